@@ -1,0 +1,181 @@
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "base/bounds.h"
+
+/* heaptop and the shells that start it use far lower numbers, whatever the system allows. */
+enum { HIGHEST_DESCRIPTOR = 1024 };
+
+double clock_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void sleep_seconds(double seconds)
+{
+    const struct timespec length = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)};
+    nanosleep(&length, NULL);
+}
+
+const char *temporary_directory(void)
+{
+    const char *directory = getenv("TMPDIR");
+    return directory && *directory ? directory : "/tmp";
+}
+
+int temporary_file(void)
+{
+    char *path = xformat("%s/heaptop-XXXXXX", temporary_directory());
+    const int fd = mkstemp(path);
+    if (fd >= 0) {
+        unlink(path);
+        set_close_on_exec(fd);
+    }
+    free(path);
+    return fd;
+}
+
+bool write_all(int fd, struct str bytes)
+{
+    while (bytes.length > 0) {
+        const ssize_t written = write(fd, bytes.at, bytes.length);
+        if (written < 0 && errno != EINTR)
+            return false;
+        bytes = str_from(bytes, (size_t)MAX(written, 0));
+    }
+    return true;
+}
+
+bool write_all_at(int fd, struct str bytes, uint64_t offset)
+{
+    return lseek(fd, (off_t)offset, SEEK_SET) >= 0 && write_all(fd, bytes);
+}
+
+bool read_all_at(int fd, void *bytes, size_t length, uint64_t offset)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t got = pread(fd, (char *)bytes + done, length - done, (off_t)(offset + done));
+        if (got == 0)
+            errno = EIO;
+        if (got <= 0 && errno != EINTR)
+            return false;
+        done += (size_t)MAX(got, 0);
+    }
+    return true;
+}
+
+bool read_to_end(int fd, size_t most, struct buffer *content)
+{
+    char chunk[16 * KIB];
+    buffer_truncate(content, 0);
+    while (content->length <= most) {
+        const ssize_t got = read(fd, chunk, sizeof chunk);
+        if (got > 0)
+            buffer_add(content, (struct str){chunk, (size_t)got});
+        else if (got == 0 || errno != EINTR)
+            return got == 0;
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bool read_file(const char *path, size_t most, struct buffer *content)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    const bool whole = read_to_end(fd, most, content);
+    const int cause = errno;
+    close(fd);
+    errno = cause;
+    return whole;
+}
+
+void set_nonblocking(int fd)
+{
+    fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+}
+
+void set_close_on_exec(int fd)
+{
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+}
+
+void open_pipe(int ends[2])
+{
+    if (pipe(ends) != 0)
+        fatal("cannot make a pipe: %s", strerror(errno));
+    set_close_on_exec(ends[0]);
+    set_close_on_exec(ends[1]);
+}
+
+void close_fd(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+static void close_all_but(const int *kept, size_t kept_count)
+{
+    const int nothing = open("/dev/null", O_RDWR);
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        dup2(nothing, fd);
+    for (int fd = STDERR_FILENO + 1; fd < HIGHEST_DESCRIPTOR; fd++) {
+        bool keep = false;
+        for (size_t i = 0; i < kept_count; i++)
+            keep = keep || kept[i] == fd;
+        if (!keep)
+            close(fd);
+    }
+}
+
+bool fork_helper(const char *name, const int *kept, size_t kept_count)
+{
+    const pid_t child = fork();
+    if (child != 0) {
+        int status = 0;
+        while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+            continue;
+        if (child < 0 || status != 0)
+            fatal("cannot start a process");
+        return false;
+    }
+
+    /* The second fork hands the helper to init, so nobody has to wait for it. */
+    setsid();
+    const pid_t helper = fork();
+    if (helper != 0)
+        _exit(helper < 0);
+
+    signal(SIGHUP, SIG_IGN);
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_DFL);
+    close_all_but(kept, kept_count);
+#ifdef __linux__
+    /* Under another name, `killall heaptop` spares it. */
+    prctl(PR_SET_NAME, name);
+#else
+    (void)name;
+#endif
+    return true;
+}
+
+struct str path_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return str_of(slash ? slash + 1 : path);
+}

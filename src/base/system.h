@@ -1,0 +1,40 @@
+/* Thin helpers over POSIX. */
+#ifndef HEAPTOP_BASE_SYSTEM_H
+#define HEAPTOP_BASE_SYSTEM_H
+
+#include <stdint.h>
+
+#include "base/buffer.h"
+
+/* Seconds on a clock that never goes back. */
+double clock_now(void);
+void sleep_seconds(double seconds);
+
+const char *temporary_directory(void);
+/* An unlinked file that is closed on exec, or -1. */
+int temporary_file(void);
+
+/* These retry short transfers and leave the cause of a failure in errno. */
+bool write_all(int fd, struct str bytes);
+bool write_all_at(int fd, struct str bytes, uint64_t offset);
+bool read_all_at(int fd, void *bytes, size_t length, uint64_t offset);
+/* Reads to the end; fails with EFBIG past `most` bytes. */
+bool read_to_end(int fd, size_t most, struct buffer *content);
+bool read_file(const char *path, size_t most, struct buffer *content);
+
+void set_nonblocking(int fd);
+void set_close_on_exec(int fd);
+/* Both ends are closed on exec. Failure is fatal. */
+void open_pipe(int ends[2]);
+/* Closes the descriptor unless it is -1, and sets it to -1. */
+void close_fd(int *fd);
+
+/*
+ * Starts a helper that outlives heaptop and that no key of the terminal can stop. It keeps only
+ * the listed descriptors, which must be above 2. True in the helper, false in the caller.
+ */
+bool fork_helper(const char *name, const int *kept, size_t kept_count);
+
+struct str path_base_name(const char *path);
+
+#endif

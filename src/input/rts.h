@@ -1,0 +1,30 @@
+/* Finds out whether a program is GHC's, and which runtime flags give the best profile it allows. */
+#ifndef HEAPTOP_INPUT_RTS_H
+#define HEAPTOP_INPUT_RTS_H
+
+#include "base/buffer.h"
+
+struct rts_abilities {
+    bool is_ghc;
+    bool takes_flags;     /* at least the safe ones, as by default */
+    bool takes_all_flags; /* -rtsopts */
+    bool is_profiled;
+    struct buffer linked_flags; /* -with-rtsopts */
+};
+
+/* How to run a program and where its profile will be. */
+struct run_plan {
+    struct words arguments;
+    struct words files; /* the first of them to be written is the profile */
+    bool reads_errors;  /* the profile is the GC statistics on standard error */
+    const char *hint;   /* or NULL */
+};
+
+/* Never lets the program's main run, and never starts a program that is not GHC's. */
+struct rts_abilities rts_probe(const char *path);
+/* `command` ends in NULL; `environment_flags` is GHCRTS, or NULL. */
+struct run_plan rts_plan(const struct rts_abilities *abilities, char *const *command,
+                         const char *environment_flags);
+void run_plan_free(struct run_plan *plan);
+
+#endif

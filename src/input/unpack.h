@@ -1,0 +1,23 @@
+/* Unpacks gzip, xz and zstd, found by their first bytes, and lets anything else through. */
+#ifndef HEAPTOP_INPUT_UNPACK_H
+#define HEAPTOP_INPUT_UNPACK_H
+
+#include "base/buffer.h"
+
+struct unpacker;
+
+enum unpack_result { UNPACK_DATA, UNPACK_HUNGRY, UNPACK_DAMAGED, UNPACK_REFUSED };
+
+struct unpacker *unpacker_new(void);
+void unpacker_free(struct unpacker *unpacker);
+/* Only when hungry. The bytes must stay valid until it is hungry again. */
+void unpacker_give(struct unpacker *unpacker, struct str bytes);
+/* Gives a bounded piece, valid until the next call. After damage it stays hungry for good. */
+enum unpack_result unpacker_take(struct unpacker *unpacker, struct str *bytes,
+                                 struct buffer *error);
+/* The name of the compression if its stream is unfinished, else NULL. */
+const char *unpacker_unfinished(const struct unpacker *unpacker);
+/* At the end of the input: the few bytes that were held because they might start a signature. */
+struct str unpacker_flush(struct unpacker *unpacker);
+
+#endif
