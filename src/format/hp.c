@@ -1,0 +1,312 @@
+/* GHC's heap profile, in every dialect since 1992. */
+#include <stdlib.h>
+
+#include "format/parser.h"
+
+enum { HEAP };
+enum { LONGEST_JOB = 64 * KIB };
+
+struct hp {
+    struct buffer job;
+    bool in_job; /* its string goes on in the next line */
+    bool has_header;
+    bool in_sample;
+    bool has_samples;
+    bool uses_tabs;
+    bool has_stacks;
+    double time;
+
+    /* Samples list their bands in much the same order, so each name predicts the next. */
+    name_id *successors; /* by name plus one; entry zero is a sample's first band */
+    size_t successor_capacity;
+    size_t previous;
+};
+
+static const struct run_spec run = {
+    .format = "hp",
+    .time_unit = UNIT_SECONDS,
+    .time_label = "mutator time",
+    .empty_hint = "The header has come, but no census yet. An idle program takes none, and -hb "
+                  "writes all of them at exit.",
+    .empty_end_hint =
+        "The run ended before the first census. Try a smaller -i, such as +RTS -i0.01.",
+};
+
+static const struct column_spec heap = {.name = "heap", .unit = UNIT_BYTES, .banded = true};
+
+static bool keyword_time(struct str line, const char *keyword, double *time)
+{
+    line = str_trim(line);
+    return str_take(&line, keyword) && parse_real(str_trim(line), time);
+}
+
+static bool claims_line(struct str line)
+{
+    double time;
+    return str_starts(str_trim(line), "JOB \"") || keyword_time(line, "BEGIN_SAMPLE ", &time);
+}
+
+static void abandon_sample(struct parser *parser, const char *reason)
+{
+    struct hp *hp = parser->state;
+    if (hp->in_sample)
+        parser_note(parser, NOTE_DAMAGE, "%s inside the sample at %s s, which is left out", reason,
+                    format_real(hp->time).text);
+    hp->in_sample = false;
+    sample_builder_clear(&parser->sample);
+}
+
+static void begin_run(struct parser *parser, bool has_header)
+{
+    struct hp *hp = parser->state;
+    abandon_sample(parser, "a new run starts");
+    free(hp->successors);
+    *hp = (struct hp){.job = hp->job, .has_header = has_header};
+    RESERVE(hp->successors, hp->successor_capacity, 1);
+    parser_begin_run(parser, &run, &heap, 1);
+    if (!has_header)
+        parser_note(parser, NOTE_HINT, "There is no header: the run was joined after its start.");
+}
+
+static void end_job(struct parser *parser)
+{
+    struct hp *hp = parser->state;
+    struct str quoted = str_from(str_trim(buffer_str(&hp->job)), 1);
+    struct buffer title = {0};
+    str_take_end(&quoted, "\"");
+    for (size_t i = 0; i < quoted.length; i++) {
+        buffer_add_char(&title, quoted.at[i]);
+        i += str_starts(str_from(quoted, i), "\"\"");
+    }
+    TELL(parser, set_title, buffer_str(&title));
+    buffer_free(&title);
+    hp->in_job = false;
+}
+
+static void extend_job(struct parser *parser, struct str text)
+{
+    struct hp *hp = parser->state;
+    buffer_separate(&hp->job, " ");
+    buffer_add(&hp->job, text);
+    size_t quotes = 0;
+    for (size_t i = 0; i < hp->job.length; i++)
+        quotes += hp->job.bytes[i] == '"';
+    hp->in_job = true;
+    if ((quotes % 2 == 0 && str_ends(str_trim(text), "\"")) || hp->job.length > LONGEST_JOB)
+        end_job(parser);
+}
+
+static void begin_job(struct parser *parser, struct str line)
+{
+    struct hp *hp = parser->state;
+    begin_run(parser, true);
+    buffer_truncate(&hp->job, 0);
+    extend_job(parser, str_from(line, strlen("JOB ")));
+}
+
+static void begin_sample(struct parser *parser, double time)
+{
+    struct hp *hp = parser->state;
+    if (!parser->names)
+        begin_run(parser, false);
+    abandon_sample(parser, "another sample begins");
+    hp->in_sample = true;
+    hp->time = time;
+    hp->previous = 0;
+}
+
+static void end_sample(struct parser *parser)
+{
+    struct hp *hp = parser->state;
+    if (parser->sample.count > 0) {
+        parser_send_sample(parser, HEAP, hp->time);
+    } else {
+        const struct sample bracket = {.time = hp->time, .is_bracket = true};
+        TELL(parser, add_sample, HEAP, &bracket);
+        if (hp->has_samples)
+            parser_end_run(parser);
+    }
+    hp->in_sample = false;
+    hp->has_samples = true;
+}
+
+static void notice_new_name(struct parser *parser, struct str name)
+{
+    struct hp *hp = parser->state;
+    RESERVE(hp->successors, hp->successor_capacity, parser->names->count + 1);
+    if (str_ends(name, "..."))
+        parser_note(parser, NOTE_HINT,
+                    "Names ending in ... were cut by the runtime; "
+                    "+RTS -L100 keeps more of them.");
+    if (str_starts(name, "0x"))
+        parser_note(parser, NOTE_HINT,
+                    "These -hi names are addresses; add +RTS -l and open the "
+                    "eventlog, which resolves them.");
+    if (!hp->has_stacks && name.length > 1 && name.at[0] == '(' && is_digit(name.at[1])) {
+        struct column_spec stacked = heap;
+        hp->has_stacks = stacked.has_stacks = true;
+        TELL(parser, define_column, HEAP, &stacked);
+    }
+}
+
+static void add_band(struct parser *parser, struct str text, int64_t bytes)
+{
+    struct hp *hp = parser->state;
+    const size_t known = parser->names->count;
+    const name_id name = parser_band(parser, text);
+    if (name == NO_NAME)
+        return;
+    if (name >= known || name + (size_t)1 >= hp->successor_capacity)
+        notice_new_name(parser, text);
+    sample_builder_add(&parser->sample, name, bytes);
+    hp->successors[hp->previous] = name;
+    hp->previous = name + (size_t)1;
+}
+
+static bool read_band(struct parser *parser, struct str line)
+{
+    struct hp *hp = parser->state;
+    const char *tab = str_find_last(str_trim(line), '\t');
+    struct str name = tab ? str_between(line.at, tab) : line;
+    const struct str value = tab ? str_trim(str_between(tab, str_end(line))) : str_last_word(&name);
+    /* Among bands with tabs, "Compiling 3 of 5" is somebody else's line. */
+    if (name.length == 0 || (!tab && hp->uses_tabs))
+        return false;
+
+    int64_t bytes;
+    if (!parser_count(parser, value, &bytes)) {
+        if (tab && hp->in_sample && !parser->line_is_cut && !str_has(line, "JOB \""))
+            parser_note(parser, NOTE_DAMAGE, "a band's value is not a number of bytes");
+        return false;
+    }
+    if (!hp->in_sample)
+        return !hp->has_header && !hp->has_samples; /* the rest of a sample that was joined late */
+    hp->uses_tabs = tab != NULL;
+    add_band(parser, name, bytes);
+    return true;
+}
+
+static bool read_keyword(struct parser *parser, struct str line)
+{
+    struct hp *hp = parser->state;
+    double time;
+    if (keyword_time(line, "BEGIN_SAMPLE ", &time)) {
+        begin_sample(parser, time);
+    } else if (keyword_time(line, "END_SAMPLE ", &time)) {
+        if (hp->in_sample)
+            end_sample(parser);
+        else
+            return !hp->has_header && !hp->has_samples;
+    } else if (parser->names && !hp->in_sample && keyword_time(line, "MARK ", &time)) {
+        TELL(parser, add_marker, time, STR(""), false);
+    } else if (str_starts(line, "JOB \"")) {
+        begin_job(parser, line);
+    } else {
+        return str_starts(line, "DATE \"") || str_starts(line, "SAMPLE_UNIT \"") ||
+               str_starts(line, "VALUE_UNIT \"");
+    }
+    return true;
+}
+
+static void read_line(struct parser *parser, struct str line)
+{
+    struct hp *hp = parser->state;
+    if (hp->in_job) {
+        /* Before 8.8 quotes were not doubled, so their count may never come out even. */
+        if (str_starts(line, "DATE \"") && !str_starts(line, "DATE \"\""))
+            end_job(parser);
+        else
+            extend_job(parser, line);
+        return;
+    }
+    if (read_keyword(parser, str_trim(line)) || read_band(parser, line))
+        return;
+
+    /* A killed run ends anywhere, and the next one's header follows at once. */
+    const char *job = str_find(line, STR("JOB \""));
+    if (job)
+        begin_job(parser, str_between(job, str_end(line)));
+    else if (!(hp->in_sample && parser->line_is_cut) &&
+             (parser->names || parser->line > 1 || !str_all_digits(str_trim(line))))
+        parser_skip(parser, line);
+}
+
+/* Finds the name before the line's last tab. NO_NAME leaves the line to the slow path. */
+static name_id look_up_band(const struct names *names, const char *at, const char *end)
+{
+    const char *tab = memchr(at, '\n', (size_t)(end - at));
+    while (tab > at && *tab != '\t')
+        tab--;
+    return tab > at ? names_find(names, str_between(at, tab)) : NO_NAME;
+}
+
+static const char *read_bands(struct parser *parser, const char *at, const char *end)
+{
+    struct hp *hp = parser->state;
+    if (!hp->in_sample || !hp->uses_tabs)
+        return at;
+
+    const struct names *names = parser->names;
+    size_t previous = hp->previous;
+    uint64_t lines = 0;
+    while (at < end) {
+        name_id name = hp->successors[previous];
+        struct str text = names_text(names, name);
+        if (text.length >= (size_t)(end - at) || at[text.length] != '\t' ||
+            memcmp(at, text.at, text.length) != 0) {
+            name = look_up_band(names, at, end);
+            if (name == NO_NAME || name + (size_t)1 >= hp->successor_capacity)
+                break;
+            text = names_text(names, name);
+            hp->successors[previous] = name;
+        }
+
+        int64_t bytes;
+        const char *digits = at + text.length + 1;
+        const char *after = scan_digits(digits, &bytes);
+        const char *newline = after + (*after == '\r');
+        if (after == digits || *newline != '\n')
+            break;
+        sample_builder_add(&parser->sample, name, bytes);
+        previous = name + (size_t)1;
+        at = newline + 1;
+        lines++;
+    }
+    hp->previous = previous;
+    parser->line += lines;
+    return at;
+}
+
+static void lose_place(struct parser *parser)
+{
+    abandon_sample(parser, "data is missing");
+}
+
+static void finish(struct parser *parser)
+{
+    const struct hp *hp = parser->state;
+    if (hp->in_job) {
+        end_job(parser);
+        parser_note(parser, NOTE_DAMAGE, "the input ends inside the JOB string");
+    }
+    abandon_sample(parser, "the input ends");
+}
+
+static void release(struct parser *parser)
+{
+    struct hp *hp = parser->state;
+    buffer_free(&hp->job);
+    free(hp->successors);
+}
+
+const struct format hp_format = {
+    .name = "hp",
+    .state_size = sizeof(struct hp),
+    .claims_line = claims_line,
+    .line = read_line,
+    .many_lines = read_bands,
+    .lose_place = lose_place,
+    .finish = finish,
+    .release = release,
+    .resumes = true,
+};

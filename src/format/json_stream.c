@@ -1,0 +1,159 @@
+#include "format/json_stream.h"
+
+#include <stdlib.h>
+
+/* yajl scans an unfinished string again with every slice, so a huge one would take hours. */
+enum { LONGEST_FLAT_STRETCH = 64 * MIB, KEPT_LINE_BYTES = KIB, DEEPEST_JSON = 10000 };
+
+static void *allocate(void *context, size_t size)
+{
+    (void)context;
+    return xresize(NULL, size, 1);
+}
+
+static void *reallocate(void *context, void *memory, size_t size)
+{
+    (void)context;
+    return xresize(memory, size, 1);
+}
+
+static void deallocate(void *context, void *memory)
+{
+    (void)context;
+    free(memory);
+}
+
+static void stop_parsing(struct json_stream *stream)
+{
+    if (stream->handle)
+        yajl_free(stream->handle);
+    stream->handle = NULL;
+    stream->depth = 0;
+}
+
+static yajl_status parse(struct json_stream *stream, struct str bytes)
+{
+    return yajl_parse(stream->handle, (const unsigned char *)bytes.at, bytes.length);
+}
+
+static void start_parsing(struct json_stream *stream, bool with_lead_in)
+{
+    yajl_alloc_funcs memory = {allocate, reallocate, deallocate, NULL};
+    stream->handle = yajl_alloc(stream->callbacks, &memory, stream->parser);
+    yajl_config(stream->handle, yajl_dont_validate_strings, 1);
+    stream->stage = JSON_PARSING;
+    if (with_lead_in)
+        parse(stream, str_of(stream->lead_in));
+    parse(stream, buffer_str(&stream->line));
+    buffer_truncate(&stream->line, 0);
+}
+
+int json_stream_open(struct json_stream *stream)
+{
+    stream->quiet_bytes = 0;
+    if (++stream->depth > DEEPEST_JSON)
+        parser_note(stream->parser, NOTE_FAILURE, "the JSON is nested deeper than the limit of %d",
+                    DEEPEST_JSON);
+    return !stream->parser->failed;
+}
+
+/* Stops yajl at the document's end, so that what follows is looked at afresh. */
+int json_stream_close(struct json_stream *stream)
+{
+    stream->quiet_bytes = 0;
+    return --stream->depth > 0 && !stream->parser->failed;
+}
+
+static void end_skipped_line(struct json_stream *stream)
+{
+    struct str line = buffer_str(&stream->line);
+    str_take_end(&line, "\r");
+    if (!str_is(str_trim(line), ","))
+        parser_skip(stream->parser, line);
+    buffer_truncate(&stream->line, 0);
+    stream->stage = JSON_SEEKING;
+}
+
+/* A document starts with {" or [{ and a build tool's "[2/3] Building" does not. */
+static size_t seek(struct json_stream *stream, char next)
+{
+    const struct str held = str_trim(buffer_str(&stream->line));
+    const bool is_space = is_blank(next) || next == '\r' || next == '\n';
+    if (is_space || (held.length == 0 && stream->lead_in && next == ','))
+        return 1;
+    if (held.length == 0 && (next == '{' || next == '[')) {
+        buffer_add_char(&stream->line, next);
+        return 1;
+    }
+    if (str_is(held, "{") && next == '"')
+        start_parsing(stream, stream->lead_in != NULL);
+    else if (str_is(held, "[") && (next == '{' || next == ']'))
+        start_parsing(stream, false);
+    else if (held.length == 0 && next == ']' && stream->lead_in)
+        start_parsing(stream, true);
+    else
+        stream->stage = JSON_SKIPPING;
+    return 0;
+}
+
+static size_t skip_line(struct json_stream *stream, struct str bytes)
+{
+    struct str rest = bytes;
+    const struct str piece = str_cut(&rest, '\n');
+    buffer_add(&stream->line, str_head(piece, KEPT_LINE_BYTES - stream->line.length));
+    if (piece.length < bytes.length)
+        end_skipped_line(stream);
+    return bytes.length - rest.length;
+}
+
+static size_t parse_more(struct json_stream *stream, struct str bytes)
+{
+    struct parser *parser = stream->parser;
+    const yajl_status status = parse(stream, bytes);
+    if (status == yajl_status_ok) {
+        stream->quiet_bytes += bytes.length;
+        if (stream->quiet_bytes > LONGEST_FLAT_STRETCH)
+            parser_note(parser, NOTE_FAILURE, "a JSON value is longer than the limit of %d MiB",
+                        LONGEST_FLAT_STRETCH / MIB);
+        return bytes.length;
+    }
+
+    size_t used = MIN(yajl_get_bytes_consumed(stream->handle), bytes.length);
+    stream->lead_in = NULL;
+    stream->stage = JSON_SEEKING;
+    if (status == yajl_status_error) {
+        /* The fault's own byte may be the newline, or the start of somebody else's line. */
+        used -= used > 0;
+        parser->offset = stream->offset + used;
+        stream->lead_in = stream->restart(parser);
+        stream->stage = JSON_SKIPPING;
+    }
+    stop_parsing(stream);
+    return used;
+}
+
+void json_stream_feed(struct json_stream *stream, struct str bytes)
+{
+    while (bytes.length > 0 && !stream->parser->failed) {
+        stream->parser->offset = stream->offset;
+        const size_t used = stream->stage == JSON_PARSING    ? parse_more(stream, bytes)
+                            : stream->stage == JSON_SKIPPING ? skip_line(stream, bytes)
+                                                             : seek(stream, bytes.at[0]);
+        stream->offset += used;
+        bytes = str_from(bytes, used);
+    }
+}
+
+bool json_stream_finish(struct json_stream *stream)
+{
+    stream->parser->offset = stream->offset;
+    if (stream->stage == JSON_SKIPPING)
+        end_skipped_line(stream);
+    return stream->stage != JSON_PARSING && !stream->lead_in;
+}
+
+void json_stream_free(struct json_stream *stream)
+{
+    stop_parsing(stream);
+    buffer_free(&stream->line);
+}

@@ -1,0 +1,38 @@
+/* Feeds slices of JSON to yajl, and finds the way past a build tool's lines and past damage. */
+#ifndef HEAPTOP_FORMAT_JSON_STREAM_H
+#define HEAPTOP_FORMAT_JSON_STREAM_H
+
+#include <yajl/yajl_parse.h>
+
+#include "format/parser.h"
+
+/* Set the first three members and zero the rest. */
+struct json_stream {
+    struct parser *parser; /* the callbacks' context */
+    const yajl_callbacks *callbacks;
+    /* Forgets the open record, and returns the JSON that leads up to the next one; or NULL. */
+    const char *(*restart)(struct parser *parser);
+
+    enum { JSON_SEEKING, JSON_SKIPPING, JSON_PARSING } stage;
+    yajl_handle handle;
+    struct buffer line; /* while seeking or skipping: the start of the present one */
+    const char *lead_in;
+    size_t depth;
+    uint64_t offset;
+    uint64_t quiet_bytes; /* since the depth last changed */
+};
+
+void json_stream_feed(struct json_stream *stream, struct str bytes);
+/* For the callbacks, to return as they open and close a map or an array. */
+int json_stream_open(struct json_stream *stream);
+int json_stream_close(struct json_stream *stream);
+/* False if the input ends inside a document. */
+bool json_stream_finish(struct json_stream *stream);
+void json_stream_free(struct json_stream *stream);
+
+static inline struct str json_text(const unsigned char *text, size_t length)
+{
+    return (struct str){(const char *)text, length};
+}
+
+#endif

@@ -1,0 +1,78 @@
+#include "format/lines.h"
+
+struct str lines_take(struct str *text)
+{
+    struct str line = str_cut(text, '\n');
+    while (line.length > 0 && line.at[line.length - 1] == '\r')
+        line.length--;
+    str_take(&line, "\xEF\xBB\xBF");
+    return line;
+}
+
+static bool fits(struct parser *parser, size_t length)
+{
+    const size_t limit =
+        parser->format->longest_line ? parser->format->longest_line : MAX_LINE_BYTES;
+    if (length <= limit)
+        return true;
+    parser->line++;
+    parser_note(parser, NOTE_FAILURE, "the line is longer than the limit of %zu MiB", limit / MIB);
+    return false;
+}
+
+static void deliver(struct parser *parser, struct str *text)
+{
+    const struct str line = lines_take(text);
+    if (fits(parser, line.length)) {
+        parser->line++;
+        parser->format->line(parser, line);
+    }
+}
+
+static void deliver_partial(struct line_splitter *splitter, struct parser *parser)
+{
+    struct str text = buffer_str(&splitter->partial);
+    if (!splitter->drops_partial)
+        deliver(parser, &text);
+    buffer_truncate(&splitter->partial, 0);
+    splitter->drops_partial = false;
+}
+
+static void hold(struct line_splitter *splitter, struct parser *parser, struct str bytes)
+{
+    if (!parser->failed && fits(parser, splitter->partial.length + bytes.length))
+        buffer_add(&splitter->partial, bytes);
+}
+
+void lines_feed(struct line_splitter *splitter, struct parser *parser, struct str bytes)
+{
+    const char *last_newline = str_find_last(bytes, '\n');
+    if (!last_newline) {
+        hold(splitter, parser, bytes);
+        return;
+    }
+
+    struct str whole = str_between(bytes.at, last_newline + 1);
+    if (splitter->partial.length > 0 || splitter->drops_partial) {
+        hold(splitter, parser, str_cut(&whole, '\n'));
+        if (!parser->failed)
+            deliver_partial(splitter, parser);
+    }
+    while (whole.length > 0 && !parser->failed) {
+        if (parser->format->many_lines)
+            whole = str_between(parser->format->many_lines(parser, whole.at, str_end(whole)),
+                                str_end(whole));
+        if (whole.length > 0 && !parser->failed)
+            deliver(parser, &whole);
+    }
+    hold(splitter, parser, str_between(last_newline + 1, str_end(bytes)));
+}
+
+void lines_finish(struct line_splitter *splitter, struct parser *parser)
+{
+    if (splitter->partial.length == 0 || parser->failed)
+        return;
+    parser->line_is_cut = true;
+    deliver_partial(splitter, parser);
+    parser->line_is_cut = false;
+}

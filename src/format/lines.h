@@ -1,0 +1,18 @@
+/* Cuts any slices of bytes into lines for a parser. */
+#ifndef HEAPTOP_FORMAT_LINES_H
+#define HEAPTOP_FORMAT_LINES_H
+
+#include "format/parser.h"
+
+struct line_splitter {
+    struct buffer partial;
+    bool drops_partial; /* its start was lost */
+};
+
+void lines_feed(struct line_splitter *splitter, struct parser *parser, struct str bytes);
+/* Delivers a last line that has no newline. */
+void lines_finish(struct line_splitter *splitter, struct parser *parser);
+/* Takes a line off some text, without its CR or a byte order mark left by joining files. */
+struct str lines_take(struct str *text);
+
+#endif

@@ -1,0 +1,272 @@
+/* Valgrind's Massif, and heaptrack's imitation of it. */
+#include <stdlib.h>
+
+#include "format/parser.h"
+
+enum { HEAP, STACKS, DETAILED, TOTAL };
+enum { SNAPSHOTS_TO_JUDGE = 10 };
+
+struct massif {
+    struct run_spec run;
+    double ticks_per_unit;
+    uint64_t detailed_count;
+    bool has_snapshots;
+
+    enum { BETWEEN, IN_FIGURES, IN_TREE } stage;
+    double time;
+    int64_t heap;
+    int64_t overhead;
+    int64_t stacks;
+    bool is_peak;
+    int64_t nodes_promised; /* by the child counts, and not seen yet */
+
+    struct sample_builder stack_sample; /* own bytes by stack_link */
+    name_id *path;                      /* the links of the open nodes below the root */
+    size_t depth;
+    size_t path_capacity;
+};
+
+static struct column_spec heap_column(const struct massif *massif)
+{
+    return (struct column_spec){
+        .name = "heap",
+        .unit = UNIT_BYTES,
+        .banded = true,
+        .stepped = true,
+        .has_stacks = true,
+        .stacks_in = "stacks",
+        /* A site is zero wherever there is no tree, which would hide its floor. */
+        .judged_by = massif->detailed_count >= SNAPSHOTS_TO_JUDGE ? "detailed" : "total",
+    };
+}
+
+static bool claims_line(struct str line)
+{
+    return str_starts(line, "mem_heap_B=") || str_starts(line, "time_unit: ");
+}
+
+static void begin_run(struct parser *parser)
+{
+    struct massif *massif = parser->state;
+    massif->run = (struct run_spec){
+        .format = "massif",
+        .time_unit = UNIT_INSTRUCTIONS,
+        .time_label = "instructions",
+    };
+    massif->ticks_per_unit = 1;
+    massif->detailed_count = 0;
+    massif->has_snapshots = false;
+    const struct column_spec columns[] = {
+        [HEAP] = heap_column(massif),
+        [STACKS] = {.name = "stacks", .banded = true, .hidden = true, .holds_links = true},
+        [DETAILED] = {.name = "detailed", .unit = UNIT_BYTES, .banded = true, .hidden = true},
+        [TOTAL] = {.name = "total", .unit = UNIT_BYTES, .hidden = true},
+    };
+    parser_begin_run(parser, &massif->run, columns, COUNT_OF(columns));
+}
+
+static void add_band(struct parser *parser, struct str text, int64_t bytes)
+{
+    const name_id name = bytes > 0 ? parser_band(parser, text) : NO_NAME;
+    if (name != NO_NAME)
+        sample_builder_add(&parser->sample, name, bytes);
+}
+
+static void send_snapshot(struct parser *parser)
+{
+    struct massif *massif = parser->state;
+    const bool has_tree = massif->stage == IN_TREE && parser->sample.total <= massif->heap &&
+                          !parser->sample.overflowed;
+    if (!has_tree) {
+        sample_builder_clear(&parser->sample);
+        sample_builder_clear(&massif->stack_sample);
+        if (massif->heap > 0)
+            parser_note(parser, NOTE_HINT,
+                        "Only some snapshots record allocation sites; "
+                        "--detailed-freq=1 makes Massif record all.");
+    }
+    add_band(parser, STR("(no breakdown)"), massif->heap - parser->sample.total);
+    add_band(parser, STR("(overhead)"), massif->overhead);
+    add_band(parser, STR("(stacks)"), massif->stacks);
+
+    const struct sample sample = sample_built(&parser->sample, massif->time);
+    const struct sample stacks = sample_built(&massif->stack_sample, massif->time);
+    if (has_tree && !parser->sample.overflowed) {
+        TELL(parser, add_sample, STACKS, &stacks);
+        TELL(parser, add_sample, DETAILED, &sample);
+        if (++massif->detailed_count == SNAPSHOTS_TO_JUDGE) {
+            const struct column_spec judged_by_site = heap_column(massif);
+            TELL(parser, define_column, HEAP, &judged_by_site);
+        }
+    }
+    parser_send_value(parser, TOTAL, massif->time, (struct decimal){sample.total, 0});
+    parser_send_sample(parser, HEAP, massif->time);
+    if (massif->is_peak)
+        TELL(parser, add_marker, massif->time, STR("peak"), false);
+    massif->stage = BETWEEN;
+    massif->has_snapshots = true;
+}
+
+static void end_snapshot(struct parser *parser, bool input_ends)
+{
+    struct massif *massif = parser->state;
+    const bool tree_is_cut = input_ends && massif->nodes_promised > 0 && massif->heap > 0;
+    if (massif->stage == IN_TREE && !tree_is_cut)
+        send_snapshot(parser);
+    else if (massif->stage != BETWEEN)
+        parser_note(parser, NOTE_DAMAGE, "a snapshot is unfinished and is left out");
+    massif->stage = BETWEEN;
+    sample_builder_clear(&parser->sample);
+    sample_builder_clear(&massif->stack_sample);
+}
+
+/* One function can appear under several addresses, so the address goes unless it is all we have. */
+static struct str site_name(struct str label)
+{
+    if (str_starts(label, "in ") && str_has(label, "threshold"))
+        return STR("(below threshold)");
+    struct str rest = label;
+    if (str_starts(label, "0x") && str_ends(str_word(&rest), ":") && !str_starts(rest, " ???"))
+        return str_trim(rest);
+    return label;
+}
+
+static void add_node(struct parser *parser, size_t depth, struct str site, int64_t bytes)
+{
+    struct massif *massif = parser->state;
+    depth = MIN(depth, massif->depth + 1);
+    if (depth > MAX_DEPTH) {
+        parser_fail_depth(parser);
+        return;
+    }
+    const struct stack_link link = {
+        .parent = depth > 1 ? massif->path[depth - 2] : NO_NAME,
+        .frame = parser_band(parser, site),
+    };
+    const name_id node = parser_band(parser, (struct str){(const char *)&link, sizeof link});
+    if (parser->failed)
+        return;
+
+    RESERVE(massif->path, massif->path_capacity, depth);
+    massif->path[depth - 1] = node;
+    massif->depth = depth;
+    sample_builder_add(&massif->stack_sample, node, bytes);
+    if (link.parent != NO_NAME)
+        sample_builder_add(&massif->stack_sample, link.parent, -bytes);
+    else
+        add_band(parser, site, bytes);
+}
+
+/* Depth comes from the indentation, since heaptrack's child counts are wrong. */
+static bool read_node(struct parser *parser, struct str line)
+{
+    struct massif *massif = parser->state;
+    const size_t depth = str_indent(line);
+    struct str count = str_word(&line);
+    int64_t children;
+    int64_t bytes;
+    if (massif->stage != IN_TREE || !str_take(&count, "n") || !str_take_end(&count, ":") ||
+        parse_count(count, &children) != NUMBER_OK ||
+        !parser_count(parser, str_word(&line), &bytes))
+        return false;
+    massif->nodes_promised = add_saturating(massif->nodes_promised, children - 1);
+    if (depth > 0)
+        add_node(parser, depth, site_name(str_trim(line)), bytes);
+    return true;
+}
+
+static bool read_figure(struct parser *parser, struct str line)
+{
+    struct massif *massif = parser->state;
+    if (str_take(&line, "time=") && parse_real(line, &massif->time)) {
+        massif->time /= massif->ticks_per_unit;
+        return true;
+    }
+    if (str_take(&line, "mem_heap_B="))
+        return parser_count(parser, line, &massif->heap);
+    if (str_take(&line, "mem_heap_extra_B="))
+        return parser_count(parser, line, &massif->overhead);
+    if (str_take(&line, "mem_stacks_B="))
+        return parser_count(parser, line, &massif->stacks);
+    if (!str_take(&line, "heap_tree="))
+        return false;
+
+    massif->is_peak = str_is(line, "peak");
+    massif->nodes_promised = 1;
+    massif->depth = 0;
+    if (str_is(line, "empty"))
+        send_snapshot(parser);
+    else
+        massif->stage = IN_TREE;
+    return true;
+}
+
+static void read_time_unit(struct parser *parser, struct str unit)
+{
+    struct massif *massif = parser->state;
+    if (str_is(unit, "B")) {
+        massif->run.time_unit = UNIT_BYTES;
+        massif->run.time_label = "bytes allocated and freed";
+    } else if (str_ends(unit, "s")) {
+        massif->run.time_unit = UNIT_SECONDS;
+        massif->run.time_label = "elapsed time";
+        massif->ticks_per_unit = str_is(unit, "ms") ? 1000 : 1;
+    }
+    TELL(parser, describe_run, &massif->run);
+}
+
+static bool read_heading(struct parser *parser, struct str line)
+{
+    struct massif *massif = parser->state;
+    const bool is_snapshot = str_take(&line, "snapshot=");
+    if (!is_snapshot && !str_starts(line, "desc:") && !str_starts(line, "cmd:") &&
+        !str_starts(line, "time_unit:"))
+        return false;
+    end_snapshot(parser, false);
+
+    /* heaptrack puts its header last; any other header after snapshots starts another run. */
+    const bool starts_run = str_starts(line, "desc:") && !str_has(line, "heaptrack");
+    if (!parser->names || (starts_run && massif->has_snapshots))
+        begin_run(parser);
+    if (is_snapshot) {
+        massif->stage = IN_FIGURES;
+        massif->heap = massif->overhead = massif->stacks = 0;
+    } else if (str_take(&line, "cmd:")) {
+        TELL(parser, set_title, str_trim(line));
+    } else if (str_take(&line, "time_unit:")) {
+        read_time_unit(parser, str_trim(line));
+    }
+    return true;
+}
+
+static void read_line(struct parser *parser, struct str line)
+{
+    const struct massif *massif = parser->state;
+    const struct str trimmed = str_trim(line);
+    if (!str_starts(line, "#") && !read_node(parser, line) && !read_heading(parser, trimmed) &&
+        !(massif->stage == IN_FIGURES && read_figure(parser, trimmed)))
+        parser_skip(parser, line);
+}
+
+static void finish(struct parser *parser)
+{
+    end_snapshot(parser, true);
+}
+
+static void release(struct parser *parser)
+{
+    struct massif *massif = parser->state;
+    sample_builder_free(&massif->stack_sample);
+    free(massif->path);
+}
+
+const struct format massif_format = {
+    .name = "massif",
+    .state_size = sizeof(struct massif),
+    .claims_line = claims_line,
+    .line = read_line,
+    .lose_place = finish,
+    .finish = finish,
+    .release = release,
+    .needs_finish = true,
+};

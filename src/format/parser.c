@@ -1,0 +1,134 @@
+#include "format/parser.h"
+
+#include <inttypes.h>
+
+#include "base/utf8.h"
+
+enum { QUOTED_CELLS = 48 };
+
+void parser_begin_run(struct parser *parser, const struct run_spec *spec,
+                      const struct column_spec *columns, size_t column_count)
+{
+    if (parser->names)
+        parser->has_skipped = false;
+    parser->names = parser->sink->calls->begin_run(parser->sink);
+    sample_builder_clear(&parser->sample);
+    TELL(parser, describe_run, spec);
+    for (size_t i = 0; i < column_count; i++)
+        TELL(parser, define_column, i, &columns[i]);
+}
+
+name_id parser_band(struct parser *parser, struct str text)
+{
+    if (!names_full(parser->names))
+        return names_intern(parser->names, text);
+    const name_id known = names_find(parser->names, text);
+    if (known == NO_NAME)
+        parser_note(parser, NOTE_FAILURE, "more than the limit of %d bands or %d MiB of names",
+                    MAX_BANDS, MAX_NAME_BYTES / MIB);
+    return known;
+}
+
+name_id parser_frame(struct parser *parser, struct str text)
+{
+    if (!names_full(parser->names) || names_find(parser->names, text) != NO_NAME)
+        return names_intern(parser->names, text);
+    const struct str shared = STR("(more frames)");
+    if (names_find(parser->names, shared) == NO_NAME)
+        parser_note(parser, NOTE_WARNING,
+                    "more than the limit of %d names; later ones are shown as (more frames)",
+                    MAX_BANDS);
+    return names_intern(parser->names, shared);
+}
+
+void parser_send_sample(struct parser *parser, size_t column, double time)
+{
+    const struct sample sample = sample_built(&parser->sample, time);
+    if (parser->sample.overflowed)
+        parser_note(parser, NOTE_FAILURE, "the sample's total overflows the limit of 63 bits");
+    else
+        TELL(parser, add_sample, column, &sample);
+    sample_builder_clear(&parser->sample);
+}
+
+void parser_send_value(struct parser *parser, size_t column, double time, struct decimal value)
+{
+    const struct sample sample = {.time = time, .total = value.digits, .places = value.places};
+    TELL(parser, add_sample, column, &sample);
+}
+
+static struct buffer quoted(struct str text)
+{
+    struct buffer quote = {0};
+    const struct str shown =
+        utf8_head(str_head(str_trim(text), 4 * (size_t)QUOTED_CELLS), QUOTED_CELLS);
+    buffer_add_char(&quote, '"');
+    utf8_add_safe(&quote, shown);
+    buffer_add(&quote, shown.length < str_trim(text).length ? STR("...\"") : STR("\""));
+    return quote;
+}
+
+static bool accept_number(struct parser *parser, struct str text, enum number_status status)
+{
+    if (status == NUMBER_TOO_LARGE) {
+        struct buffer quote = quoted(text);
+        parser_note(parser, NOTE_FAILURE,
+                    "the value %s is too large: it overflows the limit of 63 bits",
+                    buffer_text(&quote));
+        buffer_free(&quote);
+    }
+    return status == NUMBER_OK;
+}
+
+bool parser_count(struct parser *parser, struct str text, int64_t *count)
+{
+    return accept_number(parser, text, parse_count(text, count));
+}
+
+bool parser_decimal(struct parser *parser, struct str text, struct decimal *number)
+{
+    return accept_number(parser, text, parse_decimal(text, number));
+}
+
+void parser_skip(struct parser *parser, struct str line)
+{
+    if (parser->failed || str_trim(line).length == 0)
+        return;
+    if (parser->line_is_cut && parser->names && !parser->format->mixes_output) {
+        parser_note(parser, NOTE_DAMAGE, "the input ends inside a line");
+        return;
+    }
+    TELL(parser, add_output, line, true);
+    if (parser->has_skipped) {
+        TELL(parser, add_note, NOTE_SKIPPED, "");
+        return;
+    }
+    struct buffer quote = quoted(line);
+    parser_note(parser, NOTE_SKIPPED, "%s", buffer_text(&quote));
+    buffer_free(&quote);
+    parser->has_skipped = true;
+}
+
+void parser_note(struct parser *parser, enum note_kind kind, const char *format, ...)
+{
+    if (parser->failed)
+        return;
+    parser->failed = kind == NOTE_FAILURE;
+
+    struct buffer text = {0};
+    if (kind != NOTE_HINT && parser->format && parser->format->feed)
+        buffer_printf(&text, "offset %" PRIu64 ": ", parser->offset);
+    else if (kind != NOTE_HINT && parser->line > 0)
+        buffer_printf(&text, "line %" PRIu64 ": ", parser->line);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    TELL(parser, add_note, kind, buffer_text(&text));
+    buffer_free(&text);
+}
+
+void parser_fail_depth(struct parser *parser)
+{
+    parser_note(parser, NOTE_FAILURE, "nested deeper than the limit of %d levels", MAX_DEPTH);
+}

@@ -1,0 +1,57 @@
+/* What every parser has, and the calls with which it reports. */
+#ifndef HEAPTOP_FORMAT_PARSER_H
+#define HEAPTOP_FORMAT_PARSER_H
+
+#include "base/bounds.h"
+#include "format/format.h"
+#include "format/sink.h"
+
+struct parser {
+    const struct format *format;
+    const struct custom_format *custom;
+    void *state;
+    struct sink *sink;
+    struct names *names; /* NULL until a run has begun */
+    struct sample_builder sample;
+
+    double slice;   /* --slice in seconds, or zero */
+    bool is_live;   /* the input is being written as it is read */
+    double arrival; /* of the present bytes, in seconds since the first ones */
+
+    uint64_t line;    /* the place that messages name: a line from 1, */
+    uint64_t offset;  /* or a byte, for a format with `feed` */
+    bool line_is_cut; /* the input ended without a newline after it */
+    bool has_skipped;
+    bool failed;
+};
+
+void parser_begin_run(struct parser *parser, const struct run_spec *spec,
+                      const struct column_spec *columns, size_t column_count);
+/* The id of a band's name. Past the limit the parser fails and this returns NO_NAME. */
+name_id parser_band(struct parser *parser, struct str text);
+/* The id of a frame's name. Past the limit, new names share one. */
+name_id parser_frame(struct parser *parser, struct str text);
+/* Sends parser->sample and empties it. */
+void parser_send_sample(struct parser *parser, size_t column, double time);
+/* Sends the one value of a column without bands. */
+void parser_send_value(struct parser *parser, size_t column, double time, struct decimal value);
+/* Reads a whole number; one that is too large fails the parser. */
+bool parser_count(struct parser *parser, struct str text, int64_t *count);
+bool parser_decimal(struct parser *parser, struct str text, struct decimal *number);
+
+/* Counts a line as not understood and keeps it for the output view. Blank lines are ignored. */
+void parser_skip(struct parser *parser, struct str line);
+/* All but hints get the place in front. */
+void parser_note(struct parser *parser, enum note_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void parser_fail_depth(struct parser *parser);
+
+/* Calls a member of struct sink_calls that has arguments. */
+#define TELL(parser, call, ...) (parser)->sink->calls->call((parser)->sink, __VA_ARGS__)
+
+static inline void parser_end_run(struct parser *parser)
+{
+    parser->sink->calls->end_run(parser->sink);
+}
+
+#endif

@@ -1,0 +1,361 @@
+#include "format/reader.h"
+
+#include <stdlib.h>
+
+#include "format/decode.h"
+#include "format/lines.h"
+
+enum {
+    /* A guess looks at exactly this much, so it cannot depend on where reads fall. */
+    GUESS_BYTES = 64 * KIB,
+    /* This much is kept, so that a claim can overrule a guess and start over. */
+    HEAD_BYTES = 4 * MIB,
+    FRAGMENT_OVERLAP = 256,
+};
+
+struct arrival {
+    size_t end; /* in the head */
+    double time;
+};
+
+struct choice {
+    const struct format *format;
+    const struct custom_format *custom;
+};
+
+struct reader {
+    struct reader_options options;
+    struct choice forced;
+    struct decoder decoder;
+    struct line_splitter splitter;
+    struct parser parser;
+
+    bool is_certain;
+    struct buffer head; /* the input so far, until the format is certain */
+    size_t probed;      /* up to a line's start */
+    size_t guessed;     /* the head's length at the last guess */
+    uint64_t dropped;   /* bytes that left the head unrecognised */
+    struct arrival *arrivals;
+    size_t arrival_count;
+    size_t arrival_capacity;
+    bool has_bytes;
+    double first_time;
+};
+
+struct reader *reader_new(const struct reader_options *options, struct sink *sink)
+{
+    struct reader *reader = xcalloc(1, sizeof *reader);
+    reader->options = *options;
+    reader->parser = (struct parser){.sink = sink, .slice = options->slice};
+    if (!options->format)
+        return reader;
+
+    reader->forced.format = format_named(str_of(options->format));
+    for (size_t i = 0; i < options->custom_count; i++) {
+        if (strcmp(options->customs[i].name, options->format) == 0)
+            reader->forced = (struct choice){&custom_line_format, &options->customs[i]};
+    }
+    if (reader->forced.format == &eventlog_format)
+        reader->decoder.encoding = ENCODING_BINARY;
+    return reader;
+}
+
+static void stop_parser(struct reader *reader)
+{
+    struct parser *parser = &reader->parser;
+    if (parser->format && parser->format->release)
+        parser->format->release(parser);
+    free(parser->state);
+    sample_builder_free(&parser->sample);
+    buffer_free(&reader->splitter.partial);
+    *parser = (struct parser){.sink = parser->sink, .slice = parser->slice};
+}
+
+static void forget_head(struct reader *reader)
+{
+    buffer_free(&reader->head);
+    reader->probed = reader->guessed = reader->arrival_count = 0;
+}
+
+void reader_free(struct reader *reader)
+{
+    if (!reader)
+        return;
+    stop_parser(reader);
+    forget_head(reader);
+    decoder_free(&reader->decoder);
+    free(reader->arrivals);
+    free(reader);
+}
+
+static void deliver(struct reader *reader, struct str bytes, double time)
+{
+    struct parser *parser = &reader->parser;
+    parser->arrival = time - reader->first_time;
+    if (parser->failed || bytes.length == 0)
+        return;
+    if (parser->format->feed)
+        parser->format->feed(parser, bytes);
+    else
+        lines_feed(&reader->splitter, parser, bytes);
+}
+
+/* Up to the last whole line, unless the input has ended. */
+static struct str guess_text(const struct reader *reader, bool ended)
+{
+    const struct str start = str_head(buffer_str(&reader->head), GUESS_BYTES);
+    const char *newline = str_find_last(start, '\n');
+    if (ended && start.length == reader->head.length)
+        return start;
+    if (newline)
+        return str_between(start.at, newline + 1);
+    /* One very long line. */
+    struct str rest = buffer_str(&reader->head);
+    const struct str line = str_cut(&rest, '\n');
+    return ended || line.length < reader->head.length ? line : STR("");
+}
+
+static void start_parser(struct reader *reader, struct choice choice, bool certain, bool ended)
+{
+    struct parser *parser = &reader->parser;
+    if (parser->format) {
+        stop_parser(reader);
+        parser->sink->calls->discard_run(parser->sink);
+    }
+    parser->format = choice.format;
+    parser->custom = choice.custom;
+    parser->state = xcalloc(1, choice.format->state_size);
+    if (choice.format->start)
+        choice.format->start(parser, guess_text(reader, ended));
+
+    size_t done = 0;
+    for (size_t i = 0; i < reader->arrival_count; i++) {
+        const struct arrival arrival = reader->arrivals[i];
+        deliver(reader, str_from(str_head(buffer_str(&reader->head), arrival.end), done),
+                arrival.time);
+        done = arrival.end;
+    }
+    reader->is_certain = certain;
+    if (certain)
+        forget_head(reader);
+}
+
+static struct choice claimant(const struct reader *reader, struct str text, bool is_whole_line)
+{
+    for (size_t i = 0; is_whole_line && i < reader->options.custom_count; i++) {
+        if (pattern_match(&reader->options.customs[i].pattern, text, NULL, 0))
+            return (struct choice){&custom_line_format, &reader->options.customs[i]};
+    }
+    for (const struct format *const *each = formats; *each; each++) {
+        const struct format *format = *each;
+        if ((is_whole_line && format->claims_line && format->claims_line(text)) ||
+            (format->claims_fragment && format->claims_fragment(text)))
+            return (struct choice){format, NULL};
+    }
+    return (struct choice){0};
+}
+
+/* `fresh` bytes have come since the last call. */
+static struct choice find_claim(struct reader *reader, size_t fresh, bool ended)
+{
+    const struct str head = buffer_str(&reader->head);
+    const char *newline = str_find_last(str_from(head, head.length - fresh), '\n');
+    const char *whole_end = ended     ? str_end(head)
+                            : newline ? newline + 1
+                                      : head.at + reader->probed;
+    for (struct str rest = str_between(head.at + reader->probed, whole_end); rest.length > 0;) {
+        const struct choice choice = claimant(reader, lines_take(&rest), true);
+        if (choice.format)
+            return choice;
+    }
+    reader->probed = (size_t)(whole_end - head.at);
+    const struct str open_line = str_from(head, reader->probed);
+    const size_t unseen = fresh + FRAGMENT_OVERLAP;
+    return claimant(reader, str_from(open_line, open_line.length - MIN(open_line.length, unseen)),
+                    false);
+}
+
+static void guess(struct reader *reader, bool ended)
+{
+    const struct str start = guess_text(reader, ended);
+    if (reader->parser.format || start.length == 0 || (!ended && start.length == reader->guessed))
+        return;
+    reader->guessed = start.length;
+    if (reader->forced.format) {
+        start_parser(reader, reader->forced, true, ended);
+        return;
+    }
+    if (format_foreign(start) || memchr(start.at, '\0', start.length))
+        return;
+    for (const struct format *const *format = formats; *format; format++) {
+        if ((*format)->resembles && (*format)->resembles(start)) {
+            start_parser(reader, (struct choice){*format, NULL}, false, ended);
+            return;
+        }
+    }
+}
+
+static void fail_unrecognised(struct reader *reader)
+{
+    struct parser *parser = &reader->parser;
+    const struct str start = str_head(buffer_str(&reader->head), GUESS_BYTES);
+    const char *advice = format_foreign(start);
+    struct buffer text = {0};
+    if (!reader->has_bytes)
+        buffer_printf(&text,
+                      "it is empty; a GHC program writes its profile when run with +RTS -hT");
+    else if (parser->format)
+        buffer_printf(&text, "nothing in it was recognised as %s",
+                      parser->custom ? parser->custom->name : parser->format->name);
+    else if (advice)
+        buffer_printf(&text, "%s", advice);
+    else
+        buffer_printf(&text,
+                      "it seems to be %s in no format that heaptop reads; see "
+                      "heaptop-formats(7), or name the format with --format",
+                      memchr(start.at, '\0', start.length) ? "binary data" : "text");
+    TELL(parser, add_note, NOTE_FAILURE, buffer_text(&text));
+    parser->failed = true;
+    buffer_free(&text);
+}
+
+/* The head is full and nobody wants it: it is some program's other output, or no profile at all. */
+static void drop_head(struct reader *reader)
+{
+    struct parser *parser = &reader->parser;
+    const struct str lines = str_head(buffer_str(&reader->head), reader->probed);
+    reader->dropped += lines.length;
+    const struct str start = str_head(buffer_str(&reader->head), GUESS_BYTES);
+    if (reader->dropped > MAX_UNRECOGNISED_BYTES || format_foreign(start) ||
+        memchr(start.at, '\0', start.length)) {
+        fail_unrecognised(reader);
+    } else if (reader->head.length - lines.length > MAX_LINE_BYTES) {
+        parser->line++;
+        parser_note(parser, NOTE_FAILURE, "the line is longer than the limit of %d MiB",
+                    MAX_LINE_BYTES / MIB);
+    } else {
+        for (struct str rest = lines; rest.length > 0;) {
+            parser->line++;
+            parser_skip(parser, lines_take(&rest));
+        }
+        buffer_drop_front(&reader->head, lines.length);
+        reader->arrivals[0] = (struct arrival){reader->head.length, reader->first_time};
+        reader->arrival_count = 1;
+        reader->probed = 0;
+    }
+}
+
+static void detect(struct reader *reader, struct str text, double now, bool ended)
+{
+    buffer_add(&reader->head, text);
+    RESERVE(reader->arrivals, reader->arrival_capacity, reader->arrival_count + 1);
+    reader->arrivals[reader->arrival_count++] = (struct arrival){reader->head.length, now};
+
+    struct choice choice = reader->forced;
+    if (!choice.format)
+        choice = find_claim(reader, text.length, ended);
+    else if (choice.format->resembles)
+        choice.format = NULL; /* it wants to see the start as a guess would */
+
+    if (choice.format && choice.format != reader->parser.format) {
+        start_parser(reader, choice, true, ended);
+    } else if (reader->parser.format) {
+        deliver(reader, text, now);
+        reader->is_certain = choice.format || reader->head.length > HEAD_BYTES;
+        if (reader->is_certain)
+            forget_head(reader);
+    } else if (ended || reader->head.length >= GUESS_BYTES) {
+        guess(reader, ended);
+        if (!reader->parser.format && reader->head.length > HEAD_BYTES)
+            drop_head(reader);
+    }
+}
+
+static void take(struct reader *reader, struct str bytes, double now, bool ended)
+{
+    const struct str text = decoder_feed(&reader->decoder, bytes, ended);
+    if (reader->is_certain)
+        deliver(reader, text, now);
+    else if (!reader->parser.failed)
+        detect(reader, text, now, ended);
+}
+
+void reader_feed(struct reader *reader, struct str bytes, double now)
+{
+    if (!reader->has_bytes)
+        reader->first_time = now;
+    reader->has_bytes = reader->has_bytes || bytes.length > 0;
+    /* In pieces, so that no fast path sees a line above the limit. */
+    for (; bytes.length > 0; bytes = str_from(bytes, MIB))
+        take(reader, str_head(bytes, MIB), now, false);
+}
+
+void reader_settle(struct reader *reader, bool is_live)
+{
+    struct parser *parser = &reader->parser;
+    if (!parser->format && !parser->failed) {
+        parser->is_live = is_live;
+        guess(reader, false);
+    }
+    if (parser->names && !parser->failed && parser->format->settle &&
+        reader->splitter.partial.length == 0)
+        parser->format->settle(parser);
+}
+
+void reader_lose_place(struct reader *reader)
+{
+    struct parser *parser = &reader->parser;
+    parser_note(parser, NOTE_DAMAGE,
+                "a gap: the viewer fell behind by more than its spool holds (the limit is %d MiB), "
+                "so data was dropped to keep the program running",
+                MAX_SPOOL_BYTES / MIB);
+    reader->splitter.drops_partial = true;
+    if (parser->format && parser->format->lose_place)
+        parser->format->lose_place(parser);
+}
+
+void reader_finish(struct reader *reader)
+{
+    struct parser *parser = &reader->parser;
+    take(reader, STR(""), reader->first_time + parser->arrival, true);
+    if (parser->format) {
+        lines_finish(&reader->splitter, parser);
+        if (parser->format->finish)
+            parser->format->finish(parser);
+    }
+    if (!parser->names && !parser->failed && !reader->options.may_be_empty)
+        fail_unrecognised(reader);
+}
+
+bool reader_resumes_with(const struct reader *reader, struct str bytes)
+{
+    const struct parser *parser = &reader->parser;
+    if (!parser->format || !parser->format->resumes || parser->failed ||
+        reader->decoder.encoding != ENCODING_UTF8)
+        return false;
+    bytes = str_head(bytes, GUESS_BYTES);
+    if (memchr(bytes.at, '\0', bytes.length))
+        return false;
+    while (!reader->forced.format && bytes.length > 0) {
+        const struct format *format = claimant(reader, lines_take(&bytes), true).format;
+        if (format)
+            return format == parser->format;
+    }
+    return true;
+}
+
+bool reader_holds_back(const struct reader *reader)
+{
+    const struct format *format = reader->parser.format;
+    return format ? format->needs_finish || reader->splitter.partial.length > 0 : reader->has_bytes;
+}
+
+bool reader_has_format(const struct reader *reader)
+{
+    return reader->parser.format != NULL;
+}
+
+bool reader_failed(const struct reader *reader)
+{
+    return reader->parser.failed;
+}

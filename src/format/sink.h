@@ -1,0 +1,103 @@
+/* What a parser tells its listener. Nothing passed is kept unless it is a string literal. */
+#ifndef HEAPTOP_FORMAT_SINK_H
+#define HEAPTOP_FORMAT_SINK_H
+
+#include "base/units.h"
+#include "format/sample.h"
+
+enum column_kind {
+    /* Over time. */
+    COLUMN_LEVEL, /* such as live bytes: a slice shows its highest sample */
+    COLUMN_FLOW,  /* such as bytes allocated: a slice shows the sum */
+    /* Of a call tree. */
+    COLUMN_CLOCK,      /* the time between enter and leave */
+    COLUMN_SELF_COST,  /* costs leave out the frame's callees */
+    COLUMN_TOTAL_COST, /* costs include them */
+};
+
+struct column_spec {
+    const char *name;
+    enum unit unit;
+    enum column_kind kind;
+    bool banded;
+    bool hidden;      /* keeps its position, but is not offered to the user */
+    bool stepped;     /* nothing is known between samples, so they are not joined by slopes */
+    bool overlay;     /* drawn as a line over the run's default column */
+    bool cumulative;  /* can only grow, so its growth says nothing about leaks */
+    bool has_stacks;  /* a sample can be opened as a tree */
+    bool holds_links; /* its bands' names are the bytes of a stack_link */
+    bool is_resident_memory; /* measured by heaptop, not read */
+    double step;             /* the width of a sample, where the parser makes slices */
+    /* Names of related columns, or NULL. */
+    const char *counts_in; /* how many objects each band has */
+    const char *judged_by; /* what the leak finder looks at instead */
+    const char *stacks_in; /* one that holds links; without it, the bands' names are stacks */
+};
+
+/* The bytes of a name in a stacks_in column. */
+struct stack_link {
+    name_id parent; /* another link, or NO_NAME */
+    name_id frame;
+};
+
+struct run_spec {
+    const char *format; /* must outlive the run */
+    enum unit time_unit;
+    const char *time_label;
+    const char *default_column; /* NULL: the first that has data */
+    const char *empty_hint;     /* shown while there are no samples */
+    const char *empty_end_hint; /* shown if it ends so */
+};
+
+enum note_kind {
+    NOTE_HINT,
+    NOTE_WARNING,
+    NOTE_SKIPPED, /* one line or record; the first one's text is kept */
+    NOTE_DAMAGE,  /* also an input that ends inside a record */
+    NOTE_FAILURE, /* reading stops */
+};
+
+enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
+struct sink;
+
+struct sink_calls {
+    /* The result belongs to the run and holds every name that the other calls mention. */
+    struct names *(*begin_run)(struct sink *sink);
+    void (*describe_run)(struct sink *sink, const struct run_spec *spec);
+    void (*set_title)(struct sink *sink, struct str title);
+    /* The producer's own end mark. */
+    void (*end_run)(struct sink *sink);
+    /* Takes back everything, because the format was mistaken. */
+    void (*discard_run)(struct sink *sink);
+
+    /* Columns count up from 0. One may be defined again, with the same kind. */
+    void (*define_column)(struct sink *sink, size_t column, const struct column_spec *spec);
+    /* For a parser that will send the data again in better order. Tree columns clear together. */
+    void (*clear_column)(struct sink *sink, size_t column);
+    void (*add_sample)(struct sink *sink, size_t column, const struct sample *sample);
+    /* A tick is drawn without its text. */
+    void (*add_marker)(struct sink *sink, double time, struct str text, bool is_tick);
+    void (*clear_ticks)(struct sink *sink);
+
+    /* Threads are small integers. Times are nanoseconds, or zero without a COLUMN_CLOCK. */
+    void (*name_thread)(struct sink *sink, uint32_t thread, struct str name);
+    void (*enter)(struct sink *sink, uint32_t thread, name_id name, name_id class, int64_t time);
+    void (*leave)(struct sink *sink, uint32_t thread, int64_t time);
+    /* These two concern the thread's innermost open frame. */
+    void (*add_cost)(struct sink *sink, uint32_t thread, size_t column, struct decimal cost);
+    void (*add_detail)(struct sink *sink, uint32_t thread, name_id name, int64_t time,
+                       int64_t calls);
+
+    /* A line for the output view; `foreign` if it is not from the profiler. */
+    void (*add_output)(struct sink *sink, struct str line, bool foreign);
+    void (*add_note)(struct sink *sink, enum note_kind kind, const char *text);
+    /* A phrase for the title line, replacing the one before. */
+    void (*set_remark)(struct sink *sink, const char *text);
+};
+
+struct sink {
+    const struct sink_calls *calls;
+};
+
+#endif
