@@ -1,0 +1,42 @@
+/* What a run is compared with: another run, or the summary that --to json saved of one. */
+#ifndef HEAPTOP_ANALYSIS_BASELINE_H
+#define HEAPTOP_ANALYSIS_BASELINE_H
+
+#include "analysis/compare.h"
+#include "model/call_lens.h"
+
+enum { SUMMARY_SCHEMA = 1 };
+
+/* A zeroed baseline is unset. A set one has either `run` or `saved`. */
+struct baseline {
+    char *name;
+    struct run *run; /* held */
+    struct summary saved;
+
+    /* The run's column last asked for. */
+    struct summary derived;
+    uint64_t derived_from;
+    uint64_t derived_revision;
+    struct lens lens;
+    struct call_lens call_lens;
+};
+
+bool baseline_looks_like_summary(struct str start);
+bool baseline_read_summary(struct baseline *baseline, const char *name, struct str json,
+                           struct buffer *error);
+/* Replaces whatever the baseline was. */
+void baseline_set_run(struct baseline *baseline, struct run *run, const char *name);
+void baseline_free(struct baseline *baseline);
+
+static inline bool baseline_is_set(const struct baseline *baseline)
+{
+    return baseline && baseline->name;
+}
+
+/* The baseline's column that answers to this one, or NO_COLUMN. */
+size_t baseline_column(const struct baseline *baseline, const struct column_spec *spec);
+/* Valid until the next call. NULL if the baseline has nothing to compare with the column. */
+const struct summary *baseline_summary(struct baseline *baseline, const struct column_spec *spec,
+                                       struct lens_query query, struct buffer *error);
+
+#endif

@@ -1,0 +1,355 @@
+#include "analysis/budget.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/leak.h"
+#include "analysis/match.h"
+#include "base/utf8.h"
+#include "model/band_name.h"
+
+const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects",
+                                              "over_baseline", "total",  "self"};
+
+/* One limit being tested. */
+struct test {
+    const struct budget *budget;
+    const struct budget_context *context;
+    enum limit_kind kind;
+    size_t column;
+    const struct column_spec *spec;
+    double measured;
+    double allowed;
+    struct buffer account; /* what was measured, or why nothing could be */
+};
+
+/* The matching bands of a column, added up into one. NULL if none match. */
+static struct series *summed_bands(struct run *run, size_t index, const char *word,
+                                   struct time_range range)
+{
+    const struct column *column = run->columns[index];
+    const struct series *source = column->series;
+    bool *marks = xcalloc(source->band_count, sizeof *marks);
+    if (word && match_bands(word, source, marks) == 0) {
+        free(marks);
+        return NULL;
+    }
+
+    tape_require_whole(&column->journal.tape);
+    const name_id name = 0;
+    struct series *summed = series_new(source->names, NULL, source->history.is_flow, 0);
+    struct journal_cursor cursor = journal_seek(&column->journal, range.from);
+    for (struct sample sample; journal_next(&cursor, &sample) && sample.time <= range.to;) {
+        int64_t sum = 0;
+        for (size_t i = 0; i < sample.count; i++) {
+            if (!word || marks[series_band_of(source, sample.names[i])])
+                sum = add_saturating(sum, sample.values[i]);
+        }
+        if (sample.time >= range.from && !sample.is_bracket)
+            series_add(summed,
+                       &(struct sample){sample.time, sum, sample.places, .count = 1, &name, &sum});
+    }
+    journal_cursor_free(&cursor);
+    free(marks);
+    return summed;
+}
+
+static struct series *own_sum(struct test *test, size_t column)
+{
+    struct series *series =
+        summed_bands(test->context->run, column, test->budget->band, test->context->query.range);
+    if (!series) {
+        fail(&test->account, "no band matches \"%s\"", test->budget->band);
+    } else if (series->samples == 0) {
+        fail(&test->account, "too few samples: there are none");
+        series_free(series);
+        return NULL;
+    }
+    return series;
+}
+
+static bool read_limit(struct test *test, enum unit unit)
+{
+    const struct limit *limit = &test->budget->limits[test->kind];
+    return quantity_in_unit(limit->quantity, unit, &test->allowed) ||
+           fail(&test->account, "%s does not fit the column \"%s\", whose unit is %s", limit->text,
+                test->spec->name, unit_name(unit));
+}
+
+static void describe_amount(struct test *test, struct decimal amount)
+{
+    test->measured = decimal_value(amount);
+    buffer_printf(&test->account, "%s (%s)", format_amount(test->measured, test->spec->unit).text,
+                  format_decimal(amount).text);
+}
+
+static bool measure_peak(struct test *test, struct decimal *peak)
+{
+    struct series *series = own_sum(test, test->column);
+    if (!series)
+        return false;
+    *peak = (struct decimal){series->peak, series->places};
+    series_free(series);
+    return true;
+}
+
+static bool measure_growth(struct test *test)
+{
+    const struct run *run = test->context->run;
+    const size_t column = leak_judged_column(run, test->column);
+    const struct column_spec *spec = &run->columns[column]->spec;
+    struct series *series = own_sum(test, column);
+    if (!series)
+        return false;
+    const bool has_enough = series->samples >= LEAK_MIN_SAMPLES;
+    if (has_enough) {
+        test->measured = leak_floor_rate(series, 0);
+        buffer_printf(&test->account, "%s",
+                      format_rate(test->measured, spec->unit, run->spec.time_unit).text);
+    } else {
+        fail(&test->account, "too few samples of %s: %ju, and a rate takes %d", spec->name,
+             (uintmax_t)series->samples, LEAK_MIN_SAMPLES);
+    }
+    series_free(series);
+    if (has_enough && run->spec.time_unit != UNIT_SECONDS && run->spec.time_unit != UNIT_ROWS)
+        return fail(&test->account, "the time axis is in %s, so there is no rate per second",
+                    unit_name(run->spec.time_unit));
+    return has_enough && read_limit(test, spec->unit);
+}
+
+static bool count_suspects(struct test *test)
+{
+    struct run *run = test->context->run;
+    const size_t column = leak_judged_column(run, test->column);
+    struct lens lens = {0};
+    const struct series *series = lens_look(&lens, run, column, test->context->query);
+    struct verdict verdict = leak_judge(&run->columns[column]->spec, series);
+    bool *marks = xcalloc(series->band_count, sizeof *marks);
+    const char *word = test->budget->band;
+    bool judged = !verdict.why_not || fail(&test->account, "%s", verdict.why_not);
+    if (judged && word && match_bands(word, series, marks) == 0)
+        judged = fail(&test->account, "no band matches \"%s\"", word);
+
+    struct buffer names = {0};
+    for (size_t i = 0; judged && i < verdict.count; i++) {
+        const struct suspect *suspect = &verdict.suspects[i];
+        if ((!word || marks[series_band_of(series, suspect->name)]) && test->measured++ < 3) {
+            buffer_add(&names, names.length > 0 ? STR(", ") : STR(": "));
+            utf8_add_safe(
+                &names,
+                utf8_head(band_name_without_id(names_text(&run->names, suspect->name)), 60));
+            buffer_printf(&names, " %s",
+                          format_rate(suspect->rate, verdict.unit, run->spec.time_unit).text);
+        }
+    }
+    if (judged)
+        buffer_printf(&test->account, "%.0f%s", test->measured, buffer_text(&names));
+    test->allowed = test->budget->limits[LIMIT_SUSPECTS].quantity.value;
+    buffer_free(&names);
+    free(marks);
+    verdict_free(&verdict);
+    lens_free(&lens);
+    return judged;
+}
+
+/* False if no frame matches. */
+static bool frame_cost(struct run *run, size_t column, const struct test *test,
+                       struct decimal *cost)
+{
+    struct call_lens lens = {0};
+    const struct lens_query query = test->context->query;
+    struct tree *tree =
+        tree_from_calls(run, call_lens_calls(&lens, run, query), column,
+                        (struct tree_options){.by_class = query.group != GROUP_NONE});
+    struct frames frames = frames_of(tree);
+    name_id *ids = xcalloc(frames.count, sizeof *ids);
+    bool *marks = xcalloc(frames.count, sizeof *marks);
+    bool *marked_names = xcalloc(run->names.count, sizeof *marked_names);
+    for (size_t i = 0; i < frames.count; i++)
+        ids[i] = frames.items[i].name;
+    const char *word = test->budget->frame;
+    const bool matches = !word || match_names(word, &run->names, ids, frames.count, marks) > 0;
+
+    int64_t self = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        marked_names[ids[i]] = marks[i] || !word;
+        self = add_saturating(self, marked_names[ids[i]] ? frames.items[i].self : 0);
+    }
+    *cost = (struct decimal){test->kind == LIMIT_SELF ? self : frames_covered(tree, marked_names),
+                             tree->places};
+    free(marked_names);
+    free(marks);
+    free(ids);
+    frames_free(&frames);
+    tree_free(tree);
+    call_lens_free(&lens);
+    return matches;
+}
+
+static bool measure_amount(struct test *test, struct decimal *amount)
+{
+    struct run *run = test->context->run;
+    if (!column_is_tree(run->columns[test->column]))
+        return measure_peak(test, amount);
+    if (!run_column_has_data(run, test->column))
+        return fail(&test->account, "the profile has no frames");
+    return frame_cost(run, test->column, test, amount) ||
+           fail(&test->account, "no frame matches \"%s\"", test->budget->frame);
+}
+
+/* A summary has only each band's own peak, so there several matches add their peaks. */
+static double saved_amount(const struct summary *summary, const char *word)
+{
+    if (!word)
+        return decimal_value(summary->whole);
+    name_id *ids = xcalloc(summary->names.count, sizeof *ids);
+    bool *marks = xcalloc(summary->names.count, sizeof *marks);
+    for (name_id id = 0; id < summary->names.count; id++)
+        ids[id] = id;
+    match_names(word, &summary->names, ids, summary->names.count, marks);
+    double sum = 0;
+    for (size_t i = 0; i < summary->names.count; i++)
+        sum += marks[i] ? decimal_value(summary->measures[i].whole) : 0;
+    free(marks);
+    free(ids);
+    return sum;
+}
+
+/* What the baseline lacks was zero in it. */
+static bool baseline_amount(struct test *test, double *amount)
+{
+    struct baseline *baseline = test->context->baseline;
+    if (!baseline_is_set(baseline))
+        return fail(&test->account, "there is no baseline; give one with --baseline");
+    const struct summary *summary =
+        baseline_summary(baseline, test->spec, test->context->query, &test->account);
+    if (!summary)
+        return false;
+
+    const char *word = summary->is_tree ? test->budget->frame : test->budget->band;
+    const size_t column = baseline_column(baseline, test->spec);
+    if (!word || !baseline->run) {
+        *amount = saved_amount(summary, word);
+    } else if (summary->is_tree) {
+        struct decimal cost;
+        *amount = frame_cost(baseline->run, column, test, &cost) ? decimal_value(cost) : 0;
+    } else {
+        struct series *series =
+            summed_bands(baseline->run, column, word, test->context->query.range);
+        *amount = series ? series_value(series, series->peak) : 0;
+        series_free(series);
+    }
+    return true;
+}
+
+static bool measure_rise(struct test *test)
+{
+    struct decimal now;
+    double before = 0;
+    if (!baseline_amount(test, &before) || !measure_amount(test, &now))
+        return false;
+    const enum unit unit = test->spec->unit;
+    const struct quantity limit = test->budget->limits[LIMIT_OVER_BASELINE].quantity;
+    test->measured = decimal_value(now) - before;
+    if (limit.kind == QUANTITY_PERCENT)
+        test->allowed = fabs(before) * limit.value / 100;
+    else if (!read_limit(test, unit))
+        return false;
+    buffer_printf(&test->account, "%s", format_change(test->measured, unit).text);
+    if (before != 0)
+        buffer_printf(&test->account, ", %+.1f%%", 100 * test->measured / fabs(before));
+    buffer_printf(&test->account, " (%s to %s)", format_amount(before, unit).text,
+                  format_amount(decimal_value(now), unit).text);
+    return true;
+}
+
+static bool choose_column(struct test *test)
+{
+    const struct run *run = test->context->run;
+    const struct budget *budget = test->budget;
+    test->column = budget->column ? run_find_column(run, str_of(budget->column))
+                                  : test->context->default_column;
+    if (test->column == NO_COLUMN) {
+        fail(&test->account,
+             "there is no column \"%s\"; there are: ", budget->column ? budget->column : "");
+        run_list_columns(run, &test->account);
+        return false;
+    }
+    test->spec = &run->columns[test->column]->spec;
+    if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column)
+        return fail(&test->account, "the program wrote no profile; to test its resident memory, "
+                                    "add `column: rss`");
+    const bool needs_tree = budget->frame || test->kind >= LIMIT_TOTAL;
+    const bool needs_series = budget->band || test->kind <= LIMIT_SUSPECTS;
+    if (column_is_tree(run->columns[test->column]))
+        return !needs_series ||
+               fail(&test->account, "this is a call profile; use `frame` and `total`");
+    return !needs_tree || fail(&test->account, "this profile has no frames; use `band` and `peak`");
+}
+
+static bool measure(struct test *test)
+{
+    struct decimal amount;
+    if (!choose_column(test))
+        return false;
+    if (test->kind == LIMIT_GROWTH)
+        return measure_growth(test);
+    if (test->kind == LIMIT_SUSPECTS)
+        return count_suspects(test);
+    if (test->kind == LIMIT_OVER_BASELINE)
+        return measure_rise(test);
+    if (!read_limit(test, test->spec->unit) || !measure_amount(test, &amount))
+        return false;
+    describe_amount(test, amount);
+    return true;
+}
+
+static void add_subject(const struct test *test, struct buffer *line)
+{
+    const struct budget *budget = test->budget;
+    const char *part = budget->band ? budget->band : budget->frame;
+    buffer_printf(line, "%s", limit_names[test->kind]);
+    if (part || test->spec)
+        buffer_printf(line, " of %s", part ? part : test->spec->name);
+}
+
+enum budget_result budget_check(const struct budget *budget, const struct budget_context *context,
+                                struct buffer *lines, struct buffer *errors)
+{
+    enum budget_result worst = BUDGET_MET;
+    for (enum limit_kind kind = 0; kind < LIMIT_KINDS; kind++) {
+        if (!budget->limits[kind].text)
+            continue;
+        struct test test = {.budget = budget, .context = context, .kind = kind};
+        struct buffer line = {0};
+        const enum budget_result result = !measure(&test)                ? BUDGET_UNJUDGED
+                                          : test.measured > test.allowed ? BUDGET_EXCEEDED
+                                                                         : BUDGET_MET;
+        if (result == BUDGET_UNJUDGED)
+            buffer_printf(&line, "%s: cannot judge ", budget->place);
+        else
+            buffer_printf(&line, "%-9s", result == BUDGET_MET ? "ok" : "EXCEEDED");
+        add_subject(&test, &line);
+        buffer_printf(&line, ": %s", buffer_text(&test.account));
+        if (result != BUDGET_UNJUDGED)
+            buffer_printf(&line, "; budget %s", budget->limits[kind].text);
+
+        struct buffer *out = result == BUDGET_UNJUDGED ? errors : lines;
+        utf8_add_safe(out, buffer_str(&line));
+        buffer_add_char(out, '\n');
+        buffer_free(&line);
+        buffer_free(&test.account);
+        worst = MAX(worst, result);
+    }
+    return worst;
+}
+
+void budget_free(struct budget *budget)
+{
+    for (size_t i = 0; i < LIMIT_KINDS; i++)
+        free(budget->limits[i].text);
+    free(budget->place);
+    free(budget->column);
+    free(budget->band);
+    free(budget->frame);
+}

@@ -1,0 +1,136 @@
+#include "analysis/compare.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "model/band_name.h"
+
+static struct decimal sum_of(struct decimal a, struct decimal b)
+{
+    const int places = places_that_fit(b, places_that_fit(a, MAX(a.places, b.places)));
+    rescale_digits(&a.digits, a.places, places);
+    rescale_digits(&b.digits, b.places, places);
+    return (struct decimal){add_saturating(a.digits, b.digits), places};
+}
+
+static struct decimal difference_of(struct decimal a, struct decimal b)
+{
+    return sum_of(a, (struct decimal){-MAX(b.digits, -INT64_MAX), b.places});
+}
+
+static struct str key_of(const struct summary *summary, struct str name)
+{
+    return summary->is_tree ? name : band_name_without_id(name);
+}
+
+void summary_add(struct summary *summary, struct str name, struct measure measure)
+{
+    const name_id id = names_intern(&summary->names, key_of(summary, name));
+    RESERVE(summary->measures, summary->capacity, (size_t)id + 1);
+    struct measure *sum = &summary->measures[id];
+    *sum = (struct measure){sum_of(sum->whole, measure.whole), sum_of(sum->self, measure.self)};
+}
+
+const struct measure *summary_find(const struct summary *summary, struct str name)
+{
+    const name_id id = names_find(&summary->names, key_of(summary, name));
+    return id == NO_NAME ? NULL : &summary->measures[id];
+}
+
+struct summary summary_new(void)
+{
+    static uint64_t last_id;
+    return (struct summary){.id = ++last_id};
+}
+
+static struct summary summary_of_column(const struct column_spec *spec, struct decimal whole)
+{
+    struct summary summary = summary_new();
+    summary.is_tree = spec->kind >= COLUMN_CLOCK;
+    summary.column = xstrdup(spec->name);
+    summary.unit = spec->unit;
+    summary.whole = whole;
+    return summary;
+}
+
+struct summary summary_of_series(const struct column_spec *spec, const struct series *series)
+{
+    struct summary summary =
+        summary_of_column(spec, (struct decimal){series->peak, series->places});
+    for (size_t band = 0; band < series->band_count; band++)
+        summary_add(&summary, series_band_name(series, band),
+                    (struct measure){.whole = {series_band_peak(series, band), series->places}});
+    return summary;
+}
+
+struct summary summary_of_tree(const struct column_spec *spec, const struct tree *tree)
+{
+    struct summary summary =
+        summary_of_column(spec, (struct decimal){tree->nodes[TREE_ROOT].total, tree->places});
+    struct frames frames = frames_of(tree);
+    for (size_t i = 0; i < frames.count; i++) {
+        const struct frame *frame = &frames.items[i];
+        summary_add(&summary, frame->text,
+                    (struct measure){{frame->total, tree->places}, {frame->self, tree->places}});
+    }
+    frames_free(&frames);
+    return summary;
+}
+
+void summary_free(struct summary *summary)
+{
+    names_free(&summary->names);
+    free(summary->measures);
+    free(summary->column);
+    *summary = (struct summary){0};
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const struct change *a = left;
+    const struct change *b = right;
+    const double size_a = fabs(decimal_value(a->difference.whole));
+    const double size_b = fabs(decimal_value(b->difference.whole));
+    return size_a != size_b ? ORDER(size_b, size_a) : str_compare(a->name, b->name);
+}
+
+static struct change change_of(struct str name, const struct measure *before,
+                               const struct measure *after)
+{
+    struct change change = {.name = name, .is_new = !before, .is_gone = !after};
+    if (before)
+        change.before = *before;
+    if (after)
+        change.after = *after;
+    change.difference.whole = difference_of(change.after.whole, change.before.whole);
+    change.difference.self = difference_of(change.after.self, change.before.self);
+    return change;
+}
+
+struct comparison compare(const struct summary *before, const struct summary *after)
+{
+    struct comparison comparison = {
+        .before = before->whole,
+        .after = after->whole,
+        .difference = difference_of(after->whole, before->whole),
+        .changes = xcalloc(before->names.count + after->names.count, sizeof *comparison.changes),
+    };
+    for (name_id id = 0; id < after->names.count; id++) {
+        const struct str name = names_text(&after->names, id);
+        comparison.changes[comparison.count++] =
+            change_of(name, summary_find(before, name), &after->measures[id]);
+    }
+    for (name_id id = 0; id < before->names.count; id++) {
+        const struct str name = names_text(&before->names, id);
+        if (!summary_find(after, name))
+            comparison.changes[comparison.count++] = change_of(name, &before->measures[id], NULL);
+    }
+    sort_array(comparison.changes, comparison.count, sizeof *comparison.changes, largest_first);
+    return comparison;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    free(comparison->changes);
+    *comparison = (struct comparison){0};
+}

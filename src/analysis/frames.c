@@ -1,0 +1,173 @@
+#include "analysis/frames.h"
+
+#include <stdlib.h>
+
+/* Collects frames by name. */
+struct tally {
+    const struct names *names;
+    struct frames frames;
+    size_t capacity;
+    uint32_t *place_after; /* by name */
+};
+
+static struct tally tally_new(const struct tree *tree)
+{
+    const struct names *names = &tree->run->names;
+    return (struct tally){.names = names, .place_after = xcalloc(names->count, sizeof(uint32_t))};
+}
+
+static void tally_add(struct tally *tally, name_id name, struct frame amounts)
+{
+    if (tally->place_after[name] == 0) {
+        RESERVE(tally->frames.items, tally->capacity, tally->frames.count + 1);
+        tally->frames.items[tally->frames.count++] =
+            (struct frame){.name = name, .text = names_text(tally->names, name)};
+        tally->place_after[name] = (uint32_t)tally->frames.count;
+    }
+    struct frame *frame = &tally->frames.items[tally->place_after[name] - 1];
+    frame->self = add_saturating(frame->self, amounts.self);
+    frame->total = add_saturating(frame->total, amounts.total);
+    frame->calls += amounts.calls;
+}
+
+static struct frames tally_end(struct tally *tally)
+{
+    free(tally->place_after);
+    frames_sort(&tally->frames, FRAMES_BY_TOTAL);
+    return tally->frames;
+}
+
+static bool is_frame(const struct tree *tree, uint32_t node)
+{
+    return node != TREE_ROOT && !tree->nodes[node].is_thread;
+}
+
+struct frames frames_of(const struct tree *tree)
+{
+    struct tally tally = tally_new(tree);
+    /* By name: the depth at which it stands on the present path, if path[] still says so. */
+    size_t *depth_of = xcalloc(tally.names->count, sizeof *depth_of);
+    name_id *path = NULL;
+    size_t capacity = 0;
+    size_t depth = 0;
+    for (uint32_t at = tree_next(tree, TREE_ROOT, &depth); at; at = tree_next(tree, at, &depth)) {
+        const struct node *node = &tree->nodes[at];
+        RESERVE(path, capacity, depth + 1);
+        path[depth] = node->is_thread ? NO_NAME : node->name;
+        if (node->is_thread)
+            continue;
+        const size_t outer = depth_of[node->name];
+        const bool is_recursive = outer > 0 && outer < depth && path[outer] == node->name;
+        if (!is_recursive)
+            depth_of[node->name] = depth;
+        tally_add(&tally, node->name,
+                  (struct frame){.self = node->self,
+                                 .total = is_recursive ? 0 : node->total,
+                                 .calls = node->calls});
+    }
+    free(path);
+    free(depth_of);
+    return tally_end(&tally);
+}
+
+/* By node: whether a frame above it has a marked name. The caller frees the array. */
+static bool *find_covered(const struct tree *tree, const bool *marked_names)
+{
+    bool *covered = xcalloc(tree->count, sizeof *covered);
+    for (size_t i = 1; i < tree->count; i++) {
+        const uint32_t parent = tree->nodes[i].parent;
+        covered[i] =
+            covered[parent] || (is_frame(tree, parent) && marked_names[tree->nodes[parent].name]);
+    }
+    return covered;
+}
+
+int64_t frames_covered(const struct tree *tree, const bool *marked_names)
+{
+    bool *covered = find_covered(tree, marked_names);
+    int64_t sum = 0;
+    for (uint32_t i = 1; i < tree->count; i++) {
+        if (is_frame(tree, i) && marked_names[tree->nodes[i].name] && !covered[i])
+            sum = add_saturating(sum, tree->nodes[i].total);
+    }
+    free(covered);
+    return sum;
+}
+
+/* Only the frame's outermost nodes count, so that neither list exceeds its total. */
+static struct frames neighbours(const struct tree *tree, name_id name, bool wants_callers)
+{
+    struct tally tally = tally_new(tree);
+    bool *marked = xcalloc(tally.names->count, sizeof *marked);
+    marked[name] = true;
+    bool *covered = find_covered(tree, marked);
+    for (uint32_t callee = 1; callee < tree->count; callee++) {
+        const struct node *node = &tree->nodes[callee];
+        const uint32_t own = wants_callers ? callee : node->parent;
+        const uint32_t other = wants_callers ? node->parent : callee;
+        if (is_frame(tree, own) && is_frame(tree, other) && tree->nodes[own].name == name &&
+            !covered[own])
+            tally_add(&tally, tree->nodes[other].name,
+                      (struct frame){.total = node->total, .calls = node->calls});
+    }
+    free(covered);
+    free(marked);
+    return tally_end(&tally);
+}
+
+struct frames frames_called_by(const struct tree *tree, name_id name)
+{
+    return neighbours(tree, name, false);
+}
+
+struct frames frames_calling(const struct tree *tree, name_id name)
+{
+    return neighbours(tree, name, true);
+}
+
+struct frames frames_in_details(const struct tree *tree, uint32_t node)
+{
+    struct tally tally = tally_new(tree);
+    const struct calls *calls = tree->source;
+    for (size_t i = 0; calls && node != TREE_ROOT && i < calls->detail_keys.count; i++) {
+        const struct path key = calls->detail_keys.items[i];
+        if (tree->node_of_stack[key.parent] == node)
+            tally_add(&tally, key.name,
+                      (struct frame){.total = calls->details[i].nanoseconds,
+                                     .calls = (uint64_t)calls->details[i].calls});
+    }
+    return tally_end(&tally);
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return str_compare(((const struct frame *)left)->text, ((const struct frame *)right)->text);
+}
+
+static int by_total(const void *left, const void *right)
+{
+    const struct frame *a = left;
+    const struct frame *b = right;
+    return a->total != b->total ? ORDER(b->total, a->total) : by_name(a, b);
+}
+
+static int by_self(const void *left, const void *right)
+{
+    const struct frame *a = left;
+    const struct frame *b = right;
+    return a->self != b->self ? ORDER(b->self, a->self) : by_total(a, b);
+}
+
+void frames_sort(struct frames *frames, enum frame_order order)
+{
+    sort_array(frames->items, frames->count, sizeof *frames->items,
+               order == FRAMES_BY_TOTAL  ? by_total
+               : order == FRAMES_BY_SELF ? by_self
+                                         : by_name);
+}
+
+void frames_free(struct frames *frames)
+{
+    free(frames->items);
+    *frames = (struct frames){0};
+}

@@ -1,0 +1,34 @@
+/* A tree's costs by frame name, wherever the frame stands. */
+#ifndef HEAPTOP_ANALYSIS_FRAMES_H
+#define HEAPTOP_ANALYSIS_FRAMES_H
+
+#include "model/tree.h"
+
+struct frame {
+    name_id name;
+    struct str text;
+    int64_t self;
+    int64_t total; /* a recursive frame's time counts once */
+    uint64_t calls;
+};
+
+struct frames {
+    struct frame *items;
+    size_t count;
+};
+
+enum frame_order { FRAMES_BY_TOTAL, FRAMES_BY_SELF, FRAMES_BY_NAME };
+
+struct frames frames_of(const struct tree *tree);
+/* What the named frame calls, and what calls it; each `total` is what passes between the two. */
+struct frames frames_called_by(const struct tree *tree, name_id name);
+struct frames frames_calling(const struct tree *tree, name_id name);
+/* The details recorded for a node, largest first; `total` is in nanoseconds. */
+struct frames frames_in_details(const struct tree *tree, uint32_t node);
+void frames_sort(struct frames *frames, enum frame_order order);
+void frames_free(struct frames *frames);
+
+/* The cost under the nodes whose names are marked, counted once. */
+int64_t frames_covered(const struct tree *tree, const bool *marked_names);
+
+#endif

@@ -1,0 +1,19 @@
+/* Where a timed call profile spent its time, or allocated, slice by slice: each frame's own share.
+ */
+#ifndef HEAPTOP_MODEL_ACTIVITY_H
+#define HEAPTOP_MODEL_ACTIVITY_H
+
+#include "model/call_log.h"
+#include "model/series.h"
+
+struct activity;
+
+/* Column 0 is the clock. Times are nanoseconds. */
+struct activity *activity_new(struct names *names, size_t column, bool by_class, int64_t from,
+                              int64_t to);
+void activity_free(struct activity *activity);
+void activity_take(struct activity *activity, const struct call_event *event);
+/* A new flow whose bands are frames, which the caller frees. */
+struct series *activity_series(const struct activity *activity);
+
+#endif

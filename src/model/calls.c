@@ -1,0 +1,179 @@
+#include "model/calls.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+static uint32_t stack_for(struct calls *calls, struct path path)
+{
+    const uint32_t stack = paths_intern(&calls->stacks, path);
+    if (stack < calls->capacity)
+        return stack;
+    const size_t old_capacity = calls->capacity;
+    RESERVE(calls->counts, calls->capacity, (size_t)stack + 1);
+    for (size_t i = 0; i < calls->column_count; i++) {
+        int64_t **costs = &calls->costs[i].by_stack;
+        if (*costs) {
+            *costs = xresize(*costs, calls->capacity, sizeof **costs);
+            memset(*costs + old_capacity, 0, (calls->capacity - old_capacity) * sizeof **costs);
+        }
+    }
+    return stack;
+}
+
+struct calls *calls_new(struct names *names)
+{
+    static uint64_t last_id;
+    struct calls *calls = xcalloc(1, sizeof *calls);
+    calls->id = ++last_id;
+    calls->names = names;
+    calls->merge_at = MAX_STACKS;
+    calls->from = calls->end = -INT64_MAX;
+    calls->to = calls->start = INT64_MAX;
+    stack_for(calls, (struct path){NO_PATH, NO_NAME, NO_NAME});
+    return calls;
+}
+
+void calls_free(struct calls *calls)
+{
+    if (!calls)
+        return;
+    for (size_t i = 0; i < calls->column_count; i++)
+        free(calls->costs[i].by_stack);
+    for (size_t i = 0; i < calls->thread_count; i++)
+        free(calls->threads[i].open);
+    paths_free(&calls->stacks);
+    paths_free(&calls->detail_keys);
+    free(calls->counts);
+    free(calls->threads);
+    free(calls->details);
+    free(calls);
+}
+
+void calls_define_column(struct calls *calls, size_t column, enum column_kind kind)
+{
+    calls->column_count = MAX(calls->column_count, column + 1);
+    calls->costs[column].kind = kind;
+    if (kind == COLUMN_CLOCK)
+        calls->costs[column].places = CLOCK_PLACES;
+}
+
+static void charge(struct calls *calls, struct stack_costs *costs, const struct call_thread *thread,
+                   int64_t digits)
+{
+    if (!costs->by_stack)
+        costs->by_stack = xcalloc(calls->capacity, sizeof *costs->by_stack);
+    int64_t *cost = &costs->by_stack[thread->open[thread->depth - 1].stack];
+    const bool adds_to_sum = costs->kind != COLUMN_TOTAL_COST || thread->depth == 1;
+    int64_t sum;
+    if (__builtin_add_overflow(costs->sum, adds_to_sum ? digits : 0, &sum)) {
+        calls->overflowed = true;
+        return;
+    }
+    costs->sum = sum;
+    *cost = add_saturating(*cost, digits);
+}
+
+/* The time since the thread's last event was spent in its innermost frame. */
+static struct call_thread *advance(struct calls *calls, uint32_t number, int64_t time)
+{
+    RESERVE(calls->threads, calls->thread_count, (size_t)number + 1);
+    struct call_thread *thread = &calls->threads[number];
+    calls->revision++;
+    if (!calls_have_clock(calls))
+        return thread;
+    time = CLAMP(time, calls->from, calls->to);
+    if (thread->depth > 0 && time > thread->time)
+        charge(calls, &calls->costs[0], thread, add_saturating(time, -thread->time));
+    thread->time = thread->depth > 0 ? MAX(thread->time, time) : time;
+    calls->start = MIN(calls->start, time);
+    calls->end = MAX(calls->end, time);
+    return thread;
+}
+
+void calls_enter(struct calls *calls, uint32_t number, name_id name, name_id class, int64_t time)
+{
+    if (calls->stacks.count >= calls->merge_at)
+        calls_merge_smallest(calls);
+    struct call_thread *thread = advance(calls, number, time);
+    if (thread->stack == 0)
+        thread->stack = stack_for(calls, (struct path){0, number, THREAD_CLASS});
+    const uint32_t caller =
+        thread->depth > 0 ? thread->open[thread->depth - 1].stack : thread->stack;
+    const uint32_t stack = stack_for(calls, (struct path){caller, name, class});
+    calls->counts[stack] += time <= calls->to;
+    RESERVE(thread->open, thread->capacity, thread->depth + 1);
+    thread->open[thread->depth++] = (struct open_frame){stack, time};
+}
+
+void calls_leave(struct calls *calls, uint32_t number, int64_t time)
+{
+    struct call_thread *thread = advance(calls, number, time);
+    if (thread->depth == 0)
+        return;
+    const uint32_t stack = thread->open[--thread->depth].stack;
+    if (time < calls->from && calls->counts[stack] > 0)
+        calls->counts[stack]--;
+}
+
+static void rescale(struct calls *calls, struct stack_costs *costs, int places)
+{
+    for (size_t i = 0; costs->by_stack && i < calls->stacks.count; i++)
+        rescale_digits(&costs->by_stack[i], costs->places, places);
+    rescale_digits(&costs->sum, costs->places, places);
+    costs->places = places;
+}
+
+void calls_add_cost(struct calls *calls, uint32_t number, size_t column, struct decimal cost)
+{
+    struct stack_costs *costs = &calls->costs[column];
+    if (number >= calls->thread_count || calls->threads[number].depth == 0)
+        return;
+    if (cost.places > 0 || costs->places > 0) {
+        int places = places_that_fit(cost, MAX(cost.places, costs->places));
+        places = places_that_fit((struct decimal){costs->sum, costs->places}, places);
+        if (places != costs->places)
+            rescale(calls, costs, places);
+        rescale_digits(&cost.digits, cost.places, places);
+    }
+    charge(calls, costs, &calls->threads[number], cost.digits);
+    calls->revision++;
+}
+
+void calls_add_detail(struct calls *calls, uint32_t number, name_id name, struct detail detail)
+{
+    if (number >= calls->thread_count || calls->threads[number].depth == 0)
+        return;
+    const struct call_thread *thread = &calls->threads[number];
+    const struct path key = {thread->open[thread->depth - 1].stack, name, NO_NAME};
+    const uint32_t index = calls->detail_keys.count < MAX_STACKS
+                               ? paths_intern(&calls->detail_keys, key)
+                               : paths_find(&calls->detail_keys, key);
+    if (index == NO_PATH)
+        return;
+    RESERVE(calls->details, calls->detail_capacity, (size_t)index + 1);
+    struct detail *sum = &calls->details[index];
+    sum->nanoseconds = add_saturating(sum->nanoseconds, detail.nanoseconds);
+    sum->calls = add_saturating(sum->calls, detail.calls);
+}
+
+void calls_sum_up(const struct calls *calls, size_t column, int64_t *selves, int64_t *totals)
+{
+    const struct stack_costs *costs = &calls->costs[column];
+    memset(totals, 0, calls->stacks.count * sizeof *totals);
+    for (size_t stack = calls->stacks.count; stack-- > 0;) {
+        const int64_t recorded = costs->by_stack ? costs->by_stack[stack] : 0;
+        const int64_t callees = totals[stack];
+        if (costs->kind == COLUMN_TOTAL_COST) {
+            totals[stack] = recorded > 0 ? recorded : callees;
+            selves[stack] = MAX(totals[stack] - callees, 0);
+        } else {
+            totals[stack] = add_saturating(callees, recorded);
+            selves[stack] = recorded;
+        }
+        if (stack > 0) {
+            int64_t *caller = &totals[calls->stacks.items[stack].parent];
+            *caller = add_saturating(*caller, totals[stack]);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+/*
+ * A call profile as it is recorded: the costs of each distinct stack, in every column. Stack 0 is
+ * the root, its children are threads, and theirs the outermost frames.
+ */
+#ifndef HEAPTOP_MODEL_CALLS_H
+#define HEAPTOP_MODEL_CALLS_H
+
+#include "base/bounds.h"
+#include "format/sink.h"
+#include "model/call_log.h"
+#include "model/paths.h"
+
+/* The class of a thread's stack, whose name is the thread's number. */
+#define THREAD_CLASS (NO_NAME - 1)
+enum { CLOCK_PLACES = 3 }; /* nanoseconds as microseconds */
+
+struct stack_costs {
+    int64_t *by_stack; /* NULL while the column has no cost */
+    enum column_kind kind;
+    int places;
+    int64_t sum; /* of self costs, or of the outermost frames' totals */
+};
+
+struct open_frame {
+    uint32_t stack;
+    int64_t start;
+};
+
+struct call_thread {
+    uint32_t stack; /* zero until its first frame */
+    int64_t time;
+    struct open_frame *open;
+    size_t depth;
+    size_t capacity;
+};
+
+/* Part of a stack's time, by a name that has no frame: Coq's subtimes, clang's details. */
+struct detail {
+    int64_t nanoseconds;
+    int64_t calls;
+};
+
+struct calls {
+    uint64_t id; /* no two share one */
+    uint64_t revision;
+    struct names *names;
+    struct paths stacks;
+    size_t capacity; /* of all arrays by stack */
+    uint64_t *counts;
+    struct stack_costs costs[MAX_COLUMNS];
+    size_t column_count;
+    size_t merge_at; /* the number of stacks at which the smallest are merged */
+    bool has_merged;
+    bool overflowed;
+
+    struct call_thread *threads;
+    size_t thread_count;
+    struct paths detail_keys; /* the parent is a stack */
+    struct detail *details;
+    size_t detail_capacity;
+
+    /* With a clock, which is always column 0. */
+    int64_t from; /* time outside these does not count */
+    int64_t to;
+    int64_t start;
+    int64_t end;
+};
+
+struct calls *calls_new(struct names *names);
+void calls_free(struct calls *calls);
+void calls_define_column(struct calls *calls, size_t column, enum column_kind kind);
+static inline bool calls_have_clock(const struct calls *calls)
+{
+    return calls->costs[0].kind == COLUMN_CLOCK;
+}
+
+void calls_enter(struct calls *calls, uint32_t thread, name_id name, name_id class, int64_t time);
+void calls_leave(struct calls *calls, uint32_t thread, int64_t time);
+void calls_add_cost(struct calls *calls, uint32_t thread, size_t column, struct decimal cost);
+void calls_add_detail(struct calls *calls, uint32_t thread, name_id name, struct detail detail);
+
+/*
+ * Fills two arrays by stack. A stated total stands even where rounding makes its callees add up to
+ * more; the self cost is then zero.
+ */
+void calls_sum_up(const struct calls *calls, size_t column, int64_t *selves, int64_t *totals);
+/* Folds the smallest stacks into one "(small frames)" under each caller. Totals do not change. */
+void calls_merge_smallest(struct calls *calls);
+
+#endif

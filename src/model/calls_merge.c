@@ -1,0 +1,130 @@
+/* Keeps the number of distinct stacks under its cap. */
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/select.h"
+#include "model/calls.h"
+
+/* A stack's largest share of any column. */
+static double *weigh(const struct calls *calls, int64_t *selves, int64_t *totals)
+{
+    const size_t count = calls->stacks.count;
+    double *weights = xcalloc(count, sizeof *weights);
+    for (size_t column = 0; column < calls->column_count; column++) {
+        if (!calls->costs[column].by_stack)
+            continue;
+        calls_sum_up(calls, column, selves, totals);
+        for (size_t i = 0; i < count && totals[0] > 0; i++)
+            weights[i] = MAX(weights[i], (double)totals[i] / (double)totals[0]);
+    }
+    return weights;
+}
+
+/* The largest quarter, what is open, and the callers of both. */
+static bool *choose_kept(const struct calls *calls, const double *weights)
+{
+    const size_t count = calls->stacks.count;
+    double *shuffled =
+        memcpy(xresize(NULL, count, sizeof *shuffled), weights, count * sizeof *weights);
+    const double least = select_descending(shuffled, count, MIN(count, (size_t)MAX_STACKS) / 4);
+    free(shuffled);
+
+    bool *kept = xcalloc(count, sizeof *kept);
+    for (size_t i = 0; i < calls->thread_count; i++) {
+        const struct call_thread *thread = &calls->threads[i];
+        kept[thread->depth > 0 ? thread->open[thread->depth - 1].stack : thread->stack] = true;
+    }
+    for (size_t i = count; i-- > 1;) {
+        kept[i] = kept[i] || weights[i] > least;
+        kept[calls->stacks.items[i].parent] |= kept[i];
+    }
+    kept[0] = true;
+    return kept;
+}
+
+/* A dropped stack maps to the "(small frames)" of its nearest kept caller. */
+static uint32_t *renumber(const struct calls *calls, const bool *kept, struct paths *stacks)
+{
+    const name_id small = names_intern(calls->names, STR("(small frames)"));
+    uint32_t *numbers = xcalloc(calls->stacks.count, sizeof *numbers);
+    paths_intern(stacks, calls->stacks.items[0]);
+    for (size_t i = 1; i < calls->stacks.count; i++) {
+        struct path path = calls->stacks.items[i];
+        const bool has_kept_caller = kept[path.parent];
+        path.parent = numbers[path.parent];
+        if (!kept[i])
+            path = (struct path){path.parent, small, NO_NAME};
+        numbers[i] = has_kept_caller ? paths_intern(stacks, path) : path.parent;
+    }
+    return numbers;
+}
+
+static void move_costs(struct calls *calls, const bool *kept, const uint32_t *numbers,
+                       int64_t *selves, int64_t *totals)
+{
+    for (size_t column = 0; column < calls->column_count; column++) {
+        int64_t *old = calls->costs[column].by_stack;
+        if (!old)
+            continue;
+        calls_sum_up(calls, column, selves, totals);
+        int64_t *costs = xcalloc(calls->capacity, sizeof *costs);
+        for (size_t i = 1; i < calls->stacks.count; i++) {
+            if (kept[calls->stacks.items[i].parent])
+                costs[numbers[i]] = add_saturating(costs[numbers[i]], kept[i] ? old[i] : totals[i]);
+        }
+        calls->costs[column].by_stack = costs;
+        free(old);
+    }
+
+    uint64_t *counts = xcalloc(calls->capacity, sizeof *counts);
+    for (size_t i = 1; i < calls->stacks.count; i++)
+        counts[numbers[i]] += kept[calls->stacks.items[i].parent] ? calls->counts[i] : 0;
+    free(calls->counts);
+    calls->counts = counts;
+}
+
+static void move_references(struct calls *calls, const bool *kept, const uint32_t *numbers)
+{
+    for (size_t i = 0; i < calls->thread_count; i++) {
+        struct call_thread *thread = &calls->threads[i];
+        thread->stack = numbers[thread->stack];
+        for (size_t depth = 0; depth < thread->depth; depth++)
+            thread->open[depth].stack = numbers[thread->open[depth].stack];
+    }
+
+    struct paths keys = {0};
+    for (size_t i = 0; i < calls->detail_keys.count; i++) {
+        struct path key = calls->detail_keys.items[i];
+        const struct detail detail = calls->details[i];
+        calls->details[i] = (struct detail){0};
+        if (kept[key.parent]) {
+            key.parent = numbers[key.parent];
+            calls->details[paths_intern(&keys, key)] = detail;
+        }
+    }
+    paths_free(&calls->detail_keys);
+    calls->detail_keys = keys;
+}
+
+void calls_merge_smallest(struct calls *calls)
+{
+    int64_t *selves = xcalloc(calls->stacks.count, sizeof *selves);
+    int64_t *totals = xcalloc(calls->stacks.count, sizeof *totals);
+    double *weights = weigh(calls, selves, totals);
+    bool *kept = choose_kept(calls, weights);
+    free(weights);
+
+    struct paths stacks = {0};
+    uint32_t *numbers = renumber(calls, kept, &stacks);
+    move_costs(calls, kept, numbers, selves, totals);
+    move_references(calls, kept, numbers);
+    paths_free(&calls->stacks);
+    calls->stacks = stacks;
+    /* Open frames cannot be merged, and many deep threads may hold more than half of the cap. */
+    calls->merge_at = MAX((size_t)MAX_STACKS, stacks.count + MAX_STACKS / 2);
+    calls->has_merged = true;
+    free(numbers);
+    free(kept);
+    free(totals);
+    free(selves);
+}

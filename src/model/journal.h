@@ -1,0 +1,45 @@
+/* Every sample of a column, exact and compact, on a tape: for zooming in and for conversions. */
+#ifndef HEAPTOP_MODEL_JOURNAL_H
+#define HEAPTOP_MODEL_JOURNAL_H
+
+#include "base/tape.h"
+#include "format/sample.h"
+
+struct bookmark {
+    double time;
+    uint64_t offset;
+};
+
+/* Set `budget` and zero the rest. */
+struct journal {
+    uint64_t budget; /* bytes; zero keeps no journal */
+    struct tape tape;
+    bool has_stopped; /* at the budget */
+    double end;       /* the time of the last sample kept */
+    struct bookmark *bookmarks;
+    size_t bookmark_count;
+    size_t bookmark_capacity;
+};
+
+struct journal_cursor {
+    struct tape_reader reader;
+    double time; /* of a sample that has been peeked at, or NaN */
+    name_id *names;
+    int64_t *values;
+    size_t capacity;
+};
+
+void journal_add(struct journal *journal, const struct sample *sample);
+void journal_free(struct journal *journal);
+/* Whether it has every sample up to the time. */
+bool journal_covers(const struct journal *journal, double time);
+
+/* Starts somewhat before the time: at least one sample, if there is one. */
+struct journal_cursor journal_seek(const struct journal *journal, double time);
+/* The sample is valid until the next call. */
+bool journal_next(struct journal_cursor *cursor, struct sample *sample);
+/* The next sample's time, without taking it; infinity at the end. */
+double journal_peek(struct journal_cursor *cursor);
+void journal_cursor_free(struct journal_cursor *cursor);
+
+#endif

@@ -1,0 +1,335 @@
+#include "model/profile.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_OUTPUT_LINE = KIB };
+
+static const struct run_spec process_run = {
+    .format = "process",
+    .time_unit = UNIT_SECONDS,
+    .time_label = "elapsed time",
+    .empty_end_hint = "The program ended before its memory could be measured.",
+};
+
+static const struct column_spec resident = {
+    .name = "rss", .unit = UNIT_BYTES, .is_resident_memory = true};
+
+/* Every call of the sink changes something. */
+static struct run *changed_run(struct sink *sink)
+{
+    struct profile *profile = (struct profile *)sink;
+    profile->revision++;
+    return profile_run(profile);
+}
+
+static void append_run(struct profile *profile, uint64_t number)
+{
+    if (profile->run_count == MAX_RUNS) {
+        run_release(profile->runs[0]);
+        memmove(profile->runs, profile->runs + 1, --profile->run_count * sizeof(struct run *));
+    }
+    struct run *run = profile->runs[profile->run_count++] = run_new(number);
+    run->call_log.budget = profile->options.journal_budget;
+    grouper_free(&profile->grouper);
+    profile->grouper =
+        (struct grouper){.grouping = profile->options.grouping, .names = &run->names};
+    profile->revision++;
+}
+
+void profile_next_run(struct profile *profile)
+{
+    struct run *run = profile_run(profile);
+    if (!run->spec.format) {
+        profile_forget_runs(profile, run->number);
+        return;
+    }
+    if (profile->options.run_ended)
+        profile->options.run_ended(profile->options.context, run);
+    append_run(profile, run->number + 1);
+}
+
+void profile_forget_runs(struct profile *profile, uint64_t first_number)
+{
+    while (profile->run_count > 0 && profile_run(profile)->number >= first_number)
+        run_release(profile->runs[--profile->run_count]);
+    append_run(profile, first_number);
+}
+
+static struct names *begin_run(struct sink *sink)
+{
+    struct profile *profile = (struct profile *)sink;
+    const char *format = changed_run(sink)->spec.format;
+    if (format && format != process_run.format)
+        profile_next_run(profile);
+    return &profile_run(profile)->names;
+}
+
+static void describe_run(struct sink *sink, const struct run_spec *spec)
+{
+    changed_run(sink)->spec = *spec;
+}
+
+static void set_title(struct sink *sink, struct str title)
+{
+    struct run *run = changed_run(sink);
+    if (title.length > 0)
+        buffer_set(&run->title, title);
+}
+
+static void set_remark(struct sink *sink, const char *text)
+{
+    buffer_set(&changed_run(sink)->remark, str_of(text));
+}
+
+static void end_run(struct sink *sink)
+{
+    changed_run(sink)->has_ended = true;
+}
+
+static void clear_output(struct output_log *log)
+{
+    for (size_t i = 0; i < log->capacity; i++)
+        free(log->lines[i]);
+    free(log->lines);
+    *log = (struct output_log){0};
+}
+
+static void discard_run(struct sink *sink)
+{
+    struct profile *profile = (struct profile *)sink;
+    profile_forget_runs(profile, profile_run(profile)->number);
+    clear_output(&profile->output);
+}
+
+static void start_series(const struct profile *profile, struct column *column)
+{
+    series_free(column->series);
+    journal_free(&column->journal);
+    column->series = series_new(&profile_run(profile)->names, profile->options.pins,
+                                column->spec.kind == COLUMN_FLOW, column->spec.step);
+}
+
+static void define_column(struct sink *sink, size_t index, const struct column_spec *spec)
+{
+    const struct profile *profile = (struct profile *)sink;
+    struct run *run = changed_run(sink);
+    const bool is_new = index == run->column_count || run->columns[index]->spec.is_resident_memory;
+    if (is_new) {
+        RESERVE(run->columns, run->column_capacity, run->column_count + 1);
+        run->columns[run->column_count++] = run->columns[index];
+        run->columns[index] = xcalloc(1, sizeof(struct column));
+        run->columns[index]->own_band = NO_NAME;
+        run->columns[index]->journal.budget = profile->options.journal_budget;
+    }
+
+    struct column *column = run->columns[index];
+    column->spec = *spec;
+    column->spec.name = names_text(&run->labels, names_intern(&run->labels, str_of(spec->name))).at;
+    if (column_is_tree(column)) {
+        if (!run->calls)
+            run->calls = calls_new(&run->names);
+        calls_define_column(run->calls, index, spec->kind);
+    } else if (is_new) {
+        start_series(profile, column);
+    }
+}
+
+static void clear_column(struct sink *sink, size_t index)
+{
+    struct run *run = changed_run(sink);
+    if (!column_is_tree(run->columns[index])) {
+        start_series((struct profile *)sink, run->columns[index]);
+        return;
+    }
+    calls_free(run->calls);
+    call_log_free(&run->call_log);
+    run->calls = calls_new(&run->names);
+    for (size_t i = 0; i < run->column_count; i++) {
+        if (column_is_tree(run->columns[i]))
+            calls_define_column(run->calls, i, run->columns[i]->spec.kind);
+    }
+}
+
+static void add_sample(struct sink *sink, size_t index, const struct sample *given)
+{
+    struct profile *profile = (struct profile *)sink;
+    struct run *run = changed_run(sink);
+    struct column *column = run->columns[index];
+    struct sample sample = *given;
+    if (!column->spec.banded) {
+        if (column->own_band == NO_NAME)
+            column->own_band = names_intern(&run->names, str_of(column->spec.name));
+        sample.count = 1;
+        sample.names = &column->own_band;
+        sample.values = &given->total;
+    } else if (!column->spec.holds_links) {
+        sample = grouper_apply(&profile->grouper, given);
+    }
+
+    if (column->series->steps > 0 && sample.time < column->series->step_time) {
+        sample.time = column->series->step_time;
+        run_add_note(run, NOTE_WARNING,
+                     "time goes backwards; such a sample keeps the time before it");
+    }
+    if (!sample.is_bracket && index == 0)
+        run->has_ended = false;
+    series_add(column->series, &sample);
+    journal_add(&column->journal, &sample);
+}
+
+static void add_marker(struct sink *sink, double time, struct str text, bool is_tick)
+{
+    run_add_marker(changed_run(sink), time, text, is_tick);
+}
+
+static void clear_ticks(struct sink *sink)
+{
+    run_clear_ticks(changed_run(sink));
+}
+
+static void name_thread(struct sink *sink, uint32_t thread, struct str name)
+{
+    struct run *run = changed_run(sink);
+    RESERVE(run->thread_name_after, run->thread_capacity, (size_t)thread + 1);
+    run->thread_name_after[thread] = names_intern(&run->labels, str_head(name, KIB)) + 1;
+}
+
+static void log_call(struct run *run, const struct call_event *event)
+{
+    if (run->call_log.budget > 0 && calls_have_clock(run->calls))
+        call_log_add(&run->call_log, event);
+    if (run->calls->overflowed && !run->has_failed)
+        run_add_note(run, NOTE_FAILURE,
+                     "the total is too large: it overflows the limit of 63 bits");
+}
+
+static void enter(struct sink *sink, uint32_t thread, name_id name, name_id class, int64_t time)
+{
+    struct run *run = changed_run(sink);
+    /* A profile of counters alone may name its frames before its first column. */
+    if (!run->calls)
+        run->calls = calls_new(&run->names);
+    const bool had_merged = run->calls->has_merged;
+    calls_enter(run->calls, thread, name, class, time);
+    log_call(run, &(struct call_event){CALL_ENTER, thread, time, .name = name, .class = class});
+    if (run->calls->has_merged && !had_merged) {
+        char *text = xformat("more than the limit of %d distinct stacks; the smallest are merged "
+                             "into (small frames), and totals stay exact",
+                             MAX_STACKS);
+        run_add_note(run, NOTE_WARNING, text);
+        free(text);
+    }
+}
+
+static void leave(struct sink *sink, uint32_t thread, int64_t time)
+{
+    struct run *run = changed_run(sink);
+    calls_leave(run->calls, thread, time);
+    log_call(run, &(struct call_event){CALL_LEAVE, thread, .time = time});
+}
+
+static void add_cost(struct sink *sink, uint32_t thread, size_t column, struct decimal cost)
+{
+    struct run *run = changed_run(sink);
+    calls_add_cost(run->calls, thread, column, cost);
+    log_call(run, &(struct call_event){CALL_COST, thread, .column = column, .cost = cost.digits});
+}
+
+static void add_detail(struct sink *sink, uint32_t thread, name_id name, int64_t time,
+                       int64_t calls)
+{
+    calls_add_detail(changed_run(sink)->calls, thread, name, (struct detail){time, calls});
+}
+
+static void add_output(struct sink *sink, struct str line, bool foreign)
+{
+    profile_add_output((struct profile *)sink, line, foreign);
+}
+
+static void add_note(struct sink *sink, enum note_kind kind, const char *text)
+{
+    run_add_note(changed_run(sink), kind, text);
+}
+
+struct profile *profile_new(const struct profile_options *options)
+{
+    static const struct sink_calls calls = {
+        .begin_run = begin_run,
+        .describe_run = describe_run,
+        .set_title = set_title,
+        .end_run = end_run,
+        .discard_run = discard_run,
+        .define_column = define_column,
+        .clear_column = clear_column,
+        .add_sample = add_sample,
+        .add_marker = add_marker,
+        .clear_ticks = clear_ticks,
+        .name_thread = name_thread,
+        .enter = enter,
+        .leave = leave,
+        .add_cost = add_cost,
+        .add_detail = add_detail,
+        .add_output = add_output,
+        .add_note = add_note,
+        .set_remark = set_remark,
+    };
+    struct profile *profile = xcalloc(1, sizeof *profile);
+    profile->sink.calls = &calls;
+    profile->options = *options;
+    append_run(profile, 1);
+    return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    for (size_t i = 0; i < profile->run_count; i++)
+        run_release(profile->runs[i]);
+    clear_output(&profile->output);
+    grouper_free(&profile->grouper);
+    free(profile);
+}
+
+void profile_add_note(struct profile *profile, enum note_kind kind, const char *text)
+{
+    add_note(&profile->sink, kind, text);
+}
+
+void profile_add_output(struct profile *profile, struct str line, bool foreign)
+{
+    if (profile->options.output_came)
+        profile->options.output_came(profile->options.context, line, foreign);
+    struct output_log *log = &profile->output;
+    const size_t place = (size_t)(log->count++ % MAX_OUTPUT_LINES);
+    RESERVE(log->lines, log->capacity, place + 1);
+    free(log->lines[place]);
+    log->lines[place] = str_copy(str_head(line, LONGEST_OUTPUT_LINE));
+    profile->revision++;
+}
+
+void profile_add_process(struct profile *profile, struct str title)
+{
+    describe_run(&profile->sink, &process_run);
+    set_title(&profile->sink, title);
+    define_column(&profile->sink, 0, &resident);
+}
+
+void profile_add_resident(struct profile *profile, double time, int64_t bytes)
+{
+    const struct run *run = profile_run(profile);
+    if (run->column_count == 0 || !run->columns[run->column_count - 1]->spec.is_resident_memory)
+        define_column(&profile->sink, run->column_count, &resident);
+    add_sample(&profile->sink, run->column_count - 1,
+               &(struct sample){.time = time, .total = bytes});
+}
+
+size_t output_log_length(const struct output_log *log)
+{
+    return (size_t)MIN(log->count, (uint64_t)MAX_OUTPUT_LINES);
+}
+
+const char *output_log_line(const struct output_log *log, size_t index)
+{
+    return log->lines[(log->count - output_log_length(log) + index) % MAX_OUTPUT_LINES];
+}

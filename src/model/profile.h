@@ -1,0 +1,59 @@
+/* The sink that records: the last few runs of one input, and the text that came with them. */
+#ifndef HEAPTOP_MODEL_PROFILE_H
+#define HEAPTOP_MODEL_PROFILE_H
+
+#include "model/grouping.h"
+#include "model/run.h"
+
+struct profile_options {
+    struct grouping grouping;
+    const struct pins *pins;
+    uint64_t journal_budget; /* bytes for each column and for the calls; zero for none */
+
+    void *context;
+    /* Called when the next run begins; never for the last one. May be NULL. */
+    void (*run_ended)(void *context, struct run *run);
+    /* Called for each line of output. May be NULL. */
+    void (*output_came)(void *context, struct str line, bool foreign);
+};
+
+/* The latest lines, in a ring. */
+struct output_log {
+    char **lines;
+    size_t capacity;
+    uint64_t count; /* ever added */
+};
+
+struct profile {
+    struct sink sink;
+    struct profile_options options;
+    struct run *runs[MAX_RUNS]; /* oldest first; never empty */
+    size_t run_count;
+    struct output_log output;
+    uint64_t revision;
+    struct grouper grouper;
+};
+
+struct profile *profile_new(const struct profile_options *options);
+void profile_free(struct profile *profile);
+
+static inline struct run *profile_run(const struct profile *profile)
+{
+    return profile->runs[profile->run_count - 1];
+}
+
+/* Starts a run that waits for its format, unless the present one is still blank. */
+void profile_next_run(struct profile *profile);
+/* Forgets the runs from that number on, to read them again. */
+void profile_forget_runs(struct profile *profile, uint64_t first_number);
+void profile_add_note(struct profile *profile, enum note_kind kind, const char *text);
+void profile_add_output(struct profile *profile, struct str line, bool foreign);
+/* Makes the present run that of a launched program, with the column `rss` after its others. */
+void profile_add_process(struct profile *profile, struct str title);
+void profile_add_resident(struct profile *profile, double time, int64_t bytes);
+
+size_t output_log_length(const struct output_log *log);
+/* From 0, the oldest kept. */
+const char *output_log_line(const struct output_log *log, size_t index);
+
+#endif

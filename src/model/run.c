@@ -1,0 +1,215 @@
+#include "model/run.h"
+
+#include <stdlib.h>
+
+enum { MOST_NOTES = 24, LONGEST_MARKER = 256 };
+
+struct run *run_new(uint64_t number)
+{
+    static uint64_t last_id;
+    struct run *run = xcalloc(1, sizeof *run);
+    run->holders = 1;
+    run->id = ++last_id;
+    run->number = number;
+    run->spec.time_unit = UNIT_SECONDS;
+    return run;
+}
+
+struct run *run_hold(struct run *run)
+{
+    run->holders++;
+    return run;
+}
+
+void run_release(struct run *run)
+{
+    if (!run || --run->holders > 0)
+        return;
+    for (size_t i = 0; i < run->column_count; i++) {
+        series_free(run->columns[i]->series);
+        journal_free(&run->columns[i]->journal);
+        free(run->columns[i]);
+    }
+    for (size_t i = 0; i < run->note_count; i++)
+        free(run->notes[i].text);
+    buffer_free(&run->title);
+    buffer_free(&run->remark);
+    names_free(&run->names);
+    names_free(&run->labels);
+    calls_free(run->calls);
+    call_log_free(&run->call_log);
+    free(run->columns);
+    free(run->thread_name_after);
+    free(run->markers);
+    free(run->notes);
+    free(run);
+}
+
+void run_add_note(struct run *run, enum note_kind kind, const char *text)
+{
+    run->is_damaged = run->is_damaged || kind == NOTE_DAMAGE || kind == NOTE_FAILURE;
+    run->has_failed = run->has_failed || kind == NOTE_FAILURE;
+    if (kind == NOTE_SKIPPED && run->skipped++ > 0)
+        return;
+    size_t alike = 0;
+    for (size_t i = 0; i < run->note_count; i++) {
+        if (strcmp(run->notes[i].text, text) == 0)
+            return;
+        alike += run->notes[i].kind == kind;
+    }
+    if (alike > MOST_NOTES)
+        return;
+    RESERVE(run->notes, run->note_capacity, run->note_count + 1);
+    run->notes[run->note_count++] = (struct note){
+        kind, xstrdup(alike == MOST_NOTES ? "more of this kind is not listed" : text)};
+}
+
+const char *run_note(const struct run *run, enum note_kind kind)
+{
+    for (size_t i = 0; i < run->note_count; i++) {
+        if (run->notes[i].kind == kind)
+            return run->notes[i].text;
+    }
+    return NULL;
+}
+
+void run_describe_skipped(const struct run *run, struct buffer *text)
+{
+    const bool is_one = run->skipped == 1;
+    buffer_printf(text, "skipped %s %s not understood%s %s", format_grouped(run->skipped).text,
+                  is_one ? "line or record" : "lines or records", is_one ? ", at" : ", first at",
+                  run_note(run, NOTE_SKIPPED));
+}
+
+/* Dropping every other one keeps markers all along the run. */
+static void thin_markers(struct run *run)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < run->marker_count; i += 2)
+        run->markers[kept++] = run->markers[i];
+    run->marker_count = kept;
+    char *text = xformat("more than the limit of %d markers; only some are kept", MAX_MARKERS);
+    run_add_note(run, run->markers[0].is_tick ? NOTE_HINT : NOTE_WARNING, text);
+    free(text);
+}
+
+void run_add_marker(struct run *run, double time, struct str text, bool is_tick)
+{
+    if (run->marker_count == MAX_MARKERS)
+        thin_markers(run);
+    text = str_head(text, LONGEST_MARKER);
+    if (run->labels.bytes > 4 * (size_t)MIB && names_find(&run->labels, text) == NO_NAME)
+        text = STR("(marker)");
+
+    RESERVE(run->markers, run->marker_capacity, run->marker_count + 1);
+    size_t at = run->marker_count++;
+    for (; at > 0 && run->markers[at - 1].time > time; at--)
+        run->markers[at] = run->markers[at - 1];
+    run->markers[at] = (struct marker){time, names_intern(&run->labels, text), is_tick};
+}
+
+void run_clear_ticks(struct run *run)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < run->marker_count; i++) {
+        if (!run->markers[i].is_tick)
+            run->markers[kept++] = run->markers[i];
+    }
+    run->marker_count = kept;
+}
+
+struct str run_thread_name(const struct run *run, uint32_t thread)
+{
+    if (thread >= run->thread_capacity || run->thread_name_after[thread] == 0)
+        return STR("thread");
+    return names_text(&run->labels, run->thread_name_after[thread] - 1);
+}
+
+size_t run_column_named(const struct run *run, const char *name)
+{
+    for (size_t i = 0; name && i < run->column_count; i++) {
+        if (strcmp(run->columns[i]->spec.name, name) == 0)
+            return i;
+    }
+    return NO_COLUMN;
+}
+
+/* Hidden columns of a table hold their place; those of other formats are internal. */
+static bool has_position(const struct run *run, size_t column)
+{
+    return !run->columns[column]->spec.hidden || strcmp(run->spec.format, "columns") == 0;
+}
+
+size_t run_find_column(const struct run *run, struct str spelling)
+{
+    size_t found = NO_COLUMN;
+    int64_t wanted = -1;
+    if (parse_count(spelling, &wanted) != NUMBER_OK)
+        wanted = -1;
+    for (size_t i = 0, position = 0; i < run->column_count; position += has_position(run, i++)) {
+        const struct column_spec *spec = &run->columns[i]->spec;
+        if (spec->hidden)
+            continue;
+        if (str_is(spelling, spec->name))
+            return i;
+        if (found == NO_COLUMN &&
+            (str_is_caseless(spelling, spec->name) || (int64_t)position == wanted))
+            found = i;
+    }
+    return found;
+}
+
+void run_list_columns(const struct run *run, struct buffer *text)
+{
+    const char *separator = "";
+    for (size_t i = 0, position = 0; i < run->column_count; position += has_position(run, i++)) {
+        if (!run->columns[i]->spec.hidden) {
+            buffer_printf(text, "%s%s (%zu)", separator, run->columns[i]->spec.name, position);
+            separator = ", ";
+        }
+    }
+}
+
+bool run_column_has_data(const struct run *run, size_t column)
+{
+    const struct series *series = run->columns[column]->series;
+    if (series)
+        return series->samples > 0;
+    return run->calls->costs[column].by_stack ||
+           (run->columns[column]->spec.kind == COLUMN_CLOCK && run->calls->stacks.count > 1);
+}
+
+size_t run_default_column(const struct run *run)
+{
+    size_t first = run_column_named(run, run->spec.default_column);
+    if (first != NO_COLUMN)
+        return first;
+    for (size_t i = 0; i < run->column_count; i++) {
+        if (run->columns[i]->spec.hidden)
+            continue;
+        /* A launched program's memory stands in only where there is no profile. */
+        if (run_column_has_data(run, i) &&
+            (first == NO_COLUMN || !run->columns[i]->spec.is_resident_memory))
+            return i;
+        first = MIN(first, i);
+    }
+    return first;
+}
+
+bool run_has_data(const struct run *run)
+{
+    for (size_t i = 0; i < run->column_count; i++) {
+        if (run_column_has_data(run, i))
+            return true;
+    }
+    return false;
+}
+
+bool run_has_bands(const struct run *run)
+{
+    for (size_t i = 0; i < run->column_count; i++) {
+        if (run->columns[i]->spec.banded && !run->columns[i]->spec.hidden)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,92 @@
+/* All that is known about one run of a program. */
+#ifndef HEAPTOP_MODEL_RUN_H
+#define HEAPTOP_MODEL_RUN_H
+
+#include "model/calls.h"
+#include "model/journal.h"
+#include "model/series.h"
+
+#define NO_COLUMN SIZE_MAX
+
+struct column {
+    struct column_spec spec; /* its name lives in the run's labels */
+    struct series *series;   /* NULL for a column of the call tree */
+    struct journal journal;
+    name_id own_band; /* without bands, its values go under its own name */
+};
+
+struct marker {
+    double time;
+    name_id text; /* in the run's labels */
+    bool is_tick;
+};
+
+struct note {
+    enum note_kind kind;
+    char *text;
+};
+
+struct run {
+    uint64_t id; /* no two runs share one */
+    unsigned holders;
+    uint64_t number;      /* from 1 within its input */
+    struct run_spec spec; /* the format is NULL until one is recognised */
+    struct buffer title;
+    struct buffer remark;
+    bool has_ended; /* by the producer's own mark */
+
+    struct names names;  /* of bands and frames, from the parser */
+    struct names labels; /* of columns, markers and threads */
+    struct column **columns;
+    size_t column_count;
+    size_t column_capacity;
+
+    struct calls *calls; /* NULL without tree columns */
+    struct call_log call_log;
+    name_id *thread_name_after; /* by thread: a label plus one */
+    size_t thread_capacity;
+
+    struct marker *markers; /* by time */
+    size_t marker_count;
+    size_t marker_capacity;
+
+    struct note *notes;
+    size_t note_count;
+    size_t note_capacity;
+    uint64_t skipped;
+    bool is_damaged;
+    bool has_failed;
+};
+
+struct run *run_new(uint64_t number);
+/* A run is freed when the last holder lets go; whoever made it is the first. */
+struct run *run_hold(struct run *run);
+void run_release(struct run *run);
+
+/* A text that the run already has is dropped, as is the excess of a flood. */
+void run_add_note(struct run *run, enum note_kind kind, const char *text);
+/* The first of that kind, or NULL. */
+const char *run_note(const struct run *run, enum note_kind kind);
+/* "3 lines or records were not understood; the first: ..." */
+void run_describe_skipped(const struct run *run, struct buffer *text);
+void run_add_marker(struct run *run, double time, struct str text, bool is_tick);
+void run_clear_ticks(struct run *run);
+struct str run_thread_name(const struct run *run, uint32_t thread);
+
+/* Finds hidden ones too. The name may be NULL. */
+size_t run_column_named(const struct run *run, const char *name);
+/* What a user means: a name in any case, or a position. */
+size_t run_find_column(const struct run *run, struct str spelling);
+size_t run_default_column(const struct run *run);
+bool run_column_has_data(const struct run *run, size_t column);
+bool run_has_data(const struct run *run);
+bool run_has_bands(const struct run *run);
+/* "0 alloc, 1 copied, ..." */
+void run_list_columns(const struct run *run, struct buffer *text);
+
+static inline bool column_is_tree(const struct column *column)
+{
+    return column->spec.kind >= COLUMN_CLOCK;
+}
+
+#endif
