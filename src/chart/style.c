@@ -1,0 +1,198 @@
+#include "chart/style.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/number.h"
+
+enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
+
+/* All of these are in the 256-colour cube, so the screen and the pictures agree. */
+static const rgb balanced[] = {
+    0x5F87D7, 0xFFAF5F, 0x5FAF87, 0xD75F5F, 0xAF87D7, 0xD7D75F, 0x5FD7D7, 0xFF87AF, 0xAF875F,
+    0x87D75F, 0x5F5FAF, 0xD75F00, 0x008787, 0xAF5FAF, 0x878700, 0x87AFFF, 0xFFD7AF, 0x875F5F,
+};
+static const rgb deep[] = {
+    0x005FAF, 0xFF8700, 0x00875F, 0xD7005F, 0x875FD7, 0xAFAF00, 0x00AFAF, 0xFF5FAF, 0x875F00,
+    0x5FAF00, 0x5F0087, 0xAF5F00, 0x005F5F, 0xAF00AF, 0x5F5F00, 0x5F87FF, 0xD7875F, 0x870000,
+};
+/* The hues of Okabe and Ito, then shades that differ from them in lightness. */
+static const rgb colour_blind[] = {
+    0x005FAF, 0xFFAF00, 0x00AF87, 0xD75F00, 0x5FAFFF, 0xFFFF5F,
+    0xD787AF, 0x5F0087, 0xAFD7D7, 0x870000, 0xAFAF5F, 0x005F5F,
+};
+static const rgb greys[] = {0x303030, 0xBCBCBC, 0x585858, 0xDADADA, 0x767676, 0x121212, 0xA8A8A8};
+
+const char *const theme_names[] = {"default", "dark", "light", "colorblind", "mono", NULL};
+
+static void use_palette(struct theme *theme, const rgb *palette, size_t size)
+{
+    memcpy(theme->palette, palette, size * sizeof *palette);
+    theme->palette_size = size;
+}
+
+bool theme_named(struct str name, struct theme *theme)
+{
+    struct theme chosen = {.rest = 0x8A8A8A};
+    use_palette(&chosen, balanced, COUNT_OF(balanced));
+    if (str_is(name, "dark")) {
+        chosen.is_dark = true;
+        chosen.rest = 0x626262;
+    } else if (str_is(name, "light")) {
+        use_palette(&chosen, deep, COUNT_OF(deep));
+        chosen.rest = 0xBCBCBC;
+    } else if (str_is(name, "colorblind")) {
+        use_palette(&chosen, colour_blind, COUNT_OF(colour_blind));
+        chosen.colours_flames = true;
+    } else if (str_is(name, "mono")) {
+        use_palette(&chosen, greys, COUNT_OF(greys));
+        chosen.is_mono = chosen.colours_flames = true;
+    } else if (!str_is(name, "default")) {
+        return false;
+    }
+    *theme = chosen;
+    return true;
+}
+
+static rgb rgb_of_number(int number)
+{
+    static const rgb basic[] = {
+        0x000000, 0xCD0000, 0x00CD00, 0xCDCD00, 0x0000EE, 0xCD00CD, 0x00CDCD, 0xE5E5E5,
+        0x7F7F7F, 0xFF0000, 0x00FF00, 0xFFFF00, 0x5C5CFF, 0xFF00FF, 0x00FFFF, 0xFFFFFF,
+    };
+    static const rgb levels[] = {0x00, 0x5F, 0x87, 0xAF, 0xD7, 0xFF};
+    if (number < 16)
+        return basic[number];
+    if (number >= 232)
+        return (rgb)(8 + 10 * (number - 232)) * 0x010101;
+    number -= 16;
+    return levels[number / 36] << 16 | levels[number / 6 % 6] << 8 | levels[number % 6];
+}
+
+bool parse_colour(struct str text, rgb *colour)
+{
+    static const char *const names[] = {"black", "red",     "green", "yellow",
+                                        "blue",  "magenta", "cyan",  "white"};
+    int64_t number = INT64_MAX;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        number = str_is_caseless(text, names[i]) ? (int64_t)i : number;
+    if (number != INT64_MAX || (parse_count(text, &number) == NUMBER_OK && number < 256)) {
+        *colour = rgb_of_number((int)number);
+        return true;
+    }
+    const struct label digits = label_printf("%.*s", STR_ARG(str_head(str_from(text, 1), 8)));
+    *colour = (rgb)strtoul(digits.text, NULL, 16);
+    return str_starts(text, "#") && text.length == 7 &&
+           strspn(digits.text, "0123456789abcdefABCDEF") == 6;
+}
+
+rgb theme_colour(const struct theme *theme, int slot)
+{
+    if (slot == SLOT_OUTLINE)
+        return theme->is_dark ? 0xEEEEEE : 0x262626;
+    return slot == SLOT_REST ? theme->rest : theme->palette[(size_t)slot % theme->palette_size];
+}
+
+static int channel(rgb colour, int shift)
+{
+    return (int)(colour >> shift & 0xFF);
+}
+
+bool rgb_is_light(rgb colour)
+{
+    return 3 * channel(colour, 16) + 6 * channel(colour, 8) + channel(colour, 0) > 1150;
+}
+
+static int distance(rgb a, rgb b)
+{
+    int sum = 0;
+    for (int shift = 0; shift <= 16; shift += 8)
+        sum += (channel(a, shift) - channel(b, shift)) * (channel(a, shift) - channel(b, shift));
+    return sum;
+}
+
+/* The 16 basic colours are left out of the 256, since users redefine them. */
+int16_t style_colour(const struct style *style, rgb colour)
+{
+    if (style->colours == 0)
+        return NO_COLOUR;
+    if (style->colours < 256) {
+        const int middle = (channel(colour, 16) + channel(colour, 8) + channel(colour, 0)) / 3;
+        const int hue = (channel(colour, 16) > middle ? RED : 0) |
+                        (channel(colour, 8) > middle ? GREEN : 0) |
+                        (channel(colour, 0) > middle ? BLUE : 0);
+        return (int16_t)(hue == BLACK ? WHITE : hue);
+    }
+    int cube = 16;
+    for (int shift = 16, weight = 36; shift >= 0; shift -= 8, weight /= 6) {
+        const int level = channel(colour, shift);
+        cube += weight * (level < 48 ? 0 : level < 115 ? 1 : (level - 35) / 40);
+    }
+    const int grey = 232 + CLAMP((channel(colour, 8) - 3) / 10, 0, 23);
+    return (int16_t)(distance(colour, rgb_of_number(grey)) < distance(colour, rgb_of_number(cube))
+                         ? grey
+                         : cube);
+}
+
+struct pen style_pen(const struct style *style, enum role role)
+{
+    /* Mid tones, which read on light and on dark backgrounds. */
+    static const struct {
+        int16_t of_256;
+        int16_t of_8;
+        uint8_t effects;
+        uint8_t effects_without_colour;
+    } roles[] = {
+        [ROLE_PLAIN] = {NO_COLOUR, NO_COLOUR, 0, 0},
+        [ROLE_STRONG] = {NO_COLOUR, NO_COLOUR, BOLD, 0},
+        [ROLE_FAINT] = {244, NO_COLOUR, 0, 0},
+        [ROLE_ACCENT] = {68, CYAN, BOLD, 0},
+        [ROLE_GOOD] = {35, GREEN, BOLD, 0},
+        [ROLE_WARNING] = {172, YELLOW, 0, BOLD},
+        [ROLE_ALARM] = {203, RED, BOLD, 0},
+        [ROLE_FOCUS] = {NO_COLOUR, NO_COLOUR, REVERSE, 0},
+    };
+    struct pen pen = {NO_COLOUR, NO_COLOUR, roles[role].effects};
+    if (style->colours == 0)
+        pen.effects |= roles[role].effects_without_colour;
+    else if (style->colours == 256)
+        pen.ink = roles[role].of_256;
+    else
+        pen.ink = roles[role].of_8;
+    return pen;
+}
+
+static const int16_t basic_hues[] = {BLUE, YELLOW, GREEN, RED, MAGENTA, CYAN};
+static const char ascii_textures[] = "#o+x=@*%&$OXHwz8";
+static const uint32_t textures[] = {U'█', U'▒', U'▓', U'▚', '#', 'o', '+', 'x',
+                                    '=',  '@',  '*',  '%',  '&', '$', 'O', 'H'};
+
+int style_slots(const struct style *style)
+{
+    if (style->colours == 256)
+        return (int)style->theme.palette_size;
+    return style->colours == 8 ? 3 * (int)COUNT_OF(basic_hues) : (int)COUNT_OF(textures);
+}
+
+struct paint style_paint(const struct style *style, int slot)
+{
+    if (slot == SLOT_OUTLINE)
+        return (struct paint){NO_COLOUR, 0};
+    struct paint paint = {style_colour(style, theme_colour(&style->theme, slot)), 0};
+    if (slot == SLOT_REST) {
+        if (style->is_ascii || style->colours < 256)
+            paint.texture = style_glyph(style, U'░', ':');
+        if (style->colours == 8)
+            paint.colour = NO_COLOUR;
+        return paint;
+    }
+
+    size_t texture = (size_t)slot % COUNT_OF(textures);
+    if (style->colours == 8) {
+        paint.colour = basic_hues[(size_t)slot % COUNT_OF(basic_hues)];
+        texture = style->is_ascii ? texture : (size_t)slot / COUNT_OF(basic_hues);
+    }
+    if (style->is_ascii || style->colours == 0 || (style->colours == 8 && texture > 0))
+        paint.texture = style_glyph(style, textures[texture], ascii_textures[texture]);
+    return paint;
+}

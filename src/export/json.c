@@ -1,0 +1,167 @@
+/* The summary of one input, on one line. Its keys are a promise: add to them, change none. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "chart/caption.h"
+#include "export/export.h"
+#include "export/json_writer.h"
+
+/* Fits and estimates carry rounding noise in their last digits. */
+static struct label rounded(double number, int digits)
+{
+    return format_real(strtod(label_printf("%.*g", digits, number).text, NULL));
+}
+
+static struct label exact(const struct series *series, int64_t digits)
+{
+    return format_decimal((struct decimal){digits, series->places});
+}
+
+static void add_bands(struct json_writer *json, struct scene *scene, const struct series *series)
+{
+    size_t count;
+    size_t *bands = rank_bands(series, scene->view->order, NULL, SIZE_MAX, &count);
+    json_begin_array(json, "bands");
+    for (size_t i = 0; i < count; i++) {
+        const struct trend trend = series_band_trend(series, bands[i]);
+        json_begin_object(json, NULL);
+        json_text(json, "name", series_band_name(series, bands[i]));
+        json_number(json, "peak", exact(series, series_band_peak(series, bands[i])));
+        json_number(json, "last", exact(series, series_band_last(series, bands[i])));
+        json_number(json, "area", format_real(series_band_area(series, bands[i])));
+        json_number(json, "slope", rounded(trend.slope, 12));
+        json_number(json, "r2", rounded(round(trend.r2 * 1e12) / 1e12, 12));
+        json_end_object(json);
+    }
+    json_end_array(json);
+    free(bands);
+}
+
+static void add_markers(struct json_writer *json, const struct scene *scene)
+{
+    const struct run *run = scene->run;
+    json_begin_array(json, "markers");
+    for (size_t i = 0; i < run->marker_count; i++) {
+        if (run->markers[i].time < scene->query.range.from ||
+            run->markers[i].time > scene->query.range.to)
+            continue;
+        json_begin_object(json, NULL);
+        json_number(json, "time", format_real(run->markers[i].time));
+        json_text(json, "text", names_text(&run->labels, run->markers[i].text));
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void add_suspects(struct json_writer *json, struct scene *scene)
+{
+    const struct verdict *verdict = scene_verdict(scene);
+    if (verdict->why_not) {
+        json_null(json, "suspects");
+        return;
+    }
+    json_begin_array(json, "suspects");
+    for (size_t i = 0; i < verdict->count; i++) {
+        json_begin_object(json, NULL);
+        json_text(json, "name", names_text(&scene->run->names, verdict->suspects[i].name));
+        json_number(json, "rate", rounded(verdict->suspects[i].rate, 6));
+        json_number(json, "since", format_real(verdict->suspects[i].since));
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void add_series(struct json_writer *json, struct scene *scene)
+{
+    const struct series *series = scene_series(scene, scene->columns[0]);
+    json_count(json, "samples", series->samples);
+    json_number(json, "start", format_real(series->start));
+    json_number(json, "end", format_real(series->end));
+    json_begin_object(json, "peak");
+    json_number(json, "time", format_real(series->peak_time));
+    json_number(json, "value", exact(series, series->peak));
+    json_end_object(json);
+    json_number(json, "area", format_real((double)series->area / decimal_unit(series->places)));
+    if (series->history.is_flow)
+        json_number(json, "sum", exact(series, series->sum));
+    add_bands(json, scene, series);
+    add_markers(json, scene);
+    add_suspects(json, scene);
+}
+
+static void add_tree(struct json_writer *json, struct scene *scene)
+{
+    const struct tree *tree = scene_tree(scene);
+    const struct frames *frames = scene_frames(scene);
+    json_number(json, "total",
+                format_decimal((struct decimal){tree->nodes[TREE_ROOT].total, tree->places}));
+    json_begin_array(json, "frames");
+    for (size_t i = 0; i < frames->count; i++) {
+        json_begin_object(json, NULL);
+        json_text(json, "name", frames->items[i].text);
+        json_number(json, "self",
+                    format_decimal((struct decimal){frames->items[i].self, tree->places}));
+        json_number(json, "total",
+                    format_decimal((struct decimal){frames->items[i].total, tree->places}));
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void add_change(struct json_writer *json, const struct comparison *comparison, bool is_tree)
+{
+    const char *whole = is_tree ? "total" : "peak";
+    json_begin_object(json, "change");
+    json_number(json, whole, format_decimal(comparison->difference));
+    json_begin_array(json, is_tree ? "frames" : "bands");
+    for (size_t i = 0; i < comparison->count; i++) {
+        json_begin_object(json, NULL);
+        json_text(json, "name", comparison->changes[i].name);
+        if (is_tree)
+            json_number(json, "self", format_decimal(comparison->changes[i].difference.self));
+        json_number(json, whole, format_decimal(comparison->changes[i].difference.whole));
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_json(const struct export_job *job)
+{
+    struct scene *scene = job->scene;
+    const struct run *run = scene->run;
+    struct json_writer json = json_writer_new(job->file);
+    json_begin_object(&json, NULL);
+    json_count(&json, "schema", SUMMARY_SCHEMA);
+    json_text(&json, "format", str_of(run->spec.format));
+    json_text(&json, "title", caption_title(scene));
+    json_bool(&json, "complete", !run->is_damaged);
+    json_count(&json, "skipped", run->skipped);
+    json_count(&json, "runs", run->number);
+    json_text(&json, "column", str_of(scene_spec(scene)->name));
+    json_begin_array(&json, "columns");
+    for (size_t i = 0; i < run->column_count; i++) {
+        if (!run->columns[i]->spec.hidden)
+            json_text(&json, NULL, str_of(run->columns[i]->spec.name));
+    }
+    json_end_array(&json);
+    json_text(&json, "unit", str_of(unit_name(scene_spec(scene)->unit)));
+    json_text(&json, "time_unit",
+              str_of(unit_name(scene_is_tree(scene) ? UNIT_MICROSECONDS : run->spec.time_unit)));
+    (scene_is_tree(scene) ? add_tree : add_series)(&json, scene);
+
+    struct buffer error = {0};
+    const struct comparison *comparison = scene_comparison(scene, &error);
+    if (comparison)
+        add_change(&json, comparison, scene_is_tree(scene));
+    buffer_free(&error);
+    json_end_object(&json);
+    json_writer_free(&json);
+    buffer_add_char(&job->file->text, '\n');
+}
+
+const struct exporter json_exporter = {
+    .name = "json",
+    .write = write_json,
+    .joins_inputs = true,
+};

@@ -1,0 +1,182 @@
+/* Trace Event JSON for Perfetto and speedscope: spans from trees, counters from columns over time.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "chart/caption.h"
+#include "export/export.h"
+#include "export/json_writer.h"
+
+struct trace {
+    struct json_writer json;
+    const struct export_job *job;
+    uint64_t events;
+};
+
+/* One event to a line. The caller ends the object. */
+static struct json_writer *begin_event(struct trace *trace, const char *phase, uint32_t thread,
+                                       struct label time, struct str name)
+{
+    struct json_writer *json = &trace->json;
+    buffer_add(&trace->job->file->text, trace->events++ > 0 ? STR(",\n") : STR("\n"));
+    json_writer_restart(json);
+    json_begin_object(json, NULL);
+    json_text(json, "name", name);
+    json_text(json, "ph", str_of(phase));
+    json_number(json, "ts", time);
+    json_count(json, "pid", 1);
+    json_count(json, "tid", (uint64_t)thread + 1);
+    return json;
+}
+
+static void add_metadata(struct trace *trace, const char *kind, uint32_t thread, struct str name)
+{
+    struct json_writer *json = begin_event(trace, "M", thread, format_real(0), str_of(kind));
+    json_begin_object(json, "args");
+    json_text(json, "name", name);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+struct open_names {
+    name_id *names;
+    size_t depth;
+    size_t capacity;
+};
+
+/* The spans as they happened. */
+static void add_logged_spans(struct trace *trace, const struct run *run)
+{
+    const size_t thread_count = run->calls->thread_count;
+    struct open_names *threads = xcalloc(thread_count, sizeof *threads);
+    struct call_cursor cursor = call_log_start(&run->call_log);
+    for (struct call_event event; !trace->job->file->error && call_log_next(&cursor, &event);) {
+        struct open_names *open = &threads[event.thread];
+        const struct label time = format_decimal((struct decimal){event.time, CLOCK_PLACES});
+        if (event.kind == CALL_ENTER) {
+            if (open->capacity == 0)
+                add_metadata(trace, "thread_name", event.thread,
+                             run_thread_name(run, event.thread));
+            RESERVE(open->names, open->capacity, open->depth + 1);
+            open->names[open->depth++] = event.name;
+            json_end_object(
+                begin_event(trace, "B", event.thread, time, names_text(&run->names, event.name)));
+        } else if (event.kind == CALL_LEAVE && open->depth > 0) {
+            json_end_object(begin_event(trace, "E", event.thread, time,
+                                        names_text(&run->names, open->names[--open->depth])));
+        }
+    }
+    tape_reader_free(&cursor.reader);
+    for (size_t i = 0; i < thread_count; i++)
+        free(threads[i].names);
+    free(threads);
+}
+
+/* Without times, each frame's callees follow one another from its start, and its own cost comes
+ * last. */
+static void add_laid_out_spans(struct trace *trace, struct tree *tree)
+{
+    tree_fit(tree);
+    int64_t now = 0;
+    size_t depth = 0;
+    for (uint32_t node = tree_next(tree, TREE_ROOT, &depth), next; node != TREE_ROOT; node = next) {
+        json_end_object(begin_event(trace, "B", 0,
+                                    format_decimal((struct decimal){now, tree->places}),
+                                    tree_name(tree, node)));
+        next = tree_next(tree, node, &depth);
+        const uint32_t stays_open = next == TREE_ROOT ? TREE_ROOT : tree->nodes[next].parent;
+        for (; node != stays_open; node = tree->nodes[node].parent) {
+            now = add_saturating(now, tree->nodes[node].self);
+            json_end_object(begin_event(trace, "E", 0,
+                                        format_decimal((struct decimal){now, tree->places}),
+                                        tree_name(tree, node)));
+        }
+    }
+}
+
+static struct label microseconds(const struct run *run, double time)
+{
+    return format_real(run->spec.time_unit == UNIT_SECONDS ? round(time * 1e9) / 1e3 : time);
+}
+
+/* A viewer keeps a band's value until it is given another, so one that vanishes gets a zero. */
+static void add_counters(struct trace *trace, size_t column)
+{
+    const struct scene *scene = trace->job->scene;
+    const struct run *run = scene->run;
+    struct sample_builder bands = {0};
+    struct sample_walk walk = walk_begin(scene, column);
+    for (struct sample sample; !trace->job->file->error && walk_next(&walk, &sample);) {
+        if (sample.is_bracket)
+            continue;
+        for (size_t i = 0; i < sample.count; i++)
+            *sample_builder_slot(&bands, sample.names[i]) = sample.values[i];
+        struct json_writer *json = begin_event(trace, "C", 0, microseconds(run, sample.time),
+                                               str_of(run->columns[column]->spec.name));
+        json_begin_object(json, "args");
+        for (size_t i = 0; i < bands.count; i++) {
+            json_text(json, NULL, names_text(&run->names, bands.names[i]));
+            json_number(json, NULL,
+                        format_decimal((struct decimal){bands.values[i], sample.places}));
+        }
+        json_end_object(json);
+        json_end_object(json);
+
+        sample_builder_clear(&bands);
+        for (size_t i = 0; i < sample.count; i++)
+            sample_builder_slot(&bands, sample.names[i]);
+    }
+    walk_end(&walk);
+    sample_builder_free(&bands);
+}
+
+static void add_markers(struct trace *trace, const struct run *run, struct time_range range)
+{
+    for (size_t i = 0; i < run->marker_count; i++) {
+        const struct marker *marker = &run->markers[i];
+        if (marker->time < range.from || marker->time > range.to)
+            continue;
+        struct json_writer *json = begin_event(trace, "i", 0, microseconds(run, marker->time),
+                                               names_text(&run->labels, marker->text));
+        json_text(json, "s", STR("g"));
+        json_end_object(json);
+    }
+}
+
+static void write_trace(const struct export_job *job)
+{
+    struct scene *scene = job->scene;
+    const struct run *run = scene->run;
+    const struct time_range range = scene->query.range;
+    struct trace trace = {.json = json_writer_new(job->file), .job = job};
+    buffer_add(&job->file->text, STR("{\"traceEvents\":["));
+    add_metadata(&trace, "process_name", 0, caption_title(scene));
+
+    const bool is_whole = range.from <= scene->extent.from && range.to >= scene->extent.to;
+    if (scene_spec(scene)->kind == COLUMN_CLOCK && is_whole && scene->view->group == GROUP_NONE &&
+        run_has_call_times(run)) {
+        add_logged_spans(&trace, run);
+    } else if (scene_is_tree(scene)) {
+        struct tree *tree = scene_new_tree(scene, scene->columns[0]);
+        add_laid_out_spans(&trace, tree);
+        tree_free(tree);
+    }
+    /* A trace keeps its counters unless columns were chosen. */
+    const bool keeps_all = scene_is_tree(scene) && scene->view->columns.count == 0;
+    for (size_t i = 0; i < (keeps_all ? run->column_count : scene->column_count); i++) {
+        const size_t column = keeps_all ? i : scene->columns[i];
+        if (run->columns[column]->series)
+            add_counters(&trace, column);
+    }
+    add_markers(&trace, run, range);
+    buffer_add(&job->file->text, STR("\n]}\n"));
+    json_writer_free(&trace.json);
+}
+
+const struct exporter trace_exporter = {
+    .name = "trace",
+    .extension = ".trace.json",
+    .also_fits = ".json",
+    .write = write_trace,
+    .needs_journal = true,
+};
