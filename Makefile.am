@@ -1,0 +1,247 @@
+# Every tracked file is named in one of the lists at the end; `./dev lint` checks that.
+
+# The sources do not include config.h, so that none can forget it.
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(NCURSES_CFLAGS) $(YAML_CFLAGS) $(YAJL_CFLAGS) \
+	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) $(CAIRO_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = $(BASE_CFLAGS)
+product_cflags = $(BASE_CFLAGS) $(STRICT_CFLAGS) $(LTO_CFLAGS)
+product_libs = libheaptop.a $(NCURSES_LIBS) $(YAML_LIBS) $(YAJL_LIBS) $(ZLIB_LIBS) \
+	$(LZMA_LIBS) $(ZSTD_LIBS) $(CAIRO_LIBS)
+
+# ---- The program ----
+
+bin_PROGRAMS = heaptop
+heaptop_SOURCES = src/app/main.c
+heaptop_CFLAGS = $(product_cflags)
+heaptop_LDADD = $(product_libs)
+
+noinst_LIBRARIES = libheaptop.a
+libheaptop_a_SOURCES = $(library_sources)
+libheaptop_a_CFLAGS = $(product_cflags)
+libheaptop_a_SHORTNAME = lib
+
+# ---- What is installed beside it ----
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+zshcompletiondir = $(datadir)/zsh/site-functions
+
+dist_bashcompletion_DATA = completions/heaptop
+dist_fishcompletion_DATA = completions/heaptop.fish
+dist_zshcompletion_DATA = completions/_heaptop
+dist_man_MANS = $(manuals)
+nobase_dist_doc_DATA = $(documents)
+nobase_dist_pkgdata_DATA = $(samples)
+
+uninstall-hook:
+	for dir in "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(docdir)"; do \
+	    test ! -d "$$dir" || find "$$dir" -depth -type d -empty -exec rmdir {} \; ; \
+	done
+
+# ---- Tests ----
+
+TESTS = $(system_tests)
+AM_TESTS_ENVIRONMENT = \
+	export HEAPTOP="$(abs_builddir)/heaptop$(EXEEXT)"; \
+	export HEAPTOP_SOURCE="$$(cd "$(srcdir)" && pwd)";
+
+# A unit test is the .c file of its name, linked with LDADD.
+LDADD = libsupport.a $(product_libs) $(CMOCKA_LIBS) $(NO_LTO_LDFLAGS)
+
+if HAVE_CMOCKA
+TESTS += $(unit_tests)
+check_PROGRAMS = $(unit_tests)
+check_LIBRARIES = libsupport.a
+libsupport_a_SOURCES = $(unit_support)
+endif
+
+# ---- Built on demand by ./dev ----
+
+EXTRA_PROGRAMS = $(bench_programs) $(fuzz_targets)
+CLEANFILES = $(EXTRA_PROGRAMS) compile_flags.txt
+
+.PHONY: bench-programs fuzz-targets
+bench-programs: $(bench_programs)
+fuzz-targets: $(fuzz_targets)
+
+# Read by clang-tidy and clangd.
+compile_flags.txt: Makefile
+	$(AM_V_GEN)printf '%s\n' -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) >$@
+
+EXTRA_DIST = $(system_tests) $(test_data) $(development_files)
+
+# ---- The files ----
+
+library_sources = \
+	src/analysis/baseline.c src/analysis/baseline.h \
+	src/analysis/budget.c src/analysis/budget.h \
+	src/analysis/compare.c src/analysis/compare.h \
+	src/analysis/frames.c src/analysis/frames.h \
+	src/analysis/leak.c src/analysis/leak.h \
+	src/analysis/match.c src/analysis/match.h \
+	src/analysis/rank.c src/analysis/rank.h \
+	src/base/alloc.c src/base/alloc.h \
+	src/base/bounds.h \
+	src/base/buffer.c src/base/buffer.h \
+	src/base/names.c src/base/names.h \
+	src/base/number.c src/base/number.h \
+	src/base/pattern.c src/base/pattern.h \
+	src/base/progress.c src/base/progress.h \
+	src/base/select.c src/base/select.h \
+	src/base/sorter.c src/base/sorter.h \
+	src/base/str.c src/base/str.h \
+	src/base/system.c src/base/system.h \
+	src/base/tape.c src/base/tape.h \
+	src/base/units.c src/base/units.h \
+	src/base/utf8.c src/base/utf8.h \
+	src/chart/axis.c src/chart/axis.h \
+	src/chart/canvas.h \
+	src/chart/caption.c src/chart/caption.h \
+	src/chart/colours.c src/chart/colours.h \
+	src/chart/draw.h \
+	src/chart/draw_areas.c \
+	src/chart/draw_flame.c \
+	src/chart/draw_graph.c \
+	src/chart/draw_legend.c \
+	src/chart/draw_page.c \
+	src/chart/draw_table.c \
+	src/chart/flame.c src/chart/flame.h \
+	src/chart/grid.c src/chart/grid.h \
+	src/chart/list.c src/chart/list.h \
+	src/chart/picture.c src/chart/picture.h \
+	src/chart/picture_graph.c \
+	src/chart/plot.h \
+	src/chart/plot_choose.c \
+	src/chart/plot_sample.c \
+	src/chart/scene.c src/chart/scene.h \
+	src/chart/style.c src/chart/style.h \
+	src/chart/view.c src/chart/view.h \
+	src/export/cairo.c \
+	src/export/csv.c \
+	src/export/export.c src/export/export.h \
+	src/export/folded.c \
+	src/export/hp.c \
+	src/export/json.c \
+	src/export/json_writer.c src/export/json_writer.h \
+	src/export/memplot.c \
+	src/export/outfile.c src/export/outfile.h \
+	src/export/passes.c \
+	src/export/report.c \
+	src/export/svg.c \
+	src/export/text.c \
+	src/export/trace.c \
+	src/format/columns.c \
+	src/format/coq.c src/format/coq.h \
+	src/format/custom.c \
+	src/format/decode.c src/format/decode.h \
+	src/format/eventlog.c src/format/eventlog.h \
+	src/format/eventlog_census.c \
+	src/format/eventlog_gc.c \
+	src/format/fields.c src/format/fields.h \
+	src/format/firefox.c \
+	src/format/folded.c \
+	src/format/format.c src/format/format.h \
+	src/format/hp.c \
+	src/format/json_stream.c src/format/json_stream.h \
+	src/format/lean.c \
+	src/format/lines.c src/format/lines.h \
+	src/format/massif.c \
+	src/format/memlog.c \
+	src/format/parser.c src/format/parser.h \
+	src/format/passes.c \
+	src/format/rate.h \
+	src/format/reader.c src/format/reader.h \
+	src/format/sample.c src/format/sample.h \
+	src/format/sink.h \
+	src/format/stats.c \
+	src/format/stats_row.c src/format/stats_row.h \
+	src/format/table.c src/format/table.h \
+	src/format/trace.c \
+	src/format/trace_nesting.c src/format/trace_nesting.h \
+	src/input/child.c src/input/child.h \
+	src/input/claim.c src/input/claim.h \
+	src/input/relay.c src/input/relay.h \
+	src/input/rts.c src/input/rts.h \
+	src/input/source.c src/input/source.h \
+	src/input/spool.c src/input/spool.h \
+	src/input/tail.c src/input/tail.h \
+	src/input/unpack.c src/input/unpack.h \
+	src/model/activity.c src/model/activity.h \
+	src/model/band_name.c src/model/band_name.h \
+	src/model/call_lens.c src/model/call_lens.h \
+	src/model/call_log.c src/model/call_log.h \
+	src/model/calls.c src/model/calls.h \
+	src/model/calls_merge.c \
+	src/model/grouping.c src/model/grouping.h \
+	src/model/history.c src/model/history.h \
+	src/model/journal.c src/model/journal.h \
+	src/model/lens.c src/model/lens.h \
+	src/model/paths.c src/model/paths.h \
+	src/model/profile.c src/model/profile.h \
+	src/model/run.c src/model/run.h \
+	src/model/series.c src/model/series.h \
+	src/model/sketch.c src/model/sketch.h \
+	src/model/tree.c src/model/tree.h
+
+manuals =
+
+documents = \
+	COPYING
+
+samples = \
+	samples/Demo.hs \
+	samples/demo.hp
+
+unit_tests =
+
+unit_support =
+
+system_tests =
+
+fuzz_targets =
+
+bench_programs =
+
+test_data = \
+	tests/cases/after.hp \
+	tests/cases/bad-bytes.hp \
+	tests/cases/before.hp \
+	tests/cases/corrupt.eventlog \
+	tests/cases/cut-mid-number.hp \
+	tests/cases/cut.eventlog \
+	tests/cases/decimal-comma.hp \
+	tests/cases/end-marker-sample.hp \
+	tests/cases/gc-sawtooth.stat \
+	tests/cases/job-quotes-newline.hp \
+	tests/cases/long-names.hp \
+	tests/cases/no-data.hp \
+	tests/cases/numeric-names.hp \
+	tests/cases/out-of-order.eventlog \
+	tests/cases/rank-swap.hp \
+	tests/cases/restart.hp \
+	tests/cases/small-leak.hp \
+	tests/cases/still-open.json \
+	tests/cases/unsorted.json
+
+development_files = \
+	.ci/run \
+	.clang-format \
+	.clang-tidy \
+	.gitignore \
+	debian/changelog \
+	debian/control \
+	debian/copyright \
+	debian/rules \
+	debian/source/format \
+	dev \
+	scripts/bench.sh \
+	scripts/build.sh \
+	scripts/check.sh \
+	scripts/common.sh \
+	scripts/deb.sh \
+	scripts/demo.sh \
+	scripts/fuzz.sh \
+	scripts/layers.awk \
+	scripts/lint.sh \
+	scripts/packages.sh \
+	scripts/test.sh
