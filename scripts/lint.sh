@@ -1,0 +1,65 @@
+#!/bin/sh
+# ./dev lint [CHECK]...: runs every check, or those named, and names the ones that failed.
+set -eu
+. scripts/common.sh
+
+checks="format layers listed shell manual warnings tidy"
+
+# The C that is ours to lint: the programs beside the samples are a record of how they were made.
+c_files() {
+    git ls-files "$@" ':!samples/'
+}
+
+lint_format() {
+    c_files '*.c' '*.h' | xargs clang-format --dry-run --Werror
+}
+
+lint_layers() {
+    git ls-files 'src/*.c' 'src/*.h' | xargs awk -f scripts/layers.awk
+}
+
+# A file that Makefile.am does not name would be missing from the tarball.
+lint_listed() {
+    git ls-files | awk '
+        NR == FNR {
+            for (i = 1; i <= NF; i++)
+                listed[$i] = listed[$i ".c"] = 1
+            next
+        }
+        !($0 in listed) && $0 != "Makefile.am" && $0 != "configure.ac" {
+            print $0 ": not listed in Makefile.am"
+            status = 1
+        }
+        END { exit status }' Makefile.am -
+}
+
+lint_shell() {
+    git grep -lE '^#!/bin/sh|^# shellcheck shell=' -- ':!*.md' ':!*.c' |
+        xargs shellcheck --external-sources --source-path=SCRIPTDIR
+}
+
+lint_manual() {
+    mandoc -T lint -W warning man/*.[1-9]
+}
+
+lint_warnings() {
+    make_in build/lint -k
+}
+
+lint_tidy() {
+    make_in build/lint compile_flags.txt || return
+    c_files '*.c' | xargs -n 4 -P "$JOBS" clang-tidy --quiet -p build/lint \
+        --extra-arg=-fno-caret-diagnostics
+}
+
+need build lint
+configure_in build/lint --enable-werror --disable-lto CFLAGS=-O2
+
+failed=
+[ $# -eq 0 ] || checks=$*
+for check in $checks; do
+    say "lint: $check"
+    "lint_$check" || failed="$failed $check"
+done
+[ -z "$failed" ] || die "lint failed:$failed"
+say "lint passed"

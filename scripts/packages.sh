@@ -1,0 +1,61 @@
+# shellcheck shell=sh
+# The Debian packages behind each kind of work, and their installation.
+
+# packages_for GROUP
+packages_for() {
+    case $1 in
+    build)
+        echo gcc libc6-dev make autoconf automake pkgconf libncurses-dev libyaml-dev \
+            libyajl-dev zlib1g-dev libxxhash-dev liblzma-dev libzstd-dev libcairo2-dev \
+            libcmocka-dev
+        ;;
+    test)
+        echo tmux jq libxml2-utils procps xz-utils zstd ncurses-term fonts-dejavu-core \
+            mandoc zsh fish
+        ;;
+    ghc) echo ghc ghc-prof ;;
+    clang) echo clang libclang-rt-dev llvm ;;
+    lint) echo git clang-format clang-tidy shellcheck mandoc ;;
+    bench) echo mawk nodejs libghc-ghc-events-dev time tmux ;;
+    deb) echo build-essential debhelper ;;
+    esac
+}
+
+is_installed() {
+    dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    else
+        sudo "$@"
+    fi
+}
+
+# need GROUP...: installs what is missing. Where it cannot, it says what is needed and lets the
+# work go on, since the same things may have been installed by other means.
+need() {
+    wanted=$(for group; do packages_for "$group"; done | tr '\n' ' ')
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        say "this needs your system's equivalents of these Debian packages: $wanted"
+        return
+    fi
+
+    set --
+    for package in $wanted; do
+        is_installed "$package" || set -- "$@" "$package"
+    done
+    [ $# -gt 0 ] || return 0
+
+    if [ "$(id -u)" -ne 0 ] && ! command -v sudo >/dev/null; then
+        say "there is no sudo; as root, run: apt-get update && apt-get install $*"
+        return
+    fi
+    say "installing $*"
+    # One unreachable source fails the update, though the others may have all that is wanted.
+    as_root apt-get update -qq >&2 || say "apt-get update failed; trying with the lists at hand"
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "$@" </dev/null >&2 ||
+        die "could not install: $*"
+}
