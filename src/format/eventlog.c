@@ -180,7 +180,8 @@ static void take_event(struct parser *parser, struct event *event)
 static size_t read_end_or_damage(struct parser *parser, struct str bytes, uint16_t id)
 {
     struct eventlog *log = parser->state;
-    if (id == END_MARK && parser->offset >= log->block_end) {
+    /* Some runtimes count the end mark as part of the last block. */
+    if (id == END_MARK && parser->offset + 2 >= log->block_end) {
         end_run(parser, true);
         parser_end_run(parser);
         log->stage = AFTER_END;
