@@ -1,0 +1,71 @@
+/* What the unit tests share: cmocka, finding files, and reading bytes as heaptop would. */
+#ifndef HEAPTOP_TESTS_SUPPORT_H
+#define HEAPTOP_TESTS_SUPPORT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* cmocka's macro `fail` would hide the function of that name, and its fail_msg needs the macro. */
+#include <cmocka.h>
+#undef fail
+
+#include "chart/scene.h"
+#include "format/reader.h"
+#include "model/profile.h"
+
+#define assert_that(condition, ...)                                                                \
+    ((condition) ? (void)0 : fail_test(__FILE__, __LINE__, __VA_ARGS__))
+#define assert_near(value, expected, tolerance)                                                    \
+    check_near(value, expected, tolerance, __FILE__, __LINE__)
+#define assert_text(text, expected) check_text(text, expected, __FILE__, __LINE__)
+#define assert_contains(text, part)                                                                \
+    assert_that(strstr(text, part), "\"%s\" is not in:\n%s", part, text)
+
+_Noreturn void fail_test(const char *file, int line, const char *format, ...) PRINTF_LIKE(3, 4);
+void check_near(double value, double expected, double tolerance, const char *file, int line);
+void check_text(struct str text, const char *expected, const char *file, int line);
+
+/* Makes wcwidth know wide characters, or skips the test. */
+void require_utf8_locale(void);
+
+/* The caller frees these paths. The second skips the test if there is no corpus. */
+char *source_path(const char *relative);
+char *corpus_path(const char *relative);
+/* Unpacked, if it is compressed. */
+struct buffer file_bytes(const char *path);
+/* Every file in and below the directory, in order. */
+void list_files(const char *directory, struct words *paths);
+
+/* An input and a view of it. */
+struct viewer {
+    struct view view;
+    struct style style;
+    struct scene scene;
+    struct profile *profile;
+    struct reader *reader;
+    struct buffer output;
+};
+
+struct viewer *viewer_new(void);
+void viewer_free(struct viewer *viewer);
+void viewer_feed(struct viewer *viewer, struct str bytes);
+/* These three have read to the end. */
+struct viewer *viewer_of(struct str bytes);
+struct viewer *viewer_of_file(const char *path);
+struct viewer *viewer_of_case(const char *name);
+
+struct run *viewer_run(const struct viewer *viewer);
+/* Aimed at the last run, through the view as it is now. */
+struct scene *viewer_scene(struct viewer *viewer);
+const struct series *viewer_series(struct viewer *viewer);
+/* NULL if the input cannot be written so. Both results are valid until the next such call. */
+const char *viewer_export(struct viewer *viewer, const char *kind);
+const char *viewer_page(struct viewer *viewer, int width, int height);
+
+/* These fail the test if there is none of that name. */
+size_t band_named(const struct series *series, const char *name);
+const struct series *column_named(const struct run *run, const char *name);
+
+#endif

@@ -1,0 +1,224 @@
+/* Properties of call trees, on seeded spans and stacks. */
+#include <stdlib.h>
+
+#include "random.h"
+#include "support.h"
+
+enum { FRAME_NAMES = 7, DEEPEST = 12, THREADS = 3 };
+
+struct span {
+    size_t name;
+    size_t thread;
+    int64_t start;
+    int64_t end;
+};
+
+struct spans {
+    struct span *items; /* callers first */
+    size_t count;
+    size_t capacity;
+    struct buffer pairs; /* the same as B and E events */
+    int64_t total;
+    int64_t selves[FRAME_NAMES];
+    int64_t totals[FRAME_NAMES];
+};
+
+static void add_pair_event(struct spans *spans, const struct span *span, char phase, int64_t time)
+{
+    buffer_separate(&spans->pairs, ",\n");
+    buffer_printf(&spans->pairs,
+                  "{\"name\":\"f%zu\",\"ph\":\"%c\",\"pid\":1,\"tid\":%zu,\"ts\":%jd}", span->name,
+                  phase, span->thread, (intmax_t)time);
+}
+
+/* A random walk up and down the stack, which counts every microsecond as it passes. */
+static void add_thread(struct spans *spans, struct random *random, size_t thread, size_t wanted)
+{
+    size_t open[DEEPEST];
+    size_t times_open[FRAME_NAMES] = {0};
+    size_t depth = 0;
+    for (int64_t time = 0; wanted > 0 || depth > 0;) {
+        const int64_t pause = 1 + (int64_t)random_below(random, 50);
+        time += pause;
+        if (depth > 0) {
+            spans->total += pause;
+            spans->selves[spans->items[open[depth - 1]].name] += pause;
+        }
+        for (size_t name = 0; name < FRAME_NAMES; name++)
+            spans->totals[name] += times_open[name] > 0 ? pause : 0;
+
+        if (depth == 0 || (wanted > 0 && depth < DEEPEST && random_chance(random, 0.5))) {
+            const struct span span = {random_below(random, FRAME_NAMES), thread, time, time};
+            RESERVE(spans->items, spans->capacity, spans->count + 1);
+            open[depth++] = spans->count;
+            spans->items[spans->count++] = span;
+            times_open[span.name]++;
+            add_pair_event(spans, &span, 'B', time);
+            wanted--;
+        } else {
+            struct span *span = &spans->items[open[--depth]];
+            span->end = time;
+            times_open[span->name]--;
+            add_pair_event(spans, span, 'E', time);
+        }
+    }
+}
+
+static struct viewer *read_events(const struct buffer *events)
+{
+    char *text = xformat("{\"traceEvents\":[%s]}\n", buffer_text(events));
+    struct viewer *viewer = viewer_of(str_of(text));
+    free(text);
+    return viewer;
+}
+
+static struct viewer *read_as_complete_events(const struct spans *spans)
+{
+    struct buffer events = {0};
+    for (size_t i = 0; i < spans->count; i++) {
+        const struct span *span = &spans->items[i];
+        buffer_separate(&events, ",\n");
+        buffer_printf(
+            &events,
+            "{\"name\":\"f%zu\",\"ph\":\"X\",\"pid\":1,\"tid\":%zu,\"ts\":%jd,\"dur\":%jd}",
+            span->name, span->thread, (intmax_t)span->start, (intmax_t)(span->end - span->start));
+    }
+    struct viewer *viewer = read_events(&events);
+    buffer_free(&events);
+    return viewer;
+}
+
+static void check_selves_add_up(const struct tree *tree, double total)
+{
+    int64_t *sums = xcalloc(tree->count, sizeof *sums);
+    for (size_t i = tree->count; i-- > 0;) {
+        sums[i] += tree->nodes[i].self;
+        assert_int_equal(sums[i], tree->nodes[i].total);
+        if (i != TREE_ROOT)
+            sums[tree->nodes[i].parent] += sums[i];
+    }
+    assert_near(tree_value(tree, sums[TREE_ROOT]), total, 0);
+    free(sums);
+}
+
+static void check_spans(struct viewer *viewer, const struct spans *spans)
+{
+    struct scene *scene = viewer_scene(viewer);
+    const struct tree *tree = scene_tree(scene);
+    assert_false(viewer_run(viewer)->is_damaged);
+    check_selves_add_up(tree, (double)spans->total);
+    struct tree *inverted = tree_inverted(tree);
+    check_selves_add_up(inverted, (double)spans->total);
+    tree_free(inverted);
+
+    const struct frames *frames = scene_frames(scene);
+    for (size_t i = 0; i < frames->count; i++) {
+        const struct frame *frame = &frames->items[i];
+        const size_t name = (size_t)(frame->text.at[1] - '0');
+        assert_near(tree_value(tree, frame->self), (double)spans->selves[name], 0);
+        assert_near(tree_value(tree, frame->total), (double)spans->totals[name], 0);
+    }
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* Frees the viewer. */
+static struct words sorted_stacks(struct viewer *viewer)
+{
+    struct words lines = {0};
+    for (struct str rest = str_of(viewer_export(viewer, "folded")); rest.length > 0;)
+        words_add(&lines, str_cut(&rest, '\n'));
+    sort_array((void *)lines.items, lines.count, sizeof *lines.items, compare_lines);
+    viewer_free(viewer);
+    return lines;
+}
+
+static void check_any_order(uint64_t seed, size_t spans_per_thread)
+{
+    struct random random = {seed};
+    struct spans spans = {0};
+    for (size_t thread = 0; thread < THREADS; thread++)
+        add_thread(&spans, &random, thread, spans_per_thread);
+    struct viewer *viewer = read_events(&spans.pairs);
+    check_spans(viewer, &spans);
+    struct words expected = sorted_stacks(viewer);
+
+    for (int round = 0; round < 2; round++) {
+        viewer = read_as_complete_events(&spans);
+        check_spans(viewer, &spans);
+        struct words seen = sorted_stacks(viewer);
+        assert_int_equal(seen.count, expected.count);
+        for (size_t i = 0; i < seen.count; i++)
+            assert_string_equal(seen.items[i], expected.items[i]);
+        words_free(&seen);
+
+        for (size_t i = spans.count; i > 1; i--) {
+            const size_t other = random_below(&random, i);
+            const struct span moved = spans.items[i - 1];
+            spans.items[i - 1] = spans.items[other];
+            spans.items[other] = moved;
+        }
+    }
+    words_free(&expected);
+    buffer_free(&spans.pairs);
+    free(spans.items);
+}
+
+static void shuffled_events_nest_as_ordered_ones(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 30; seed++)
+        check_any_order(seed, 1 + seed * seed);
+}
+
+static void more_shuffled_events_than_one_batch_nest_too(void **state)
+{
+    (void)state;
+    check_any_order(1, 25000);
+}
+
+static void totals_survive_the_limit_on_stacks(void **state)
+{
+    (void)state;
+    struct random random = {1};
+    struct buffer text = {0};
+    int64_t total = 1000000;
+    buffer_add(&text, STR("main;heavy 1000000\n"));
+    for (size_t i = 0; i < (size_t)2 * MAX_STACKS; i++) {
+        const size_t count = 1 + random_below(&random, 9);
+        buffer_printf(&text, "main;a%zu;b%zu %zu\n", i % 997, i / 997, count);
+        total += (int64_t)count;
+    }
+    struct viewer *viewer = viewer_of(buffer_str(&text));
+    assert_true(viewer_run(viewer)->calls->has_merged);
+    assert_true(viewer_run(viewer)->calls->stacks.count <= MAX_STACKS + 2);
+    check_selves_add_up(scene_tree(viewer_scene(viewer)), (double)total);
+    assert_non_null(strstr(viewer_export(viewer, "folded"), "main;heavy 1000000\n"));
+    viewer_free(viewer);
+    buffer_free(&text);
+}
+
+static void a_range_counts_only_the_time_inside_it(void **state)
+{
+    (void)state;
+    struct viewer *viewer = viewer_of(STR(
+        "[{\"name\":\"outer\",\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":4000000},\n"
+        "{\"name\":\"inner\",\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":2000000,\"dur\":1500000}]"));
+    viewer->view.range = (struct time_range){0.5, 3};
+    assert_string_equal(viewer_export(viewer, "folded"), "outer 1500000\nouter;inner 1000000\n");
+    viewer_free(viewer);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shuffled_events_nest_as_ordered_ones),
+        cmocka_unit_test(more_shuffled_events_than_one_batch_nest_too),
+        cmocka_unit_test(totals_survive_the_limit_on_stacks),
+        cmocka_unit_test(a_range_counts_only_the_time_inside_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
