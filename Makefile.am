@@ -183,20 +183,60 @@ library_sources = \
 	src/model/sketch.c src/model/sketch.h \
 	src/model/tree.c src/model/tree.h
 
-manuals =
+manuals = \
+	man/heaptop-formats.7
 
 documents = \
 	COPYING
 
 samples = \
 	samples/Demo.hs \
-	samples/demo.hp
+	samples/Hits.hs \
+	samples/Leak.hs \
+	samples/Life.hs \
+	samples/README \
+	samples/budget.yaml \
+	samples/clang.json \
+	samples/coq.json.gz \
+	samples/demo.hp \
+	samples/heaptop.yaml \
+	samples/heaptrack.folded \
+	samples/leak-hi.eventlog.gz \
+	samples/leak.eventlog \
+	samples/leak.stat \
+	samples/lean-firefox.json \
+	samples/lean.txt \
+	samples/life.hp \
+	samples/massif.out \
+	samples/memory.log.gz \
+	samples/ocaml.txt \
+	samples/vmstat.txt
 
-unit_tests =
+unit_tests = \
+	tests/unit/test_calls \
+	tests/unit/test_corpus \
+	tests/unit/test_splits \
+	tests/unit/test_timeline
 
-unit_support =
+unit_support = \
+	tests/unit/random.c tests/unit/random.h \
+	tests/unit/support.c tests/unit/support.h
 
-system_tests =
+system_tests = \
+	tests/budgets.test \
+	tests/cases.test \
+	tests/config.test \
+	tests/corpus.test \
+	tests/formats.test \
+	tests/ghc.test \
+	tests/keys.test \
+	tests/launch.test \
+	tests/limits.test \
+	tests/live.test \
+	tests/options.test \
+	tests/outputs.test \
+	tests/saved-files.test \
+	tests/writer.test
 
 fuzz_targets =
 
@@ -221,7 +261,12 @@ test_data = \
 	tests/cases/restart.hp \
 	tests/cases/small-leak.hp \
 	tests/cases/still-open.json \
-	tests/cases/unsorted.json
+	tests/cases/unsorted.json \
+	tests/inputs.sh \
+	tests/lib.sh \
+	tests/programs/Grow.hs \
+	tests/programs/serve.pl \
+	tests/terminal.sh
 
 development_files = \
 	.ci/run \

@@ -11,6 +11,14 @@ count_lines() {
     printf '%s' "$1" | awk 'END { print NR }'
 }
 
+# show_skips LOG TEST: a test that passed may still have skipped a part.
+show_skips() {
+    awk -v test="$2" '
+        sub(/^SKIP: |^\[ +SKIPPED +\] /, "") && !/listed below/ && !seen[$0]++ {
+            print "skipped in " test ": " $0
+        }' "$1"
+}
+
 # check_in DIR [TEST]...: ends with the line "N passed, N failed, N skipped".
 check_in() {
     dir=$1
@@ -41,13 +49,8 @@ check_in() {
         printf '\n---- %s.log ----\n' "$test"
         cat "$test.log"
     done
-    for test in $skipped; do
-        # The reason is the test's last line, before the one that automake adds.
-        printf 'skipped %s: %s\n' "${test#"$dir"/}" "$(sed '$d' "$test.log" | tail -n 1)"
-    done
-    for test in $passed; do
-        grep -iE '^(skip|\[ +SKIPPED +\] [a-z])' "$test.log" | awk -v test="${test#"$dir"/}" \
-            '!seen[$0]++ { print "partly skipped " test ": " $0 }'
+    for test in $skipped $passed; do
+        show_skips "$test.log" "${test#"$dir"/}"
     done
     if ! grep -q '^# TOTAL:' "$dir/make.log"; then
         cat "$dir/make.log" >&2

@@ -3,7 +3,7 @@
 set -eu
 . scripts/common.sh
 
-checks="format layers listed shell manual warnings tidy"
+checks="format layers listed shell manual warnings completions tidy"
 
 # The C that is ours to lint: the programs beside the samples are a record of how they were made.
 c_files() {
@@ -44,6 +44,22 @@ lint_manual() {
 
 lint_warnings() {
     make_in build/lint -k
+}
+
+# Each shell's completion must know every long option that --help shows.
+lint_completions() {
+    make_in build/lint || return
+    options=$(build/lint/heaptop --help | sed -n 's/^ *\(-., \)\{0,1\}--\([a-z][a-z-]*\).*/\2/p')
+    [ -n "$options" ] || return
+    status=0
+    for option in $options; do
+        for file in completions/*; do
+            grep -qE -e "(--|-l )$option([^a-z]|\$)" "$file" && continue
+            echo "$file: --$option is missing"
+            status=1
+        done
+    done
+    return "$status"
 }
 
 lint_tidy() {
