@@ -273,6 +273,7 @@ development_files = \
 	.clang-format \
 	.clang-tidy \
 	.gitignore \
+	.shellcheckrc \
 	debian/changelog \
 	debian/control \
 	debian/copyright \

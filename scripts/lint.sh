@@ -34,8 +34,7 @@ lint_listed() {
 }
 
 lint_shell() {
-    git grep -lE '^#!/bin/sh|^# shellcheck shell=' -- ':!*.md' ':!*.c' |
-        xargs shellcheck --external-sources --source-path=SCRIPTDIR
+    git grep -lE '^#!/bin/sh|^# shellcheck shell=' -- ':!*.md' ':!*.c' | xargs shellcheck
 }
 
 lint_manual() {

@@ -56,6 +56,6 @@ need() {
     # One unreachable source fails the update, though the others may have all that is wanted.
     as_root apt-get update -qq >&2 || say "apt-get update failed; trying with the lists at hand"
     as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq -y --no-install-recommends "$@" </dev/null >&2 ||
+        apt-get install -qq -y --no-install-recommends -o Dpkg::Use-Pty=0 "$@" </dev/null >&2 ||
         die "could not install: $*"
 }
