@@ -87,6 +87,12 @@ void colour_memory_assign(struct colour_memory *memory, const struct str *names,
     }
 }
 
+void colour_memory_forget_order(struct colour_memory *memory)
+{
+    for (size_t i = 0; memory && i < memory->names.count; i++)
+        memory->bands[i].place = NO_PLACE;
+}
+
 bool colour_memory_recall(const struct colour_memory *memory, struct str name, size_t *place,
                           int *slot)
 {

@@ -42,7 +42,8 @@ static void steady_order(const struct scene *scene, const struct series *series,
         int slot;
         const size_t band = bands[i];
         size_t place;
-        if (!colour_memory_recall(scene->colours, series_band_name(series, band), &place, &slot))
+        if (!colour_memory_recall(scene->colours, series_band_name(series, band), &place, &slot) ||
+            place == NO_PLACE)
             place = MAX_TOP + i;
         size_t at = i;
         for (; at > 0 && places[at - 1] > place; at--) {

@@ -54,7 +54,7 @@ bool theme_named(struct str name, struct theme *theme)
     return true;
 }
 
-static rgb rgb_of_number(int number)
+rgb rgb_of_number(int number)
 {
     static const rgb basic[] = {
         0x000000, 0xCD0000, 0x00CD00, 0xCDCD00, 0x0000EE, 0xCD00CD, 0x00CDCD, 0xE5E5E5,

@@ -58,6 +58,8 @@ bool theme_named(struct str name, struct theme *theme);
 /* "#5f87d7", a number up to 255, or one of the eight basic names. */
 bool parse_colour(struct str text, rgb *colour);
 rgb theme_colour(const struct theme *theme, int slot);
+/* Of the 256 that terminals number. */
+rgb rgb_of_number(int number);
 
 struct pen style_pen(const struct style *style, enum role role);
 struct paint style_paint(const struct style *style, int slot);

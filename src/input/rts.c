@@ -186,6 +186,7 @@ static void plan_heap_profile(struct run_plan *plan, const struct rts_abilities 
     if (!abilities->is_profiled && !chooses_breakdown(given))
         plan->hint = "These are closure types; build with -prof -fprof-auto to see cost centres.";
 
+    plan->format = "hp";
     /* Some releases accept -po and still use the program's name. */
     const char *stem = flag_value(given, "-po");
     if (stem)
@@ -198,9 +199,13 @@ static void plan_statistics(struct run_plan *plan, const struct words *given, st
     const char *file = flag_value(given, "-S");
     if (!file)
         words_add(added, STR("-S"));
-    plan->reads_errors = !file || !*file || strcmp(file, "stderr") == 0;
-    if (!plan->reads_errors)
+    const struct str program = path_base_name(plan->arguments.items[0]);
+    if (file && *file && strcmp(file, "stderr") != 0)
         words_add(&plan->files, str_of(file));
+    else
+        plan->statistics_copy = xformat("%.*s.stat", STR_ARG(program));
+    plan->format = "stats";
+    plan->shows_summary = file || flag_value(given, "-s") || flag_value(given, "-t");
     plan->hint = "Only GC statistics: link with -rtsopts for closure types, or build with -prof "
                  "for cost centres.";
 }
@@ -208,7 +213,7 @@ static void plan_statistics(struct run_plan *plan, const struct words *given, st
 struct run_plan rts_plan(const struct rts_abilities *abilities, char *const *command,
                          const char *environment_flags)
 {
-    struct run_plan plan = {0};
+    struct run_plan plan = {.format = "memlog"};
     struct words given = given_flags(abilities, command, environment_flags);
     struct words added = {0};
     words_add(&plan.arguments, str_of(command[0]));
@@ -240,4 +245,5 @@ void run_plan_free(struct run_plan *plan)
 {
     words_free(&plan->arguments);
     words_free(&plan->files);
+    free(plan->statistics_copy);
 }

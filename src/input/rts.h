@@ -16,7 +16,10 @@ struct rts_abilities {
 struct run_plan {
     struct words arguments;
     struct words files; /* the first of them to be written is the profile */
-    bool reads_errors;  /* the profile is the GC statistics on standard error */
+    const char *format; /* of the profile */
+    /* Set if the profile is the GC statistics on standard error: where to keep them. */
+    char *statistics_copy;
+    bool shows_summary; /* the user asked for the runtime's summary */
     const char *hint;   /* or NULL */
 };
 

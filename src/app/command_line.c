@@ -1,0 +1,237 @@
+#include "app/command_line.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "app/config.h"
+#include "app/options.h"
+
+enum { OPERAND = 1, FIRST_LONG_OPTION = 256, LARGEST_TEXT = 2000 };
+
+/* An option, or with no spec an operand. They are applied only after the configuration. */
+struct argument {
+    const struct option_spec *spec;
+    const char *text;
+};
+
+struct arguments {
+    struct argument *items;
+    size_t count;
+};
+
+static bool needs_argument(const struct option_spec *spec)
+{
+    return spec->argument && spec->argument[0] != '[';
+}
+
+static const struct option_spec *spec_of(int code)
+{
+    for (size_t i = 0; i < option_count; i++) {
+        if (code == FIRST_LONG_OPTION + (int)i || (code != 0 && code == option_specs[i].letter))
+            return &option_specs[i];
+    }
+    return NULL;
+}
+
+static bool fail_unknown(const char *word, struct buffer *error)
+{
+    if (optopt != 0)
+        return fail(error, "unknown option -%c", optopt);
+    struct str rest = str_from(str_of(word), 2);
+    struct suggestion suggestion = {.word = str_cut(&rest, '=')};
+    for (size_t i = 0; i < option_count; i++)
+        suggestion_offer(&suggestion, option_specs[i].name);
+    return fail(error, "unknown option --%.*s; did you mean --%s?", STR_ARG(suggestion.word),
+                suggestion.best);
+}
+
+static bool split(struct settings *settings, int argc, char **argv, struct arguments *arguments,
+                  struct buffer *error)
+{
+    /* The leading dash keeps operands in their place, so that -- can be told from them. */
+    struct buffer letters = {0};
+    struct option *longs = xcalloc(option_count + 1, sizeof *longs);
+    buffer_add(&letters, STR("-:"));
+    for (size_t i = 0; i < option_count; i++) {
+        const struct option_spec *spec = &option_specs[i];
+        longs[i] = (struct option){spec->name,
+                                   needs_argument(spec) ? required_argument : optional_argument,
+                                   NULL, FIRST_LONG_OPTION + (int)i};
+        if (spec->letter)
+            buffer_printf(&letters, "%c%s", spec->letter, needs_argument(spec) ? ":" : "");
+    }
+
+    bool is_valid = true;
+    int next = 1;
+    for (int code; is_valid && (code = getopt_long(argc, argv, letters.bytes, longs, NULL)) != -1;
+         next = optind) {
+        const struct option_spec *spec = spec_of(code == ':' ? optopt : code);
+        if (code == ':' && spec)
+            is_valid = fail(error, "--%s needs a value: %s", spec->name, spec->help);
+        else if (code != OPERAND && !spec)
+            is_valid = fail_unknown(argv[optind - 1], error);
+        else
+            arguments->items[arguments->count++] =
+                (struct argument){spec, optarg ? optarg : "true"};
+    }
+    if (is_valid && next < argc) {
+        settings->command = argv + next + 1;
+        is_valid = *settings->command || fail(error, "a program must follow --");
+    }
+    free(longs);
+    buffer_free(&letters);
+    return is_valid;
+}
+
+static bool looks_like_input(struct str word)
+{
+    static const char *const endings[] = {".hp",  ".eventlog", ".stat", ".log", ".json", ".csv",
+                                          ".txt", ".folded",   ".gz",   ".xz",  ".zst"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (str_ends(word, endings[i]))
+            return true;
+    }
+    return str_starts(word, "/") || str_starts(word, "./") || str_starts(word, "../");
+}
+
+static bool apply(struct settings *settings, const struct arguments *arguments,
+                  struct buffer *error)
+{
+    bool *is_reset = xcalloc(option_count, sizeof *is_reset);
+    bool is_valid = true;
+    bool has_operand = settings->command != NULL;
+    for (size_t i = 0; i < arguments->count && is_valid; i++) {
+        const struct option_spec *spec = arguments->items[i].spec;
+        const struct str text = str_of(arguments->items[i].text);
+        if (!spec) {
+            const bool is_input = looks_like_input(text) || (!has_operand && !str_all_digits(text));
+            has_operand = true;
+            if (is_input) {
+                words_add(&settings->inputs, text);
+                continue;
+            }
+            spec = spec_of('b');
+        }
+        if (spec && spec->reset && !is_reset[spec - option_specs]) {
+            spec->reset(settings);
+            is_reset[spec - option_specs] = true;
+        }
+        is_valid = spec && (spec->set(settings, text.at, error) ||
+                            fail(error, "--%s: %s", spec->name, buffer_text(error)));
+    }
+    free(is_reset);
+    return is_valid;
+}
+
+/* --to names the kind of an -o whose name allows it; otherwise it writes to standard output. */
+static bool settle_outputs(struct settings *settings, struct buffer *error)
+{
+    const struct exporter *to = settings->to;
+    bool is_placed = !to;
+    for (size_t i = 0; i < settings->output_count; i++) {
+        struct destination *output = &settings->outputs[i];
+        struct str path = str_of(output->path);
+        str_take_end(&path, ".gz");
+        if (to && !output->names_kind &&
+            (!output->kind || output->kind == to ||
+             (to->also_fits && str_ends(path, to->also_fits)))) {
+            output->kind = to;
+            is_placed = true;
+        }
+        if (!output->kind) {
+            fail(error, "-o %s: the name does not tell the kind; write -o KIND:%s, with one of ",
+                 output->path, output->path);
+            exporters_list(error, NULL);
+            return false;
+        }
+    }
+    if (!is_placed) {
+        RESERVE(settings->outputs, settings->output_capacity, settings->output_count + 1);
+        settings->outputs[settings->output_count++] = (struct destination){to, NULL, true};
+    }
+
+    for (size_t i = 0; i < settings->output_count; i++) {
+        const struct exporter *kind = settings->outputs[i].kind;
+        if (!exporter_accepts(kind, NULL, error))
+            return false;
+        if (settings->inputs.count > 1 && !kind->joins_inputs)
+            return fail(error, "%s holds one input, and there are %zu", kind->name,
+                        settings->inputs.count);
+        if (kind == &text_exporter &&
+            MAX(settings->size.width, settings->size.height) > LARGEST_TEXT)
+            return fail(error, "--size: text is measured in cells, within the limit of %d",
+                        LARGEST_TEXT);
+    }
+    return true;
+}
+
+static bool check_combination(const struct settings *settings, struct buffer *error)
+{
+    if (settings->command && settings->inputs.count > 0)
+        return fail(error, "give an input or a program, not both; to compare, use --baseline %s",
+                    settings->inputs.items[0]);
+    if (settings->command &&
+        (settings->makes_fifo || settings->replay_speed > 0 || settings->format))
+        return fail(error, "--mkfifo, --replay and --format are for an input, not for a program");
+    if (settings->makes_fifo &&
+        (settings->inputs.count == 0 || strcmp(settings->inputs.items[0], "-") == 0))
+        return fail(error, "--mkfifo needs the name of the FIFO, such as prog.hp");
+    if (settings->record && settings->inputs.count > 1)
+        return fail(error, "--record copies one input, and there are %zu", settings->inputs.count);
+    return !settings->check || settings->budget_count > 0 ||
+           fail(error, "%s: there are no budgets in it, so there is nothing to check",
+                settings->check);
+}
+
+bool command_line_read(struct settings *settings, int argc, char **argv, struct buffer *error)
+{
+    /* One word can hold many letters. */
+    size_t most = 0;
+    for (int i = 0; i < argc; i++)
+        most += strlen(argv[i]) + 1;
+    struct arguments arguments = {xcalloc(most, sizeof *arguments.items), 0};
+    bool is_valid = split(settings, argc, argv, &arguments, error);
+
+    static const char *const early[] = {"config", "check", "help", "version"};
+    for (size_t i = 0; i < arguments.count && is_valid; i++) {
+        const struct option_spec *spec = arguments.items[i].spec;
+        for (size_t j = 0; spec && j < COUNT_OF(early); j++)
+            is_valid = is_valid && (strcmp(spec->name, early[j]) != 0 ||
+                                    spec->set(settings, arguments.items[i].text, error));
+    }
+    if (is_valid && !settings->wants_help && !settings->wants_version)
+        is_valid = config_load_all(settings, error) && apply(settings, &arguments, error) &&
+                   check_combination(settings, error) && settle_outputs(settings, error);
+    free(arguments.items);
+    return is_valid;
+}
+
+void command_line_usage(struct buffer *text)
+{
+    buffer_printf(text, "Usage: heaptop [OPTION]... [INPUT]... [BAND]...\n"
+                        "       heaptop [OPTION]... -- PROGRAM [ARG]...\n"
+                        "Show a heap or compiler profile, live.\n\n"
+                        "  heaptop -- ./prog 500         run a program and watch its heap\n"
+                        "  heaptop prog.hp               a file, a FIFO or a socket\n"
+                        "  ./prog +RTS -S |& heaptop     standard input\n\n");
+}
+
+void command_line_help(struct buffer *text)
+{
+    command_line_usage(text);
+    for (size_t i = 0; i < option_count; i++) {
+        const struct option_spec *spec = &option_specs[i];
+        const struct label letter =
+            spec->letter ? label_printf("-%c,", spec->letter) : label_printf("%s", "");
+        const struct label name = !spec->argument ? label_printf("%s", spec->name)
+                                  : needs_argument(spec)
+                                      ? label_printf("%s %s", spec->name, spec->argument)
+                                      : label_printf("%s[=%s", spec->name, spec->argument + 1);
+        buffer_printf(text, "  %3s --%-15s %s\n", letter.text, name.text, spec->help);
+    }
+    buffer_printf(text, "\nKinds: ");
+    exporters_list(text, NULL);
+    buffer_printf(
+        text, "\nExit status: 0 done, 1 an input or output failed, 2 wrong usage, 3 over budget.\n"
+              "On the screen, ? lists the keys. heaptop(1) has the rest.\n");
+}

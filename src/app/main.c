@@ -1,0 +1,94 @@
+#include <fcntl.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "app/batch.h"
+#include "app/command_line.h"
+#include "app/signals.h"
+#include "app/watch.h"
+#include "ui/terminal.h"
+
+/* A closed one would be handed out again as a pipe or a file, and then be written to. */
+static void reserve_standard_descriptors(void)
+{
+    for (int fd = 0; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != fd)
+            _exit(STATUS_FAILED);
+    }
+}
+
+/* Only the character set comes from the locale: numbers never do. */
+static bool use_locale(void)
+{
+    const bool is_utf8 = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    /* Names are measured as UTF-8 even where they cannot be shown as such. */
+    if (!is_utf8)
+        setlocale(LC_CTYPE, "C.UTF-8");
+    return is_utf8;
+}
+
+static int print_about(const struct settings *settings)
+{
+    struct outfile *file = outfile_open(NULL);
+    struct buffer error = {0};
+    if (settings->wants_help)
+        command_line_help(&file->text);
+    else
+        buffer_printf(&file->text, "heaptop %s\n", PACKAGE_VERSION);
+    if (outfile_close(file, &error))
+        return STATUS_DONE;
+    complain("%s", buffer_text(&error));
+    buffer_free(&error);
+    return STATUS_FAILED;
+}
+
+static int print_usage(void)
+{
+    struct buffer text = {0};
+    command_line_usage(&text);
+    fprintf(stderr, "%sheaptop --help lists the options.\n", buffer_text(&text));
+    buffer_free(&text);
+    return STATUS_USAGE;
+}
+
+static int run(struct settings *settings)
+{
+    if (settings->wants_help || settings->wants_version)
+        return print_about(settings);
+    if (!settings->command && settings->inputs.count == 0)
+        words_add(&settings->inputs, STR("-"));
+    if (!settings->command && strcmp(settings->inputs.items[0], "-") == 0 && isatty(STDIN_FILENO))
+        return print_usage();
+
+    const struct terminal_abilities terminal = terminal_ask();
+    if (settings->output_count > 0 || settings->check)
+        return batch_run(settings, terminal.colours);
+    if (terminal.has_screen)
+        return watch_run(settings, terminal.colours);
+    if (isatty(STDOUT_FILENO))
+        complain(
+            "this terminal (see TERM) cannot show the screen, so the graph is printed at the end");
+    RESERVE(settings->outputs, settings->output_capacity, 1);
+    settings->outputs[settings->output_count++] = (struct destination){.kind = &text_exporter};
+    return batch_run(settings, terminal.colours);
+}
+
+int main(int argc, char **argv)
+{
+    reserve_standard_descriptors();
+    signals_start();
+    struct settings settings = settings_new();
+    struct buffer error = {0};
+    settings.is_ascii = !use_locale();
+
+    int status = STATUS_USAGE;
+    if (command_line_read(&settings, argc, argv, &error))
+        status = run(&settings);
+    else
+        complain("%s", buffer_text(&error));
+    buffer_free(&error);
+    settings_free(&settings);
+    return status;
+}

@@ -1,0 +1,279 @@
+#include "app/options.h"
+
+enum { LONGEST_COMPARED_WORD = 64, LARGEST_PICTURE = 8192 };
+
+void suggestion_offer(struct suggestion *suggestion, const char *candidate)
+{
+    const struct str word = str_head(suggestion->word, LONGEST_COMPARED_WORD);
+    const size_t distance =
+        str_is_caseless(word, candidate) ? 0 : str_distance(word, str_of(candidate));
+    if (!suggestion->best || distance < suggestion->distance) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}
+
+int choose_word(struct str text, const char *const *choices, size_t count, struct buffer *error)
+{
+    struct suggestion suggestion = {.word = text};
+    struct buffer list = {0};
+    int chosen = -1;
+    for (size_t i = 0; i < count && choices[i]; i++) {
+        chosen = str_is(text, choices[i]) ? (int)i : chosen;
+        suggestion_offer(&suggestion, choices[i]);
+        buffer_separate(&list, ", ");
+        buffer_add(&list, str_of(choices[i]));
+    }
+    if (chosen < 0)
+        fail(error, "unknown \"%.*s\"; did you mean \"%s\"? The choices are %s",
+             STR_ARG(str_head(text, LONGEST_COMPARED_WORD)), suggestion.best, buffer_text(&list));
+    buffer_free(&list);
+    return chosen;
+}
+
+static bool read_switch(const char *text, bool *value, struct buffer *error)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (str_is_caseless(str_of(text), words[i])) {
+            *value = i % 2 == 1;
+            return true;
+        }
+    }
+    return choose_word(str_of(text), words, 2, error) >= 0;
+}
+
+static bool read_time(struct str text, double *time, struct buffer *error)
+{
+    struct quantity quantity;
+    if (!parse_quantity(text, &quantity) || quantity.kind == QUANTITY_PERCENT)
+        return fail(error, "\"%.*s\" is not a time such as 1.5, 500ms or 2m", STR_ARG(text));
+    *time = quantity.value;
+    return true;
+}
+
+static bool read_length(const char *text, double *length, struct buffer *error)
+{
+    return read_time(str_of(text), length, error) &&
+           (*length >= 1e-9 || fail(error, "\"%s\" is not a length of time above zero", text));
+}
+
+#define SWITCH(function, member)                                                                   \
+    static bool function(struct settings *settings, const char *text, struct buffer *error)        \
+    {                                                                                              \
+        return read_switch(text, &settings->member, error);                                        \
+    }
+
+#define NAME(function, member)                                                                     \
+    static bool function(struct settings *settings, const char *text, struct buffer *error)        \
+    {                                                                                              \
+        settings->member = text;                                                                   \
+        return *text || fail(error, "the name is empty");                                          \
+    }
+
+SWITCH(set_log, view.is_log)
+SWITCH(set_percent, view.is_percent)
+SWITCH(set_lines, view.as_lines)
+SWITCH(set_inverted, view.is_inverted)
+SWITCH(set_ascii, is_ascii)
+SWITCH(set_follow, follows)
+SWITCH(set_mkfifo, makes_fifo)
+SWITCH(set_strict, is_strict)
+SWITCH(set_help, wants_help)
+SWITCH(set_version, wants_version)
+NAME(set_record, record)
+NAME(set_baseline, baseline)
+NAME(set_check, check)
+NAME(set_config, config)
+
+static bool add_column(struct settings *settings, const char *text, struct buffer *error)
+{
+    words_add(&settings->view.columns, str_of(text));
+    return *text || fail(error, "the name is empty");
+}
+
+static void reset_columns(struct settings *settings)
+{
+    words_free(&settings->view.columns);
+}
+
+static bool add_band(struct settings *settings, const char *text, struct buffer *error)
+{
+    view_select(&settings->view, str_of(text));
+    return *text || fail(error, "the name is empty");
+}
+
+static void reset_bands(struct settings *settings)
+{
+    view_clear_selection(&settings->view);
+}
+
+static bool set_top(struct settings *settings, const char *text, struct buffer *error)
+{
+    int64_t top;
+    if (parse_count(str_of(text), &top) != NUMBER_OK || top < 1)
+        return fail(error, "\"%s\" is not a whole number above zero", text);
+    settings->view.top = (size_t)MIN(top, MAX_BANDS);
+    return true;
+}
+
+static bool set_sort(struct settings *settings, const char *text, struct buffer *error)
+{
+    const int chosen = choose_word(str_of(text), band_order_names, SORT_KINDS, error);
+    settings->view.order = (enum band_order)MAX(chosen, 0);
+    return chosen >= 0;
+}
+
+static bool set_group(struct settings *settings, const char *text, struct buffer *error)
+{
+    const int chosen = choose_word(str_of(text), group_by_names, GROUP_KINDS, error);
+    settings->view.group = (enum group_by)MAX(chosen, 0);
+    return chosen >= 0;
+}
+
+static bool set_view(struct settings *settings, const char *text, struct buffer *error)
+{
+    const int chosen = choose_word(str_of(text), view_kind_names, VIEW_OUTPUT, error);
+    settings->view.kind = (enum view_kind)MAX(chosen, 0);
+    return chosen >= 0;
+}
+
+static bool set_colour(struct settings *settings, const char *text, struct buffer *error)
+{
+    static const char *const words[] = {"auto", "always", "never"};
+    const int chosen = choose_word(str_of(text), words, COUNT_OF(words), error);
+    settings->colour = (enum colour_choice)MAX(chosen, 0);
+    return chosen >= 0;
+}
+
+static bool set_theme(struct settings *settings, const char *text, struct buffer *error)
+{
+    return choose_word(str_of(text), theme_names, SIZE_MAX, error) >= 0 &&
+           theme_named(str_of(text), &settings->theme);
+}
+
+static bool set_max(struct settings *settings, const char *text, struct buffer *error)
+{
+    settings->view.max = (struct quantity){0};
+    return strcmp(text, "auto") == 0 ||
+           (parse_quantity(str_of(text), &settings->view.max) && settings->view.max.value > 0) ||
+           fail(error, "\"%s\" is not a value above zero such as 500, 64MiB or 2GB", text);
+}
+
+static bool set_window(struct settings *settings, const char *text, struct buffer *error)
+{
+    settings->view.range = view_new().range;
+    return read_length(text, &settings->view.window, error);
+}
+
+static bool set_slice(struct settings *settings, const char *text, struct buffer *error)
+{
+    return read_length(text, &settings->view.slice, error);
+}
+
+static bool set_range(struct settings *settings, const char *text, struct buffer *error)
+{
+    struct str to = str_of(text);
+    const struct str from = str_cut(&to, ':');
+    struct time_range *range = &settings->view.range;
+    *range = view_new().range;
+    settings->view.window = 0;
+    if (!strchr(text, ':'))
+        return fail(error, "\"%s\" is not a range such as 2:10, 500ms: or :2m", text);
+    return (from.length == 0 || read_time(from, &range->from, error)) &&
+           (to.length == 0 || read_time(to, &range->to, error)) &&
+           (range->from <= range->to || fail(error, "\"%s\" ends before it starts", text));
+}
+
+static bool set_size(struct settings *settings, const char *text, struct buffer *error)
+{
+    struct str rest = str_of(text);
+    int64_t width;
+    int64_t height;
+    if (parse_count(str_cut(&rest, 'x'), &width) != NUMBER_OK ||
+        parse_count(rest, &height) != NUMBER_OK || MIN(width, height) < 1 ||
+        MAX(width, height) > LARGEST_PICTURE)
+        return fail(error, "\"%s\" is not a size such as 100x30, within the limit of %d", text,
+                    LARGEST_PICTURE);
+    settings->size = (struct size){(int)width, (int)height};
+    return true;
+}
+
+static bool set_format(struct settings *settings, const char *text, struct buffer *error)
+{
+    struct words names = {0};
+    for (const struct format *const *format = formats; *format; format++)
+        words_add(&names, str_of((*format)->name));
+    for (size_t i = 0; i < settings->format_count; i++)
+        words_add(&names, str_of(settings->formats[i].name));
+    const int chosen =
+        choose_word(str_of(text), (const char *const *)names.items, names.count, error);
+    words_free(&names);
+    settings->format = text;
+    return chosen >= 0;
+}
+
+static bool set_replay(struct settings *settings, const char *text, struct buffer *error)
+{
+    struct str speed = str_of(strcmp(text, "true") == 0 ? "1" : text);
+    str_take_end(&speed, "x");
+    return (parse_real(speed, &settings->replay_speed) && settings->replay_speed > 0) ||
+           fail(error, "\"%s\" is not a speed above zero, such as 2 or 0.5", text);
+}
+
+static bool set_to(struct settings *settings, const char *text, struct buffer *error)
+{
+    const char *names[32] = {NULL};
+    for (size_t i = 0; exporters[i]; i++)
+        names[i] = exporters[i]->name;
+    settings->to = exporter_named(str_of(text));
+    return settings->to || choose_word(str_of(text), names, COUNT_OF(names), error) >= 0;
+}
+
+static bool add_output(struct settings *settings, const char *text, struct buffer *error)
+{
+    RESERVE(settings->outputs, settings->output_capacity, settings->output_count + 1);
+    settings->outputs[settings->output_count++] = destination_of(text);
+    return *text || fail(error, "the name is empty");
+}
+
+const struct option_spec option_specs[] = {
+    {"column", 'c', "C", "column by name or position; repeat, use commas, or all", add_column, true,
+     reset_columns},
+    {"band", 'b', "BAND", "select a band; may be repeated", add_band, true, reset_bands},
+    {"top", 'n', "N", "bands drawn before the rest become other", set_top, true, NULL},
+    {"sort", 0, "ORDER", "size, peak, last, growth, stddev or name", set_sort, true, NULL},
+    {"group", 0, "BY", "merge by module, package, name or (frames) class", set_group, true, NULL},
+    {"view", 0, "VIEW", "graph, table, flame or changes", set_view, true, NULL},
+    {"max", 0, "VALUE", "top of the vertical scale, such as 64MiB", set_max, true, NULL},
+    {"log", 0, NULL, "logarithmic scale", set_log, true, NULL},
+    {"percent", 0, NULL, "each band's share of the total", set_percent, true, NULL},
+    {"lines", 0, NULL, "lines instead of stacked areas", set_lines, true, NULL},
+    {"inverted", 0, NULL, "flame graph from the callees outwards", set_inverted, true, NULL},
+    {"window", 0, "T", "scroll over the last T, such as 2m", set_window, true, NULL},
+    {"range", 0, "A:B", "look only at the time from A to B", set_range, true, NULL},
+    {"slice", 0, "T", "width of a time slice", set_slice, true, NULL},
+    {"format", 'f', "NAME", "override detection; see heaptop-formats(7)", set_format, false, NULL},
+    {"follow", 'F', NULL, "wait for the input, and keep reading a file", set_follow, false, NULL},
+    {"mkfifo", 0, NULL, "create the input as a FIFO, and remove it afterwards", set_mkfifo, false,
+     NULL},
+    {"record", 0, "FILE", "keep a byte-exact copy of what is read", set_record, false, NULL},
+    {"replay", 0, "[SPEED]", "play a finished profile at its recorded pace", set_replay, false,
+     NULL},
+    {"baseline", 0, "FILE", "compare with a profile or a saved --to json", set_baseline, false,
+     NULL},
+    {"check", 0, "FILE", "test the YAML budgets; exit 3 if one is exceeded", set_check, false,
+     NULL},
+    {"to", 't', "KIND", "write instead of opening the screen", set_to, false, NULL},
+    {"output", 'o', "FILE", "write FILE, or KIND:FILE; may be repeated", add_output, false, NULL},
+    {"size", 0, "WxH", "cells for text, pixels for pictures", set_size, true, NULL},
+    {"strict", 0, NULL, "a damaged or unfinished input is an error", set_strict, false, NULL},
+    {"ascii", 0, NULL, "draw with ASCII only", set_ascii, true, NULL},
+    {"color", 0, "WHEN", "auto, always or never", set_colour, true, NULL},
+    {"theme", 0, "NAME", "default, dark, light, colorblind or mono", set_theme, true, NULL},
+    {"config", 0, "FILE", "one more YAML file; see heaptop.yaml(5)", set_config, false, NULL},
+    {"help", 'h', NULL, "show this help", set_help, false, NULL},
+    {"version", 'V', NULL, "show the version", set_version, false, NULL},
+};
+
+const size_t option_count = COUNT_OF(option_specs);

@@ -1,0 +1,70 @@
+#include "app/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/progress.h"
+#include "base/utf8.h"
+
+struct settings settings_new(void)
+{
+    struct settings settings = {.view = view_new(), .keys = key_map_default()};
+    theme_named(STR("default"), &settings.theme);
+    return settings;
+}
+
+void settings_free(struct settings *settings)
+{
+    for (size_t i = 0; i < settings->group_count; i++) {
+        free(settings->groups[i].name);
+        pattern_free(&settings->groups[i].pattern);
+    }
+    for (size_t i = 0; i < settings->format_count; i++) {
+        free(settings->formats[i].name);
+        pattern_free(&settings->formats[i].pattern);
+    }
+    for (size_t i = 0; i < settings->budget_count; i++)
+        budget_free(&settings->budgets[i]);
+    free(settings->groups);
+    free(settings->formats);
+    free(settings->budgets);
+    free(settings->outputs);
+    words_free(&settings->inputs);
+    view_free(&settings->view);
+}
+
+struct reader_options settings_reader_options(const struct settings *settings)
+{
+    return (struct reader_options){
+        .format = settings->format,
+        .customs = settings->formats,
+        .custom_count = settings->format_count,
+        .slice = settings->view.slice,
+    };
+}
+
+struct style settings_style(const struct settings *settings, int colours)
+{
+    const char *refusal = getenv("NO_COLOR");
+    if (settings->colour == COLOUR_ALWAYS && colours == 0)
+        colours = 256;
+    if (settings->colour == COLOUR_NEVER || settings->theme.is_mono ||
+        (settings->colour == COLOUR_AUTO && refusal && *refusal))
+        colours = 0;
+    return (struct style){settings->theme, colours, settings->is_ascii};
+}
+
+void complain(const char *format, ...)
+{
+    struct buffer text = {0};
+    struct buffer safe = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    utf8_add_safe(&safe, buffer_str(&text));
+    progress_clear();
+    fprintf(stderr, "heaptop: %s\n", buffer_text(&safe));
+    buffer_free(&text);
+    buffer_free(&safe);
+}

@@ -1,0 +1,62 @@
+/* What the configuration files and the command line ask for. */
+#ifndef HEAPTOP_APP_SETTINGS_H
+#define HEAPTOP_APP_SETTINGS_H
+
+#include "analysis/budget.h"
+#include "export/export.h"
+#include "format/reader.h"
+#include "ui/actions.h"
+
+enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_OVER_BUDGET };
+
+enum colour_choice { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+
+/* Plain pointers to text are borrowed from argv. */
+struct settings {
+    struct view view;
+    struct theme theme;
+    enum colour_choice colour;
+    bool is_ascii;
+    struct size size;
+    struct key_map keys;
+
+    struct words inputs;
+    char *const *command; /* or NULL */
+    const char *format;
+    bool follows;
+    bool makes_fifo;
+    bool is_strict;
+    const char *record;
+    double replay_speed; /* zero for none */
+
+    const char *config;
+    const char *baseline;
+    const char *check;
+    const struct exporter *to;
+    struct destination *outputs;
+    size_t output_count;
+    size_t output_capacity;
+    bool wants_help;
+    bool wants_version;
+
+    struct group_rule *groups;
+    size_t group_count;
+    size_t group_capacity;
+    struct custom_format *formats;
+    size_t format_count;
+    size_t format_capacity;
+    struct budget *budgets;
+    size_t budget_count;
+    size_t budget_capacity;
+};
+
+struct settings settings_new(void);
+void settings_free(struct settings *settings);
+struct reader_options settings_reader_options(const struct settings *settings);
+/* `colours` is what the terminal has, or zero for a file. */
+struct style settings_style(const struct settings *settings, int colours);
+
+/* Prints "heaptop: ..." on standard error, as one line that is safe for a terminal. */
+void complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+#endif

@@ -1,0 +1,322 @@
+#include "app/watch.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/session.h"
+#include "app/signals.h"
+#include "base/system.h"
+#include "ui/viewer.h"
+
+/* The least time between two frames that data causes. Keys are answered at once. */
+static const double live_frame_seconds = 0.03;
+static const double loading_frame_seconds = 0.1;
+/* A shell's fg sends no signal to a job that is already running. */
+static const double foreground_check_seconds = 0.1;
+
+struct watch {
+    struct session session;
+    struct viewer viewer;
+    struct style style;
+    struct buffer *awaited; /* by tab */
+    bool is_on_screen;
+    bool needs_frame;
+    uint64_t drawn_revision;
+    double next_frame;
+    int status;
+    int fatal_signal;
+    bool is_done;
+};
+
+static void describe_program(const struct launch *launch, struct tab *tab)
+{
+    tab->is_program = true;
+    tab->is_running = launch->child.pid > 0;
+    tab->is_live = launch->is_active;
+    tab->state = launch->is_active ? label_printf("live")
+                 : launch->child.signal
+                     ? label_printf("ended: signal %d, exit status %d", launch->child.signal,
+                                    launch->child.status)
+                     : label_printf("ended: exit status %d", launch->child.status);
+}
+
+static void describe_feed(const struct feed *feed, struct tab *tab, struct buffer *awaited)
+{
+    const enum source_kind kind = source_kind(feed->source);
+    const struct run *run = profile_run(feed->profile);
+    const bool is_loading = kind == SOURCE_FILE && feed->is_busy && !feed->is_caught_up;
+    const bool has_ended = feed->is_over || feed->is_finished || run->has_ended ||
+                           (feed_is_stale(feed) && !feed->has_grown);
+    tab->has_pipe_writer = kind == SOURCE_PIPE && !feed->is_over;
+    tab->is_live = is_loading || !isinf(tab->horizon) || !has_ended || !feed->has_bytes;
+    tab->state = !isinf(tab->horizon) ? label_printf("replay")
+                 : is_loading
+                     ? label_printf("loading %.0f%%", floor(100 * source_progress(feed->source)))
+                     : label_printf("%s", !feed->has_bytes      ? "waiting"
+                                          : has_ended           ? "ended"
+                                          : feed_is_stale(feed) ? "idle"
+                                                                : "live");
+    if (feed->has_bytes)
+        fail(awaited, "Waiting for a profile: nothing that came from %s so far is one.", tab->name);
+    else if (kind == SOURCE_ABSENT)
+        fail(awaited, "Waiting for %s to appear.", tab->name);
+    else if (kind == SOURCE_FILE)
+        fail(awaited, "%s is empty. Waiting for a program to write to it.", tab->name);
+    else
+        fail(awaited, "Waiting for a program to write to %s.", tab->name);
+    tab->awaits = buffer_text(awaited);
+}
+
+static void describe_tabs(struct watch *watch)
+{
+    struct session *session = &watch->session;
+    for (size_t i = 0; i < session->input_count; i++) {
+        struct input *input = &session->inputs[i];
+        struct tab tab = {.name = input->name,
+                          .profile = input->profile,
+                          .horizon = input_horizon(session, input),
+                          .awaits = ""};
+        if (session->settings->command)
+            describe_program(&session->launch, &tab);
+        else
+            describe_feed(input->feeds.items[0], &tab, &watch->awaited[i]);
+        const struct tab *old = &watch->viewer.tabs[i];
+        if (i == watch->viewer.tab && !watch->viewer.is_frozen)
+            watch->needs_frame =
+                watch->needs_frame || strcmp(old->state.text, tab.state.text) != 0 ||
+                !isinf(tab.horizon) || tab.profile->revision != watch->drawn_revision;
+        watch->viewer.tabs[i] = tab;
+    }
+}
+
+/* With `shows` false the frame is only laid out, for the next key to act on. */
+static void draw(struct watch *watch, bool shows)
+{
+    struct viewer *viewer = &watch->viewer;
+    const double start = clock_now();
+    int width;
+    int height;
+    terminal_measure(&width, &height);
+    struct grid grid = grid_new(width, height, &watch->style);
+    viewer_draw(viewer, &grid);
+    if (shows) {
+        terminal_show(&grid, viewer->wants_repaint);
+        viewer->wants_repaint = false;
+        watch->drawn_revision = viewer->tabs[viewer->tab].profile->revision;
+        watch->needs_frame = scene_is_working(&viewer->scene);
+        /* A slow terminal gets fewer frames, rather than older ones. */
+        const bool is_flooded = !watch->session.settings->command &&
+                                watch->session.inputs[viewer->tab].feeds.items[0]->is_busy;
+        const double pause = is_flooded           ? loading_frame_seconds
+                             : watch->needs_frame ? 0
+                                                  : live_frame_seconds;
+        watch->next_frame =
+            start + MAX(pause, (watch->needs_frame ? 1 : 2) * (clock_now() - start));
+    }
+    grid_free(&grid);
+}
+
+static void serve_request(struct watch *watch)
+{
+    struct viewer *viewer = &watch->viewer;
+    struct buffer error = {0};
+    watch->is_done =
+        watch->is_done || (viewer->request != REQUEST_NONE && viewer->request != REQUEST_RERUN);
+    if (viewer->request != REQUEST_RERUN)
+        return;
+    viewer->request = REQUEST_NONE;
+    viewer->is_frozen = viewer->view->has_cursor = false;
+    viewer_pin(viewer, NULL);
+    if (!session_rerun(&watch->session, &error))
+        viewer_say(viewer, ROLE_ALARM, "%s", buffer_text(&error));
+    describe_tabs(watch);
+    buffer_free(&error);
+}
+
+/* The drawing that a key acts on must be of the data as it is now. */
+static void take_keys(struct watch *watch)
+{
+    struct input_event event;
+    bool is_outdated = watch->needs_frame || watch->viewer.is_frozen;
+    bool has_taken = false;
+    while (!watch->is_done && terminal_read(&event)) {
+        if (is_outdated)
+            draw(watch, false);
+        viewer_take(&watch->viewer, &event);
+        serve_request(watch);
+        is_outdated = has_taken = true;
+    }
+    if (has_taken && !watch->is_done)
+        draw(watch, true);
+    else if (!has_taken && terminal_is_gone())
+        watch->is_done = true;
+}
+
+static void take_signals(struct watch *watch)
+{
+    static const int fatal_signals[] = {SIGHUP, SIGTERM, SIGQUIT};
+    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
+        if (signals_take(fatal_signals[i])) {
+            watch->fatal_signal = fatal_signals[i];
+            watch->is_done = true;
+        }
+    }
+    if (signals_take(SIGINT)) {
+        viewer_interrupt(&watch->viewer);
+        serve_request(watch);
+        watch->needs_frame = true;
+    }
+    if (signals_take(SIGTSTP)) {
+        terminal_leave();
+        watch->is_on_screen = false;
+        signals_pass_on(SIGTSTP);
+    }
+    const bool has_continued = signals_take(SIGCONT);
+    if (signals_take(SIGWINCH) || has_continued) {
+        watch->viewer.wants_repaint = watch->needs_frame = true;
+        watch->next_frame = 0;
+    }
+    /* After a SIGSTOP the shell has had the terminal, and may have it still. */
+    if (has_continued && watch->is_on_screen) {
+        watch->is_on_screen = false;
+        if (terminal_is_in_foreground())
+            terminal_leave();
+    }
+}
+
+/* What can only end in an error message is better said without a screen. */
+static bool is_hopeless(struct watch *watch)
+{
+    const struct session *session = &watch->session;
+    if (session->settings->command)
+        return false;
+    for (size_t i = 0; i < session->input_count; i++) {
+        const struct feed *feed = session->inputs[i].feeds.items[0];
+        const struct run *run = profile_run(feed->profile);
+        if (!run->has_failed || run_has_data(run) || run->number > 1 ||
+            source_kind(feed->source) == SOURCE_FIFO)
+            break;
+        if (i + 1 == session->input_count)
+            return true;
+    }
+    const struct scene *scene = &watch->viewer.scene;
+    const struct tab *tab = &watch->viewer.tabs[0];
+    if (session->input_count > 1 ||
+        session->settings->view.columns.count + session->settings->view.selected.count == 0)
+        return false;
+    viewer_aim(&watch->viewer, false);
+    /* A call profile may bring more columns until it ends. */
+    if (scene->column_error.length == 0 || scene->run->number > 1 ||
+        (scene->run->calls && tab->is_live))
+        return false;
+    watch->status = STATUS_USAGE;
+    return true;
+}
+
+static void turn(struct watch *watch)
+{
+    const bool is_replaying =
+        !isinf(watch->viewer.tabs[watch->viewer.tab].horizon) && !watch->viewer.is_frozen;
+    const double timeout = !watch->is_on_screen                 ? foreground_check_seconds
+                           : watch->needs_frame || is_replaying ? watch->next_frame - clock_now()
+                                                                : INFINITY;
+    const bool has_keys =
+        session_wait(&watch->session, watch->is_on_screen ? terminal_descriptor() : -1, timeout);
+    take_signals(watch);
+    if (has_keys && watch->is_on_screen && !watch->is_done)
+        take_keys(watch);
+    if (watch->is_done)
+        return;
+
+    session_pump(&watch->session);
+    describe_tabs(watch);
+    watch->is_done = is_hopeless(watch) || (!watch->is_on_screen && terminal_is_gone());
+    if (!watch->is_on_screen && !watch->is_done && terminal_is_in_foreground()) {
+        terminal_leave();
+        terminal_enter();
+        watch->is_on_screen = watch->needs_frame = watch->viewer.wants_repaint = true;
+    }
+    if (watch->is_on_screen && !watch->is_done && watch->needs_frame &&
+        clock_now() >= watch->next_frame)
+        draw(watch, true);
+}
+
+static bool is_input(const void *session, const char *path)
+{
+    const char *record = ((const struct session *)session)->settings->record;
+    return session_reads(session, path) || (record && strcmp(record, path) == 0);
+}
+
+static int say_goodbye(struct watch *watch)
+{
+    struct session *session = &watch->session;
+    struct launch *launch = &session->launch;
+    int status = watch->status;
+    if (status == STATUS_USAGE)
+        complain("%s: %s", session->inputs[0].name, buffer_text(&watch->viewer.scene.column_error));
+    for (size_t i = 0; i < session->input_count; i++) {
+        const int reported = session_report(session, &session->inputs[i]);
+        status = status == STATUS_DONE ? reported : status;
+        if (watch->viewer.tabs[i].has_pipe_writer &&
+            watch->viewer.request != REQUEST_QUIT_CUTTING_OFF && !watch->fatal_signal)
+            complain("the pipe is being drained until its writer ends; Ctrl-C ends that writer");
+    }
+    if (watch->viewer.request == REQUEST_QUIT_ENDING_PROGRAM)
+        launch_stop(launch);
+    if (launch->child.pid > 0)
+        complain("%s is still running, as process %jd", launch->command[0],
+                 (intmax_t)launch->child.pid);
+    return status != STATUS_DONE ? status : launch->child.status;
+}
+
+static int run_loop(struct watch *watch, struct settings *settings)
+{
+    static const int caught[] = {SIGINT,  SIGTERM, SIGHUP,   SIGQUIT,
+                                 SIGTSTP, SIGCONT, SIGWINCH, SIGCHLD};
+    const size_t count = watch->session.input_count;
+    watch->awaited = xcalloc(count, sizeof *watch->awaited);
+    watch->viewer = (struct viewer){
+        .view = &settings->view,
+        .style = &watch->style,
+        .keys = &settings->keys,
+        .baseline = &watch->session.baseline,
+        .tabs = xcalloc(count, sizeof *watch->viewer.tabs),
+        .tab_count = count,
+        .context = &watch->session,
+        .is_input = is_input,
+    };
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        signals_catch(caught[i]);
+    if (!terminal_is_in_foreground())
+        complain("reading in the background; type fg to see it");
+
+    describe_tabs(watch);
+    while (!watch->is_done)
+        turn(watch);
+    if (terminal_is_in_foreground())
+        terminal_leave();
+    const int status = say_goodbye(watch);
+
+    for (size_t i = 0; i < count; i++)
+        buffer_free(&watch->awaited[i]);
+    free(watch->awaited);
+    free(watch->viewer.tabs);
+    viewer_free(&watch->viewer);
+    return status;
+}
+
+int watch_run(struct settings *settings, int colours)
+{
+    struct watch watch = {.style = settings_style(settings, colours)};
+    watch.style.colours = MIN(watch.style.colours, colours);
+    int status = session_open(&watch.session, settings, true,
+                              (struct profile_options){.journal_budget = UINT64_MAX});
+    if (status == STATUS_DONE)
+        status = run_loop(&watch, settings);
+    session_close(&watch.session, watch.viewer.request == REQUEST_QUIT_CUTTING_OFF);
+    if (watch.fatal_signal)
+        signals_pass_on(watch.fatal_signal);
+    return status;
+}

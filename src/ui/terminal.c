@@ -1,0 +1,240 @@
+#include "ui/terminal.h"
+
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "ui/guard.h"
+
+/* term.h would define a macro for every capability, such as `lines` and `columns`. */
+extern int setupterm(const char *name, int fd, int *fault);
+
+enum { ESCAPE_DELAY_MS = 25, COLOUR_NUMBERS = 257, LARGEST_SIDE = 2000 };
+
+static SCREEN *screen;
+static FILE *keyboard;
+static bool is_entered;
+static int pairs[COLOUR_NUMBERS][COLOUR_NUMBERS]; /* by ink and paper plus one; zero until used */
+static int pair_count;
+
+static const char *capability(const char *name)
+{
+    const char *value = tigetstr(name);
+    return value && (intptr_t)value != -1 ? value : "";
+}
+
+struct terminal_abilities terminal_ask(void)
+{
+    int fault;
+    if (!isatty(STDOUT_FILENO) || setupterm(NULL, STDOUT_FILENO, &fault) != OK)
+        return (struct terminal_abilities){0};
+    const int colours = tigetnum("colors");
+    return (struct terminal_abilities){*capability("cup") != '\0', colours >= 256 ? 256
+                                                                   : colours >= 8 ? 8
+                                                                                  : 0};
+}
+
+bool terminal_is_in_foreground(void)
+{
+    /* It fails if the terminal is not the controlling one, and then there is no background. */
+    const pid_t group = tcgetpgrp(STDOUT_FILENO);
+    return group <= 0 || group == getpgrp();
+}
+
+bool terminal_is_gone(void)
+{
+    struct termios modes;
+    return tcgetattr(STDOUT_FILENO, &modes) != 0;
+}
+
+/* Standard input may be the profile. */
+static FILE *open_keyboard(void)
+{
+    const char *name = ttyname(STDOUT_FILENO);
+    int fd = open(tcgetpgrp(STDOUT_FILENO) > 0 || !name ? "/dev/tty" : name,
+                  O_RDWR | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0)
+        fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    return must_have(fdopen(fd, "r"));
+}
+
+/* tmux and screen send these whatever TERM claims. */
+static void define_common_keys(void)
+{
+    static const struct {
+        const char *sequence;
+        int key;
+    } keys[] = {
+        {"\033[1~", KEY_HOME}, {"\033[4~", KEY_END}, {"\033[H", KEY_HOME},  {"\033[F", KEY_END},
+        {"\033[A", KEY_UP},    {"\033[B", KEY_DOWN}, {"\033[C", KEY_RIGHT}, {"\033[D", KEY_LEFT},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (key_defined(keys[i].sequence) == 0)
+            define_key(keys[i].sequence, keys[i].key);
+    }
+}
+
+static void start_curses(void)
+{
+    struct buffer farewell = {0};
+    buffer_printf(&farewell, "%s\033[m%s%s%s", *capability("kmous") ? "\033[?1000l\033[?1006l" : "",
+                  capability("cnorm"), capability("rmkx"), capability("rmcup"));
+    guard_start(STDOUT_FILENO, buffer_text(&farewell));
+    buffer_free(&farewell);
+
+    keyboard = open_keyboard();
+    screen = newterm(NULL, stdout, keyboard);
+    if (!screen)
+        fatal("cannot use this terminal; try --to text");
+    fatal_add_hook(terminal_leave);
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    leaveok(stdscr, TRUE);
+    typeahead(-1);
+    set_escdelay(ESCAPE_DELAY_MS);
+    define_common_keys();
+    if (has_colors() && start_color() == OK)
+        use_default_colors();
+    mouseinterval(0);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+}
+
+void terminal_enter(void)
+{
+    if (!screen)
+        start_curses();
+    guard_set_armed(true);
+    is_entered = true;
+    refresh();
+    curs_set(0);
+}
+
+void terminal_leave(void)
+{
+    if (!is_entered)
+        return;
+    is_entered = false;
+    endwin();
+    guard_set_armed(false);
+}
+
+int terminal_descriptor(void)
+{
+    return is_entered ? fileno(keyboard) : -1;
+}
+
+void terminal_measure(int *width, int *height)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 && size.ws_row > 0 &&
+        is_term_resized(size.ws_row, size.ws_col)) {
+        resizeterm(size.ws_row, size.ws_col);
+        clearok(curscr, TRUE);
+    }
+    *width = CLAMP(COLS, 1, LARGEST_SIDE);
+    *height = CLAMP(LINES, 1, LARGEST_SIDE);
+}
+
+/* A direct-colour terminal takes all but the eight basic numbers as packed RGB. */
+static int terminal_colour(int number)
+{
+    return COLORS > 256 && number >= 8 ? (int)rgb_of_number(number) : number;
+}
+
+static int pair_for(struct pen pen)
+{
+    int *pair = &pairs[pen.ink + 1][pen.paper + 1];
+    if (*pair == 0 && (pen.ink != NO_COLOUR || pen.paper != NO_COLOUR) &&
+        pair_count + 1 < MIN(COLOR_PAIRS, INT16_MAX)) {
+        *pair = ++pair_count;
+        init_extended_pair(*pair, terminal_colour(pen.ink), terminal_colour(pen.paper));
+    }
+    return *pair;
+}
+
+void terminal_show(const struct grid *grid, bool repaints_all)
+{
+    for (int y = 0; y < grid->height; y++) {
+        for (int x = 0; x < grid->width; x++) {
+            const struct cell *cell = grid_cell(grid, x, y);
+            const uint8_t effects = cell->pen.effects;
+            const attr_t attributes = (effects & BOLD ? A_BOLD : 0) | (effects & DIM ? A_DIM : 0) |
+                                      (effects & REVERSE ? A_REVERSE : 0) |
+                                      (effects & UNDERLINE ? A_UNDERLINE : 0);
+            const wchar_t text[] = {(wchar_t)cell->character, (wchar_t)cell->accent, L'\0'};
+            cchar_t character;
+            if (cell->character != 0 &&
+                setcchar(&character, text, attributes, (short)pair_for(cell->pen), NULL) == OK)
+                mvadd_wch(y, x, &character);
+        }
+    }
+    if (repaints_all)
+        clearok(curscr, TRUE);
+    refresh();
+}
+
+static key_code special_key(wint_t code)
+{
+    static const struct {
+        wint_t code;
+        key_code key;
+    } keys[] = {
+        {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},       {KEY_LEFT, PRESS_LEFT},
+        {KEY_RIGHT, PRESS_RIGHT},   {KEY_HOME, PRESS_HOME},       {KEY_END, PRESS_END},
+        {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN}, {KEY_BTAB, PRESS_BACK_TAB},
+        {KEY_DC, PRESS_DELETE},     {KEY_ENTER, PRESS_ENTER},     {KEY_BACKSPACE, PRESS_BACKSPACE},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (keys[i].code == code)
+            return keys[i].key;
+    }
+    return code >= KEY_F(1) && code <= KEY_F(12) ? PRESS_F1 + (code - KEY_F(1)) : PRESS_NONE;
+}
+
+/* curses gathers mouse reports that came together, and hands them out newest first. */
+static struct input_event mouse_events[8];
+static size_t mouse_event_count;
+
+static void gather_mouse(void)
+{
+    for (MEVENT mouse; mouse_event_count < COUNT_OF(mouse_events) && getmouse(&mouse) == OK;) {
+        mouse_events[mouse_event_count++] = (struct input_event){
+            .kind = mouse.bstate & BUTTON4_PRESSED   ? INPUT_WHEEL_UP
+                    : mouse.bstate & BUTTON5_PRESSED ? INPUT_WHEEL_DOWN
+                    : mouse.bstate & BUTTON1_PRESSED ? INPUT_PRESS
+                                                     : INPUT_RELEASE,
+            .x = mouse.x,
+            .y = mouse.y,
+        };
+    }
+}
+
+bool terminal_read(struct input_event *event)
+{
+    while (mouse_event_count == 0) {
+        wint_t code;
+        const int kind = get_wch(&code);
+        if (kind == ERR)
+            return false;
+        if (kind == KEY_CODE_YES && code == KEY_MOUSE) {
+            gather_mouse();
+            continue;
+        }
+        const key_code key = kind == KEY_CODE_YES ? special_key(code)
+                             : code == '\n'       ? PRESS_ENTER
+                             : code == '\b'       ? PRESS_BACKSPACE
+                                                  : code;
+        *event = (struct input_event){.kind = INPUT_KEY, .key = key};
+        if (key != PRESS_NONE)
+            return true;
+    }
+    *event = mouse_events[--mouse_event_count];
+    return true;
+}
