@@ -80,6 +80,17 @@ library_sources = \
 	src/analysis/leak.c src/analysis/leak.h \
 	src/analysis/match.c src/analysis/match.h \
 	src/analysis/rank.c src/analysis/rank.h \
+	src/app/batch.c src/app/batch.h \
+	src/app/command_line.c src/app/command_line.h \
+	src/app/config.c src/app/config.h \
+	src/app/feed.c src/app/feed.h \
+	src/app/launch.c src/app/launch.h \
+	src/app/options.c src/app/options.h \
+	src/app/session.c src/app/session.h \
+	src/app/settings.c src/app/settings.h \
+	src/app/signals.c src/app/signals.h \
+	src/app/watch.c src/app/watch.h \
+	src/app/yaml_file.c src/app/yaml_file.h \
 	src/base/alloc.c src/base/alloc.h \
 	src/base/bounds.h \
 	src/base/buffer.c src/base/buffer.h \
@@ -181,7 +192,20 @@ library_sources = \
 	src/model/run.c src/model/run.h \
 	src/model/series.c src/model/series.h \
 	src/model/sketch.c src/model/sketch.h \
-	src/model/tree.c src/model/tree.h
+	src/model/tree.c src/model/tree.h \
+	src/ui/actions.c src/ui/actions.h \
+	src/ui/commands.h \
+	src/ui/commands_focus.c \
+	src/ui/commands_time.c \
+	src/ui/commands_view.c \
+	src/ui/dialog.c \
+	src/ui/guard.c src/ui/guard.h \
+	src/ui/keys.c src/ui/keys.h \
+	src/ui/mouse.c \
+	src/ui/panels.c \
+	src/ui/screen.c \
+	src/ui/terminal.c src/ui/terminal.h \
+	src/ui/viewer.c src/ui/viewer.h
 
 manuals = \
 	man/heaptop-formats.7
