@@ -150,7 +150,7 @@ static void draw_neighbours(struct grid *grid, struct box box, const char *title
         .grid = grid, .box = box, .column_count = 2, .columns = {{.title = title}, {"", 10, 1}}};
     list_begin(&list, frames.count, SIZE_MAX, &scroll);
     for (size_t row = list.first; row < list.end; row++) {
-        list_name(&list, row, frames.items[row].text, ROLE_PLAIN);
+        list_name(&list, row, frames.items[row].text, ROLE_PLAIN, 0);
         list_cell(&list, row, 1,
                   format_amount(tree_value(tree, frames.items[row].total), tree->unit).text,
                   ROLE_PLAIN);
@@ -162,7 +162,7 @@ static void draw_frame_row(const struct list *list, size_t row, const struct tre
                            const struct frame *frame)
 {
     const double whole = (double)tree->nodes[TREE_ROOT].total;
-    list_name(list, row, frame->text, ROLE_PLAIN);
+    list_name(list, row, frame->text, ROLE_PLAIN, 0);
     list_cell(list, row, SELF, format_amount(tree_value(tree, frame->self), tree->unit).text,
               ROLE_PLAIN);
     list_cell(list, row, SELF_SHARE, format_share((double)frame->self, whole).text, ROLE_FAINT);

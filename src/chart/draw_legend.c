@@ -6,12 +6,12 @@
 
 enum {
     SWATCH_WIDTH = 2,
-    AMOUNT_WIDTH = 10,
+    AMOUNT_WIDTH = 9,
     SHARE_WIDTH = 5,
     COUNT_WIDTH = 8,
     SUSPECT_WIDTH = 28,
     GUTTER = 2,
-    SHORTEST_NAME = 11,
+    SHORTEST_NAME = 12,
     LONGEST_NAME = 44,
 };
 

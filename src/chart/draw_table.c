@@ -60,7 +60,8 @@ static void draw_band(const struct list *list, size_t row, struct scene *scene,
     const bool by_area = series->area != 0 && !series->history.is_flow;
     const double whole = by_area ? (double)series->area / decimal_unit(series->places)
                                  : series_value(series, series->sum);
-    list_name(list, row, band_name_without_id(name), role);
+    const struct suspect *suspect = verdict_find(scene_verdict(scene), series->bands[band].name);
+    const int name_end = list_name(list, row, band_name_without_id(name), role, suspect ? 2 : 0);
     draw_sparkline(list, row, series, band, spark);
     list_cell(list, row, LAST,
               format_amount(series_value(series, series_band_last(series, band)), unit).text, role);
@@ -79,9 +80,8 @@ static void draw_band(const struct list *list, size_t row, struct scene *scene,
         role);
     list_cell(list, row, STDDEV, format_amount(trend.stddev, unit).text, role);
 
-    const struct suspect *suspect = verdict_find(scene_verdict(scene), series->bands[band].name);
     if (suspect) {
-        grid_say(list->grid, list->box.x + 2, y, style_text(style, "▲", "!"), ROLE_ALARM);
+        grid_say(list->grid, name_end + 1, y, style_text(style, "▲", "!"), ROLE_ALARM);
         list_cell(list, row, SUSPECT, caption_suspect(scene, suspect).text, ROLE_ALARM);
     }
 }
@@ -138,7 +138,9 @@ void draw_table(struct grid *grid, struct box box, struct scene *scene, struct d
         drawing_add_target(drawing, list_row(&list, row), series->bands[bands[row]].name);
     for (size_t row = list.first; row < list.end; row++)
         draw_band(&list, row, scene, series, bands[row]);
-    grid_add_effects(grid, list_row(&list, focus), REVERSE);
+    struct box focused_name = list_row(&list, focus);
+    focused_name.width = list.columns[NAME].width;
+    grid_add_effects(grid, focused_name, REVERSE);
     drawing->page = list.box.height;
     free(bands);
 }
@@ -147,7 +149,7 @@ static void draw_change(const struct list *list, size_t row, const struct change
                         enum unit unit)
 {
     const int64_t difference = change->difference.whole.digits;
-    list_name(list, row, change->name, row == 0 ? ROLE_STRONG : ROLE_PLAIN);
+    list_name(list, row, change->name, row == 0 ? ROLE_STRONG : ROLE_PLAIN, 0);
     list_cell(list, row, BEFORE,
               change->is_new ? "-" : format_amount(decimal_value(change->before.whole), unit).text,
               ROLE_FAINT);

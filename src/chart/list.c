@@ -59,14 +59,15 @@ struct box list_row(const struct list *list, size_t row)
                         last->x + last->width - list->columns[0].x, 1};
 }
 
-void list_name(const struct list *list, size_t row, struct str name, enum role role)
+int list_name(const struct list *list, size_t row, struct str name, enum role role, int spare)
 {
     struct buffer text = {0};
     const struct style *style = list->grid->style;
-    caption_shorten(name, list->columns[0].width, style_text(style, "…", "~"), &text);
-    grid_text(list->grid, list->columns[0].x, list_row(list, row).y, list->columns[0].width,
-              buffer_str(&text), style_pen(style, role));
+    caption_shorten(name, list->columns[0].width - spare, style_text(style, "…", "~"), &text);
+    const int end = grid_text(list->grid, list->columns[0].x, list_row(list, row).y,
+                              list->columns[0].width, buffer_str(&text), style_pen(style, role));
     buffer_free(&text);
+    return end;
 }
 
 void list_cell(const struct list *list, size_t row, size_t column, const char *text, enum role role)

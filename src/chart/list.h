@@ -30,7 +30,8 @@ struct list {
 void list_begin(struct list *list, size_t count, size_t focus, size_t *scroll);
 /* The box of a row; empty if it is out of sight. */
 struct box list_row(const struct list *list, size_t row);
-void list_name(const struct list *list, size_t row, struct str name, enum role role);
+/* Returns the x after the name, which is cut to leave `spare` cells. */
+int list_name(const struct list *list, size_t row, struct str name, enum role role, int spare);
 void list_cell(const struct list *list, size_t row, size_t column, const char *text,
                enum role role);
 

@@ -160,6 +160,8 @@ static void add_band_layers(struct panel *panel, struct scene *scene, size_t roo
             add_layer(panel, series, band_label(series, bands, count, i), slots[i]);
         layer->name = series->bands[bands[i]].name;
         layer->is_selected = roles->has_selection;
+        if (!layer->is_selected && str_is(names[i], UNATTRIBUTED_BAND))
+            layer->slot = SLOT_REST;
         layer->suspect = verdict_find(scene_verdict(scene), layer->name);
     }
     if (has_rest && !roles->has_selection)
@@ -211,30 +213,34 @@ static bool share_a_scale(const struct column_spec *a, const struct column_spec 
 static void add_context(struct panel *panel, struct scene *scene)
 {
     const struct run *run = scene->run;
-    const bool is_plain = !scene->view->is_percent && !panel->is_narrowed && !panel->fits_selection;
-    const bool has_overlays =
-        is_plain && scene->column_count == 1 && scene->columns[0] == run_default_column(run);
-    int slot = panel->is_banded ? style_slots(scene->style) - 2 : 1;
-    for (size_t i = 0; has_overlays && i < run->column_count; i++) {
-        if (run->columns[i]->spec.overlay && i != scene->columns[0] &&
-            run_column_has_data(run, i)) {
-            struct layer *line = add_column_layer(panel, scene, i, MAX(slot, 0));
-            line->is_line = line->is_context = true;
-            slot--;
-        }
-    }
+    if (scene->view->is_percent || panel->is_narrowed || panel->fits_selection)
+        return;
 
     struct buffer error = {0};
     const struct series *before = scene_baseline_series(scene);
-    const struct comparison *comparison =
+    const struct comparison *saved =
         before || scene_is_tree(scene) ? NULL : scene_comparison(scene, &error);
-    if (is_plain && (before || (comparison && !scene->subject.baseline->run))) {
+    buffer_free(&error);
+    if (before || (saved && !scene->subject.baseline->run)) {
         struct layer *line = add_layer(
             panel, before, before ? STR("baseline") : STR("baseline's peak"), SLOT_OUTLINE);
         line->is_line = line->is_context = true;
-        line->peak = line->value = before ? 0 : decimal_value(comparison->before);
+        line->peak = line->value = before ? 0 : decimal_value(saved->before);
+        return;
     }
-    buffer_free(&error);
+
+    /* In neutral inks, which no band has. */
+    const bool has_overlays =
+        scene->column_count == 1 && scene->columns[0] == run_default_column(run);
+    int slot = SLOT_OUTLINE;
+    for (size_t i = 0; has_overlays && i < run->column_count; i++) {
+        if (run->columns[i]->spec.overlay && i != scene->columns[0] &&
+            run_column_has_data(run, i)) {
+            struct layer *line = add_column_layer(panel, scene, i, slot);
+            line->is_line = line->is_context = true;
+            slot = SLOT_REST;
+        }
+    }
 }
 
 static size_t context_count(struct scene *scene, const struct panel *panel)

@@ -34,6 +34,9 @@ struct column_spec {
     const char *stacks_in; /* one that holds links; without it, the bands' names are stacks */
 };
 
+/* The band of what a sample measured but did not attribute. It is drawn in grey. */
+#define UNATTRIBUTED_BAND "(no breakdown)"
+
 /* The bytes of a name in a stacks_in column. */
 struct stack_link {
     name_id parent; /* another link, or NO_NAME */

@@ -136,9 +136,10 @@ void command_group(struct viewer *viewer, int by)
         view->group = view->group >= GROUP_PACKAGE ? GROUP_NONE : view->group + 1;
     view_show_alone(view, STR(""));
     viewer->scene.focus = NO_NAME;
-    viewer_say(viewer, ROLE_FAINT,
-               view->group == GROUP_NONE ? "Not grouped%.0s." : "Grouped by %s.",
-               group_by_names[view->group]);
+    if (view->group == GROUP_NONE)
+        viewer_say(viewer, ROLE_FAINT, "Not grouped.");
+    else
+        viewer_say(viewer, ROLE_FAINT, "Grouped by %s.", group_by_names[view->group]);
 }
 
 void command_change_top(struct viewer *viewer, int by)

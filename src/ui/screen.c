@@ -54,6 +54,9 @@ static bool is_worth_a_hint(struct viewer *viewer, const struct hint *hint)
         return viewer->scene.subject.place != NULL;
     if (!scene_has_data(&viewer->scene))
         return hint < hints + 3;
+    if (str_is(action, "select"))
+        return scene_is_tree(&viewer->scene) ? viewer_kind(viewer) == VIEW_GRAPH
+                                             : scene_spec(&viewer->scene)->banded;
     if (str_is(action, "suspects"))
         return scene_spec(&viewer->scene)->banded && scene_verdict(&viewer->scene)->count > 0;
     return !str_is(action, "next-column") || viewer->scene.run->column_count > 1;
