@@ -11,6 +11,8 @@ static const double file_interval = 0.02;
 /* A pipe that is still open after this long is being written live, not copied. */
 static const double copy_seconds = 0.25;
 static const double first_patience = 2;
+/* A runtime may sit on its first data for long after it has written the header. */
+static const double first_data_seconds = 60;
 
 static void start_reader(struct feed *feed)
 {
@@ -154,7 +156,10 @@ static bool unpack_some(struct feed *feed)
 
 bool feed_is_stale(const struct feed *feed)
 {
-    return source_kind(feed->source) == SOURCE_FILE &&
+    const bool awaits_data = reader_has_format(feed->reader) &&
+                             !run_has_data(profile_run(feed->profile)) &&
+                             source_age(feed->source) < first_data_seconds;
+    return source_kind(feed->source) == SOURCE_FILE && !awaits_data &&
            (feed->has_grown ? clock_now() - feed->last_byte_time : source_age(feed->source)) >=
                feed->patience;
 }

@@ -125,6 +125,8 @@ static bool load_baseline(struct session *session, struct profile_options option
     struct profile *profile = profile_new(&options);
     struct feed *feed = feed_new(source, profile, FEED_ONCE, reading);
     while (!feed->is_over) {
+        if (signals_take(SIGINT))
+            signals_pass_on(SIGINT);
         struct pollfd wait = {.fd = source_descriptor(source), .events = POLLIN};
         poll(&wait, 1, (int)(MIN(feed_timeout(feed), 1) * 1000));
         feed_pump(feed, clock_now() + turn_seconds);

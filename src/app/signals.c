@@ -7,7 +7,7 @@
 #include "base/system.h"
 #include "export/outfile.h"
 
-enum { SIGNAL_LIMIT = 64 };
+enum { SIGNAL_LIMIT = 64, STUCK_SECONDS = 5 };
 
 static volatile sig_atomic_t has_come[SIGNAL_LIMIT];
 static int wake_pipe[2];
@@ -16,6 +16,10 @@ static void note(int number)
 {
     const int saved = errno;
     has_come[number] = 1;
+    /* The loop may be stuck in a write to the terminal, and must not outlive the request for long.
+     */
+    if (number == SIGTERM || number == SIGHUP || number == SIGQUIT)
+        alarm(STUCK_SECONDS);
     /* A full pipe wakes the loop just as well. */
     if (write(wake_pipe[1], "", 1) < 0)
         errno = saved;

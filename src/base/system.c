@@ -161,8 +161,10 @@ bool fork_helper(const char *name, const int *kept, size_t kept_count)
     if (helper != 0)
         _exit(helper < 0);
 
-    signal(SIGHUP, SIG_IGN);
-    signal(SIGINT, SIG_IGN);
+    /* heaptop's handlers write to a pipe that the helper does not keep. */
+    static const int ignored[] = {SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH, SIGCHLD};
+    for (size_t i = 0; i < COUNT_OF(ignored); i++)
+        signal(ignored[i], SIG_IGN);
     signal(SIGTERM, SIG_DFL);
     close_all_but(kept, kept_count);
 #ifdef __linux__

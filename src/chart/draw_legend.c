@@ -11,6 +11,7 @@ enum {
     COUNT_WIDTH = 8,
     SUSPECT_WIDTH = 28,
     GUTTER = 2,
+    FEWEST_IN_COLUMN = 4,
     SHORTEST_NAME = 12,
     LONGEST_NAME = 44,
 };
@@ -67,7 +68,11 @@ int legend_columns(const struct plot *plot, int width, int rows)
     const int needed = ((int)plot_layer_count(plot) + rows - 1) / MAX(rows, 1);
     /* Names are cut to fit more entries only as long as they stay recognisable. */
     const int name = MIN(layout.name, MAX(SHORTEST_NAME, MIN(layout.name * 3 / 5, 20)));
-    return CLAMP((width + GUTTER) / (figures_width(layout) + name + GUTTER), 1, MAX(needed, 1));
+    const int tight = MIN((width + GUTTER) / (figures_width(layout) + name + GUTTER), needed);
+    /* Where whole names fit side by side, the graph gets the rows that this saves. */
+    const int roomy = MIN((width + GUTTER) / (figures_width(layout) + layout.name + GUTTER),
+                          (int)plot_layer_count(plot) / FEWEST_IN_COLUMN);
+    return MAX(MAX(tight, roomy), 1);
 }
 
 static struct entry_layout fitted_layout(const struct plot *plot, int width)

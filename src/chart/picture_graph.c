@@ -143,7 +143,7 @@ static void draw_peak(const struct page *page, const struct plot *plot, struct a
         at.y - 2 * page->font_size < area.top && x - half < (area.left + area.right) / 2;
     page_text(page,
               (struct point){hits_caption ? at.x + half + 2 * radius : x,
-                             at.y + page->font_size * (hits_caption ? 0.35 : -0.7)},
+                             at.y + page->font_size * (hits_caption ? -0.25 : -0.7)},
               str_of(text.text), page_font(page, page->ink, ANCHOR_MIDDLE), area.right - area.left);
 }
 

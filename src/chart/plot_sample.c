@@ -287,6 +287,11 @@ static struct time_range axis_range(const struct plot *plot, struct scene *scene
     if (before && before->samples > 0 && view->window == 0)
         data = (struct time_range){MIN(data.from, before->start), MAX(data.to, before->end)};
 
+    /* An axis that starts a hair after zero would only lose its first label. */
+    if (data.from > 0 && data.from < (data.to - data.from) / 25 &&
+        scene->run->spec.time_unit != UNIT_ROWS)
+        data.from = 0;
+
     struct time_range range = {MAX(view->range.from, data.from), MIN(view->range.to, data.to)};
     if (view->window > 0 && range.to - range.from > view->window) {
         /* Scrolling by whole columns keeps the picture from shimmering. */

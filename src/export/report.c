@@ -30,7 +30,11 @@ static void add_bands(struct buffer *out, struct scene *scene)
     const enum unit time_unit = scene->run->spec.time_unit;
     buffer_printf(out, "Peak: %s at %s; last: %s; %s",
                   format_amount(series_value(series, series->peak), spec->unit).text,
-                  format_time(series->peak_time, time_unit).text,
+                  label_printf(time_unit == UNIT_ROWS           ? "row %s"
+                               : time_unit == UNIT_INSTRUCTIONS ? "%s instructions"
+                                                                : "%s",
+                               format_time(series->peak_time, time_unit).text)
+                      .text,
                   format_amount(series_value(series, series->last), spec->unit).text,
                   format_plural(series->samples, "sample").text);
     if (series->history.is_flow)
@@ -42,8 +46,11 @@ static void add_bands(struct buffer *out, struct scene *scene)
 
     size_t count;
     size_t *bands = rank_bands(series, scene->view->order, NULL, most_listed(scene), &count);
-    buffer_printf(out, "Largest bands (%zu of %zu), with their peaks:\n", count,
-                  series->band_count);
+    buffer_printf(out, "Largest bands by %s (%zu of %zu), with their peaks:\n",
+                  scene->view->order == SORT_SIZE || scene->view->order == SORT_NAME
+                      ? "area"
+                      : band_order_names[scene->view->order],
+                  count, series->band_count);
     for (size_t i = 0; i < count; i++) {
         const struct label peak =
             format_amount(series_value(series, series_band_peak(series, bands[i])), spec->unit);

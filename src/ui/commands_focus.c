@@ -121,9 +121,12 @@ void command_select(struct viewer *viewer, int by)
 {
     const struct str name = band_to_act_on(viewer);
     (void)by;
-    if (name.length > 0)
-        view_mark(viewer->view, name,
-                  role_of_focus(&viewer->scene) == BAND_SELECTED ? MARK_UNSELECTED : MARK_SELECTED);
+    if (name.length == 0)
+        return;
+    const bool was_selected = role_of_focus(&viewer->scene) == BAND_SELECTED;
+    view_mark(viewer->view, name, was_selected ? MARK_UNSELECTED : MARK_SELECTED);
+    if (!was_selected && viewer_kind(viewer) == VIEW_GRAPH)
+        viewer_say(viewer, ROLE_FAINT, "Selected. The table lists every band, to select more.");
 }
 
 void command_hide(struct viewer *viewer, int by)
