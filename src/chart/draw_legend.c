@@ -85,7 +85,10 @@ static struct entry_layout fitted_layout(const struct plot *plot, int width)
          i < COUNT_OF(optional) && width - figures_width(layout) < MIN(layout.name, SHORTEST_NAME);
          i++)
         *optional[i] = 0;
-    layout.name = MIN(width - figures_width(layout), MAX(layout.name, 16));
+    layout.name = MIN(width - figures_width(layout), MAX(layout.name + 1, 16));
+    /* Room to spare goes between the figures. */
+    for (size_t i = COUNT_OF(optional); i-- > 0 && width > figures_width(layout) + layout.name;)
+        *optional[i] += *optional[i] > 0;
     return layout;
 }
 
@@ -151,7 +154,7 @@ static void draw_entry(struct grid *grid, struct box box, struct entry_layout la
                   style_pen(style, ROLE_ALARM));
     if (layer->name != NO_NAME && layer->name == scene->focus)
         grid_add_effects(grid,
-                         (struct box){box.x + SWATCH_WIDTH, box.y, end - box.x - SWATCH_WIDTH, 1},
+                         (struct box){box.x + SWATCH_WIDTH, box.y, layout.name + AMOUNT_WIDTH, 1},
                          REVERSE);
 }
 

@@ -206,8 +206,7 @@ static void plan_statistics(struct run_plan *plan, const struct words *given, st
         plan->statistics_copy = xformat("%.*s.stat", STR_ARG(program));
     plan->format = "stats";
     plan->shows_summary = file || flag_value(given, "-s") || flag_value(given, "-t");
-    plan->hint = "Only GC statistics: link with -rtsopts for closure types, or build with -prof "
-                 "for cost centres.";
+    plan->hint = "Only GC statistics; link with -rtsopts, or build with -prof, to see more.";
 }
 
 struct run_plan rts_plan(const struct rts_abilities *abilities, char *const *command,
