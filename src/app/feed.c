@@ -145,7 +145,8 @@ static bool unpack_some(struct feed *feed)
     if (has_failed(feed))
         return false;
     const enum unpack_result result = unpacker_take(feed->unpacker, &bytes, &error);
-    if (result != UNPACK_HUNGRY && result != UNPACK_REFUSED)
+    const bool has_bytes = result != UNPACK_HUNGRY && result != UNPACK_REFUSED;
+    if (has_bytes && !(feed->intercept && feed->intercept(feed->context, bytes)))
         reader_feed(feed->reader, bytes, clock_now());
     if (result == UNPACK_DAMAGED || result == UNPACK_REFUSED)
         profile_add_note(feed->profile, result == UNPACK_DAMAGED ? NOTE_DAMAGE : NOTE_FAILURE,

@@ -19,6 +19,11 @@ struct feed {
     struct profile *profile; /* borrowed */
     enum feed_mode mode;
     struct reader_options options;
+    /* Sees the unpacked bytes first, and keeps them from the reader by returning true. May be NULL.
+     */
+    bool (*intercept)(void *context, struct str bytes);
+    void *context;
+
     struct unpacker *unpacker;
     struct reader *reader;
     struct buffer open_line; /* of FEED_OUTPUT */

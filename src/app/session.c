@@ -3,18 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/select.h>
 #include <unistd.h>
 
+#include "app/baseline_file.h"
 #include "app/signals.h"
-#include "base/progress.h"
 #include "base/system.h"
 #include "input/tail.h"
-
-enum { SUMMARY_START_BYTES = 4 * KIB, LARGEST_SUMMARY = 512 * MIB };
 
 /* Of one turn of reading, so that keys stay prompt under a flood. */
 static const double turn_seconds = 0.008;
@@ -90,53 +86,15 @@ static bool open_record(struct session *session, struct buffer *error)
     return session->record >= 0 || fail(error, "%s: cannot write: %s", path, strerror(errno));
 }
 
-static bool read_summary(struct session *session, bool *is_summary, struct buffer *error)
-{
-    const char *path = session->settings->baseline;
-    struct buffer text = {0};
-    struct stat status;
-    /* A pipe can be read only once, so only a regular file is looked into. */
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        read_file(path, SUMMARY_START_BYTES, &text);
-    *is_summary = baseline_looks_like_summary(buffer_str(&text));
-    const bool is_valid = !*is_summary || (read_file(path, LARGEST_SUMMARY, &text)
-                                               ? baseline_read_summary(&session->baseline, path,
-                                                                       buffer_str(&text), error)
-                                               : fail(error, "%s", strerror(errno)));
-    buffer_free(&text);
-    return is_valid;
-}
-
 static bool load_baseline(struct session *session, struct profile_options options,
                           struct buffer *error)
 {
     const char *path = session->settings->baseline;
-    bool is_summary = false;
-    if (!path || (read_summary(session, &is_summary, error) && is_summary))
-        return true;
-    struct source *source =
-        is_summary ? NULL : source_open(path, (struct source_options){.record = -1}, error);
-    if (!source)
+    struct baseline *baseline = &session->baseline;
+    if (path &&
+        !baseline_load(baseline, path, options, settings_reader_options(session->settings), error))
         return fail(error, "the baseline %s: %s", path, buffer_text(error));
-
-    options.run_ended = NULL;
-    options.output_came = NULL;
-    struct reader_options reading = settings_reader_options(session->settings);
-    reading.format = NULL;
-    struct profile *profile = profile_new(&options);
-    struct feed *feed = feed_new(source, profile, FEED_ONCE, reading);
-    while (!feed->is_over) {
-        if (signals_take(SIGINT))
-            signals_pass_on(SIGINT);
-        struct pollfd wait = {.fd = source_descriptor(source), .events = POLLIN};
-        poll(&wait, 1, (int)(MIN(feed_timeout(feed), 1) * 1000));
-        feed_pump(feed, clock_now() + turn_seconds);
-        progress_show("reading", path, format_share(source_progress(source), 1).text);
-    }
-    baseline_set_run(&session->baseline, profile_run(profile), path);
-    feed_free(feed, false);
-    profile_free(profile);
-    return session_report_run(session, path, session->baseline.run) == STATUS_DONE ||
+    return !baseline->run || session_report_run(session, path, baseline->run) == STATUS_DONE ||
            fail(error, "%s cannot serve as the baseline", path);
 }
 

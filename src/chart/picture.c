@@ -249,9 +249,10 @@ void picture_changes(const struct page *page, struct area area)
     const struct comparison *comparison = scene_comparison(page->scene, &error);
     const double row = page->font_size * 1.8;
     buffer_free(&error);
-    for (size_t i = 0; comparison && i < comparison->count && area.top + row <= area.bottom;
-         i++, area.top += row)
+    for (size_t i = 0; comparison && i < comparison->count && area.top + row <= area.bottom; i++) {
         draw_change(page, &comparison->changes[i],
                     (struct area){area.left, area.top, area.right, area.top + row},
                     fabs(decimal_value(comparison->changes[0].difference.whole)));
+        area.top += row;
+    }
 }

@@ -136,6 +136,12 @@ static void choose_columns(struct scene *scene)
     }
     if (scene->column_count == 0)
         choose_column(scene, run_default_column(scene->run));
+
+    double max;
+    const enum unit unit = scene->view->is_percent ? UNIT_PERCENT : scene_spec(scene)->unit;
+    if (scene->column_error.length == 0 && !quantity_in_unit(scene->view->max, unit, &max))
+        buffer_printf(&scene->column_error, "--max does not fit a scale whose unit is %s",
+                      unit_name(unit));
 }
 
 static void find_extent(struct scene *scene)

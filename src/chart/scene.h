@@ -53,7 +53,7 @@ struct scene {
     uint64_t run_id;
     size_t columns[MAX_COLUMNS]; /* chosen; the first is the main one */
     size_t column_count;
-    struct buffer column_error; /* empty, or why the default column stands in */
+    struct buffer column_error; /* empty, or what the view asks for that the columns lack */
     struct time_range extent;   /* of the chosen columns' data */
     struct lens_query query;
 
