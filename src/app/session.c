@@ -222,6 +222,10 @@ bool session_rerun(struct session *session, struct buffer *error)
     baseline_set_run(&session->baseline, before,
                      label_printf("run %ju", (uintmax_t)before->number).text);
 
+    profile_add_output(input->profile,
+                       str_of(label_printf("--- run %ju ---", (uintmax_t)before->number + 1).text),
+                       false);
+
     /* It has probably been built again, perhaps with other flags. */
     launch_free(&session->launch);
     return launch_prepare(&session->launch, session->settings->command, error) == STATUS_DONE &&

@@ -128,6 +128,7 @@ static void serve_request(struct watch *watch)
         return;
     viewer->request = REQUEST_NONE;
     viewer->is_frozen = viewer->view->has_cursor = false;
+    viewer->view->kind = viewer->view->kind == VIEW_OUTPUT ? VIEW_DEFAULT : viewer->view->kind;
     viewer_pin(viewer, NULL);
     if (!session_rerun(&watch->session, &error))
         viewer_say(viewer, ROLE_ALARM, "%s", buffer_text(&error));

@@ -75,7 +75,8 @@ static void add_band_settings(struct scene *scene, const struct panel *panel, st
     else if (view->filter.source)
         add_phrase(text, "only /%s/", view->filter.source);
     if (roles->selected_count > 0)
-        add_phrase(text, "%zu selected", roles->selected_count);
+        add_phrase(text, "%zu selected%s", roles->selected_count,
+                   panel->fits_selection ? " and drawn alone" : "");
     if (roles->hidden_count > 0)
         add_phrase(text, "%zu hidden", roles->hidden_count);
 }
@@ -165,9 +166,12 @@ const char *caption_empty(const struct scene *scene)
 struct label caption_suspect(struct scene *scene, const struct suspect *suspect)
 {
     const enum unit time_unit = scene->run->spec.time_unit;
+    /* An onset is an estimate, which has no milliseconds. */
+    const double since =
+        fabs(suspect->since) >= 1 ? round(suspect->since * 10) / 10 : suspect->since;
     return label_printf("%s since %s",
                         format_rate(suspect->rate, scene_verdict(scene)->unit, time_unit).text,
-                        format_time(suspect->since, time_unit).text);
+                        format_time(since, time_unit).text);
 }
 
 struct label caption_change(struct decimal before, struct decimal difference, enum unit unit)
@@ -263,8 +267,9 @@ static void add_findings(struct remarks *remarks, struct scene *scene)
     const struct comparison *comparison = scene_comparison(scene, &text);
     const enum unit unit = scene_spec(scene)->unit;
     if (comparison && scene->subject.baseline->run != scene->run)
-        buffer_printf(&text, "Against the baseline %s: %s %s, from %s",
+        buffer_printf(&text, "Against the baseline %s: %s%s %s, from %s",
                       scene->subject.baseline->name, scene_is_tree(scene) ? "total" : "peak",
+                      scene->subject.is_live ? " so far" : "",
                       caption_change(comparison->before, comparison->difference, unit).text,
                       format_amount(decimal_value(comparison->before), unit).text);
     add_remark(remarks, comparison ? ROLE_ACCENT : ROLE_WARNING, &text);

@@ -7,6 +7,7 @@
 enum {
     SWATCH_WIDTH = 2,
     AMOUNT_WIDTH = 9,
+    RATE_WIDTH = 11,
     SHARE_WIDTH = 5,
     COUNT_WIDTH = 8,
     SUSPECT_WIDTH = 28,
@@ -19,6 +20,7 @@ enum {
 /* The widths of an entry's parts; zero for those that do not fit. */
 struct entry_layout {
     int name;
+    int value;
     int count;
     int share;
     int peak;
@@ -35,12 +37,14 @@ static const struct layer *layer_at(const struct plot *plot, size_t index,
 
 static struct entry_layout wanted_layout(const struct plot *plot)
 {
-    struct entry_layout layout = {.name = 6, .peak = AMOUNT_WIDTH};
+    struct entry_layout layout = {.name = 6, .value = AMOUNT_WIDTH, .peak = AMOUNT_WIDTH};
     for (size_t i = 0; i < plot_layer_count(plot); i++) {
         const struct panel *panel;
         const struct layer *layer = layer_at(plot, i, &panel);
         layout.name = MAX(layout.name, utf8_width(buffer_str(&layer->label), LONGEST_NAME * 4) +
                                            (layer->suspect ? 2 : 0));
+        if (panel->spec.unit == UNIT_BYTES_PER_SECOND)
+            layout.value = layout.peak = RATE_WIDTH;
         layout.share = MAX(layout.share, panel->is_banded ? SHARE_WIDTH : 0);
         layout.count =
             MAX(layout.count, panel->is_banded && panel->spec.counts_in ? COUNT_WIDTH : 0);
@@ -51,7 +55,7 @@ static struct entry_layout wanted_layout(const struct plot *plot)
 
 static int figures_width(struct entry_layout layout)
 {
-    return SWATCH_WIDTH + AMOUNT_WIDTH + layout.count + layout.share + layout.peak + layout.suspect;
+    return SWATCH_WIDTH + layout.value + layout.count + layout.share + layout.peak + layout.suspect;
 }
 
 int legend_width(const struct plot *plot)
@@ -95,7 +99,7 @@ static struct entry_layout fitted_layout(const struct plot *plot, int width)
 static void draw_figures(struct grid *grid, int x, int y, struct entry_layout layout,
                          const struct label texts[4], enum role role)
 {
-    const int widths[] = {AMOUNT_WIDTH, layout.count, layout.share, layout.peak};
+    const int widths[] = {layout.value, layout.count, layout.share, layout.peak};
     x += SWATCH_WIDTH + layout.name;
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
         x += widths[i];
@@ -154,7 +158,7 @@ static void draw_entry(struct grid *grid, struct box box, struct entry_layout la
                   style_pen(style, ROLE_ALARM));
     if (layer->name != NO_NAME && layer->name == scene->focus)
         grid_add_effects(grid,
-                         (struct box){box.x + SWATCH_WIDTH, box.y, layout.name + AMOUNT_WIDTH, 1},
+                         (struct box){box.x + SWATCH_WIDTH, box.y, layout.name + layout.value, 1},
                          REVERSE);
 }
 

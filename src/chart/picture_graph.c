@@ -69,7 +69,7 @@ static void draw_layer(const struct page *page, const struct plot *plot, const s
     const struct view *view = page->scene->view;
     struct outline outline = {0};
     for (int x = 0; x < plot->width; x++) {
-        if (isnan(layer->values[x]))
+        if (isnan(plot_height(panel, view, index, x)))
             continue;
         const double value = layer->is_line ? plot_height(panel, view, index, x)
                                             : stack_height(panel, view, index, x);

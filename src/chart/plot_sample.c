@@ -115,6 +115,9 @@ static void sample_levels(const struct source *source, double slice_width)
 {
     const struct series *series = source->series;
     const struct history *history = &series->history;
+    /* An overlay has few samples, and a slope between two of them would be made up. */
+    const bool holds =
+        slice_width > 0 || (source->layers[0].is_context && source->layers[0].is_stepped);
     struct anchor anchors[2];
     struct anchor *best = &anchors[0];
     const struct anchor *previous = NULL;
@@ -128,7 +131,7 @@ static void sample_levels(const struct source *source, double slice_width)
 
         const bool is_new = i == 0 || x != best->x;
         if (is_new && i > 0) {
-            join(source, previous, best, slice_width > 0);
+            join(source, previous, best, holds);
             previous = best;
             best = &anchors[best == &anchors[0]];
         }
@@ -140,7 +143,7 @@ static void sample_levels(const struct source *source, double slice_width)
     }
     if (history->count == 0)
         return;
-    join(source, previous, best, slice_width > 0);
+    join(source, previous, best, holds);
     const double end =
         MIN(plot_x(source->plot, history->slices[history->count - 1].end), source->plot->width);
     if (is_on_plot(source->plot, best->x))
@@ -362,6 +365,9 @@ void plot_sample(struct plot *plot, struct scene *scene, int width)
 double plot_height(const struct panel *panel, const struct view *view, size_t layer, int x)
 {
     const double value = panel->layers[layer].values[x];
+    /* On the scale of a small selection, the rest would be a wall. */
+    if (panel->fits_selection && panel->layers[layer].name == REST_NAME)
+        return NAN;
     if (!view->is_percent || !panel->is_banded || isnan(value))
         return value;
     double total = 0;
@@ -385,7 +391,7 @@ void plot_scale(struct panel *panel, const struct plot *plot, const struct scene
         for (size_t i = panel->layer_count; i-- > 0;) {
             const struct layer *layer = &panel->layers[i];
             double height = plot_height(panel, view, i, x);
-            if (isnan(height) || (panel->fits_selection && layer->name == REST_NAME))
+            if (isnan(height))
                 continue;
             if (!layer->is_line)
                 height = stacked += MAX(height, 0);

@@ -39,7 +39,7 @@ struct view {
     bool is_log;
     bool is_percent;
     bool as_lines;
-    bool fits_selection; /* the scale ignores the grey rest */
+    bool fits_selection; /* the grey rest is left out, and the scale fits what remains */
     bool is_inverted;
 
     /* Change these through the functions below. */
