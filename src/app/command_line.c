@@ -229,7 +229,7 @@ void command_line_help(struct buffer *text)
                                       : label_printf("%s[=%s", spec->name, spec->argument + 1);
         buffer_printf(text, "  %3s --%-15s %s\n", letter.text, name.text, spec->help);
     }
-    buffer_printf(text, "\nKinds: ");
+    buffer_printf(text, "\nThe kinds of output:\n  ");
     exporters_list(text, NULL);
     buffer_printf(
         text, "\nExit status: 0 done, 1 an input or output failed, 2 wrong usage, 3 over budget.\n"

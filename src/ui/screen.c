@@ -210,6 +210,16 @@ static void draw_foot(struct viewer *viewer, struct grid *grid, struct box body)
     buffer_free(&text);
 }
 
+/* No key should act on a band that a filter has taken away. */
+static void drop_invisible_focus(struct viewer *viewer)
+{
+    bool is_listed = viewer_kind(viewer) > VIEW_TABLE;
+    for (size_t i = 0; i < viewer->drawing.target_count; i++)
+        is_listed = is_listed || viewer->drawing.targets[i].id == viewer->scene.focus;
+    if (!is_listed)
+        viewer->scene.focus = NO_NAME;
+}
+
 void viewer_draw(struct viewer *viewer, struct grid *grid)
 {
     struct scene *scene = &viewer->scene;
@@ -225,6 +235,7 @@ void viewer_draw(struct viewer *viewer, struct grid *grid)
     else
         draw_view(grid, body, scene, &viewer->drawing);
     viewer->page = MAX(viewer->drawing.page > 0 ? viewer->drawing.page : body.height, 1);
+    drop_invisible_focus(viewer);
     draw_foot(viewer, grid, body);
     dialog_draw(viewer, grid, (struct box){0, 1, grid->width, grid->height - 2});
 }

@@ -51,6 +51,9 @@ void viewer_aim(struct viewer *viewer, bool waits)
     const double horizon = viewer->is_frozen ? viewer->frozen_at
                            : is_latest       ? tab->horizon
                                              : INFINITY;
+    /* A message is about the run that was on the screen when it was said. */
+    if (viewer->scene.run_id != run->id && viewer->message_role != ROLE_ALARM)
+        buffer_truncate(&viewer->message, 0);
     viewer->place = place_of(viewer, run);
     viewer->scene.view = viewer->view;
     viewer->scene.style = viewer->style;
