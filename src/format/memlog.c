@@ -114,8 +114,11 @@ static void send_slice(struct parser *parser)
 static bool read_time(struct parser *parser, struct str text)
 {
     struct memlog *log = parser->state;
-    int64_t time = INT64_MAX;
-    if (parse_scaled(str_trim(text), NANOSECOND_PLACES, &time) == NUMBER_BAD || time < 0)
+    int64_t time = 0;
+    const enum number_status status = parse_scaled(str_trim(text), NANOSECOND_PLACES, &time);
+    if (status == NUMBER_TOO_LARGE)
+        time = INT64_MAX;
+    if (status == NUMBER_BAD || time < 0)
         return false;
     if (!parser->names)
         begin_run(parser);
