@@ -67,7 +67,7 @@ fail() {
     printf 'FAIL: %s: %s\n' "$topic" "$1"
     shift
     for evidence; do
-        head -n 60 "$evidence" | cut -b 1-400 | tr -d '\000\033' | sed 's/^/    | /'
+        head -n 40 "$evidence" | head -c 20000 | tr -d '\000\033' | sed 's/^/    | /'
     done
     return 1
 }
@@ -152,8 +152,9 @@ same_file() {
 # json FILTER EXPECTED: the filter's compact result on the last output.
 json() {
     checks=$((checks + 1))
-    result=$(jq -c "def band(n): .bands[] | select(.name == n);
-                    def frame(n): .frames[] | select(.name == n) | [.self, .total]; $1" "$out" 2>&1)
+    result=$(jq -c "def band(\$n): .bands[] | select(.name == \$n);
+                    def frame(\$n): .frames[] | select(.name == \$n) | [.self, .total];
+                    $1" "$out" 2>&1)
     [ "$result" = "$2" ] || fail "$last_command: $1 is $result, expected $2"
 }
 

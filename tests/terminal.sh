@@ -44,16 +44,25 @@ press() {
     tmux_do send-keys -t "$session" -- "$@"
 }
 
-# enter TEXT: types a line.
+# enter TEXT [KEY]: types a line.
 enter() {
     last_command=$1
-    tmux_do send-keys -t "$session" -l -- "$1" \; send-keys -t "$session" Enter
+    tmux_do send-keys -t "$session" -l -- "$1" \; send-keys -t "$session" "${2:-Enter}"
 }
 
-# mouse BUTTON COLUMN ROW [M|m]: an xterm report, counted from 1; m is a release.
+# mouse BUTTON COLUMN ROW [m]: an xterm report in the encoding that the viewer asked for. Cells
+# count from 1, up to 90; m makes it a release.
 mouse() {
     last_command="mouse $*"
-    tmux_do send-keys -t "$session" -l -- "${esc}[<$1;$2;$3${4:-M}"
+    if pane_is '#{mouse_sgr_flag}' 1; then
+        report="<$1;$2;$3${4:-M}"
+    else
+        button=$1
+        [ $# -eq 3 ] || button=3
+        report=$(awk "BEGIN { printf \"M%c%c%c\", 32 + $button, 32 + $2, 32 + $3 }")
+    fi
+    # shellcheck disable=SC2046 # a word for each byte
+    tmux_do send-keys -t "$session" -H $(printf '%s' "${esc}[$report" | od -An -tx1)
 }
 
 resize() {
