@@ -1,4 +1,5 @@
 /* Any rows of numbers: vmstat, CSV, TSV, one number a line. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "format/parser.h"
@@ -37,7 +38,8 @@ static bool resembles(struct str start)
     /* Prose has numbers too, so mostly textual rows need a header or company. */
     const bool is_plain = 2 * numeric > shape.width;
     return shape.rows > shape.others / 2 && shape.title_lines <= 4 * shape.rows + 4 &&
-           (is_plain || shape.rows > 2 || (shape.header && shape.separator != BLANKS));
+           (is_plain || shape.rows > 2 ||
+            (shape.header && (shape.separator != BLANKS || shape.rows > 1)));
 }
 
 static void start(struct parser *parser, struct str text)
@@ -166,7 +168,8 @@ static bool row_time(const struct parser *parser, double *time)
 {
     const struct columns *table = parser->state;
     if (table->axis == NO_AXIS) {
-        *time = parser->is_live ? parser->arrival - table->first_arrival : (double)table->rows + 1;
+        const double milliseconds = round((parser->arrival - table->first_arrival) * 1e3);
+        *time = parser->is_live ? milliseconds / 1e3 : (double)table->rows + 1;
         return true;
     }
     if (table->axis >= table->fields.count)
