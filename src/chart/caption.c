@@ -4,13 +4,14 @@
 #include <stdlib.h>
 
 #include "analysis/match.h"
+#include "base/system.h"
 #include "base/utf8.h"
 #include "model/band_name.h"
 
 struct str caption_title(const struct scene *scene)
 {
     return scene->run->title.length > 0 ? buffer_str(&scene->run->title)
-                                        : str_of(scene->subject.name);
+                                        : path_base_name(scene->subject.name);
 }
 
 static struct label amount(const struct series *series, int64_t digits, enum unit unit)
