@@ -225,8 +225,10 @@ static bool rises_in_stairs(const struct floor_line *line, double usual_fall,
     const double span = line->times[last] - line->times[0];
     const double rest = line->times[last] - line->times[last_jump];
     const double later_rise = line->lows[last] - line->lows[(first_jump + last_jump) / 2];
-    if (stairs < FEWEST_STAIRS || jumps > 2 * stairs || rise < 10 * usual_fall ||
-        climbed < 0.6 * rise || later_rise < rise / 4 ||
+    /* A few steps at odd times are separate events, such as constants being evaluated. */
+    const bool is_habit = stairs >= FEWEST_STAIRS && longest_rest <= 0.35 * span;
+    if (!is_habit || jumps > 2 * stairs || rise < 10 * usual_fall || climbed < 0.6 * rise ||
+        later_rise < rise / 4 ||
         rest > MIN(1.25 * longest_rest + span / (double)last, 0.3 * span) ||
         line->times[last] - line->times[first_jump] < 0.3 * span)
         return false;
@@ -274,6 +276,16 @@ static bool has_teeth(const struct floor_line *line)
     return drops >= 2 * leaps + FEWEST_TEETH;
 }
 
+static bool blocks_rise(const struct floor_line *blocks, double start, double usual_fall,
+                        double handicap, struct suspect *suspect)
+{
+    if (!rises_steadily(blocks, usual_fall, handicap, suspect))
+        return false;
+    if (suspect->since == blocks->times[0])
+        suspect->since = start;
+    return true;
+}
+
 /*
  * Blocks as long as a tooth give a much smoother line than the windows do. Where samples miss the
  * troughs, the blocks' means are smoother still; they count only if the troughs rise with them.
@@ -294,13 +306,14 @@ static bool rises_under_teeth(const struct floor_line *line, double usual_fall,
         const double trough_rate = floor_slope(&blocks, 0);
         if (trough_rate * span <= 2 * usual_fall)
             continue;
-        if (roughness(&blocks) < smooth && rises_steadily(&blocks, usual_fall, handicap, suspect))
+        if (roughness(&blocks) < smooth &&
+            blocks_rise(&blocks, line->times[0], usual_fall, handicap, suspect))
             return true;
 
         floor_averaged(&blocks, line, size);
         if (roughness(&blocks) * (double)size < 4 * smooth &&
             trough_rate > floor_slope(&blocks, 0) / 2 &&
-            rises_steadily(&blocks, usual_fall / (double)size, handicap, suspect))
+            blocks_rise(&blocks, line->times[0], usual_fall / (double)size, handicap, suspect))
             return true;
     }
     return false;

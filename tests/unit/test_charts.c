@@ -1,0 +1,235 @@
+/* Charts against the cells that they draw. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "chart/draw.h"
+#include "random.h"
+#include "support.h"
+
+#define HP_HEADER "JOB \"t\"\nDATE \"d\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n"
+
+enum { WIDTH = 80, HEIGHT = 24 };
+
+struct graph {
+    struct grid grid;
+    struct drawing drawing;
+};
+
+static struct graph draw(struct viewer *viewer)
+{
+    viewer->style.colours = 256;
+    struct graph graph = {.grid = grid_new(WIDTH, HEIGHT, &viewer->style)};
+    draw_view(&graph.grid, (struct box){0, 0, WIDTH, HEIGHT}, viewer_scene(viewer), &graph.drawing);
+    return graph;
+}
+
+static void graph_free(struct graph *graph)
+{
+    drawing_free(&graph->drawing);
+    grid_free(&graph->grid);
+}
+
+/* The height of the stack in eighths of a cell. What is drawn over a paper colour fills a cell. */
+static int eighths_at(const struct graph *graph, int x)
+{
+    const struct box box = graph->drawing.first_panel_box;
+    int eighths = 0;
+    for (int y = box.y; y < box.y + box.height; y++) {
+        const struct cell *cell = grid_cell(&graph->grid, box.x + x, y);
+        if (cell->character >= U'▁' && cell->character <= U'█')
+            eighths += cell->pen.paper != NO_COLOUR ? 8 : (int)(cell->character - U'▁') + 1;
+    }
+    return eighths;
+}
+
+static void feed_sample(struct viewer *viewer, int time, const char *bands)
+{
+    char *text = xformat("BEGIN_SAMPLE %d\n%sEND_SAMPLE %d\n", time, bands, time);
+    viewer_feed(viewer, str_of(text));
+    free(text);
+}
+
+static void a_stack_is_as_high_as_its_total_to_an_eighth(void **state)
+{
+    (void)state;
+    for (int value = 10; value < 700; value += 7) {
+        struct viewer *viewer = viewer_new();
+        viewer->view.max = (struct quantity){1000, QUANTITY_SIZE};
+        viewer_feed(viewer, STR(HP_HEADER));
+        for (int time = 1; time <= 2; time++)
+            feed_sample(viewer, time, label_printf("A\t%d\nB\t133\nC\t167\n", value).text);
+        struct graph graph = draw(viewer);
+        const struct box box = graph.drawing.first_panel_box;
+        assert_near(eighths_at(&graph, box.width / 2), (value + 300) / 1000.0 * box.height * 8,
+                    0.501);
+        graph_free(&graph);
+        viewer_free(viewer);
+    }
+}
+
+static void one_sample_among_many_keeps_its_spike(void **state)
+{
+    (void)state;
+    enum { SAMPLES = 30000, SPIKE = 7777 };
+    struct viewer *viewer = viewer_new();
+    viewer->view.max = (struct quantity){1000, QUANTITY_SIZE};
+    viewer_feed(viewer, STR(HP_HEADER));
+    for (int time = 0; time < SAMPLES; time++)
+        feed_sample(viewer, time, time == SPIKE ? "A\t1000\n" : "A\t100\n");
+    reader_finish(viewer->reader);
+    struct graph graph = draw(viewer);
+    const struct box box = graph.drawing.first_panel_box;
+    int spikes = 0;
+    for (int x = 0; x < box.width; x++) {
+        if (eighths_at(&graph, x) > box.height + 1) {
+            assert_int_equal(eighths_at(&graph, x), box.height * 8);
+            assert_near(x, (double)SPIKE / SAMPLES * box.width, 1.5);
+            spikes++;
+        }
+    }
+    assert_int_equal(spikes, 1);
+    graph_free(&graph);
+    viewer_free(viewer);
+}
+
+static int slot_of(struct viewer *viewer, const char *band)
+{
+    struct graph graph = draw(viewer);
+    const struct panel *panel = &graph.drawing.plot.panels[0];
+    int slot = SLOT_REST;
+    for (size_t i = 0; i < panel->layer_count; i++)
+        slot = str_is(buffer_str(&panel->layers[i].label), band) ? panel->layers[i].slot : slot;
+    graph_free(&graph);
+    assert_true(slot >= 0);
+    return slot;
+}
+
+static void bands_keep_their_colours_when_ranks_swap(void **state)
+{
+    (void)state;
+    struct viewer *viewer = viewer_new();
+    viewer_feed(viewer, STR(HP_HEADER));
+    feed_sample(viewer, 1, "A\t900\nB\t100\n");
+    const int a = slot_of(viewer, "A");
+    const int b = slot_of(viewer, "B");
+    assert_int_not_equal(a, b);
+    feed_sample(viewer, 2, "A\t100\nB\t9000\n");
+    assert_int_equal(slot_of(viewer, "A"), a);
+    feed_sample(viewer, 3, "A\t100\nB\t9000\nC\t90000\n");
+    assert_int_equal(slot_of(viewer, "A"), a);
+    assert_int_equal(slot_of(viewer, "B"), b);
+    assert_true(slot_of(viewer, "C") != a && slot_of(viewer, "C") != b);
+    viewer_free(viewer);
+}
+
+static void an_axis_holds_its_data_and_its_labels_are_true(void **state)
+{
+    (void)state;
+    struct random random = {1};
+    for (int i = 0; i < 3000; i++) {
+        const struct axis_request request = {
+            .high = round(random_scale(&random, 1, 1e13)), .unit = UNIT_BYTES, .rows = 4 + i % 60};
+        const struct axis axis = axis_for_values(request);
+        assert_true(axis.low == 0 && axis.high >= request.high && axis.tick_count >= 2);
+        assert_true(request.high < 100 || axis.high <= 2.5 * request.high);
+        for (size_t j = 0; j < axis.tick_count; j++) {
+            struct quantity written;
+            const double row = axis_position(&axis, axis.ticks[j].value) * request.rows;
+            assert_true(parse_quantity(str_of(axis.ticks[j].label.text), &written));
+            assert_near(written.value, axis.ticks[j].value, axis.high * 1e-9);
+            assert_near(row, round(row), 1e-6);
+        }
+    }
+}
+
+static void a_long_run_is_labelled_in_minutes(void **state)
+{
+    (void)state;
+    const struct axis axis = axis_for_time(0, 3600, UNIT_SECONDS, 4);
+    assert_int_equal(axis.tick_count, 5);
+    assert_string_equal(axis.ticks[1].label.text, "15m");
+    assert_string_equal(axis.ticks[4].label.text, "1h");
+}
+
+static void a_long_name_does_not_squeeze_the_graph(void **state)
+{
+    (void)state;
+    struct viewer *viewer = viewer_of_case("long-names.hp");
+    struct graph graph = draw(viewer);
+    assert_true(graph.drawing.first_panel_box.width >= WIDTH / 2);
+    assert_true(graph.drawing.first_panel_box.height >= HEIGHT / 2);
+    graph_free(&graph);
+    viewer->style.colours = 0;
+    const char *page = viewer_page(viewer, WIDTH, HEIGHT);
+    assert_contains(page, "stage00/stage01");
+    assert_contains(page, "(11)parse");
+    assert_contains(page, "(12)parse");
+    viewer_free(viewer);
+}
+
+static void check_page(const char *path, struct viewer *viewer, int width, int height)
+{
+    int lines = 0;
+    for (struct str rest = str_of(viewer_page(viewer, width, height)); rest.length > 0; lines++) {
+        const struct str line = str_cut(&rest, '\n');
+        struct buffer safe = {0};
+        utf8_add_safe(&safe, line);
+        assert_that(str_equal(buffer_str(&safe), line) && utf8_width(line, width) <= width &&
+                        !str_has(line, " nan ") && !str_has(line, "-nan"),
+                    "%s at %dx%d: %.*s", path, width, height, STR_ARG(line));
+        for (size_t i = 0; viewer->style.is_ascii && i < line.length; i++)
+            assert_that((unsigned char)line.at[i] < 0x80, "%s: %.*s", path, STR_ARG(line));
+        buffer_free(&safe);
+    }
+    assert_true(lines <= height);
+}
+
+static void check_every_view(const char *path)
+{
+    static const int widths[] = {1, 2, 3, 9, 20, 41, 80, 200};
+    static const int heights[] = {1, 2, 3, 5, 8, 24};
+    struct viewer *viewer = viewer_of_file(path);
+    struct random random = {1};
+    for (int kind = VIEW_DEFAULT; kind < VIEW_OUTPUT; kind++) {
+        viewer->view.kind = (enum view_kind)kind;
+        for (size_t i = 0; i < COUNT_OF(widths) * COUNT_OF(heights); i++) {
+            viewer->view.as_lines = random_chance(&random, 0.3);
+            viewer->view.is_log = random_chance(&random, 0.3);
+            viewer->view.is_percent = random_chance(&random, 0.3);
+            viewer->style.is_ascii = random_chance(&random, 0.3);
+            check_page(path, viewer, widths[i % COUNT_OF(widths)], heights[i / COUNT_OF(widths)]);
+        }
+    }
+    viewer_free(viewer);
+}
+
+static void every_view_fits_any_size(void **state)
+{
+    (void)state;
+    static const char *const directories[] = {"tests/cases", "samples"};
+    require_utf8_locale();
+    struct words paths = {0};
+    for (size_t i = 0; i < COUNT_OF(directories); i++) {
+        char *directory = source_path(directories[i]);
+        list_files(directory, &paths);
+        free(directory);
+    }
+    for (size_t i = 0; i < paths.count; i++)
+        check_every_view(paths.items[i]);
+    words_free(&paths);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stack_is_as_high_as_its_total_to_an_eighth),
+        cmocka_unit_test(one_sample_among_many_keeps_its_spike),
+        cmocka_unit_test(bands_keep_their_colours_when_ranks_swap),
+        cmocka_unit_test(an_axis_holds_its_data_and_its_labels_are_true),
+        cmocka_unit_test(a_long_run_is_labelled_in_minutes),
+        cmocka_unit_test(a_long_name_does_not_squeeze_the_graph),
+        cmocka_unit_test(every_view_fits_any_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
