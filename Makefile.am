@@ -76,10 +76,13 @@ library_sources = \
 	src/analysis/baseline.c src/analysis/baseline.h \
 	src/analysis/budget.c src/analysis/budget.h \
 	src/analysis/compare.c src/analysis/compare.h \
+	src/analysis/floor.c src/analysis/floor.h \
 	src/analysis/frames.c src/analysis/frames.h \
 	src/analysis/leak.c src/analysis/leak.h \
 	src/analysis/match.c src/analysis/match.h \
 	src/analysis/rank.c src/analysis/rank.h \
+	src/analysis/rise.c src/analysis/rise.h \
+	src/app/baseline_file.c src/app/baseline_file.h \
 	src/app/batch.c src/app/batch.h \
 	src/app/command_line.c src/app/command_line.h \
 	src/app/config.c src/app/config.h \
@@ -208,10 +211,16 @@ library_sources = \
 	src/ui/viewer.c src/ui/viewer.h
 
 manuals = \
-	man/heaptop-formats.7
+	man/heaptop-formats.7 \
+	man/heaptop.1 \
+	man/heaptop.yaml.5
 
 documents = \
-	COPYING
+	COPYING \
+	README \
+	docs/architecture.md \
+	docs/contributing.md \
+	docs/make-pictures
 
 samples = \
 	samples/Demo.hs \
@@ -237,16 +246,24 @@ samples = \
 	samples/vmstat.txt
 
 unit_tests = \
+	tests/unit/test_bands \
+	tests/unit/test_base \
 	tests/unit/test_calls \
+	tests/unit/test_charts \
+	tests/unit/test_containers \
 	tests/unit/test_corpus \
+	tests/unit/test_leak \
+	tests/unit/test_leak_benchmark \
 	tests/unit/test_splits \
 	tests/unit/test_timeline
 
 unit_support = \
 	tests/unit/random.c tests/unit/random.h \
+	tests/unit/shapes.c tests/unit/shapes.h \
 	tests/unit/support.c tests/unit/support.h
 
 system_tests = \
+	tests/any-key.test \
 	tests/budgets.test \
 	tests/cases.test \
 	tests/config.test \
@@ -257,14 +274,45 @@ system_tests = \
 	tests/launch.test \
 	tests/limits.test \
 	tests/live.test \
+	tests/manual.test \
 	tests/options.test \
 	tests/outputs.test \
 	tests/saved-files.test \
 	tests/writer.test
 
-fuzz_targets =
+fuzz_targets = \
+	tests/fuzz/fuzz_profile \
+	tests/fuzz/fuzz_settings
 
-bench_programs =
+fuzz_support = \
+	tests/fuzz/exercise.h
+
+tests_fuzz_fuzz_profile_SOURCES = tests/fuzz/fuzz_profile.c $(fuzz_support)
+tests_fuzz_fuzz_profile_LDADD = $(product_libs)
+tests_fuzz_fuzz_profile_LDFLAGS = -fsanitize=fuzzer
+
+tests_fuzz_fuzz_settings_SOURCES = tests/fuzz/fuzz_settings.c $(fuzz_support)
+tests_fuzz_fuzz_settings_LDADD = $(product_libs)
+tests_fuzz_fuzz_settings_LDFLAGS = -fsanitize=fuzzer
+
+bench_programs = \
+	bench/compare \
+	bench/frames \
+	bench/generate \
+	bench/screen
+
+bench_support = \
+	bench/measure.h \
+	bench/pty.h
+
+bench_compare_SOURCES = bench/compare.c $(bench_support)
+bench_compare_LDADD = $(product_libs)
+bench_frames_SOURCES = bench/frames.c $(bench_support)
+bench_frames_LDADD = $(product_libs)
+bench_generate_SOURCES = bench/generate.c $(bench_support)
+bench_generate_LDADD = $(product_libs)
+bench_screen_SOURCES = bench/screen.c $(bench_support)
+bench_screen_LDADD = $(product_libs)
 
 test_data = \
 	tests/cases/after.hp \
@@ -286,6 +334,7 @@ test_data = \
 	tests/cases/small-leak.hp \
 	tests/cases/still-open.json \
 	tests/cases/unsorted.json \
+	tests/fuzz/run \
 	tests/inputs.sh \
 	tests/lib.sh \
 	tests/programs/Grow.hs \
@@ -298,6 +347,8 @@ development_files = \
 	.clang-tidy \
 	.gitignore \
 	.shellcheckrc \
+	bench/Churn.hs \
+	bench/run \
 	debian/changelog \
 	debian/control \
 	debian/copyright \
