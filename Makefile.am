@@ -219,8 +219,7 @@ documents = \
 	COPYING \
 	README \
 	docs/architecture.md \
-	docs/contributing.md \
-	docs/make-pictures
+	docs/contributing.md
 
 samples = \
 	samples/Demo.hs \
@@ -355,6 +354,7 @@ development_files = \
 	debian/rules \
 	debian/source/format \
 	dev \
+	docs/make-pictures \
 	scripts/bench.sh \
 	scripts/build.sh \
 	scripts/check.sh \

@@ -1,5 +1,5 @@
 #!/bin/sh
-# ./dev bench [ARG]...
+# ./dev bench [PART]...
 set -eu
 . scripts/common.sh
 

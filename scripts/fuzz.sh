@@ -1,11 +1,12 @@
 #!/bin/sh
-# ./dev fuzz [SECONDS]
+# ./dev fuzz [SECONDS [TARGET]...]
 set -eu
 . scripts/common.sh
 
 seconds=${1-60}
+[ $# -eq 0 ] || shift
 case $seconds in
-'' | 0* | *[!0-9]*) die "usage: ./dev fuzz [SECONDS]" ;;
+'' | 0* | *[!0-9]*) die "usage: ./dev fuzz [SECONDS [TARGET]...]" ;;
 esac
 
 need build clang
@@ -19,12 +20,4 @@ for source in tests/fuzz/fuzz_*.c; do
     cp "build/fuzz/${source%.c}" "$binaries"
 done
 
-if [ -f tests/fuzz/run ]; then
-    HEAPTOP_SOURCE=$PWD exec tests/fuzz/run "$binaries" "$seconds"
-fi
-for target in "$binaries"/*; do
-    corpus=build/fuzz/corpus/${target##*/}
-    mkdir -p "$corpus"
-    "$target" -max_total_time="$seconds" -max_len=16384 -artifact_prefix="$corpus-" \
-        "$corpus" samples tests/cases
-done
+exec tests/fuzz/run "$binaries" "$seconds" "$@"

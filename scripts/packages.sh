@@ -10,8 +10,7 @@ packages_for() {
             libcmocka-dev
         ;;
     test)
-        echo tmux jq libxml2-utils procps xz-utils zstd ncurses-term fonts-dejavu-core \
-            mandoc zsh fish
+        echo tmux jq libxml2-utils perl procps xz-utils zstd ncurses-term fonts-dejavu-core
         ;;
     ghc) echo ghc ghc-prof ;;
     clang) echo clang libclang-rt-dev llvm ;;
