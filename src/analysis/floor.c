@@ -2,20 +2,45 @@
 
 #include <math.h>
 
-/*
- * Before it exits, a program lets go of what it has leaked, and its last sample may show that.
- * Whether only that sample is low is known where it is a window of its own or leaves the band out.
- */
-static bool ends_by_letting_go(const struct floor_line *line, const struct series *series,
-                               size_t band)
+struct ending ending_of(const struct series *series)
 {
-    const bool only_last_is_low = series->sketch.doublings == 0 || series->band_count == 1 ||
-                                  series->bands[band].last_step + 1 == series->last_sample_step;
-    return only_last_is_low &&
-           series_value(series, series_band_last(series, band)) < line->lows[line->count - 2] / 4;
+    const struct history *history = &series->history;
+    struct ending ending = {.values = xcalloc(series->band_count, sizeof *ending.values)};
+    size_t slice = history->count;
+    while (slice > 0 && history->slices[slice - 1].time > series->end)
+        slice--;
+    for (size_t back = 0; back < ENDING_SAMPLES && slice > 0; back++) {
+        const struct sample sample = history_sample(history, --slice);
+        for (size_t i = 0; i < sample.count; i++) {
+            const size_t band = series_band_of(series, sample.names[i]);
+            if (band != NO_BAND)
+                ending.values[band][back] = series_value(series, sample.values[i]);
+        }
+    }
+    return ending;
 }
 
-void floor_of_band(struct floor_line *line, const struct series *series, size_t band)
+/*
+ * Before it exits, a program lets go of what it has leaked, and its last sample or two may show
+ * that. Returns how many windows hold such samples.
+ */
+static size_t windows_let_go(const struct floor_line *line, const struct sketch *sketch,
+                             const double *last_values)
+{
+    const uint64_t in_last_window =
+        sketch->open_samples > 0 ? sketch->open_samples : sketch_window_samples(sketch);
+    for (size_t fallen = ENDING_SAMPLES - 1; fallen > 0; fallen--) {
+        const size_t windows = fallen > in_last_window ? 2 : 1;
+        const double fallen_below = 0.75 * line->lows[line->count - 1 - windows];
+        if (fallen_below > 0 && last_values[0] < fallen_below &&
+            last_values[fallen - 1] < fallen_below && last_values[fallen] >= fallen_below)
+            return windows;
+    }
+    return 0;
+}
+
+void floor_of_band(struct floor_line *line, const struct series *series,
+                   const struct ending *ending, size_t band)
 {
     struct window windows[SKETCH_WINDOWS];
     line->count = series_band_windows(series, band, windows);
@@ -23,13 +48,13 @@ void floor_of_band(struct floor_line *line, const struct series *series, size_t 
         line->times[i] = windows[i].start;
         line->lows[i] = windows[i].low;
     }
-    const size_t last = line->count - 1;
-    const bool has_let_go = ends_by_letting_go(line, series, band);
+    const size_t let_go = windows_let_go(line, &series->sketch, ending->values[band]);
+    line->count -= let_go;
     /* A window that is not full has had fewer chances of a low value, so it can only lower. */
-    const bool is_open = series->sketch.open_samples > 0;
-    if (is_open && !has_let_go)
-        line->lows[last - 1] = MIN(line->lows[last - 1], line->lows[last]);
-    line->count -= is_open || has_let_go;
+    if (let_go == 0 && series->sketch.open_samples > 0) {
+        line->count--;
+        line->lows[line->count - 1] = MIN(line->lows[line->count - 1], line->lows[line->count]);
+    }
 }
 
 void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, size_t size)

@@ -4,6 +4,13 @@
 
 #include "model/series.h"
 
+enum { ENDING_SAMPLES = 3 };
+
+/* Every band's last few values, the latest first. The caller frees them. */
+struct ending {
+    double (*values)[ENDING_SAMPLES]; /* by band */
+};
+
 struct floor_line {
     size_t count;
     double times[SKETCH_WINDOWS];
@@ -37,8 +44,10 @@ struct fit {
     double error; /* squared */
 };
 
-/* A point for each window of the sketch. The series needs two samples. */
-void floor_of_band(struct floor_line *line, const struct series *series, size_t band);
+struct ending ending_of(const struct series *series);
+/* A point for each window of the sketch. The series needs four samples. */
+void floor_of_band(struct floor_line *line, const struct series *series,
+                   const struct ending *ending, size_t band);
 /* The lowest point of each block of `size`. Blocks are counted from the end. */
 void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, size_t size);
 /* The mean of each such block. */

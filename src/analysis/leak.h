@@ -11,12 +11,13 @@ struct suspect {
     name_id name;
     double rate; /* of the floor, per unit of time */
     double since;
+    double weight; /* what it has gained times how long it has risen */
 };
 
 struct verdict {
     const char *why_not; /* NULL if the bands could be judged */
     enum unit unit;
-    struct suspect *suspects; /* fastest first */
+    struct suspect *suspects; /* by weight */
     size_t count;
 };
 

@@ -42,6 +42,7 @@ struct claim {
     double freedom;  /* points less parameters */
     double variance; /* of a point near the end */
     double handicap; /* added to every margin */
+    double usual_fall;
 };
 
 /* The error below which a harmless curve defeats the claim. */
@@ -57,7 +58,7 @@ static bool is_clearly_better(const struct stretch *stretch, struct fit fit, str
     return fit.error * (1 + 8 / (double)stretch->count) < simpler.error;
 }
 
-static void fit_leak(struct claim *claim, double usual_fall)
+static void fit_leak(struct claim *claim)
 {
     const struct stretch *stretch = &claim->stretch;
     const size_t last = stretch->count - 1;
@@ -92,15 +93,17 @@ static void fit_leak(struct claim *claim, double usual_fall)
         stretch->mean * stretch->mean + stretch->spread / (double)stretch->count;
     claim->variance = best.error / claim->freedom * MAX(0.6 * top * top / mean_square, 1);
     /* Samples that drift across a sawtooth's troughs fake a smooth rise of one sample's fall. */
-    claim->variance = MAX(claim->variance, pow(MAX(0.15 * usual_fall, claim->rise / 1000), 2));
+    claim->variance =
+        MAX(claim->variance, pow(MAX(0.15 * claim->usual_fall, claim->rise / 1000), 2));
 }
 
 static bool beats_ramps(const struct claim *claim)
 {
     const struct stretch *stretch = &claim->stretch;
     const double step_error = error_to_beat(claim, firm_margin);
+    const double length = claim->fit.onset > 0 ? 1 - stretch->positions[claim->fit.onset] : 1;
     for (size_t end = stretch->count - 1; end > 0; end--) {
-        const double rest = 1 - stretch->positions[end];
+        const double rest = (1 - stretch->positions[end]) / sqrt(length);
         const double ramp_error = error_to_beat(
             claim, firm_margin * MIN((rest - even_rest) / (long_rest - even_rest), 1));
         const bool is_pause = rest < short_rest;
@@ -124,6 +127,27 @@ static bool beats_caches(const struct claim *claim)
             return false;
     }
     return true;
+}
+
+/* For how many points before this one the floor had already stood as high. */
+static size_t stall_at(const struct claim *claim, size_t point)
+{
+    size_t first = claim->fit.onset;
+    while (claim->stretch.lows[first] < claim->stretch.lows[point])
+        first++;
+    return point - first;
+}
+
+/* A floor that had climbed without a pause has stopped, even if a line still fits it best. */
+static bool has_stopped(const struct claim *claim)
+{
+    const size_t last = claim->stretch.count - 1;
+    const size_t stall = stall_at(claim, last);
+    size_t usual_stall = 0;
+    for (size_t i = (claim->fit.onset + last - stall) / 2; i < last - stall; i++)
+        usual_stall = MAX(usual_stall, stall_at(claim, i));
+    const double missed = claim->rise * (double)stall / (double)(last - claim->fit.onset);
+    return usual_stall == 0 && stall >= 2 && missed > 3 * claim->usual_fall;
 }
 
 /* A cheap look that spares most bands the fitting. */
@@ -171,13 +195,14 @@ static bool rises_steadily(const struct floor_line *line, double usual_fall, dou
         if (!ends_higher(line, first))
             continue;
         struct claim claim;
+        claim.usual_fall = usual_fall;
         claim.handicap = handicap + (i > 0 ? warm_up_handicap : 0);
         stretch_of(&claim.stretch, line, first);
-        fit_leak(&claim, usual_fall);
+        fit_leak(&claim);
         if (claim.rise > 2 * usual_fall &&
             claim.stretch.spread > error_to_beat(&claim, 2 * firm_margin) &&
             (warm_ups[i] < 0.25 || passes_earlier_highs(line, first, claim.rise)) &&
-            beats_caches(&claim) && beats_ramps(&claim)) {
+            !has_stopped(&claim) && beats_caches(&claim) && beats_ramps(&claim)) {
             *suspect = describe(line, first, &claim);
             return suspect->rate > 0;
         }
@@ -330,10 +355,11 @@ static double usual_fall_of(const struct series *series, size_t band)
     return MAX(series_band_fallen(series, band) - largest, 0) / (double)series->samples;
 }
 
-bool rise_find(const struct series *series, size_t band, struct suspect *suspect)
+bool rise_find(const struct series *series, const struct ending *ending, size_t band,
+               struct suspect *suspect)
 {
     struct floor_line line;
-    floor_of_band(&line, series, band);
+    floor_of_band(&line, series, ending, band);
     const size_t late = line.count - line.count / 8 - 1;
     if (floor_lowest(&line, late, line.count) <= floor_lowest(&line, 0, late))
         return false;

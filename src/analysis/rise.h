@@ -6,6 +6,7 @@
 #include "analysis/leak.h"
 
 /* Sets the suspect's rate and onset. The series needs LEAK_MIN_SAMPLES. */
-bool rise_find(const struct series *series, size_t band, struct suspect *suspect);
+bool rise_find(const struct series *series, const struct ending *ending, size_t band,
+               struct suspect *suspect);
 
 #endif

@@ -7,8 +7,8 @@
 
 static const size_t sample_counts[] = {40, 100, 777, 10000};
 
-/* One band over 100 seconds, beside a level one. `drops_last` leaves it out of the last sample. */
-static struct verdict judge(struct shaped_band band, size_t samples, bool drops_last)
+/* One band over 100 seconds, beside a level one. It is nearly gone in the last `freed` samples. */
+static struct verdict judge(struct shaped_band band, size_t samples, size_t freed)
 {
     struct names names = {0};
     const name_id ids[] = {names_intern(&names, STR("level")), names_intern(&names, STR("band"))};
@@ -18,12 +18,12 @@ static struct verdict judge(struct shaped_band band, size_t samples, bool drops_
     band.period = band.period > 0 ? band.period : 1;
     for (size_t i = 0; i < samples; i++) {
         const double position = (double)i / (double)(samples - 1);
-        const bool is_dropped = drops_last && i + 1 == samples;
+        const bool is_freed = i + freed >= samples;
         const int64_t values[] = {5000,
-                                  is_dropped ? 0 : shaped_band_value(&band, &random, position)};
+                                  is_freed ? 900 : shaped_band_value(&band, &random, position)};
         series_add(series, &(struct sample){.time = 100 * position,
                                             .total = values[0] + values[1],
-                                            .count = is_dropped ? 1 : 2,
+                                            .count = COUNT_OF(ids),
                                             .names = ids,
                                             .values = values});
     }
@@ -46,7 +46,7 @@ static void leaks_get_their_rate_and_onset(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(leaks); i++) {
         for (size_t j = 0; j < COUNT_OF(sample_counts); j++) {
-            struct verdict verdict = judge(leaks[i], sample_counts[j], false);
+            struct verdict verdict = judge(leaks[i], sample_counts[j], 0);
             const double rate = leaks[i].rise / (100 * (1 - leaks[i].from));
             assert_that(verdict.count == 1, "a leak (%s) is missed in %zu samples",
                         shape_names[leaks[i].shape], sample_counts[j]);
@@ -72,7 +72,7 @@ static void harmless_shapes_are_no_suspects(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(harmless); i++) {
         for (size_t j = 0; j < COUNT_OF(sample_counts); j++) {
-            const struct verdict verdict = judge(harmless[i], sample_counts[j], false);
+            const struct verdict verdict = judge(harmless[i], sample_counts[j], 0);
             assert_null(verdict.why_not);
             assert_that(verdict.count == 0, "shape %zu (%s) is a suspect in %zu samples", i,
                         shape_names[harmless[i].shape], sample_counts[j]);
@@ -83,10 +83,12 @@ static void harmless_shapes_are_no_suspects(void **state)
 static void a_leak_that_is_freed_at_exit_is_still_one(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(sample_counts); i++) {
-        struct verdict verdict = judge((struct shaped_band){.rise = 1e5}, sample_counts[i], true);
-        assert_int_equal(verdict.count, 1);
-        verdict_free(&verdict);
+    for (size_t samples = 20; samples < 300; samples++) {
+        for (size_t freed = 1; freed <= 3; freed++) {
+            struct verdict verdict = judge((struct shaped_band){.rise = 1e5}, samples, freed);
+            assert_int_equal(verdict.count, freed <= 2);
+            verdict_free(&verdict);
+        }
     }
 }
 
@@ -94,7 +96,7 @@ static void too_few_samples_are_not_judged(void **state)
 {
     (void)state;
     const struct verdict verdict =
-        judge((struct shaped_band){.rise = 1e5}, LEAK_MIN_SAMPLES - 1, false);
+        judge((struct shaped_band){.rise = 1e5}, LEAK_MIN_SAMPLES - 1, 0);
     assert_contains(verdict.why_not, "too few samples");
     assert_int_equal(verdict.count, 0);
 }
