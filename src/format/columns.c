@@ -23,7 +23,7 @@ struct columns {
     double time;
     double first_arrival;
     bool writer_left;
-    bool warned_of_comma;
+    bool warned_of_mark;
     struct fields fields;
 };
 
@@ -104,8 +104,9 @@ static void read_heading(struct parser *parser, struct str line)
     if (table->headings.count < REMEMBERED_HEADINGS || parser->line == table->shape.header)
         names_intern(&table->headings, str_trim(line));
     if (parser->line != table->shape.header) {
+        const bool is_under_header = table->shape.header && parser->line > table->shape.header;
         TELL(parser, add_output, line, false);
-        if (table->title.length == 0 && !str_has(line, "---")) {
+        if (table->title.length == 0 && table->names.count == 0 && !str_has(line, "---")) {
             table_split(&table->fields, table_uncommented(line), table->shape.separator);
             buffer_set(&table->title, table->fields.count == 1 ? table->fields.cells[0] : line);
         }
@@ -135,6 +136,50 @@ static void choose_axis(struct columns *table, const struct fields *first_row)
     }
 }
 
+/* 03/04/2024 is March or April, so such a date is not guessed at. */
+static void warn_of_unread_times(struct parser *parser, const struct fields *first_row)
+{
+    const struct columns *table = parser->state;
+    for (size_t i = 0; i < MIN(first_row->count, table->names.count); i++) {
+        if (!table->shape.is_numeric[i] && ticks_per_second(table->names.items[i]) > 0) {
+            parser_note(parser, NOTE_WARNING,
+                        "\"%.*s\" is no time that heaptop reads, so it is not the axis; write "
+                        "times as in 2024-03-13 10:00:00",
+                        STR_ARG(str_head(first_row->cells[i], 40)));
+            return;
+        }
+    }
+}
+
+/* Digits around slashes or colons, as in 13/03/2024 and 9:05 PM, or under a name such as "date". */
+static bool looks_like_instant(struct str cell, const char *name)
+{
+    size_t digits = 0;
+    size_t joints = 0;
+    for (size_t i = 0; i < cell.length; i++) {
+        digits += is_digit(cell.at[i]);
+        joints += i > 0 && i + 1 < cell.length && (cell.at[i] == '/' || cell.at[i] == ':') &&
+                  is_digit(cell.at[i - 1]) && is_digit(cell.at[i + 1]);
+    }
+    return joints >= 2 || (digits > 0 && ticks_per_second(name) > 0);
+}
+
+static void warn_of_unread_times(struct parser *parser, const struct fields *first_row)
+{
+    const struct columns *table = parser->state;
+    for (size_t i = 0; table->axis == NO_AXIS && i < first_row->count; i++) {
+        const struct str cell = first_row->cells[i];
+        if (!table->shape.is_numeric[i] &&
+            looks_like_instant(cell, i < table->names.count ? table->names.items[i] : "")) {
+            parser_note(parser, NOTE_WARNING,
+                        "\"%.*s\" is not read as a time, so rows stand in for it; write ISO 8601, "
+                        "as in 2024-03-13 10:00:00",
+                        STR_ARG(str_head(cell, 40)));
+            return;
+        }
+    }
+}
+
 static void begin_run(struct parser *parser, const struct fields *first_row)
 {
     struct columns *table = parser->state;
@@ -148,6 +193,9 @@ static void begin_run(struct parser *parser, const struct fields *first_row)
     }
     parser_begin_run(parser, &run, NULL, 0);
     TELL(parser, set_title, buffer_str(&table->title));
+    warn_of_unread_times(parser, first_row);
+    if (table->axis == NO_AXIS)
+        warn_of_unread_times(parser, first_row);
     table->rows = 0;
     table->first_arrival = parser->arrival;
 
@@ -177,7 +225,7 @@ static bool row_time(const struct parser *parser, double *time)
     const struct str cell = table->fields.cells[table->axis];
     if (table->axis_ticks_per_second > 0) {
         struct decimal ticks = {0};
-        const bool valid = field_number(cell, table->shape.separator, &ticks) == NUMBER_OK;
+        const bool valid = table_number(&table->shape, cell, &ticks) == NUMBER_OK;
         *time = decimal_value(ticks) / table->axis_ticks_per_second;
         return valid;
     }
@@ -198,9 +246,10 @@ static void send_cell(struct parser *parser, size_t column)
 {
     struct columns *table = parser->state;
     const struct str cell = table->fields.cells[column];
-    const char separator = table->shape.separator;
-    struct decimal value;
-    const enum number_status status = field_number(cell, separator, &value);
+    struct decimal value = {0};
+    const enum number_status status = table_number(&table->shape, cell, &value);
+    if (table->shape.has_decimal_commas && field_has_thousands_point(cell))
+        value.places = 0;
     if (status == NUMBER_OK)
         parser_send_value(parser, column, table->time, value);
     else if (status == NUMBER_TOO_LARGE)
@@ -209,8 +258,9 @@ static void send_cell(struct parser *parser, size_t column)
     else if (!is_missing_value(cell))
         parser_skip(parser, cell);
 
-    if (!table->warned_of_comma && field_number_is_ambiguous(cell, separator)) {
-        table->warned_of_comma = true;
+    if (value.places == 3 && !table->warned_of_mark &&
+        table_number_is_guessed(&table->shape, cell)) {
+        table->warned_of_mark = true;
         parser_note(parser, NOTE_WARNING,
                     "%.*s is ambiguous and is read as %s; write numbers with a decimal point and "
                     "no thousands separator to be sure",

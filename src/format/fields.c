@@ -59,9 +59,9 @@ static bool is_grouped_by(struct str text, char mark)
     return grouped;
 }
 
-bool field_number_is_ambiguous(struct str cell, char separator)
+bool field_has_thousands_point(struct str cell)
 {
-    return separator != ';' && count_of(cell, ',') == 1 && is_grouped_by(cell, ',');
+    return is_grouped_by(cell, '.');
 }
 
 /* The thousands separator of a number, or zero. */
@@ -76,6 +76,26 @@ static char grouping_mark(struct str cell, char separator)
                           *mark == ' ' || (*mark == ',' && separator == ',');
         if (sure && is_grouped_by(whole, *mark))
             return *mark;
+    }
+    return '\0';
+}
+
+char field_ambiguous_mark(struct str cell, char separator)
+{
+    const char mark = count_of(cell, ',') == 1 ? ',' : '.';
+    const bool is_ambiguous =
+        count_of(cell, mark) == 1 && is_grouped_by(cell, mark) && !grouping_mark(cell, separator);
+    return is_ambiguous ? mark : '\0';
+}
+
+char field_decimal_mark(struct str cell, char separator)
+{
+    for (size_t i = cell.length; i-- > 0;) {
+        const char mark = cell.at[i];
+        if (mark == ',' || mark == '.')
+            return mark == grouping_mark(cell, separator) || field_ambiguous_mark(cell, separator)
+                       ? '\0'
+                       : mark;
     }
     return '\0';
 }
@@ -113,14 +133,20 @@ static int64_t days_since_year_zero(int64_t year, int64_t month, int64_t day)
     return year * 365 + year / 4 - year / 100 + year / 400 + (month * 306 + 5) / 10 + day;
 }
 
+static bool take_date_mark(struct str *text)
+{
+    return str_take(text, "-") || str_take(text, "/");
+}
+
 static bool take_date(struct str *text, int64_t *seconds)
 {
     struct str rest = *text;
     int64_t year;
     int64_t month;
     int64_t day;
-    if (!take_digits(&rest, 4, 9999, &year) || !str_take(&rest, "-") ||
-        !take_digits(&rest, 2, 12, &month) || !str_take(&rest, "-") ||
+    const char *mark = str_starts(str_from(rest, 4), "/") ? "/" : "-";
+    if (!take_digits(&rest, 4, 9999, &year) || !take_date_mark(&rest) ||
+        !take_digits(&rest, 2, 12, &month) || !take_date_mark(&rest) ||
         !take_digits(&rest, 2, 31, &day))
         return false;
     *seconds = days_since_year_zero(year, month, day) * 86400;

@@ -18,8 +18,12 @@ void fields_split(struct fields *fields, struct str line, char separator);
 
 /* Accepts thousands separators and a trailing %. `separator` is that of the line. */
 enum number_status field_number(struct str cell, char separator, struct decimal *number);
-/* Whether field_number had to decide between one and a half and fifteen hundred. */
-bool field_number_is_ambiguous(struct str cell, char separator);
+/* The mark of "1,500" or "1.500", which field_number has read as a decimal one; else zero. */
+char field_ambiguous_mark(struct str cell, char separator);
+/* The number's decimal mark, if it has one that can be nothing else; else zero. */
+char field_decimal_mark(struct str cell, char separator);
+/* Whether it reads like 90.000, which among decimal commas is ninety thousand. */
+bool field_has_thousands_point(struct str cell);
 /* An ISO 8601 date, date and time, or time of day, as whole seconds and a fraction. */
 bool field_instant(struct str cell, int64_t *seconds, double *fraction);
 

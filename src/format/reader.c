@@ -30,6 +30,9 @@ struct reader {
     struct line_splitter splitter;
     struct parser parser;
 
+    bool has_bare_returns; /* lines end in CR alone */
+    struct buffer with_newlines;
+
     bool is_certain;
     struct buffer head; /* the input so far, until the format is certain */
     size_t probed;      /* up to a line's start */
@@ -84,6 +87,7 @@ void reader_free(struct reader *reader)
     stop_parser(reader);
     forget_head(reader);
     decoder_free(&reader->decoder);
+    buffer_free(&reader->with_newlines);
     free(reader->arrivals);
     free(reader);
 }
@@ -245,15 +249,36 @@ static void drop_head(struct reader *reader)
     }
 }
 
+static void returns_to_newlines(struct buffer *text)
+{
+    for (size_t i = 0; i < text->length; i++) {
+        if (text->bytes[i] == '\r')
+            text->bytes[i] = '\n';
+    }
+}
+
+/* A spreadsheet's "CSV (Macintosh)" has no newline at all. True if the head has changed. */
+static bool notice_bare_returns(struct reader *reader, bool ended)
+{
+    const struct str start = str_head(buffer_str(&reader->head), GUESS_BYTES);
+    if (reader->parser.format || reader->has_bare_returns ||
+        (!ended && start.length < GUESS_BYTES) || reader->decoder.encoding == ENCODING_BINARY ||
+        str_has(start, "\n") || !str_has(start, "\r"))
+        return false;
+    returns_to_newlines(&reader->head);
+    return reader->has_bare_returns = true;
+}
+
 static void detect(struct reader *reader, struct str text, double now, bool ended)
 {
     buffer_add(&reader->head, text);
     RESERVE(reader->arrivals, reader->arrival_capacity, reader->arrival_count + 1);
     reader->arrivals[reader->arrival_count++] = (struct arrival){reader->head.length, now};
 
+    const size_t fresh = notice_bare_returns(reader, ended) ? reader->head.length : text.length;
     struct choice choice = reader->forced;
     if (!choice.format)
-        choice = find_claim(reader, text.length, ended);
+        choice = find_claim(reader, fresh, ended);
     else if (choice.format->resembles)
         choice.format = NULL; /* it wants to see the start as a guess would */
 
@@ -273,7 +298,12 @@ static void detect(struct reader *reader, struct str text, double now, bool ende
 
 static void take(struct reader *reader, struct str bytes, double now, bool ended)
 {
-    const struct str text = decoder_feed(&reader->decoder, bytes, ended);
+    struct str text = decoder_feed(&reader->decoder, bytes, ended);
+    if (reader->has_bare_returns) {
+        buffer_set(&reader->with_newlines, text);
+        returns_to_newlines(&reader->with_newlines);
+        text = buffer_str(&reader->with_newlines);
+    }
     if (reader->is_certain)
         deliver(reader, text, now);
     else if (!reader->parser.failed)

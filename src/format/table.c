@@ -69,6 +69,43 @@ bool table_is_row(const struct table_shape *shape, const struct fields *fields)
     return numbers > 0 && numbers >= misfits;
 }
 
+enum number_status table_number(const struct table_shape *shape, struct str cell,
+                                struct decimal *number)
+{
+    const enum number_status status = field_number(cell, shape->separator, number);
+    if (status == NUMBER_OK && number->places == 3 && shape->decimal_mark) {
+        const char mark = field_ambiguous_mark(cell, shape->separator);
+        number->places = mark && mark != shape->decimal_mark ? 0 : 3;
+    }
+    return status;
+}
+
+/* Semicolons go with decimal commas, and other separators with decimal points. */
+bool table_number_is_guessed(const struct table_shape *shape, struct str cell)
+{
+    return !shape->decimal_mark &&
+           field_ambiguous_mark(cell, shape->separator) == (shape->separator == ';' ? '.' : ',');
+}
+
+static char find_decimal_mark(const struct str *lines, size_t count,
+                              const struct table_shape *shape, struct fields *fields)
+{
+    char found = '\0';
+    for (size_t i = shape->first_row - 1; i < count; i++) {
+        table_split(fields, lines[i], shape->separator);
+        const size_t cells = table_is_row(shape, fields) ? fields->count : 0;
+        for (size_t j = 0; j < MIN(cells, (size_t)MAX_COLUMNS); j++) {
+            const char mark = field_decimal_mark(fields->cells[j], shape->separator);
+            if (!mark || !shape->is_numeric[j] || !is_number(fields->cells[j], shape->separator))
+                continue;
+            if (found && mark != found)
+                return '\0';
+            found = mark;
+        }
+    }
+    return found;
+}
+
 /* The width that lines with numbers most often have. */
 static size_t usual_width(const struct str *lines, size_t count, char separator,
                           struct fields *fields)
@@ -118,21 +155,35 @@ struct str table_uncommented(struct str line)
     return str_take(&rest, "#") ? str_trim(rest) : line;
 }
 
+static bool has_decimal_comma(const struct fields *fields)
+{
+    for (size_t i = 0; i < MIN(fields->count, (size_t)MAX_COLUMNS); i++) {
+        if (str_has(fields->cells[i], ",") && is_number(fields->cells[i], ';'))
+            return true;
+    }
+    return false;
+}
+
 static void classify_lines(const struct str *lines, size_t count, struct table_shape *shape,
                            struct fields *fields)
 {
     size_t header_width = 0;
+    bool header_is_full = false;
     for (size_t i = 0; i < count; i++) {
         table_split(fields, lines[i], shape->separator);
         if (table_is_row(shape, fields)) {
             shape->first_row = shape->rows++ == 0 ? i + 1 : shape->first_row;
             shape->width = MAX(shape->width, header_width);
+            shape->has_decimal_commas |= shape->separator == ';' && has_decimal_comma(fields);
         } else if (fields->count > 0 && shape->rows > 0) {
             shape->others += !shape->header || !str_equal(lines[i], lines[shape->header - 1]);
         } else if (fields->count > 0) {
             shape->title_lines++;
             table_split(fields, table_uncommented(lines[i]), shape->separator);
-            if (is_header(shape, fields, lines[i])) {
+            /* In a spreadsheet, units come under the names. */
+            const bool gives_units = shape->separator != BLANKS && shape->header == i && i > 0 &&
+                                     fields->count == header_width;
+            if (!gives_units && is_header(shape, fields, lines[i])) {
                 shape->header = i + 1;
                 header_width = fields->count;
             }
@@ -175,6 +226,8 @@ bool table_find_shape(struct str start, struct table_shape *shape)
         if (tried.rows > 0 && merit(&tried) > merit(shape))
             *shape = tried;
     }
+    if (shape->rows > 0)
+        shape->decimal_mark = find_decimal_mark(lines, count, shape, fields);
     free(fields);
     return shape->rows > 0;
 }
