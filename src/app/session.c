@@ -119,8 +119,11 @@ static bool open_input(struct session *session, struct input *input, const char 
     const struct source_options options = {
         .waits = settings->follows, .makes_fifo = settings->makes_fifo, .record = session->record};
     struct source *source = source_open(path, options, error);
+    const bool is_missing =
+        !source && !settings->makes_fifo && stat(path, &status) != 0 && errno == ENOENT;
     if (!source)
-        return fail(error, "%s: %s", input->name, buffer_text(error));
+        return fail(error, "%s: %s%s", input->name, buffer_text(error),
+                    is_missing ? " (--follow waits for it, --mkfifo creates it)" : "");
     const enum feed_mode mode = session->has_screen ? FEED_WATCH
                                 : settings->follows ? FEED_TAIL
                                                     : FEED_ONCE;

@@ -9,6 +9,16 @@ static bool fail_at(const struct yaml_file *file, yaml_mark_t mark, const char *
     return fail(file->error, "%s:%zu:%zu: %s", file->name, mark.line + 1, mark.column + 1, problem);
 }
 
+static bool fail_as_parser(const struct yaml_file *file, const yaml_parser_t *parser)
+{
+    const bool is_at_tab =
+        parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t';
+    return fail_at(file, parser->problem_mark,
+                   is_at_tab         ? "a tab; YAML is indented with spaces"
+                   : parser->problem ? parser->problem
+                                     : "out of memory");
+}
+
 static void start_parser(yaml_parser_t *parser, struct str text)
 {
     if (!yaml_parser_initialize(parser))
@@ -25,8 +35,7 @@ static bool is_within_limits(const struct yaml_file *file, yaml_parser_t *parser
     for (size_t events = 0;; events++) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event))
-            return fail_at(file, parser->problem_mark,
-                           parser->problem ? parser->problem : "out of memory");
+            return fail_as_parser(file, parser);
         const yaml_event_type_t type = event.type;
         const yaml_mark_t mark = event.start_mark;
         yaml_event_delete(&event);
@@ -57,9 +66,7 @@ bool yaml_file_load(struct yaml_file *file, struct str text)
         return false;
 
     start_parser(&parser, text);
-    is_valid =
-        yaml_parser_load(&parser, &file->document) ||
-        fail_at(file, parser.problem_mark, parser.problem ? parser.problem : "out of memory");
+    is_valid = yaml_parser_load(&parser, &file->document) || fail_as_parser(file, &parser);
     yaml_parser_delete(&parser);
     return is_valid;
 }

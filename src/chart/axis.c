@@ -97,7 +97,7 @@ struct axis axis_for_values(struct axis_request request)
     double best_step =
         round_step(MAX((high - low) * MIN(closest + 1, rows) / rows, finest), multiple.size);
     double best_span = INFINITY;
-    for (int apart = MIN(rows, MAX(closest + 1, rows < 14 ? rows * 2 / 5 : rows / 4 + 1));
+    for (int apart = MIN(rows, MAX(closest + 1, rows < 14 ? rows / 2 : rows / 4 + 1));
          apart >= closest && !request.is_fixed; apart--) {
         double step = round_step(MAX((high - low) * apart / rows, finest), multiple.size);
         for (int tries = 0;

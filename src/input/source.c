@@ -130,8 +130,7 @@ static bool try_path(struct source *source, struct buffer *error)
     if (stat(source->path, &status) != 0) {
         if (errno != ENOENT)
             return fail(error, "%s", strerror(errno));
-        return source->options.waits ||
-               fail(error, "%s (--follow waits for it, --mkfifo creates it)", strerror(errno));
+        return source->options.waits || fail(error, "%s", strerror(errno));
     }
     if (source->has_stale && same_content(&status, &source->stale))
         return true;

@@ -11,7 +11,10 @@
 #include "ui/guard.h"
 
 /* term.h would define a macro for every capability, such as `lines` and `columns`. */
+struct term;
 extern int setupterm(const char *name, int fd, int *fault);
+extern struct term *set_curterm(struct term *terminal);
+extern int del_curterm(struct term *terminal);
 
 enum { ESCAPE_DELAY_MS = 25, COLOUR_NUMBERS = 257, LARGEST_SIDE = 2000 };
 
@@ -27,15 +30,25 @@ static const char *capability(const char *name)
     return value && (intptr_t)value != -1 ? value : "";
 }
 
-struct terminal_abilities terminal_ask(void)
+static bool describe_terminal(void)
 {
     int fault;
-    if (!isatty(STDOUT_FILENO) || setupterm(NULL, STDOUT_FILENO, &fault) != OK)
+    return setupterm(NULL, STDOUT_FILENO, &fault) == OK;
+}
+
+static void forget_terminal(void)
+{
+    del_curterm(set_curterm(NULL));
+}
+
+struct terminal_abilities terminal_ask(void)
+{
+    if (!isatty(STDOUT_FILENO) || !describe_terminal())
         return (struct terminal_abilities){0};
     const int colours = tigetnum("colors");
-    return (struct terminal_abilities){*capability("cup") != '\0', colours >= 256 ? 256
-                                                                   : colours >= 8 ? 8
-                                                                                  : 0};
+    const bool has_screen = *capability("cup") != '\0';
+    forget_terminal();
+    return (struct terminal_abilities){has_screen, colours >= 256 ? 256 : colours >= 8 ? 8 : 0};
 }
 
 bool terminal_is_in_foreground(void)
@@ -80,11 +93,14 @@ static void define_common_keys(void)
 
 static void start_curses(void)
 {
+    if (!describe_terminal())
+        fatal("cannot use this terminal; try --to text");
     struct buffer farewell = {0};
     buffer_printf(&farewell, "%s\033[m%s%s%s", *capability("kmous") ? "\033[?1000l\033[?1006l" : "",
                   capability("cnorm"), capability("rmkx"), capability("rmcup"));
     guard_start(STDOUT_FILENO, buffer_text(&farewell));
     buffer_free(&farewell);
+    forget_terminal();
 
     keyboard = open_keyboard();
     screen = newterm(NULL, stdout, keyboard);
