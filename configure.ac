@@ -60,6 +60,8 @@ dnl ---- Compiler flags ----
 
 HEAPTOP_TRY_FLAGS([BASE_CFLAGS], [-std=c11])
 HEAPTOP_TRY_FLAGS([BASE_CFLAGS], [-Wall -Wextra])
+dnl Tables leave out the trailing members that are zero, as C allows.
+HEAPTOP_TRY_FLAGS([BASE_CFLAGS], [-Wno-missing-field-initializers])
 for flag in -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
     -Wcast-qual -Wformat=2 -Wundef -Wvla -Wwrite-strings; do
     HEAPTOP_TRY_FLAGS([STRICT_CFLAGS], [$flag])
