@@ -219,7 +219,8 @@ documents = \
 	COPYING \
 	README \
 	docs/architecture.md \
-	docs/contributing.md
+	docs/contributing.md \
+	docs/finding-a-leak.md
 
 samples = \
 	samples/Demo.hs \
@@ -233,6 +234,8 @@ samples = \
 	samples/demo.hp \
 	samples/heaptop.yaml \
 	samples/heaptrack.folded \
+	samples/hits-fixed.hp \
+	samples/hits-leaky.hp \
 	samples/leak-hi.eventlog.gz \
 	samples/leak.eventlog \
 	samples/leak.stat \
