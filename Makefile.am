@@ -220,7 +220,9 @@ documents = \
 	README \
 	docs/architecture.md \
 	docs/contributing.md \
-	docs/finding-a-leak.md
+	docs/exported.png \
+	docs/finding-a-leak.md \
+	docs/screen.png
 
 samples = \
 	samples/Demo.hs \
