@@ -36,6 +36,9 @@ unset NO_COLOR COLUMNS LINES COLORFGBG COLORTERM GHCRTS TMUX ENV
 # In files, so that a report from a helper process or from inside a terminal is seen too.
 export ASAN_OPTIONS="${ASAN_OPTIONS:+$ASAN_OPTIONS:}log_path=$scratch/sanitizer"
 export UBSAN_OPTIONS="${UBSAN_OPTIONS:+$UBSAN_OPTIONS:}log_path=$scratch/sanitizer"
+# Fontconfig, which cairo loads, keeps its configuration until the process ends.
+echo leak:libfontconfig >"$scratch/known-leaks"
+export LSAN_OPTIONS="suppressions=$scratch/known-leaks:print_suppressions=0:${LSAN_OPTIONS:-}"
 
 clean_up() {
     code=$?
@@ -44,6 +47,7 @@ clean_up() {
     for started in $jobs_started; do
         kill -KILL "$started" 2>/dev/null
     done
+    topic "all topics"
     for report in "$scratch"/sanitizer.*; do
         [ ! -f "$report" ] || fail "a sanitizer reported a fault" "$report"
     done
