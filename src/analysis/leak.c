@@ -18,7 +18,7 @@ size_t leak_judged_column(const struct run *run, size_t column)
     return other != NO_COLUMN ? other : column;
 }
 
-struct verdict leak_judge(const struct column_spec *spec, const struct series *series)
+struct verdict leak_begin(const struct column_spec *spec, const struct series *series)
 {
     struct verdict verdict = {.unit = spec->unit};
     if (!series || spec->kind != COLUMN_LEVEL)
@@ -29,22 +29,32 @@ struct verdict leak_judge(const struct column_spec *spec, const struct series *s
         verdict.why_not = strcmp(spec->name, "residency") == 0
                               ? "too few samples: it takes 10 major collections"
                               : "too few samples: it takes 10";
-    if (verdict.why_not)
-        return verdict;
+    return verdict;
+}
 
+void leak_judge_names(struct verdict *verdict, const struct series *series, size_t from, size_t to)
+{
+    if (verdict->why_not || series->samples < LEAK_MIN_SAMPLES)
+        return;
     const struct ending ending = ending_of(series);
-    size_t capacity = 0;
-    for (size_t band = 0; band < series->band_count; band++) {
+    for (size_t name = from; name < MIN(to, series->name_capacity); name++) {
+        const size_t band = series_band_of(series, (name_id)name);
         struct suspect suspect;
-        if (rise_find(series, &ending, band, &suspect)) {
-            suspect.name = series->bands[band].name;
+        if (band != NO_BAND && rise_find(series, &ending, band, &suspect)) {
+            suspect.name = (name_id)name;
             suspect.weight = suspect.rate * pow(series->end - suspect.since, 2);
-            RESERVE(verdict.suspects, capacity, verdict.count + 1);
-            verdict.suspects[verdict.count++] = suspect;
+            RESERVE(verdict->suspects, verdict->capacity, verdict->count + 1);
+            verdict->suspects[verdict->count++] = suspect;
         }
     }
     free(ending.values);
-    sort_array(verdict.suspects, verdict.count, sizeof *verdict.suspects, weightiest_first);
+    sort_array(verdict->suspects, verdict->count, sizeof *verdict->suspects, weightiest_first);
+}
+
+struct verdict leak_judge(const struct column_spec *spec, const struct series *series)
+{
+    struct verdict verdict = leak_begin(spec, series);
+    leak_judge_names(&verdict, series, 0, SIZE_MAX);
     return verdict;
 }
 

@@ -19,12 +19,16 @@ struct verdict {
     enum unit unit;
     struct suspect *suspects; /* by weight */
     size_t count;
+    size_t capacity;
 };
 
 /* The column that speaks for this one: itself, or such as `residency` for GC statistics. */
 size_t leak_judged_column(const struct run *run, size_t column);
 /* `spec` is that of the series, which may be NULL for a call tree. */
 struct verdict leak_judge(const struct column_spec *spec, const struct series *series);
+/* The same in pieces: a verdict without suspects, then those among a range of names. */
+struct verdict leak_begin(const struct column_spec *spec, const struct series *series);
+void leak_judge_names(struct verdict *verdict, const struct series *series, size_t from, size_t to);
 void verdict_free(struct verdict *verdict);
 const struct suspect *verdict_find(const struct verdict *verdict, name_id name);
 

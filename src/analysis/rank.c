@@ -12,6 +12,7 @@ struct entry {
     double score;
     double size;
     struct str name;
+    struct str plain_name;
     size_t band;
 };
 
@@ -42,7 +43,7 @@ static int by_name(const void *left, const void *right)
 {
     const struct entry *a = left;
     const struct entry *b = right;
-    const int order = str_compare(band_name_without_id(a->name), band_name_without_id(b->name));
+    const int order = str_compare(a->plain_name, b->plain_name);
     return order ? order : str_compare(a->name, b->name);
 }
 
@@ -78,6 +79,7 @@ size_t *rank_bands(const struct series *series, enum band_order order, const boo
         if (!is_cut || entry.score > least || (entry.score == least && ties++ < most + 1024)) {
             entry.size = band_size(series, entry.band);
             entry.name = series_band_name(series, entry.band);
+            entry.plain_name = band_name_without_id(entry.name);
             entries[kept++] = entry;
         }
     }

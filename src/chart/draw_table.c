@@ -86,26 +86,17 @@ static void draw_band(const struct list *list, size_t row, struct scene *scene,
     }
 }
 
-static size_t *listed_bands(struct scene *scene, const struct series *series, size_t *count)
-{
-    const struct band_roles *roles = scene_roles(scene, series);
-    bool *eligible = xcalloc(series->band_count, sizeof *eligible);
-    for (size_t band = 0; band < series->band_count; band++)
-        eligible[band] = roles->of_band[band] != BAND_FILTERED_OUT;
-    /* Sorting what cannot be reached before the next frame would be wasted. */
-    const bool needs_all = scene->focus != NO_NAME || scene->view->order == SORT_NAME;
-    size_t *bands = rank_bands(series, scene->view->order, eligible,
-                               needs_all ? SIZE_MAX : scene->scroll[VIEW_TABLE] + 1024, count);
-    free(eligible);
-    return bands;
-}
-
 void draw_table(struct grid *grid, struct box box, struct scene *scene, struct drawing *drawing)
 {
     const struct series *series = scene_series(scene, scene->columns[0]);
     const enum band_order order = scene->view->order;
     size_t count;
-    size_t *bands = listed_bands(scene, series, &count);
+    /* Sorting what no key can reach before the next frame would be wasted. */
+    const bool needs_all =
+        scene->focus != NO_NAME || order == SORT_NAME || scene->view->filter.source;
+    const size_t *bands = scene_ranking(
+        scene, series, needs_all ? SIZE_MAX : scene->scroll[VIEW_TABLE] + (size_t)box.height * 2,
+        &count);
     size_t focus = 0;
     while (focus < count && series->bands[bands[focus]].name != scene->focus)
         focus++;
@@ -142,7 +133,6 @@ void draw_table(struct grid *grid, struct box box, struct scene *scene, struct d
     focused_name.width = list.columns[NAME].width;
     grid_add_effects(grid, focused_name, REVERSE);
     drawing->page = list.box.height;
-    free(bands);
 }
 
 static void draw_change(const struct list *list, size_t row, const struct change *change,

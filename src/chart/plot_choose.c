@@ -237,7 +237,9 @@ static void add_context(struct panel *panel, struct scene *scene)
         if (run->columns[i]->spec.overlay && i != scene->columns[0] &&
             run_column_has_data(run, i)) {
             struct layer *line = add_column_layer(panel, scene, i, slot);
-            line->is_line = line->is_context = line->is_stepped = true;
+            line->is_line = line->is_context = true;
+            /* Over a census it has the same samples, and slopes with it. */
+            line->is_stepped = !panel->is_banded;
             slot = SLOT_REST;
         }
     }

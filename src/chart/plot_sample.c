@@ -148,6 +148,9 @@ static void sample_levels(const struct source *source, double slice_width)
         MIN(plot_x(source->plot, history->slices[history->count - 1].end), source->plot->width);
     if (is_on_plot(source->plot, best->x))
         extend(source, best, (int)best->x, (int)end);
+    /* The last step gets half a gap like the others, but on the plot's edge that may be nothing. */
+    if (source->layers[0].is_stepped && !holds && previous && best->x == source->plot->width - 1)
+        extend(source, best, (int)best->x - source->plot->width / 200, (int)best->x);
     /* A lone sample has no width of its own. */
     if (!previous && is_on_plot(source->plot, best->x))
         extend(source, best, (int)best->x - source->plot->width / 3,

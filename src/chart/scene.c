@@ -7,8 +7,8 @@
 #include "chart/colours.h"
 #include "model/band_name.h"
 
-/* Judging this many bands takes about a millisecond; more are judged less often while live. */
-enum { BANDS_JUDGED_EACH_FRAME = 500 };
+/* A few milliseconds' work. More are judged over several frames, and less often while live. */
+enum { NAMES_JUDGED_EACH_FRAME = 1000 };
 
 /* What a cached result was made from. */
 struct stamp {
@@ -16,6 +16,16 @@ struct stamp {
     uint64_t revision;
     uint64_t settings;
     double time;
+};
+
+struct judgement {
+    struct verdict verdict; /* stands until the next is whole */
+    struct verdict next;
+    struct stamp stamp;
+    size_t names_done;
+    uint64_t aim;
+    bool is_under_way;
+    bool wants_more;
 };
 
 struct scene_cache {
@@ -29,8 +39,10 @@ struct scene_cache {
     const struct calls *calls;
 
     struct band_roles roles;
-    struct stamp verdict_stamp;
-    struct verdict verdict;
+    struct judgement judgement;
+    struct stamp ranking_stamp;
+    size_t *ranking;
+    size_t ranked_count;
     struct stamp tree_stamp;
     struct tree *tree;
     struct stamp flame_stamp;
@@ -63,7 +75,9 @@ static void forget_run(struct scene *scene)
     call_lens_free(&cache->range_lens);
     call_lens_free(&cache->activity_lens);
     free(cache->roles.of_band);
-    verdict_free(&cache->verdict);
+    verdict_free(&cache->judgement.verdict);
+    verdict_free(&cache->judgement.next);
+    free(cache->ranking);
     tree_free(cache->tree);
     tree_free(cache->flame);
     frames_free(&cache->frames);
@@ -199,7 +213,8 @@ bool scene_is_working(const struct scene *scene)
         if (cache->looked_at[i] == cache->aims && is_working)
             return true;
     }
-    return (cache->calls_looked_at == cache->aims && cache->range_lens.is_working) ||
+    return (cache->judgement.aim == cache->aims && cache->judgement.wants_more) ||
+           (cache->calls_looked_at == cache->aims && cache->range_lens.is_working) ||
            (baseline && (baseline->lens.is_working || baseline->call_lens.is_working));
 }
 
@@ -295,22 +310,77 @@ const struct band_roles *scene_roles(struct scene *scene, const struct series *s
     return roles;
 }
 
+/* Moves with every sample; for a live series of many bands, a few dozen times a run. */
+static uint64_t lagging_revision(const struct scene *scene, const struct series *series)
+{
+    if (!scene->subject.is_live || scene->subject.waits ||
+        series->band_count <= NAMES_JUDGED_EACH_FRAME)
+        return series->steps;
+    return series->samples - series->sketch.open_samples;
+}
+
+/* Names outlast any one series, so a judgement goes on by name while the range moves under it. */
 const struct verdict *scene_verdict(struct scene *scene)
 {
-    struct scene_cache *cache = scene->cache;
+    struct judgement *judgement = &scene->cache->judgement;
+    if (judgement->aim == scene->cache->aims)
+        return &judgement->verdict;
+    judgement->aim = scene->cache->aims;
+
     const size_t column = leak_judged_column(scene->run, scene->columns[0]);
     const struct series *series = scene_is_tree(scene) ? NULL : scene_series(scene, column);
-    struct stamp stamp = {.source = UINT64_MAX};
-    if (series) {
-        const bool may_lag = scene->subject.is_live && series->band_count > BANDS_JUDGED_EACH_FRAME;
-        stamp = (struct stamp){series->id, may_lag ? series->sketch.count : series->steps,
-                               2 * series->sketch.doublings + may_lag, 0};
+    const bool is_large =
+        series && series->band_count > NAMES_JUDGED_EACH_FRAME && !scene->subject.waits;
+    const struct stamp stamp = {series ? series->id : UINT64_MAX,
+                                series ? lagging_revision(scene, series) : 0, column, 0};
+    if (judgement->is_under_way && (!is_large || judgement->stamp.settings != column)) {
+        judgement->is_under_way = false;
+        judgement->stamp = (struct stamp){0};
     }
-    if (is_outdated(&cache->verdict_stamp, stamp)) {
-        verdict_free(&cache->verdict);
-        cache->verdict = leak_judge(&scene->run->columns[column]->spec, series);
+
+    if (!judgement->is_under_way && is_outdated(&judgement->stamp, stamp)) {
+        verdict_free(&judgement->next);
+        judgement->next = leak_begin(&scene->run->columns[column]->spec, series);
+        judgement->names_done = 0;
+        judgement->is_under_way = true;
     }
-    return &cache->verdict;
+    judgement->wants_more = false;
+    if (!judgement->is_under_way)
+        return &judgement->verdict;
+
+    const size_t to = is_large ? judgement->names_done + NAMES_JUDGED_EACH_FRAME : SIZE_MAX;
+    if (!is_large || !scene_is_working(scene)) {
+        leak_judge_names(&judgement->next, series, judgement->names_done, to);
+        judgement->names_done = to;
+    }
+    if (judgement->names_done >= scene->run->names.count) {
+        verdict_free(&judgement->verdict);
+        judgement->verdict = judgement->next;
+        judgement->next = (struct verdict){0};
+        judgement->is_under_way = false;
+    }
+    judgement->wants_more = is_large;
+    return &judgement->verdict;
+}
+
+const size_t *scene_ranking(struct scene *scene, const struct series *series, size_t most,
+                            size_t *count)
+{
+    struct scene_cache *cache = scene->cache;
+    const struct view *view = scene->view;
+    const struct stamp stamp = {series->id, lagging_revision(scene, series),
+                                view->pins.revision * SORT_KINDS + view->order, (double)most};
+    if (is_outdated(&cache->ranking_stamp, stamp)) {
+        const struct band_roles *roles = scene_roles(scene, series);
+        bool *eligible = xcalloc(series->band_count, sizeof *eligible);
+        for (size_t band = 0; band < series->band_count; band++)
+            eligible[band] = roles->of_band[band] != BAND_FILTERED_OUT;
+        free(cache->ranking);
+        cache->ranking = rank_bands(series, view->order, eligible, most, &cache->ranked_count);
+        free(eligible);
+    }
+    *count = cache->ranked_count;
+    return cache->ranking;
 }
 
 double scene_sample_time(struct scene *scene)

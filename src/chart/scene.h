@@ -87,7 +87,11 @@ enum view_kind scene_kind(const struct scene *scene);
 /* For a column of a timed tree, its activity; NULL for one of an untimed tree. */
 const struct series *scene_series(struct scene *scene, size_t column);
 const struct band_roles *scene_roles(struct scene *scene, const struct series *series);
+/* With many bands it lags behind, unless the subject waits. */
 const struct verdict *scene_verdict(struct scene *scene);
+/* The first bands that the filter lets through, in the view's order. */
+const size_t *scene_ranking(struct scene *scene, const struct series *series, size_t most,
+                            size_t *count);
 /* The main column's tree, or the stacks of the sample at the cursor (or the peak). */
 const struct tree *scene_tree(struct scene *scene);
 /* The tree of any of the call profile's columns, which the caller frees. */

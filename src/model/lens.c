@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* About four milliseconds' work. A sample costs as much as several entries. */
-enum { ENTRIES_PER_LOOK = 200000, SAMPLE_COST = 8 };
+enum { ENTRIES_PER_LOOK = 60000, SAMPLE_COST = 8 };
 
 void lens_free(struct lens *lens)
 {

@@ -85,6 +85,13 @@ void command_move(struct viewer *viewer, int by)
                              : kind == VIEW_GRAPH && by == -1 ? last
                                                               : 0;
         scene->focus = drawing->targets[present > last ? first : moved(present, by, last)].id;
+        /* Without a focus a table of bands is sorted only as far as it is seen. */
+        if (present > last && first == last && kind == VIEW_TABLE && !scene_is_tree(scene)) {
+            const struct series *series = scene_series(scene, scene->columns[0]);
+            size_t count;
+            const size_t *bands = scene_ranking(scene, series, SIZE_MAX, &count);
+            scene->focus = count > 0 ? series->bands[bands[count - 1]].name : NO_NAME;
+        }
     }
 }
 
@@ -253,6 +260,7 @@ void command_select_suspects(struct viewer *viewer, int by)
 {
     struct scene *scene = &viewer->scene;
     struct view *view = viewer->view;
+    viewer_aim(viewer, true);
     const struct verdict *verdict = scene_verdict(scene);
     (void)by;
     if (verdict->why_not) {
