@@ -244,7 +244,7 @@ static bool baseline_amount(struct test *test, double *amount)
 
 static bool measure_rise(struct test *test)
 {
-    struct decimal now;
+    struct decimal now = {0};
     double before = 0;
     if (!baseline_amount(test, &before) || !measure_amount(test, &now))
         return false;
@@ -289,7 +289,7 @@ static bool choose_column(struct test *test)
 
 static bool measure(struct test *test)
 {
-    struct decimal amount;
+    struct decimal amount = {0};
     if (!choose_column(test))
         return false;
     if (test->kind == LIMIT_GROWTH)

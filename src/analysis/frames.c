@@ -47,12 +47,10 @@ struct frames frames_of(const struct tree *tree)
     struct tally tally = tally_new(tree);
     /* By name: the depth at which it stands on the present path, if path[] still says so. */
     size_t *depth_of = xcalloc(tally.names->count, sizeof *depth_of);
-    name_id *path = NULL;
-    size_t capacity = 0;
+    name_id *path = xcalloc(tree->count, sizeof *path);
     size_t depth = 0;
     for (uint32_t at = tree_next(tree, TREE_ROOT, &depth); at; at = tree_next(tree, at, &depth)) {
         const struct node *node = &tree->nodes[at];
-        RESERVE(path, capacity, depth + 1);
         path[depth] = node->is_thread ? NO_NAME : node->name;
         if (node->is_thread)
             continue;

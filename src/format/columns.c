@@ -104,7 +104,6 @@ static void read_heading(struct parser *parser, struct str line)
     if (table->headings.count < REMEMBERED_HEADINGS || parser->line == table->shape.header)
         names_intern(&table->headings, str_trim(line));
     if (parser->line != table->shape.header) {
-        const bool is_under_header = table->shape.header && parser->line > table->shape.header;
         TELL(parser, add_output, line, false);
         if (table->title.length == 0 && table->names.count == 0 && !str_has(line, "---")) {
             table_split(&table->fields, table_uncommented(line), table->shape.separator);
@@ -136,21 +135,6 @@ static void choose_axis(struct columns *table, const struct fields *first_row)
     }
 }
 
-/* 03/04/2024 is March or April, so such a date is not guessed at. */
-static void warn_of_unread_times(struct parser *parser, const struct fields *first_row)
-{
-    const struct columns *table = parser->state;
-    for (size_t i = 0; i < MIN(first_row->count, table->names.count); i++) {
-        if (!table->shape.is_numeric[i] && ticks_per_second(table->names.items[i]) > 0) {
-            parser_note(parser, NOTE_WARNING,
-                        "\"%.*s\" is no time that heaptop reads, so it is not the axis; write "
-                        "times as in 2024-03-13 10:00:00",
-                        STR_ARG(str_head(first_row->cells[i], 40)));
-            return;
-        }
-    }
-}
-
 /* Digits around slashes or colons, as in 13/03/2024 and 9:05 PM, or under a name such as "date". */
 static bool looks_like_instant(struct str cell, const char *name)
 {
@@ -164,6 +148,7 @@ static bool looks_like_instant(struct str cell, const char *name)
     return joints >= 2 || (digits > 0 && ticks_per_second(name) > 0);
 }
 
+/* 03/04/2024 is March or April, so such a date is not guessed at. */
 static void warn_of_unread_times(struct parser *parser, const struct fields *first_row)
 {
     const struct columns *table = parser->state;
@@ -172,8 +157,8 @@ static void warn_of_unread_times(struct parser *parser, const struct fields *fir
         if (!table->shape.is_numeric[i] &&
             looks_like_instant(cell, i < table->names.count ? table->names.items[i] : "")) {
             parser_note(parser, NOTE_WARNING,
-                        "\"%.*s\" is not read as a time, so rows stand in for it; write ISO 8601, "
-                        "as in 2024-03-13 10:00:00",
+                        "\"%.*s\" is no time that heaptop reads, so it is not the axis; write "
+                        "times as in 2024-03-13 10:00:00 (ISO 8601)",
                         STR_ARG(str_head(cell, 40)));
             return;
         }
@@ -194,8 +179,6 @@ static void begin_run(struct parser *parser, const struct fields *first_row)
     parser_begin_run(parser, &run, NULL, 0);
     TELL(parser, set_title, buffer_str(&table->title));
     warn_of_unread_times(parser, first_row);
-    if (table->axis == NO_AXIS)
-        warn_of_unread_times(parser, first_row);
     table->rows = 0;
     table->first_arrival = parser->arrival;
 
@@ -248,8 +231,6 @@ static void send_cell(struct parser *parser, size_t column)
     const struct str cell = table->fields.cells[column];
     struct decimal value = {0};
     const enum number_status status = table_number(&table->shape, cell, &value);
-    if (table->shape.has_decimal_commas && field_has_thousands_point(cell))
-        value.places = 0;
     if (status == NUMBER_OK)
         parser_send_value(parser, column, table->time, value);
     else if (status == NUMBER_TOO_LARGE)

@@ -59,11 +59,6 @@ static bool is_grouped_by(struct str text, char mark)
     return grouped;
 }
 
-bool field_has_thousands_point(struct str cell)
-{
-    return is_grouped_by(cell, '.');
-}
-
 /* The thousands separator of a number, or zero. */
 static char grouping_mark(struct str cell, char separator)
 {
@@ -144,7 +139,6 @@ static bool take_date(struct str *text, int64_t *seconds)
     int64_t year;
     int64_t month;
     int64_t day;
-    const char *mark = str_starts(str_from(rest, 4), "/") ? "/" : "-";
     if (!take_digits(&rest, 4, 9999, &year) || !take_date_mark(&rest) ||
         !take_digits(&rest, 2, 12, &month) || !take_date_mark(&rest) ||
         !take_digits(&rest, 2, 31, &day))

@@ -231,8 +231,12 @@ static int on_string(void *context, const unsigned char *bytes, size_t length)
 {
     struct parser *parser = context;
     struct firefox *firefox = parser->state;
-    if (firefox->array == STRINGS)
-        return add_item(firefox, parser_frame(parser, json_text(bytes, length)));
+    if (firefox->array == STRINGS) {
+        /* Lean writes "class: message" even where there is no message. */
+        struct str name = json_text(bytes, length);
+        str_take_end(&name, ": ");
+        return add_item(firefox, parser_frame(parser, name));
+    }
     if (firefox->in_threads && firefox->stream.depth == THREAD_DEPTH &&
         str_is(buffer_str(&firefox->table), "name")) {
         const struct str name = json_text(bytes, length);

@@ -155,15 +155,6 @@ struct str table_uncommented(struct str line)
     return str_take(&rest, "#") ? str_trim(rest) : line;
 }
 
-static bool has_decimal_comma(const struct fields *fields)
-{
-    for (size_t i = 0; i < MIN(fields->count, (size_t)MAX_COLUMNS); i++) {
-        if (str_has(fields->cells[i], ",") && is_number(fields->cells[i], ';'))
-            return true;
-    }
-    return false;
-}
-
 static void classify_lines(const struct str *lines, size_t count, struct table_shape *shape,
                            struct fields *fields)
 {
@@ -174,18 +165,19 @@ static void classify_lines(const struct str *lines, size_t count, struct table_s
         if (table_is_row(shape, fields)) {
             shape->first_row = shape->rows++ == 0 ? i + 1 : shape->first_row;
             shape->width = MAX(shape->width, header_width);
-            shape->has_decimal_commas |= shape->separator == ';' && has_decimal_comma(fields);
         } else if (fields->count > 0 && shape->rows > 0) {
             shape->others += !shape->header || !str_equal(lines[i], lines[shape->header - 1]);
         } else if (fields->count > 0) {
             shape->title_lines++;
             table_split(fields, table_uncommented(lines[i]), shape->separator);
             /* In a spreadsheet, units come under the names. */
-            const bool gives_units = shape->separator != BLANKS && shape->header == i && i > 0 &&
-                                     fields->count == header_width;
+            const bool gives_units = shape->separator != BLANKS && shape->header == i &&
+                                     header_is_full && fields->count == header_width;
             if (!gives_units && is_header(shape, fields, lines[i])) {
                 shape->header = i + 1;
                 header_width = fields->count;
+                header_is_full = table_uncommented(lines[i]).at == lines[i].at &&
+                                 tally_cells(fields, shape->separator).texts == fields->count;
             }
         }
     }

@@ -13,7 +13,6 @@ struct table_shape {
     size_t first_row; /* a line number from 1 */
     size_t header;    /* likewise, or zero */
     size_t title_lines;
-    bool has_decimal_commas; /* between semicolons */
     bool is_numeric[MAX_COLUMNS];
 };
 
