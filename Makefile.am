@@ -256,6 +256,7 @@ unit_tests = \
 	tests/unit/test_charts \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
+	tests/unit/test_formats \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
 	tests/unit/test_splits \
