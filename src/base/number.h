@@ -57,18 +57,4 @@ static inline int64_t add_saturating(int64_t a, int64_t b)
 /* Rounds to the nearest integer that fits. */
 int64_t round_saturating(double number);
 
-/*
- * Reads up to 18 digits, which cannot overflow, and returns where they end. The caller guarantees
- * that something other than a digit follows, such as the line's newline.
- */
-static inline const char *scan_digits(const char *at, int64_t *count)
-{
-    const char *const start = at;
-    uint64_t sum = 0;
-    for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
-        sum = sum * 10 + digit;
-    *count = (int64_t)sum;
-    return at - start <= 18 ? at : start;
-}
-
 #endif
