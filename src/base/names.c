@@ -7,8 +7,11 @@
 
 #include "base/alloc.h"
 #include "base/bounds.h"
+#include "base/scan.h"
 
 enum { FIRST_SLOTS = 64, BLOCK_BYTES = 32 * KIB };
+/* A table of fewer slots is kept nearly empty: it fits a cache anyway, and collisions cost time. */
+enum { SPARSE_SLOTS = 8192 };
 
 struct name_slot {
     uint32_t hash;
@@ -26,6 +29,12 @@ uint64_t hash_bytes(struct str bytes)
     return XXH3_64bits(bytes.at, bytes.length);
 }
 
+static inline bool is_named(const struct names *names, name_id id, struct str text)
+{
+    return names->texts[id].length == text.length &&
+           scan_same(names->texts[id].at, text.at, text.length);
+}
+
 /* The slot that holds the text, or the free one where it belongs. */
 static inline struct name_slot *slot_for(const struct names *names, struct str text, uint32_t hash)
 {
@@ -33,7 +42,7 @@ static inline struct name_slot *slot_for(const struct names *names, struct str t
     for (size_t i = hash & mask;; i = (i + 1) & mask) {
         struct name_slot *slot = &names->slots[i];
         if (slot->id_after == 0 ||
-            (slot->hash == hash && str_equal(names->texts[slot->id_after - 1], text)))
+            (slot->hash == hash && is_named(names, slot->id_after - 1, text)))
             return slot;
     }
 }
@@ -80,9 +89,44 @@ name_id names_find(const struct names *names, struct str text)
     return slot_for(names, text, (uint32_t)hash_bytes(text))->id_after - 1;
 }
 
+/* Each pass asks for the memory that the next one reads. */
+void names_find_batch(const struct names *names, const struct str *texts, size_t count,
+                      name_id *ids)
+{
+    const size_t mask = names->slot_count - 1;
+    uint32_t hashes[NAME_BATCH];
+    if (names->count == 0) {
+        for (size_t i = 0; i < count; i++)
+            ids[i] = NO_NAME;
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = (uint32_t)XXH3_64bits(texts[i].at, texts[i].length);
+        __builtin_prefetch(&names->slots[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = hashes[i] & mask;
+        while (names->slots[slot].hash != hashes[i] && names->slots[slot].id_after != 0)
+            slot = (slot + 1) & mask;
+        ids[i] = names->slots[slot].id_after - 1;
+        if (ids[i] != NO_NAME)
+            __builtin_prefetch(&names->texts[ids[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] != NO_NAME) {
+            __builtin_prefetch(names->texts[ids[i]].at);
+            __builtin_prefetch(str_end(names->texts[ids[i]]));
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] != NO_NAME && !is_named(names, ids[i], texts[i]))
+            ids[i] = names_find(names, texts[i]);
+    }
+}
+
 name_id names_intern(struct names *names, struct str text)
 {
-    if (2 * names->count >= names->slot_count)
+    if (names->count * (names->slot_count < SPARSE_SLOTS ? 16 : 2) >= names->slot_count)
         grow_slots(names);
     const uint32_t hash = (uint32_t)hash_bytes(text);
     struct name_slot *slot = slot_for(names, text, hash);

@@ -9,6 +9,8 @@
 typedef uint32_t name_id;
 #define NO_NAME UINT32_MAX
 
+enum { NAME_BATCH = 32 };
+
 /* A zeroed table is empty. */
 struct names {
     struct str *texts; /* by id; each is followed by a NUL and never moves */
@@ -26,6 +28,9 @@ static inline struct str names_text(const struct names *names, name_id id)
 }
 
 name_id names_find(const struct names *names, struct str text);
+/* The same for up to NAME_BATCH texts, whose waits for memory then overlap. */
+void names_find_batch(const struct names *names, const struct str *texts, size_t count,
+                      name_id *ids);
 name_id names_intern(struct names *names, struct str text);
 /* Changes what an id stands for. Neither the old nor the new text finds it afterwards. */
 void names_rename(struct names *names, name_id id, struct str text);

@@ -1,6 +1,7 @@
 /* GHC's heap profile, in every dialect since 1992. */
 #include <stdlib.h>
 
+#include "base/scan.h"
 #include "format/parser.h"
 
 enum { HEAP };
@@ -231,50 +232,85 @@ static void read_line(struct parser *parser, struct str line)
         parser_skip(parser, line);
 }
 
-/* Finds the name before the line's last tab. NO_NAME leaves the line to the slow path. */
-static name_id look_up_band(const struct names *names, const char *at, const char *end)
+/* From a band's tab. Returns the start of the next line, or NULL unless a plain number follows. */
+static inline const char *scan_value(const char *tab, const char *end, int64_t *bytes)
 {
-    const char *tab = memchr(at, '\n', (size_t)(end - at));
-    while (tab > at && *tab != '\t')
-        tab--;
-    return tab > at ? names_find(names, str_between(at, tab)) : NO_NAME;
+    const char *after = scan_count(tab + 1, end, bytes);
+    if (after == tab + 1)
+        return NULL;
+    if (*after == '\n')
+        return after + 1;
+    return after[0] == '\r' && after[1] == '\n' ? after + 2 : NULL;
 }
 
-static const char *read_bands(struct parser *parser, const char *at, const char *end)
+static const char *read_predicted_bands(struct parser *parser, const char *at, const char *end)
 {
     struct hp *hp = parser->state;
-    if (!hp->in_sample || !hp->uses_tabs)
-        return at;
-
-    const struct names *names = parser->names;
+    const struct str *texts = parser->names->texts;
     size_t previous = hp->previous;
     uint64_t lines = 0;
-    while (at < end) {
-        name_id name = hp->successors[previous];
-        struct str text = names_text(names, name);
+    for (;; lines++) {
+        const name_id name = hp->successors[previous];
+        const struct str text = texts[name];
         if (text.length >= (size_t)(end - at) || at[text.length] != '\t' ||
-            memcmp(at, text.at, text.length) != 0) {
-            name = look_up_band(names, at, end);
-            if (name == NO_NAME || name + (size_t)1 >= hp->successor_capacity)
-                break;
-            text = names_text(names, name);
-            hp->successors[previous] = name;
-        }
-
+            !scan_same(at, text.at, text.length))
+            break;
         int64_t bytes;
-        const char *digits = at + text.length + 1;
-        const char *after = scan_digits(digits, &bytes);
-        const char *newline = after + (*after == '\r');
-        if (after == digits || *newline != '\n')
+        const char *next = scan_value(at + text.length, end, &bytes);
+        if (!next)
             break;
         sample_builder_add(&parser->sample, name, bytes);
         previous = name + (size_t)1;
-        at = newline + 1;
-        lines++;
+        at = next;
     }
     hp->previous = previous;
     parser->line += lines;
     return at;
+}
+
+/* Reads `wanted` lines of known bands in any order. False if it stops before that. */
+static bool read_known_bands(struct parser *parser, const char **at, const char *end, size_t wanted)
+{
+    struct hp *hp = parser->state;
+    struct str texts[NAME_BATCH];
+    int64_t values[NAME_BATCH];
+    name_id names[NAME_BATCH];
+    const char *line = *at;
+    size_t count = 0;
+    for (; count < wanted && line < end; count++) {
+        const char *tab = scan_until_control(line, end);
+        const char *next = *tab == '\t' ? scan_value(tab, end, &values[count]) : NULL;
+        if (!next)
+            break;
+        texts[count] = str_between(line, tab);
+        line = next;
+    }
+    if (count == 0)
+        return false;
+
+    names_find_batch(parser->names, texts, count, names);
+    size_t taken = 0;
+    for (; taken < count && names[taken] < hp->successor_capacity - 1; taken++) {
+        sample_builder_add(&parser->sample, names[taken], values[taken]);
+        hp->successors[hp->previous] = names[taken];
+        hp->previous = names[taken] + (size_t)1;
+    }
+    parser->line += taken;
+    *at = taken < count ? texts[taken].at : line;
+    return taken == wanted;
+}
+
+/* Batches start small, since a new name wastes the rest of its batch. */
+static const char *read_bands(struct parser *parser, const char *at, const char *end)
+{
+    const struct hp *hp = parser->state;
+    if (!hp->in_sample || !hp->uses_tabs)
+        return at;
+    for (size_t batch = 1;; batch = MIN(2 * batch, (size_t)NAME_BATCH)) {
+        at = read_predicted_bands(parser, at, end);
+        if (!read_known_bands(parser, &at, end, batch))
+            return at;
+    }
 }
 
 static void lose_place(struct parser *parser)

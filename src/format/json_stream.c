@@ -4,6 +4,8 @@
 
 /* yajl scans an unfinished string again with every slice, so a huge one would take hours. */
 enum { LONGEST_FLAT_STRETCH = 64 * MIB, KEPT_LINE_BYTES = KIB, DEEPEST_JSON = 10000 };
+/* For the same reason, slices are no longer cut at braces within a stretch of this length. */
+enum { LONGEST_CUT_STRETCH = KIB };
 
 static void *allocate(void *context, size_t size)
 {
@@ -62,6 +64,12 @@ int json_stream_close(struct json_stream *stream)
 {
     stream->quiet_bytes = 0;
     return --stream->depth > 0 && !stream->parser->failed;
+}
+
+void json_stream_end_record(struct json_stream *stream)
+{
+    stream->parser->offset = stream->offset + yajl_get_bytes_consumed(stream->handle);
+    stream->is_after_record = true;
 }
 
 static void end_skipped_line(struct json_stream *stream)
@@ -132,11 +140,26 @@ static size_t parse_more(struct json_stream *stream, struct str bytes)
     return used;
 }
 
+/* yajl gets no more than up to the next brace, so that it stops where a record ends. */
+static size_t parse_records(struct json_stream *stream, struct str bytes)
+{
+    const size_t taken = stream->is_after_record ? stream->take_records(stream->parser, bytes) : 0;
+    stream->is_after_record = false;
+    if (taken > 0)
+        return taken;
+
+    const bool may_cut = stream->take_records && stream->quiet_bytes < LONGEST_CUT_STRETCH;
+    const char *brace = may_cut ? memchr(bytes.at, '}', bytes.length) : NULL;
+    const size_t used = parse_more(stream, brace ? str_between(bytes.at, brace + 1) : bytes);
+    stream->is_after_record = stream->is_after_record && brace && stream->stage == JSON_PARSING;
+    return used;
+}
+
 void json_stream_feed(struct json_stream *stream, struct str bytes)
 {
     while (bytes.length > 0 && !stream->parser->failed) {
         stream->parser->offset = stream->offset;
-        const size_t used = stream->stage == JSON_PARSING    ? parse_more(stream, bytes)
+        const size_t used = stream->stage == JSON_PARSING    ? parse_records(stream, bytes)
                             : stream->stage == JSON_SKIPPING ? skip_line(stream, bytes)
                                                              : seek(stream, bytes.at[0]);
         stream->offset += used;

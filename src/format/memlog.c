@@ -1,6 +1,7 @@
 /* Nit's memory.log: allocations and frees by class, added up in slices as memplot does. */
 #include <stdlib.h>
 
+#include "base/scan.h"
 #include "format/parser.h"
 
 enum counter { SIZE_TOTAL, COUNT_TOTAL, ALLOC_SIZE, ALLOC_COUNT, FREE_SIZE, FREE_COUNT, COUNTERS };
@@ -143,9 +144,10 @@ static bool read_time(struct parser *parser, struct str text)
 static inline void count_event(struct parser *parser, name_id name, bool is_free, int64_t size)
 {
     struct memlog *log = parser->state;
-    int64_t *counters = log->classes[name].counters;
-    int64_t *bytes = &counters[is_free ? FREE_SIZE : ALLOC_SIZE];
-    counters[is_free ? FREE_COUNT : ALLOC_COUNT]++;
+    /* Arithmetic, since a branch on the sign would be mispredicted. */
+    int64_t *counters = log->classes[name].counters + (size_t)is_free * (FREE_SIZE - ALLOC_SIZE);
+    int64_t *bytes = &counters[ALLOC_SIZE];
+    counters[ALLOC_COUNT]++;
     if (__builtin_add_overflow(*bytes, size, bytes))
         parser->sample.overflowed = true;
 }
@@ -185,28 +187,45 @@ static void read_line(struct parser *parser, struct str line)
         parser_skip(parser, line);
 }
 
-static const char *read_events(struct parser *parser, const char *at, const char *end)
+/* Reads `wanted` plain events of known classes. False if it stops before that. */
+static bool read_known_events(struct parser *parser, const char **at, const char *end,
+                              size_t wanted)
 {
     const struct memlog *log = parser->state;
-    uint64_t lines = 0;
-    while (at < end && parser->names) {
-        const bool is_free = at[0] == '-';
-        if ((is_free ? !log->has_frees : at[0] != '+') || at[1] != '\t')
+    const char *starts[NAME_BATCH + 1] = {*at};
+    struct str tags[NAME_BATCH];
+    int64_t sizes[NAME_BATCH];
+    name_id names[NAME_BATCH];
+    /* Signs come in no order, so they are tested without a branch. */
+    const char other_sign = log->has_frees ? '-' : '+';
+    size_t count = 0;
+    for (const char *line = *at; count < wanted && line < end; starts[++count] = line) {
+        if (((line[0] ^ '+') * (line[0] ^ other_sign)) != 0 || line[1] != '\t')
             break;
-        int64_t size;
-        const char *tab = scan_digits(at + 2, &size);
-        if (tab == at + 2 || *tab != '\t')
+        const char *tab = scan_count(line + 2, end, &sizes[count]);
+        if (tab == line + 2 || *tab != '\t')
             break;
-        const char *newline = memchr(tab, '\n', (size_t)(end - tab));
-        const name_id name =
-            names_find(parser->names, str_between(tab + 1, newline - (newline[-1] == '\r')));
-        if (name >= log->class_count)
-            break;
-        count_event(parser, name, is_free, size);
-        at = newline + 1;
-        lines++;
+        const char *newline = scan_until_newline(line, end);
+        tags[count] = str_between(tab + 1, newline - (newline[-1] == '\r'));
+        line = newline + 1;
     }
-    parser->line += lines;
+    if (count == 0)
+        return false;
+
+    names_find_batch(parser->names, tags, count, names);
+    size_t taken = 0;
+    for (; taken < count && names[taken] < log->class_count; taken++)
+        count_event(parser, names[taken], *starts[taken] == '-', sizes[taken]);
+    parser->line += taken;
+    *at = starts[taken];
+    return taken == wanted;
+}
+
+/* Batches start small, since a new class wastes the rest of its batch. */
+static const char *read_events(struct parser *parser, const char *at, const char *end)
+{
+    for (size_t batch = 2; parser->names && read_known_events(parser, &at, end, batch);)
+        batch = MIN(2 * batch, (size_t)NAME_BATCH);
     return at;
 }
 

@@ -2,68 +2,12 @@
  */
 #include <stdlib.h>
 
+#include "base/scan.h"
 #include "format/coq.h"
 #include "format/json_stream.h"
-#include "format/trace_nesting.h"
+#include "format/trace_scan.h"
 
-enum { NANOSECOND_PLACES = 3, COUNTER_PLACES = 9, MOST_SUBTIMES = 64 };
-
-/* The values that are kept, then the keys that lead to them. */
-enum key {
-    KEY_NAME,
-    KEY_PHASE,
-    KEY_TIME,
-    KEY_LENGTH,
-    KEY_THREAD_LENGTH,
-    KEY_PROCESS,
-    KEY_THREAD,
-    KEY_ARGUMENT_NAME,
-    KEY_COMMAND,
-    KEY_LINE,
-    KEY_DETAIL,
-    KEY_MINOR,
-    KEY_MAJOR,
-    KEPT_KEYS,
-    KEY_ARGUMENTS = KEPT_KEYS,
-    KEY_SUBTIMES,
-    KEY_OTHER,
-};
-
-struct key_name {
-    struct str text;
-    enum key key;
-};
-
-#define KEY(literal, key)                                                                          \
-    {                                                                                              \
-        {literal, sizeof(literal) - 1}, key                                                        \
-    }
-
-static const struct key_name event_keys[] = {
-    KEY("name", KEY_NAME),   KEY("ph", KEY_PHASE),           KEY("ts", KEY_TIME),
-    KEY("pid", KEY_PROCESS), KEY("tid", KEY_THREAD),         KEY("args", KEY_ARGUMENTS),
-    KEY("dur", KEY_LENGTH),  KEY("tdur", KEY_THREAD_LENGTH),
-};
-
-static const struct key_name argument_keys[] = {
-    KEY("subtimes", KEY_SUBTIMES), KEY("major_words", KEY_MAJOR), KEY("minor_words", KEY_MINOR),
-    KEY("major", KEY_MAJOR),       KEY("minor", KEY_MINOR),       KEY("cmd", KEY_COMMAND),
-    KEY("line", KEY_LINE),         KEY("detail", KEY_DETAIL),     KEY("name", KEY_ARGUMENT_NAME),
-};
-
-/* A piece of the event's text, which may move as it grows. */
-struct extent {
-    size_t start;
-    size_t length;
-};
-
-/* A number among the arguments. Only the phase, which may come later, tells if it is a counter. */
-struct member {
-    struct extent key;
-    struct extent value;
-    struct decimal number;
-    name_id band;
-};
+enum { NANOSECOND_PLACES = 3, COUNTER_PLACES = 9 };
 
 struct trace {
     struct json_stream stream;
@@ -72,19 +16,16 @@ struct trace {
     bool expects_events; /* the next array is the one */
     size_t event_depth;  /* zero outside that array */
 
-    /* The event being read. */
+    struct trace_fields fields;
+    /* Of an event that yajl is reading. */
     struct buffer text;
-    struct extent values[KEPT_KEYS];
-    enum key keys[2]; /* the present one of the event, and of its arguments */
+    enum trace_key keys[2]; /* the present one of the event, and of its arguments */
     struct extent inner_key;
-    struct member *members;
-    size_t member_count;
-    size_t member_capacity;
-    struct trace_subtime subtimes[MOST_SUBTIMES];
-    size_t subtime_count;
 
-    struct names threads;  /* "pid/tid" */
-    struct names counters; /* each followed by its column in counter_columns */
+    uint32_t last_thread;
+    struct str last_ids[2]; /* its pid and tid, within its name */
+    struct names threads;   /* "pid/tid" */
+    struct names counters;  /* each followed by its column in counter_columns */
     size_t counter_columns[MAX_COLUMNS];
     size_t column_count;
     bool has_costs;
@@ -111,20 +52,22 @@ static bool claims_fragment(struct str fragment)
     return has_key(fragment, "\"traceEvents\"") || has_key(fragment, "\"ph\"");
 }
 
-static struct str text_of(const struct trace *trace, struct extent extent)
+static struct str value_of(const struct trace *trace, enum trace_key key)
 {
-    return (struct str){buffer_text(&trace->text) + extent.start, extent.length};
+    return trace_fields_text(&trace->fields, trace->fields.values[key]);
 }
 
-static struct str value_of(const struct trace *trace, enum key key)
+static struct extent keep(struct parser *parser, struct str text)
 {
-    return text_of(trace, trace->values[key]);
-}
-
-static struct extent keep(struct trace *trace, struct str text)
-{
-    const struct extent extent = {trace->text.length, text.length};
+    struct trace *trace = parser->state;
+    if (trace->text.length + text.length > MAX_NAME_BYTES) {
+        parser_note(parser, NOTE_FAILURE, "an event is longer than the limit of %d MiB",
+                    MAX_NAME_BYTES / MIB);
+        return (struct extent){0};
+    }
+    const struct extent extent = {(uint32_t)trace->text.length, (uint32_t)text.length};
     buffer_add(&trace->text, text);
+    trace->fields.text = buffer_text(&trace->text);
     return extent;
 }
 
@@ -147,12 +90,27 @@ static bool add_column(struct parser *parser, const struct column_spec *spec)
     return !parser->failed;
 }
 
+/* Ids are too short for memcmp to pay. */
+static bool is_same_id(struct str a, struct str b)
+{
+    size_t i = 0;
+    while (i < a.length && i < b.length && a.at[i] == b.at[i])
+        i++;
+    return i == a.length && i == b.length;
+}
+
 static uint32_t event_thread(struct parser *parser)
 {
     struct trace *trace = parser->state;
-    buffer_set(&trace->label, value_of(trace, KEY_PROCESS));
+    const struct str pid = value_of(trace, KEY_PROCESS);
+    const struct str tid = value_of(trace, KEY_THREAD);
+    if (trace->threads.count > 0 && is_same_id(pid, trace->last_ids[0]) &&
+        is_same_id(tid, trace->last_ids[1]))
+        return trace->last_thread;
+
+    buffer_set(&trace->label, pid);
     buffer_add_char(&trace->label, '/');
-    buffer_add(&trace->label, value_of(trace, KEY_THREAD));
+    buffer_add(&trace->label, tid);
     const size_t known = trace->threads.count;
     const uint32_t thread = names_intern(&trace->threads, buffer_str(&trace->label));
     if (thread >= MAX_THREADS) {
@@ -162,6 +120,9 @@ static uint32_t event_thread(struct parser *parser)
         TELL(parser, name_thread, thread, str_of(name));
         free(name);
     }
+    trace->last_thread = thread;
+    trace->last_ids[0] = str_head(names_text(&trace->threads, thread), pid.length);
+    trace->last_ids[1] = str_from(names_text(&trace->threads, thread), pid.length + 1);
     return thread;
 }
 
@@ -174,7 +135,8 @@ static void take_metadata(struct parser *parser)
     if (!str_is(value_of(trace, KEY_NAME), "thread_name"))
         return;
     const uint32_t thread = event_thread(parser);
-    char *label = xformat("%.*s (thread %s)", STR_ARG(name), buffer_text(&trace->label));
+    char *label =
+        xformat("%.*s (thread %s)", STR_ARG(name), names_text(&trace->threads, thread).at);
     if (!parser->failed)
         TELL(parser, name_thread, thread, str_of(label));
     free(label);
@@ -183,7 +145,8 @@ static void take_metadata(struct parser *parser)
 static void take_counter(struct parser *parser, struct trace_event *event)
 {
     struct trace *trace = parser->state;
-    if (trace->member_count == 0)
+    const struct trace_fields *fields = &trace->fields;
+    if (fields->member_count == 0)
         return;
     const size_t known = trace->counters.count;
     const name_id counter = names_intern(&trace->counters, value_of(trace, KEY_NAME));
@@ -198,19 +161,20 @@ static void take_counter(struct parser *parser, struct trace_event *event)
             return;
     }
 
-    struct member *const end = trace->members + trace->member_count;
-    for (struct member *member = trace->members; member < end; member++) {
-        if (!parser_decimal(parser, text_of(trace, member->value), &member->number))
+    struct trace_member *const end = fields->members + fields->member_count;
+    for (struct trace_member *member = fields->members; member < end; member++) {
+        if (!parser_decimal(parser, trace_fields_text(fields, member->value), &member->number))
             return;
         event->places = MIN(MAX(event->places, member->number.places), COUNTER_PLACES);
     }
-    for (struct member *member = trace->members; member < end; member++) {
-        member->band = parser_band(parser, text_of(trace, member->key));
+    for (struct trace_member *member = fields->members; member < end; member++) {
+        member->band = parser_band(parser, trace_fields_text(fields, member->key));
         if (!decimal_rescale(member->number, event->places, &member->number.digits))
             parser_note(parser, NOTE_FAILURE, "a counter overflows the limit of 63 bits");
     }
     event->thread = (uint32_t)trace->counter_columns[counter];
-    for (const struct member *member = trace->members; member < end && !parser->failed; member++) {
+    for (const struct trace_member *member = fields->members; member < end && !parser->failed;
+         member++) {
         event->phase = member + 1 < end ? TRACE_COUNTER : TRACE_LAST_COUNTER;
         event->name = member->band;
         event->length = member->number.digits;
@@ -233,11 +197,19 @@ static void read_costs(struct parser *parser, struct trace_event *event)
     }
 }
 
-static bool read_nanoseconds(const struct trace *trace, enum key key, int64_t *nanoseconds)
+static bool read_nanoseconds(const struct trace *trace, enum trace_key key, int64_t *nanoseconds)
 {
     /* Half the range, so that no difference of two times overflows. */
-    return parse_scaled(value_of(trace, key), NANOSECOND_PLACES, nanoseconds) == NUMBER_OK &&
-           *nanoseconds < INT64_MAX / 2 && *nanoseconds > INT64_MIN / 2;
+    const int64_t limit = INT64_MAX / 2;
+    const struct str text = value_of(trace, key);
+    int64_t whole;
+    if (text.length > 0 && scan_count(text.at, str_end(text), &whole) == str_end(text) &&
+        whole < limit / 1000) {
+        *nanoseconds = whole * 1000;
+        return true;
+    }
+    return parse_scaled(text, NANOSECOND_PLACES, nanoseconds) == NUMBER_OK &&
+           *nanoseconds < limit && *nanoseconds >= -limit;
 }
 
 /* clang appends a sum for each name, on an invented thread, starting at zero. */
@@ -263,47 +235,52 @@ static void take_span(struct parser *parser, struct trace_event *event)
     if (name.length > 0 || event->phase != TRACE_END)
         event->name = parser_frame(parser, name.length > 0 ? name : STR("(unnamed)"));
     event->label = event->name;
-    if (trace->values[KEY_COMMAND].length > 0 && str_is(name, "command")) {
+    if (trace->fields.values[KEY_COMMAND].length > 0 && str_is(name, "command")) {
         coq_command_label(&trace->label, value_of(trace, KEY_COMMAND), value_of(trace, KEY_LINE));
         event->label = parser_frame(parser, buffer_str(&trace->label));
     }
-    if (trace->values[KEY_DETAIL].length > 0)
+    if (trace->fields.values[KEY_DETAIL].length > 0)
         event->detail = parser_frame(parser, value_of(trace, KEY_DETAIL));
     if (event->phase != TRACE_BEGIN)
         read_costs(parser, event);
     if (!parser->failed)
-        nesting_add(trace->nesting, event, trace->subtimes, trace->subtime_count);
+        nesting_add(trace->nesting, event, trace->fields.subtimes, trace->fields.subtime_count);
 }
 
 static void take_event(struct parser *parser)
 {
     struct trace *trace = parser->state;
     const struct str phase = value_of(trace, KEY_PHASE);
-    const char *drawn = phase.length == 1 ? memchr("BEXC", phase.at[0], 4) : NULL;
+    const char letter = phase.length == 1 ? phase.at[0] : '\0';
+    const bool drawn = letter == 'B' || letter == 'E' || letter == 'X' || letter == 'C';
     struct trace_event event = {.costs = {-1, -1}, .name = NO_NAME, .detail = NO_NAME};
-    if (str_is(phase, "M")) {
+    if (letter == 'M') {
         take_metadata(parser);
     } else if (phase.length == 1 && !drawn) {
         trace->undrawn_events++;
     } else if (!drawn || !read_nanoseconds(trace, KEY_TIME, &event.time)) {
-        parser->offset += yajl_get_bytes_consumed(trace->stream.handle);
         parser_note(parser, NOTE_SKIPPED, "an event without a usable \"ph\" and \"ts\"");
-        parser->offset = trace->stream.offset;
-    } else if (*drawn == 'C') {
+    } else if (letter == 'C') {
         take_counter(parser, &event);
     } else {
-        event.phase = *drawn == 'B' ? TRACE_BEGIN : *drawn == 'E' ? TRACE_END : TRACE_COMPLETE;
+        event.phase = letter == 'B' ? TRACE_BEGIN : letter == 'E' ? TRACE_END : TRACE_COMPLETE;
         take_span(parser, &event);
     }
 }
 
-static inline enum key find_key(const struct key_name *keys, size_t count, struct str text)
+static size_t take_plain_events(struct parser *parser, struct str bytes)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (str_equal(keys[i].text, text))
-            return keys[i].key;
+    struct trace *trace = parser->state;
+    size_t used = 0;
+    while (!parser->failed) {
+        const size_t length = trace_scan_event(parser, str_from(bytes, used), &trace->fields);
+        if (length == 0)
+            break;
+        used += length;
+        parser->offset = trace->stream.offset + used;
+        take_event(parser);
     }
-    return KEY_OTHER;
+    return used;
 }
 
 /* 0 among an event's keys, 1 among its arguments, 2 among subtimes; more elsewhere. */
@@ -322,40 +299,36 @@ static int on_key(void *context, const unsigned char *bytes, size_t length)
     const struct str text = json_text(bytes, length);
     const size_t level = level_in_event(trace);
     if (level == 0)
-        trace->keys[0] = find_key(event_keys, COUNT_OF(event_keys), text);
+        trace->keys[0] = trace_event_key(text);
     else if (level == 1)
-        trace->keys[1] = find_key(argument_keys, COUNT_OF(argument_keys), text);
+        trace->keys[1] = trace_argument_key(text);
     else if (trace->stream.depth == 1)
         trace->expects_events = str_is(text, "traceEvents");
     if (level == 1 || level == 2)
-        trace->inner_key = keep(trace, text);
+        trace->inner_key = keep(context, text);
     return 1;
 }
 
 static int on_string(void *context, const unsigned char *bytes, size_t length)
 {
-    struct parser *parser = context;
-    struct trace *trace = parser->state;
+    struct trace *trace = ((struct parser *)context)->state;
+    struct trace_fields *fields = &trace->fields;
     const struct str text = json_text(bytes, length);
     const size_t level = level_in_event(trace);
-    if (level < 2 && trace->keys[level] < KEPT_KEYS) {
-        trace->values[trace->keys[level]] = keep(trace, text);
-    } else if (level == 2 && trace->subtime_count < MOST_SUBTIMES) {
-        struct trace_subtime *subtime = &trace->subtimes[trace->subtime_count];
-        subtime->name = parser_frame(parser, text_of(trace, trace->inner_key));
-        trace->subtime_count += coq_subtime(text, &subtime->nanoseconds, &subtime->calls);
-    }
+    if (level < 2 && trace->keys[level] < KEPT_KEYS)
+        fields->values[trace->keys[level]] = keep(context, text);
+    else if (level == 2)
+        trace_fields_add_subtime(fields, context, trace_fields_text(fields, trace->inner_key),
+                                 text);
     return 1;
 }
 
 static int on_number(void *context, const char *text, size_t length)
 {
     struct trace *trace = ((struct parser *)context)->state;
-    if (level_in_event(trace) == 1 && trace->member_count < MAX_BANDS) {
-        RESERVE(trace->members, trace->member_capacity, trace->member_count + 1);
-        trace->members[trace->member_count++] = (struct member){
-            .key = trace->inner_key, .value = keep(trace, (struct str){text, length})};
-    }
+    if (level_in_event(trace) == 1)
+        trace_fields_add_member(&trace->fields, trace->inner_key,
+                                keep(context, (struct str){text, length}));
     return on_string(context, (const unsigned char *)text, length);
 }
 
@@ -366,10 +339,10 @@ static int on_map(void *context)
         trace->in_object = true;
     if (trace->stream.depth + 1 == trace->event_depth) {
         buffer_truncate(&trace->text, 0);
-        memset(trace->values, 0, sizeof trace->values);
+        trace_fields_clear(&trace->fields);
+        trace->fields.text = buffer_text(&trace->text);
         trace->keys[0] = trace->keys[1] = KEY_OTHER;
         trace->inner_key = (struct extent){0};
-        trace->member_count = trace->subtime_count = 0;
     }
     return json_stream_open(&trace->stream);
 }
@@ -394,8 +367,10 @@ static int on_array(void *context)
 static int on_map_end(void *context)
 {
     struct trace *trace = ((struct parser *)context)->state;
-    if (trace->stream.depth == trace->event_depth)
+    if (trace->stream.depth == trace->event_depth) {
+        json_stream_end_record(&trace->stream);
         take_event(context);
+    }
     return json_stream_close(&trace->stream);
 }
 
@@ -435,7 +410,10 @@ static void start(struct parser *parser, struct str text)
     };
     (void)text;
     ((struct trace *)parser->state)->stream =
-        (struct json_stream){.parser = parser, .callbacks = &callbacks, .restart = restart};
+        (struct json_stream){.parser = parser,
+                             .callbacks = &callbacks,
+                             .restart = restart,
+                             .take_records = take_plain_events};
 }
 
 static void feed(struct parser *parser, struct str bytes)
@@ -474,7 +452,7 @@ static void release(struct parser *parser)
     nesting_free(trace->nesting);
     names_free(&trace->threads);
     names_free(&trace->counters);
-    free(trace->members);
+    free(trace->fields.members);
     buffer_free(&trace->text);
     buffer_free(&trace->label);
 }

@@ -5,7 +5,7 @@
 
 #include "base/select.h"
 
-enum { DETAILED_BANDS = 192 };
+enum { DETAILED_BANDS = 192, PREFETCHED_BANDS = 12 };
 
 struct series *series_new(const struct names *names, const struct pins *pins, bool is_flow,
                           double step)
@@ -115,6 +115,17 @@ static void close_window(struct series *series)
     free(zeros);
 }
 
+/* Thousands of bands outgrow the cache, and a sparse sample visits them in no steady order. */
+static void prefetch_band(const struct series *series, name_id name)
+{
+    const size_t index = series_band_of(series, name);
+    if (index == NO_BAND)
+        return;
+    __builtin_prefetch(&series->bands[index]);
+    __builtin_prefetch(&series->bands[index].window_high);
+    __builtin_prefetch(&series->bands[index].sum_of_times);
+}
+
 /*
  * The trapezoid between two steps is the sum of two triangles. This adds the later step's; the
  * earlier one's is added here for bands in both, and by finish_vanished for the rest.
@@ -125,6 +136,8 @@ static size_t measure_bands(struct series *series, const struct sample *sample, 
     const uint64_t step = series->steps;
     size_t carried = 0;
     for (size_t i = 0; i < sample->count; i++) {
+        if (i + PREFETCHED_BANDS < sample->count)
+            prefetch_band(series, sample->names[i + PREFETCHED_BANDS]);
         const int64_t value = sample->values[i];
         size_t index = series_band_of(series, sample->names[i]);
         if (index == NO_BAND)
