@@ -101,6 +101,7 @@ library_sources = \
 	src/base/number.c src/base/number.h \
 	src/base/pattern.c src/base/pattern.h \
 	src/base/progress.c src/base/progress.h \
+	src/base/scan.h \
 	src/base/select.c src/base/select.h \
 	src/base/sorter.c src/base/sorter.h \
 	src/base/str.c src/base/str.h \
@@ -171,7 +172,9 @@ library_sources = \
 	src/format/stats_row.c src/format/stats_row.h \
 	src/format/table.c src/format/table.h \
 	src/format/trace.c \
+	src/format/trace_fields.c src/format/trace_fields.h \
 	src/format/trace_nesting.c src/format/trace_nesting.h \
+	src/format/trace_scan.c src/format/trace_scan.h \
 	src/input/child.c src/input/child.h \
 	src/input/claim.c src/input/claim.h \
 	src/input/relay.c src/input/relay.h \
