@@ -129,6 +129,9 @@ library_sources = \
 	src/chart/plot_choose.c \
 	src/chart/plot_sample.c \
 	src/chart/scene.c src/chart/scene.h \
+	src/chart/scene_bands.c \
+	src/chart/scene_cache.h \
+	src/chart/scene_tree.c \
 	src/chart/style.c src/chart/style.h \
 	src/chart/view.c src/chart/view.h \
 	src/export/cairo.c \
