@@ -12,6 +12,17 @@ struct class
     int64_t counters[COUNTERS];
 };
 
+enum { MEMO_BITS = 13, SHORTEST_MEMO = 8, LONGEST_MEMO = 50 };
+
+/* Most classes have one size, so the same few lines come again and again. */
+struct memo {
+    int64_t size;
+    name_id name;
+    bool is_free;
+    uint8_t length;
+    char line[LONGEST_MEMO];
+};
+
 struct memlog {
     int64_t slice_nanoseconds;
     int64_t slice;
@@ -19,6 +30,7 @@ struct memlog {
     struct class *classes; /* by name */
     size_t class_count;
     size_t class_capacity;
+    struct memo *memos; /* by a hash of the line; a newer one replaces an older */
 };
 
 static const struct run_spec run = {
@@ -79,9 +91,11 @@ static void begin_run(struct parser *parser)
 {
     struct memlog *log = parser->state;
     free(log->classes);
+    free(log->memos);
     const double seconds = parser->slice > 0 ? parser->slice : 0.1;
     *log = (struct memlog){
         .slice_nanoseconds = MAX(round_saturating(seconds * NANOSECONDS_PER_SECOND), 1),
+        .memos = xcalloc((size_t)1 << MEMO_BITS, sizeof *log->memos),
     };
     parser_begin_run(parser, &run, NULL, 0);
     define_columns(parser);
@@ -187,45 +201,58 @@ static void read_line(struct parser *parser, struct str line)
         parser_skip(parser, line);
 }
 
-/* Reads `wanted` plain events of known classes. False if it stops before that. */
-static bool read_known_events(struct parser *parser, const char **at, const char *end,
-                              size_t wanted)
+/* False unless it is a plain event of a known class. A newline follows the line. */
+static bool scan_event(const struct parser *parser, struct str line, struct memo *event)
 {
     const struct memlog *log = parser->state;
-    const char *starts[NAME_BATCH + 1] = {*at};
-    struct str tags[NAME_BATCH];
-    int64_t sizes[NAME_BATCH];
-    name_id names[NAME_BATCH];
-    /* Signs come in no order, so they are tested without a branch. */
-    const char other_sign = log->has_frees ? '-' : '+';
-    size_t count = 0;
-    for (const char *line = *at; count < wanted && line < end; starts[++count] = line) {
-        if (((line[0] ^ '+') * (line[0] ^ other_sign)) != 0 || line[1] != '\t')
-            break;
-        const char *tab = scan_count(line + 2, end, &sizes[count]);
-        if (tab == line + 2 || *tab != '\t')
-            break;
-        const char *newline = scan_until_newline(line, end);
-        tags[count] = str_between(tab + 1, newline - (newline[-1] == '\r'));
-        line = newline + 1;
-    }
-    if (count == 0)
+    const char *end = str_end(line);
+    event->is_free = line.at[0] == '-';
+    if ((event->is_free ? !log->has_frees : line.at[0] != '+') || line.at[1] != '\t')
         return false;
-
-    names_find_batch(parser->names, tags, count, names);
-    size_t taken = 0;
-    for (; taken < count && names[taken] < log->class_count; taken++)
-        count_event(parser, names[taken], *starts[taken] == '-', sizes[taken]);
-    parser->line += taken;
-    *at = starts[taken];
-    return taken == wanted;
+    const char *tab = scan_count(line.at + 2, end, &event->size);
+    if (tab == line.at + 2 || *tab != '\t')
+        return false;
+    event->name = names_find(parser->names, str_between(tab + 1, end - (end[-1] == '\r')));
+    return event->name < log->class_count;
 }
 
-/* Batches start small, since a new class wastes the rest of its batch. */
+/* NULL if the line is too short or too long to be remembered. */
+static inline struct memo *memo_for(const struct memlog *log, struct str line)
+{
+    if (line.length < SHORTEST_MEMO || line.length > LONGEST_MEMO)
+        return NULL;
+    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
+    const size_t last = line.length - sizeof(uint64_t);
+    uint64_t hash = scan_word(line.at) * odd;
+    hash = (hash ^ scan_word(line.at + last / 2)) * odd;
+    hash = (hash ^ scan_word(line.at + last)) * odd;
+    return &log->memos[hash >> (64 - MEMO_BITS)];
+}
+
 static const char *read_events(struct parser *parser, const char *at, const char *end)
 {
-    for (size_t batch = 2; parser->names && read_known_events(parser, &at, end, batch);)
-        batch = MIN(2 * batch, (size_t)NAME_BATCH);
+    const struct memlog *log = parser->state;
+    if (!parser->names)
+        return at;
+    uint64_t lines = 0;
+    for (; at < end; lines++) {
+        const struct str line = str_between(at, scan_until_newline(at, end));
+        struct memo *memo = memo_for(log, line);
+        if (memo && memo->length == line.length && scan_same(memo->line, at, line.length)) {
+            count_event(parser, memo->name, memo->is_free, memo->size);
+        } else {
+            struct memo event = {.length = (uint8_t)line.length};
+            if (!scan_event(parser, line, &event))
+                break;
+            count_event(parser, event.name, event.is_free, event.size);
+            if (memo) {
+                *memo = event;
+                memcpy(memo->line, at, line.length);
+            }
+        }
+        at = str_end(line) + 1;
+    }
+    parser->line += lines;
     return at;
 }
 
@@ -237,7 +264,9 @@ static void finish(struct parser *parser)
 
 static void release(struct parser *parser)
 {
-    free(((struct memlog *)parser->state)->classes);
+    struct memlog *log = parser->state;
+    free(log->classes);
+    free(log->memos);
 }
 
 const struct format memlog_format = {

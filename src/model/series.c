@@ -144,13 +144,14 @@ static size_t measure_bands(struct series *series, const struct sample *sample, 
             index = add_band(series, sample->names[i], value);
         struct band *band = &series->bands[index];
 
-        const bool is_carried = band->last_step + 1 == step && band->presence > 0;
-        const double before = is_carried ? (double)band->latest : 0;
+        /* Written to need no branches: bands come and go, and rise and fall, at random. */
+        const bool is_carried = (band->last_step + 1 == step) & (band->presence > 0);
+        const double before = (double)(band->latest * is_carried);
         const double now = (double)value;
         const double shifted = now - (double)band->first;
         carried += is_carried;
         band->area += (before + now) * half_width;
-        band->fallen += MAX(before - now, 0);
+        band->fallen += (before - now + fabs(before - now)) / 2;
         band->sum += shifted;
         band->sum_of_squares += shifted * shifted;
         band->sum_by_time += shifted * time;
@@ -170,9 +171,9 @@ static void finish_vanished(struct series *series, double half_width, bool is_br
 {
     for (size_t i = 0; i < series->step_band_count; i++) {
         struct band *band = &series->bands[series->band_after[series->step_bands[i]] - 1];
-        const double before = band->last_step == series->steps ? 0 : (double)band->latest;
+        const double before = (double)(band->latest * (band->last_step != series->steps));
         band->area += before * half_width;
-        band->fallen += is_bracket ? 0 : MAX(before, 0);
+        band->fallen += is_bracket ? 0 : (before + fabs(before)) / 2;
     }
 }
 
