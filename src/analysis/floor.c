@@ -168,8 +168,10 @@ void floor_averaged(struct floor_line *blocks, const struct floor_line *line, si
     for (size_t i = 0, first = line->count % size; i < blocks->count; i++, first += size) {
         blocks->times[i] = blocks->lows[i] = 0;
         for (size_t j = first; j < first + size; j++) {
-            blocks->times[i] += line->times[j] / (double)size;
-            blocks->lows[i] += line->lows[j] / (double)size;
+            blocks->times[i] += line->times[j];
+            blocks->lows[i] += line->lows[j];
         }
+        blocks->times[i] /= (double)size;
+        blocks->lows[i] /= (double)size;
     }
 }

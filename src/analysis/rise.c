@@ -161,6 +161,14 @@ static bool ends_higher(const struct floor_line *line, size_t first)
            early / (double)quarter;
 }
 
+/* Another: a ramp through the first half of the points already fits much better than any leak. */
+static bool has_levelled(const struct stretch *stretch)
+{
+    const size_t last = stretch->count - 1;
+    return last / 4 >= FEWEST_POINTS &&
+           fit_ramp(stretch, 0, last / 2).error < fit_ramp(stretch, 0, last).error / 2;
+}
+
 /* Otherwise a short stretch could be the way up one more tooth. One high point is only a spike. */
 static bool passes_earlier_highs(const struct floor_line *line, size_t first, double rise)
 {
@@ -198,6 +206,8 @@ static bool rises_steadily(const struct floor_line *line, double usual_fall, dou
         claim.usual_fall = usual_fall;
         claim.handicap = handicap + (i > 0 ? warm_up_handicap : 0);
         stretch_of(&claim.stretch, line, first);
+        if (has_levelled(&claim.stretch))
+            continue;
         fit_leak(&claim);
         if (claim.rise > 2 * usual_fall &&
             claim.stretch.spread > error_to_beat(&claim, 2 * firm_margin) &&
@@ -226,6 +236,8 @@ static bool rises_in_stairs(const struct floor_line *line, double usual_fall,
 {
     const size_t last = line->count - 1;
     const double rise = line->lows[last] - floor_lowest(line, 0, last);
+    if (rise < 10 * usual_fall)
+        return false;
     const double least_jump = MAX(MAX(4.5 * usual_change(line), 2 * usual_fall), rise / 50);
     size_t stairs = 0;
     size_t jumps = 0;
@@ -252,8 +264,7 @@ static bool rises_in_stairs(const struct floor_line *line, double usual_fall,
     const double later_rise = line->lows[last] - line->lows[(first_jump + last_jump) / 2];
     /* A few steps at odd times are separate events, such as constants being evaluated. */
     const bool is_habit = stairs >= FEWEST_STAIRS && longest_rest <= 0.35 * span;
-    if (!is_habit || jumps > 2 * stairs || rise < 10 * usual_fall || climbed < 0.6 * rise ||
-        later_rise < rise / 4 ||
+    if (!is_habit || jumps > 2 * stairs || climbed < 0.6 * rise || later_rise < rise / 4 ||
         rest > MIN(1.25 * longest_rest + span / (double)last, 0.3 * span) ||
         line->times[last] - line->times[first_jump] < 0.3 * span)
         return false;
@@ -355,6 +366,14 @@ static double usual_fall_of(const struct series *series, size_t band)
     return MAX(series_band_fallen(series, band) - largest, 0) / (double)series->samples;
 }
 
+/* How far the mean of the last quarter is above the lowest mean of an earlier one. */
+static double last_quarter_gain(const struct floor_line *line)
+{
+    struct floor_line quarters;
+    floor_averaged(&quarters, line, line->count / 4);
+    return quarters.lows[quarters.count - 1] - floor_lowest(&quarters, 0, quarters.count - 1);
+}
+
 bool rise_find(const struct series *series, const struct ending *ending, size_t band,
                struct suspect *suspect)
 {
@@ -364,6 +383,8 @@ bool rise_find(const struct series *series, const struct ending *ending, size_t 
     if (floor_lowest(&line, late, line.count) <= floor_lowest(&line, 0, late))
         return false;
     const double usual_fall = usual_fall_of(series, band);
+    if (last_quarter_gain(&line) <= 1.3 * usual_fall)
+        return false;
     return rises_steadily(&line, usual_fall, 0, suspect) ||
            rises_in_stairs(&line, usual_fall, suspect) ||
            (usual_fall > 0 && rises_under_teeth(&line, usual_fall, suspect));

@@ -99,108 +99,108 @@ void list_files(const char *directory, struct words *paths)
     sort_array((void *)paths->items, paths->count, sizeof *paths->items, compare_paths);
 }
 
-struct viewer *viewer_new(void)
+struct reading *reading_new(void)
 {
-    struct viewer *viewer = xcalloc(1, sizeof *viewer);
-    viewer->view = view_new();
-    assert_true(theme_named(STR("dark"), &viewer->style.theme));
-    viewer->scene = (struct scene){.view = &viewer->view, .style = &viewer->style};
-    viewer->profile = profile_new(
-        &(struct profile_options){.pins = &viewer->view.pins, .journal_budget = UINT64_MAX});
-    viewer->reader = reader_new(&(struct reader_options){0}, &viewer->profile->sink);
-    return viewer;
+    struct reading *reading = xcalloc(1, sizeof *reading);
+    reading->view = view_new();
+    assert_true(theme_named(STR("dark"), &reading->style.theme));
+    reading->scene = (struct scene){.view = &reading->view, .style = &reading->style};
+    reading->profile = profile_new(
+        &(struct profile_options){.pins = &reading->view.pins, .journal_budget = UINT64_MAX});
+    reading->reader = reader_new(&(struct reader_options){0}, &reading->profile->sink);
+    return reading;
 }
 
-void viewer_free(struct viewer *viewer)
+void reading_free(struct reading *reading)
 {
-    scene_free(&viewer->scene);
-    reader_free(viewer->reader);
-    profile_free(viewer->profile);
-    view_free(&viewer->view);
-    buffer_free(&viewer->output);
-    free(viewer);
+    scene_free(&reading->scene);
+    reader_free(reading->reader);
+    profile_free(reading->profile);
+    view_free(&reading->view);
+    buffer_free(&reading->output);
+    free(reading);
 }
 
-void viewer_feed(struct viewer *viewer, struct str bytes)
+void reading_feed(struct reading *reading, struct str bytes)
 {
     /* A copy of the exact size, so that a sanitizer sees a parser read past it or hold on to it. */
     char *copy = memcpy(xresize(NULL, MAX(bytes.length, 1), 1), bytes.at, bytes.length);
-    reader_feed(viewer->reader, (struct str){copy, bytes.length}, 0);
+    reader_feed(reading->reader, (struct str){copy, bytes.length}, 0);
     free(copy);
 }
 
-struct viewer *viewer_of(struct str bytes)
+struct reading *reading_of(struct str bytes)
 {
-    struct viewer *viewer = viewer_new();
-    viewer_feed(viewer, bytes);
-    reader_finish(viewer->reader);
-    return viewer;
+    struct reading *reading = reading_new();
+    reading_feed(reading, bytes);
+    reader_finish(reading->reader);
+    return reading;
 }
 
-struct viewer *viewer_of_file(const char *path)
+struct reading *reading_of_file(const char *path)
 {
     struct buffer bytes = file_bytes(path);
-    struct viewer *viewer = viewer_of(buffer_str(&bytes));
+    struct reading *reading = reading_of(buffer_str(&bytes));
     buffer_free(&bytes);
-    return viewer;
+    return reading;
 }
 
-struct viewer *viewer_of_case(const char *name)
+struct reading *reading_of_case(const char *name)
 {
     char *directory = source_path("tests/cases");
     char *path = xformat("%s/%s", directory, name);
-    struct viewer *viewer = viewer_of_file(path);
+    struct reading *reading = reading_of_file(path);
     free(path);
     free(directory);
-    return viewer;
+    return reading;
 }
 
-struct run *viewer_run(const struct viewer *viewer)
+struct run *reading_run(const struct reading *reading)
 {
-    return profile_run(viewer->profile);
+    return profile_run(reading->profile);
 }
 
-struct scene *viewer_scene(struct viewer *viewer)
+struct scene *reading_scene(struct reading *reading)
 {
-    scene_aim(&viewer->scene,
-              (struct subject){.run = viewer_run(viewer), .name = "input", .waits = true});
-    return &viewer->scene;
+    scene_aim(&reading->scene,
+              (struct subject){.run = reading_run(reading), .name = "input", .waits = true});
+    return &reading->scene;
 }
 
-const struct series *viewer_series(struct viewer *viewer)
+const struct series *reading_series(struct reading *reading)
 {
-    struct scene *scene = viewer_scene(viewer);
+    struct scene *scene = reading_scene(reading);
     assert_true(scene->column_count > 0);
     return scene_series(scene, scene->columns[0]);
 }
 
-const char *viewer_export(struct viewer *viewer, const char *kind)
+const char *reading_export(struct reading *reading, const char *kind)
 {
     const struct exporter *exporter = exporter_named(str_of(kind));
-    struct scene *scene = viewer_scene(viewer);
-    if (scene->column_count == 0 || !exporter_accepts(exporter, scene, &viewer->output))
+    struct scene *scene = reading_scene(reading);
+    if (scene->column_count == 0 || !exporter_accepts(exporter, scene, &reading->output))
         return NULL;
 
     struct outfile file = {.fd = temporary_file()};
     exporter->write(
         &(struct export_job){.file = &file, .scene = scene, .run_number = 1, .is_first = true});
-    buffer_truncate(&viewer->output, 0);
+    buffer_truncate(&reading->output, 0);
     assert_true(lseek(file.fd, 0, SEEK_SET) == 0);
-    assert_true(read_to_end(file.fd, LARGEST_FILE, &viewer->output));
-    buffer_add(&viewer->output, buffer_str(&file.text));
+    assert_true(read_to_end(file.fd, LARGEST_FILE, &reading->output));
+    buffer_add(&reading->output, buffer_str(&file.text));
     buffer_free(&file.text);
     close_fd(&file.fd);
-    return buffer_text(&viewer->output);
+    return buffer_text(&reading->output);
 }
 
-const char *viewer_page(struct viewer *viewer, int width, int height)
+const char *reading_page(struct reading *reading, int width, int height)
 {
-    struct grid grid = grid_new(width, height, &viewer->style);
-    draw_page(&grid, viewer_scene(viewer));
-    buffer_truncate(&viewer->output, 0);
-    grid_write(&grid, &viewer->output);
+    struct grid grid = grid_new(width, height, &reading->style);
+    draw_page(&grid, reading_scene(reading));
+    buffer_truncate(&reading->output, 0);
+    grid_write(&grid, &reading->output);
     grid_free(&grid);
-    return buffer_text(&viewer->output);
+    return buffer_text(&reading->output);
 }
 
 size_t band_named(const struct series *series, const char *name)

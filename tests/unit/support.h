@@ -38,8 +38,8 @@ struct buffer file_bytes(const char *path);
 /* Every file in and below the directory, in order. */
 void list_files(const char *directory, struct words *paths);
 
-/* An input and a view of it. */
-struct viewer {
+/* An input as it has been read, and a view of it. */
+struct reading {
     struct view view;
     struct style style;
     struct scene scene;
@@ -48,21 +48,21 @@ struct viewer {
     struct buffer output;
 };
 
-struct viewer *viewer_new(void);
-void viewer_free(struct viewer *viewer);
-void viewer_feed(struct viewer *viewer, struct str bytes);
+struct reading *reading_new(void);
+void reading_free(struct reading *reading);
+void reading_feed(struct reading *reading, struct str bytes);
 /* These three have read to the end. */
-struct viewer *viewer_of(struct str bytes);
-struct viewer *viewer_of_file(const char *path);
-struct viewer *viewer_of_case(const char *name);
+struct reading *reading_of(struct str bytes);
+struct reading *reading_of_file(const char *path);
+struct reading *reading_of_case(const char *name);
 
-struct run *viewer_run(const struct viewer *viewer);
+struct run *reading_run(const struct reading *reading);
 /* Aimed at the last run, through the view as it is now. */
-struct scene *viewer_scene(struct viewer *viewer);
-const struct series *viewer_series(struct viewer *viewer);
+struct scene *reading_scene(struct reading *reading);
+const struct series *reading_series(struct reading *reading);
 /* NULL if the input cannot be written so. Both results are valid until the next such call. */
-const char *viewer_export(struct viewer *viewer, const char *kind);
-const char *viewer_page(struct viewer *viewer, int width, int height);
+const char *reading_export(struct reading *reading, const char *kind);
+const char *reading_page(struct reading *reading, int width, int height);
 
 /* These fail the test if there is none of that name. */
 size_t band_named(const struct series *series, const char *name);

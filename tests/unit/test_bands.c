@@ -68,14 +68,14 @@ static int64_t matched_sum(const struct series *series, const char *word)
 static void an_exact_match_beats_substrings(void **state)
 {
     (void)state;
-    struct viewer *viewer = viewer_of(str_of(profile));
-    const struct series *series = viewer_series(viewer);
+    struct reading *reading = reading_of(str_of(profile));
+    const struct series *series = reading_series(reading);
     assert_int_equal(matched_sum(series, "mkQuad"), 4);
     assert_int_equal(matched_sum(series, "Main:mkQuad"), 4);
     assert_int_equal(matched_sum(series, "Quad"), 4 + 8);
     assert_int_equal(matched_sum(series, "(2)step/test"), 2);
     assert_int_equal(matched_sum(series, "3"), 0);
-    viewer_free(viewer);
+    reading_free(reading);
 }
 
 static void grouping_keeps_the_total(void **state)
@@ -91,15 +91,15 @@ static void grouping_keeps_the_total(void **state)
         {GROUP_MODULE, "Data.Map", 16 + 32, 5},
         {GROUP_PACKAGE, "containers-0.7", 16 + 32 + 64, 4},
     };
-    struct viewer *viewer = viewer_of(str_of(profile));
+    struct reading *reading = reading_of(str_of(profile));
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        viewer->view.group = rows[i].by;
-        const struct series *series = viewer_series(viewer);
+        reading->view.group = rows[i].by;
+        const struct series *series = reading_series(reading);
         assert_int_equal(series->band_count, rows[i].groups);
         assert_int_equal(series_band_last(series, band_named(series, rows[i].group)), rows[i].sum);
         assert_int_equal(series->last, 127);
     }
-    viewer_free(viewer);
+    reading_free(reading);
 }
 
 int main(void)

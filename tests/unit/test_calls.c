@@ -64,15 +64,15 @@ static void add_thread(struct spans *spans, struct random *random, size_t thread
     }
 }
 
-static struct viewer *read_events(const struct buffer *events)
+static struct reading *read_events(const struct buffer *events)
 {
     char *text = xformat("{\"traceEvents\":[%s]}\n", buffer_text(events));
-    struct viewer *viewer = viewer_of(str_of(text));
+    struct reading *reading = reading_of(str_of(text));
     free(text);
-    return viewer;
+    return reading;
 }
 
-static struct viewer *read_as_complete_events(const struct spans *spans)
+static struct reading *read_as_complete_events(const struct spans *spans)
 {
     struct buffer events = {0};
     for (size_t i = 0; i < spans->count; i++) {
@@ -83,9 +83,9 @@ static struct viewer *read_as_complete_events(const struct spans *spans)
             "{\"name\":\"f%zu\",\"ph\":\"X\",\"pid\":1,\"tid\":%zu,\"ts\":%jd,\"dur\":%jd}",
             span->name, span->thread, (intmax_t)span->start, (intmax_t)(span->end - span->start));
     }
-    struct viewer *viewer = read_events(&events);
+    struct reading *reading = read_events(&events);
     buffer_free(&events);
-    return viewer;
+    return reading;
 }
 
 static void check_selves_add_up(const struct tree *tree, double total)
@@ -101,11 +101,11 @@ static void check_selves_add_up(const struct tree *tree, double total)
     free(sums);
 }
 
-static void check_spans(struct viewer *viewer, const struct spans *spans)
+static void check_spans(struct reading *reading, const struct spans *spans)
 {
-    struct scene *scene = viewer_scene(viewer);
+    struct scene *scene = reading_scene(reading);
     const struct tree *tree = scene_tree(scene);
-    assert_false(viewer_run(viewer)->is_damaged);
+    assert_false(reading_run(reading)->is_damaged);
     check_selves_add_up(tree, (double)spans->total);
     struct tree *inverted = tree_inverted(tree);
     check_selves_add_up(inverted, (double)spans->total);
@@ -125,14 +125,14 @@ static int compare_lines(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-/* Frees the viewer. */
-static struct words sorted_stacks(struct viewer *viewer)
+/* Frees the reading. */
+static struct words sorted_stacks(struct reading *reading)
 {
     struct words lines = {0};
-    for (struct str rest = str_of(viewer_export(viewer, "folded")); rest.length > 0;)
+    for (struct str rest = str_of(reading_export(reading, "folded")); rest.length > 0;)
         words_add(&lines, str_cut(&rest, '\n'));
     sort_array((void *)lines.items, lines.count, sizeof *lines.items, compare_lines);
-    viewer_free(viewer);
+    reading_free(reading);
     return lines;
 }
 
@@ -142,14 +142,14 @@ static void check_any_order(uint64_t seed, size_t spans_per_thread)
     struct spans spans = {0};
     for (size_t thread = 0; thread < THREADS; thread++)
         add_thread(&spans, &random, thread, spans_per_thread);
-    struct viewer *viewer = read_events(&spans.pairs);
-    check_spans(viewer, &spans);
-    struct words expected = sorted_stacks(viewer);
+    struct reading *reading = read_events(&spans.pairs);
+    check_spans(reading, &spans);
+    struct words expected = sorted_stacks(reading);
 
     for (int round = 0; round < 2; round++) {
-        viewer = read_as_complete_events(&spans);
-        check_spans(viewer, &spans);
-        struct words seen = sorted_stacks(viewer);
+        reading = read_as_complete_events(&spans);
+        check_spans(reading, &spans);
+        struct words seen = sorted_stacks(reading);
         assert_int_equal(seen.count, expected.count);
         for (size_t i = 0; i < seen.count; i++)
             assert_string_equal(seen.items[i], expected.items[i]);
@@ -192,24 +192,24 @@ static void totals_survive_the_limit_on_stacks(void **state)
         buffer_printf(&text, "main;a%zu;b%zu %zu\n", i % 997, i / 997, count);
         total += (int64_t)count;
     }
-    struct viewer *viewer = viewer_of(buffer_str(&text));
-    assert_true(viewer_run(viewer)->calls->has_merged);
-    assert_true(viewer_run(viewer)->calls->stacks.count <= MAX_STACKS + 2);
-    check_selves_add_up(scene_tree(viewer_scene(viewer)), (double)total);
-    assert_non_null(strstr(viewer_export(viewer, "folded"), "main;heavy 1000000\n"));
-    viewer_free(viewer);
+    struct reading *reading = reading_of(buffer_str(&text));
+    assert_true(reading_run(reading)->calls->has_merged);
+    assert_true(reading_run(reading)->calls->stacks.count <= MAX_STACKS + 2);
+    check_selves_add_up(scene_tree(reading_scene(reading)), (double)total);
+    assert_non_null(strstr(reading_export(reading, "folded"), "main;heavy 1000000\n"));
+    reading_free(reading);
     buffer_free(&text);
 }
 
 static void a_range_counts_only_the_time_inside_it(void **state)
 {
     (void)state;
-    struct viewer *viewer = viewer_of(STR(
+    struct reading *reading = reading_of(STR(
         "[{\"name\":\"outer\",\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":4000000},\n"
         "{\"name\":\"inner\",\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":2000000,\"dur\":1500000}]"));
-    viewer->view.range = (struct time_range){0.5, 3};
-    assert_string_equal(viewer_export(viewer, "folded"), "outer 1500000\nouter;inner 1000000\n");
-    viewer_free(viewer);
+    reading->view.range = (struct time_range){0.5, 3};
+    assert_string_equal(reading_export(reading, "folded"), "outer 1500000\nouter;inner 1000000\n");
+    reading_free(reading);
 }
 
 int main(void)

@@ -16,11 +16,12 @@ struct graph {
     struct drawing drawing;
 };
 
-static struct graph draw(struct viewer *viewer)
+static struct graph draw(struct reading *reading)
 {
-    viewer->style.colours = 256;
-    struct graph graph = {.grid = grid_new(WIDTH, HEIGHT, &viewer->style)};
-    draw_view(&graph.grid, (struct box){0, 0, WIDTH, HEIGHT}, viewer_scene(viewer), &graph.drawing);
+    reading->style.colours = 256;
+    struct graph graph = {.grid = grid_new(WIDTH, HEIGHT, &reading->style)};
+    draw_view(&graph.grid, (struct box){0, 0, WIDTH, HEIGHT}, reading_scene(reading),
+              &graph.drawing);
     return graph;
 }
 
@@ -43,10 +44,10 @@ static int eighths_at(const struct graph *graph, int x)
     return eighths;
 }
 
-static void feed_sample(struct viewer *viewer, int time, const char *bands)
+static void feed_sample(struct reading *reading, int time, const char *bands)
 {
     char *text = xformat("BEGIN_SAMPLE %d\n%sEND_SAMPLE %d\n", time, bands, time);
-    viewer_feed(viewer, str_of(text));
+    reading_feed(reading, str_of(text));
     free(text);
 }
 
@@ -54,17 +55,17 @@ static void a_stack_is_as_high_as_its_total_to_an_eighth(void **state)
 {
     (void)state;
     for (int value = 10; value < 700; value += 7) {
-        struct viewer *viewer = viewer_new();
-        viewer->view.max = (struct quantity){1000, QUANTITY_SIZE};
-        viewer_feed(viewer, STR(HP_HEADER));
+        struct reading *reading = reading_new();
+        reading->view.max = (struct quantity){1000, QUANTITY_SIZE};
+        reading_feed(reading, STR(HP_HEADER));
         for (int time = 1; time <= 2; time++)
-            feed_sample(viewer, time, label_printf("A\t%d\nB\t133\nC\t167\n", value).text);
-        struct graph graph = draw(viewer);
+            feed_sample(reading, time, label_printf("A\t%d\nB\t133\nC\t167\n", value).text);
+        struct graph graph = draw(reading);
         const struct box box = graph.drawing.first_panel_box;
         assert_near(eighths_at(&graph, box.width / 2), (value + 300) / 1000.0 * box.height * 8,
                     0.501);
         graph_free(&graph);
-        viewer_free(viewer);
+        reading_free(reading);
     }
 }
 
@@ -72,13 +73,13 @@ static void one_sample_among_many_keeps_its_spike(void **state)
 {
     (void)state;
     enum { SAMPLES = 30000, SPIKE = 7777 };
-    struct viewer *viewer = viewer_new();
-    viewer->view.max = (struct quantity){1000, QUANTITY_SIZE};
-    viewer_feed(viewer, STR(HP_HEADER));
+    struct reading *reading = reading_new();
+    reading->view.max = (struct quantity){1000, QUANTITY_SIZE};
+    reading_feed(reading, STR(HP_HEADER));
     for (int time = 0; time < SAMPLES; time++)
-        feed_sample(viewer, time, time == SPIKE ? "A\t1000\n" : "A\t100\n");
-    reader_finish(viewer->reader);
-    struct graph graph = draw(viewer);
+        feed_sample(reading, time, time == SPIKE ? "A\t1000\n" : "A\t100\n");
+    reader_finish(reading->reader);
+    struct graph graph = draw(reading);
     const struct box box = graph.drawing.first_panel_box;
     int spikes = 0;
     for (int x = 0; x < box.width; x++) {
@@ -90,12 +91,12 @@ static void one_sample_among_many_keeps_its_spike(void **state)
     }
     assert_int_equal(spikes, 1);
     graph_free(&graph);
-    viewer_free(viewer);
+    reading_free(reading);
 }
 
-static int slot_of(struct viewer *viewer, const char *band)
+static int slot_of(struct reading *reading, const char *band)
 {
-    struct graph graph = draw(viewer);
+    struct graph graph = draw(reading);
     const struct panel *panel = &graph.drawing.plot.panels[0];
     int slot = SLOT_REST;
     for (size_t i = 0; i < panel->layer_count; i++)
@@ -108,19 +109,19 @@ static int slot_of(struct viewer *viewer, const char *band)
 static void bands_keep_their_colours_when_ranks_swap(void **state)
 {
     (void)state;
-    struct viewer *viewer = viewer_new();
-    viewer_feed(viewer, STR(HP_HEADER));
-    feed_sample(viewer, 1, "A\t900\nB\t100\n");
-    const int a = slot_of(viewer, "A");
-    const int b = slot_of(viewer, "B");
+    struct reading *reading = reading_new();
+    reading_feed(reading, STR(HP_HEADER));
+    feed_sample(reading, 1, "A\t900\nB\t100\n");
+    const int a = slot_of(reading, "A");
+    const int b = slot_of(reading, "B");
     assert_int_not_equal(a, b);
-    feed_sample(viewer, 2, "A\t100\nB\t9000\n");
-    assert_int_equal(slot_of(viewer, "A"), a);
-    feed_sample(viewer, 3, "A\t100\nB\t9000\nC\t90000\n");
-    assert_int_equal(slot_of(viewer, "A"), a);
-    assert_int_equal(slot_of(viewer, "B"), b);
-    assert_true(slot_of(viewer, "C") != a && slot_of(viewer, "C") != b);
-    viewer_free(viewer);
+    feed_sample(reading, 2, "A\t100\nB\t9000\n");
+    assert_int_equal(slot_of(reading, "A"), a);
+    feed_sample(reading, 3, "A\t100\nB\t9000\nC\t90000\n");
+    assert_int_equal(slot_of(reading, "A"), a);
+    assert_int_equal(slot_of(reading, "B"), b);
+    assert_true(slot_of(reading, "C") != a && slot_of(reading, "C") != b);
+    reading_free(reading);
 }
 
 static void an_axis_holds_its_data_and_its_labels_are_true(void **state)
@@ -155,30 +156,30 @@ static void a_long_run_is_labelled_in_minutes(void **state)
 static void a_long_name_does_not_squeeze_the_graph(void **state)
 {
     (void)state;
-    struct viewer *viewer = viewer_of_case("long-names.hp");
-    struct graph graph = draw(viewer);
+    struct reading *reading = reading_of_case("long-names.hp");
+    struct graph graph = draw(reading);
     assert_true(graph.drawing.first_panel_box.width >= WIDTH / 2);
     assert_true(graph.drawing.first_panel_box.height >= HEIGHT / 2);
     graph_free(&graph);
-    viewer->style.colours = 0;
-    const char *page = viewer_page(viewer, WIDTH, HEIGHT);
+    reading->style.colours = 0;
+    const char *page = reading_page(reading, WIDTH, HEIGHT);
     assert_contains(page, "stage00/stage01");
     assert_contains(page, "(11)parse");
     assert_contains(page, "(12)parse");
-    viewer_free(viewer);
+    reading_free(reading);
 }
 
-static void check_page(const char *path, struct viewer *viewer, int width, int height)
+static void check_page(const char *path, struct reading *reading, int width, int height)
 {
     int lines = 0;
-    for (struct str rest = str_of(viewer_page(viewer, width, height)); rest.length > 0; lines++) {
+    for (struct str rest = str_of(reading_page(reading, width, height)); rest.length > 0; lines++) {
         const struct str line = str_cut(&rest, '\n');
         struct buffer safe = {0};
         utf8_add_safe(&safe, line);
         assert_that(str_equal(buffer_str(&safe), line) && utf8_width(line, width) <= width &&
                         !str_has(line, " nan ") && !str_has(line, "-nan"),
                     "%s at %dx%d: %.*s", path, width, height, STR_ARG(line));
-        for (size_t i = 0; viewer->style.is_ascii && i < line.length; i++)
+        for (size_t i = 0; reading->style.is_ascii && i < line.length; i++)
             assert_that((unsigned char)line.at[i] < 0x80, "%s: %.*s", path, STR_ARG(line));
         buffer_free(&safe);
     }
@@ -189,19 +190,19 @@ static void check_every_view(const char *path)
 {
     static const int widths[] = {1, 2, 3, 9, 20, 41, 80, 200};
     static const int heights[] = {1, 2, 3, 5, 8, 24};
-    struct viewer *viewer = viewer_of_file(path);
+    struct reading *reading = reading_of_file(path);
     struct random random = {1};
     for (int kind = VIEW_DEFAULT; kind < VIEW_OUTPUT; kind++) {
-        viewer->view.kind = (enum view_kind)kind;
+        reading->view.kind = (enum view_kind)kind;
         for (size_t i = 0; i < COUNT_OF(widths) * COUNT_OF(heights); i++) {
-            viewer->view.as_lines = random_chance(&random, 0.3);
-            viewer->view.is_log = random_chance(&random, 0.3);
-            viewer->view.is_percent = random_chance(&random, 0.3);
-            viewer->style.is_ascii = random_chance(&random, 0.3);
-            check_page(path, viewer, widths[i % COUNT_OF(widths)], heights[i / COUNT_OF(widths)]);
+            reading->view.as_lines = random_chance(&random, 0.3);
+            reading->view.is_log = random_chance(&random, 0.3);
+            reading->view.is_percent = random_chance(&random, 0.3);
+            reading->style.is_ascii = random_chance(&random, 0.3);
+            check_page(path, reading, widths[i % COUNT_OF(widths)], heights[i / COUNT_OF(widths)]);
         }
     }
-    viewer_free(viewer);
+    reading_free(reading);
 }
 
 static void every_view_fits_any_size(void **state)

@@ -21,22 +21,22 @@ static void check_row(struct str row)
 {
     char *name = str_copy(str_cut(&row, '\t'));
     char *path = corpus_path(name);
-    struct viewer *viewer = viewer_of_file(path);
-    assert_that(!viewer_run(viewer)->has_failed, "%s was not read", name);
-    assert_text(str_cut(&row, '\t'), viewer_run(viewer)->spec.format);
+    struct reading *reading = reading_of_file(path);
+    assert_that(!reading_run(reading)->has_failed, "%s was not read", name);
+    assert_text(str_cut(&row, '\t'), reading_run(reading)->spec.format);
     const struct str samples = str_cut(&row, '\t');
     const struct str peak = str_cut(&row, '\t');
     const struct str area = str_cut(&row, '\t');
     if (row.length > 0) {
-        const struct tree *tree = scene_tree(viewer_scene(viewer));
+        const struct tree *tree = scene_tree(reading_scene(reading));
         check_figure(name, "total", tree_value(tree, tree->nodes[TREE_ROOT].total), row, 0);
     } else {
-        const struct series *series = viewer_series(viewer);
+        const struct series *series = reading_series(reading);
         check_figure(name, "number of samples", (double)series->samples, samples, 0);
         check_figure(name, "peak", series_value(series, series->peak), peak, 0);
         check_figure(name, "area", (double)series->area, area, 1);
     }
-    viewer_free(viewer);
+    reading_free(reading);
     free(path);
     free(name);
 }
@@ -67,10 +67,10 @@ static bool next_census(struct sample_walk *walk, struct sample *sample)
 /* The two formats spell cost centres differently, but list the bands in the same order. */
 static void check_same_censuses(const char *hp_path, const char *eventlog_path)
 {
-    struct viewer *hp = viewer_of_file(hp_path);
-    struct viewer *eventlog = viewer_of_file(eventlog_path);
-    struct sample_walk hp_walk = walk_begin(viewer_scene(hp), 0);
-    struct sample_walk eventlog_walk = walk_begin(viewer_scene(eventlog), 0);
+    struct reading *hp = reading_of_file(hp_path);
+    struct reading *eventlog = reading_of_file(eventlog_path);
+    struct sample_walk hp_walk = walk_begin(reading_scene(hp), 0);
+    struct sample_walk eventlog_walk = walk_begin(reading_scene(eventlog), 0);
     const bool has_same_names = str_ends(str_of(hp_path), "-hT.hp");
     struct sample expected;
     struct sample seen;
@@ -81,16 +81,16 @@ static void check_same_censuses(const char *hp_path, const char *eventlog_path)
         for (size_t i = 0; i < expected.count; i++) {
             assert_int_equal(seen.values[i], expected.values[i]);
             if (has_same_names)
-                assert_text(names_text(&viewer_run(eventlog)->names, seen.names[i]),
-                            names_text(&viewer_run(hp)->names, expected.names[i]).at);
+                assert_text(names_text(&reading_run(eventlog)->names, seen.names[i]),
+                            names_text(&reading_run(hp)->names, expected.names[i]).at);
         }
     }
     assert_false(next_census(&eventlog_walk, &seen));
-    assert_that(!viewer_run(eventlog)->is_damaged, "%s counts as damaged", eventlog_path);
+    assert_that(!reading_run(eventlog)->is_damaged, "%s counts as damaged", eventlog_path);
     walk_end(&hp_walk);
     walk_end(&eventlog_walk);
-    viewer_free(hp);
-    viewer_free(eventlog);
+    reading_free(hp);
+    reading_free(eventlog);
 }
 
 static void an_eventlog_equals_the_hp_of_its_run(void **state)

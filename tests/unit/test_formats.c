@@ -6,14 +6,14 @@
 /* `warning` is a part of the expected one, or NULL for none. */
 static void check_last(const char *text, const char *column, double value, const char *warning)
 {
-    struct viewer *viewer = viewer_of(str_of(text));
-    const struct series *series = column_named(viewer_run(viewer), column);
-    const char *note = run_note(viewer_run(viewer), NOTE_WARNING);
+    struct reading *reading = reading_of(str_of(text));
+    const struct series *series = column_named(reading_run(reading), column);
+    const char *note = run_note(reading_run(reading), NOTE_WARNING);
     assert_near(series_value(series, series->last), value, 0);
     assert_that(warning ? note && strstr(note, warning) : !note, "%s gives the warning %s", text,
                 note ? note : "(none)");
-    assert_int_equal(viewer_run(viewer)->skipped, 0);
-    viewer_free(viewer);
+    assert_int_equal(reading_run(reading)->skipped, 0);
+    reading_free(reading);
 }
 
 static void other_numbers_tell_what_a_lone_mark_means(void **state)
@@ -55,18 +55,18 @@ static void lines_that_end_in_cr_alone_are_read(void **state)
 {
     (void)state;
     check_last("time,used\r1,5\r2,6\r", "used", 6, NULL);
-    struct viewer *viewer = viewer_of(STR("a;b 30\ra;c 20\r"));
-    assert_string_equal(viewer_export(viewer, "folded"), "a;b 30\na;c 20\n");
-    viewer_free(viewer);
+    struct reading *reading = reading_of(STR("a;b 30\ra;c 20\r"));
+    assert_string_equal(reading_export(reading, "folded"), "a;b 30\na;c 20\n");
+    reading_free(reading);
 }
 
 static void a_lean_frame_without_a_message_is_its_class(void **state)
 {
     (void)state;
     char *path = source_path("samples/lean-firefox.json");
-    struct viewer *viewer = viewer_of_file(path);
-    assert_contains(viewer_export(viewer, "json"), "\"name\":\"runFrontend\"");
-    viewer_free(viewer);
+    struct reading *reading = reading_of_file(path);
+    assert_contains(reading_export(reading, "json"), "\"name\":\"runFrontend\"");
+    reading_free(reading);
     free(path);
 }
 
@@ -75,15 +75,15 @@ static void a_number_that_is_cut_waits_for_its_rest(void **state)
     (void)state;
     char *path = source_path("tests/cases/cut-mid-number.hp");
     struct buffer bytes = file_bytes(path);
-    struct viewer *viewer = viewer_new();
-    viewer_feed(viewer, buffer_str(&bytes));
-    reader_settle(viewer->reader, true);
-    assert_int_equal(viewer_series(viewer)->samples, 2);
-    viewer_feed(viewer, STR("00\nEND_SAMPLE 3.000000\n"));
-    const struct series *series = viewer_series(viewer);
+    struct reading *reading = reading_new();
+    reading_feed(reading, buffer_str(&bytes));
+    reader_settle(reading->reader, true);
+    assert_int_equal(reading_series(reading)->samples, 2);
+    reading_feed(reading, STR("00\nEND_SAMPLE 3.000000\n"));
+    const struct series *series = reading_series(reading);
     assert_int_equal(series->last, 3500);
     assert_int_equal(series_band_last(series, band_named(series, "B")), 500);
-    viewer_free(viewer);
+    reading_free(reading);
     buffer_free(&bytes);
     free(path);
 }
@@ -95,10 +95,10 @@ static void whole_eventlogs_are_complete(void **state)
     static const char *const names[] = {"samples/leak.eventlog", "samples/leak-hi.eventlog.gz"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char *path = source_path(names[i]);
-        struct viewer *viewer = viewer_of_file(path);
-        assert_true(viewer_run(viewer)->has_ended);
-        assert_false(viewer_run(viewer)->is_damaged);
-        viewer_free(viewer);
+        struct reading *reading = reading_of_file(path);
+        assert_true(reading_run(reading)->has_ended);
+        assert_false(reading_run(reading)->is_damaged);
+        reading_free(reading);
         free(path);
     }
 }

@@ -104,26 +104,26 @@ static void too_few_samples_are_not_judged(void **state)
 static void the_smallest_band_can_be_the_only_suspect(void **state)
 {
     (void)state;
-    struct viewer *viewer = viewer_of_case("small-leak.hp");
-    assert_contains(viewer_export(viewer, "json"),
+    struct reading *reading = reading_of_case("small-leak.hp");
+    assert_contains(reading_export(reading, "json"),
                     "\"suspects\":[{\"name\":\"leak\",\"rate\":100,\"since\":1}]");
-    viewer_free(viewer);
+    reading_free(reading);
 }
 
 /* Frees the path. */
 static void check_suspects(char *path, const char *expected)
 {
-    struct viewer *viewer = viewer_of_file(path);
-    const struct verdict *verdict = scene_verdict(viewer_scene(viewer));
+    struct reading *reading = reading_of_file(path);
+    const struct verdict *verdict = scene_verdict(reading_scene(reading));
     struct buffer names = {0};
     assert_null(verdict->why_not);
     for (size_t i = 0; i < verdict->count; i++) {
         buffer_separate(&names, " ");
-        buffer_add(&names, names_text(&viewer_run(viewer)->names, verdict->suspects[i].name));
+        buffer_add(&names, names_text(&reading_run(reading)->names, verdict->suspects[i].name));
     }
     assert_text(buffer_str(&names), expected);
     buffer_free(&names);
-    viewer_free(viewer);
+    reading_free(reading);
     free(path);
 }
 

@@ -8,39 +8,39 @@
 enum { SMALL_FILE = 8 * KIB, CUTS_OF_A_SMALL_FILE = 150, CUTS_OF_A_LARGE_FILE = 4 };
 
 /* The summary, every value of every column, and the notes. */
-static char *outcome(struct viewer *viewer)
+static char *outcome(struct reading *reading)
 {
     static const char *const kinds[] = {"json", "csv"};
-    const struct run *run = viewer_run(viewer);
+    const struct run *run = reading_run(reading);
     struct buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const char *exported = viewer_export(viewer, kinds[i]);
+        const char *exported = reading_export(reading, kinds[i]);
         buffer_printf(&text, "%s\n", exported ? exported : "");
-        words_add(&viewer->view.columns, STR("all"));
+        words_add(&reading->view.columns, STR("all"));
     }
     for (size_t i = 0; i < run->note_count; i++)
         buffer_printf(&text, "%s\n", run->notes[i].text);
-    viewer_free(viewer);
+    reading_free(reading);
     return text.bytes;
 }
 
-static struct viewer *read_split(struct str bytes, size_t longest, struct random *random)
+static struct reading *read_split(struct str bytes, size_t longest, struct random *random)
 {
-    struct viewer *viewer = viewer_new();
+    struct reading *reading = reading_new();
     while (bytes.length > 0) {
         const struct str piece = str_head(bytes, 1 + random_below(random, longest));
-        viewer_feed(viewer, piece);
+        reading_feed(reading, piece);
         bytes = str_from(bytes, piece.length);
     }
-    reader_finish(viewer->reader);
-    return viewer;
+    reader_finish(reading->reader);
+    return reading;
 }
 
 static void check_splits(const char *path, struct str bytes)
 {
     static const size_t longest_pieces[] = {1, 23, 9000};
     struct random random = {hash_bytes(bytes)};
-    char *expected = outcome(viewer_of(bytes));
+    char *expected = outcome(reading_of(bytes));
     for (size_t i = bytes.length > (size_t)64 * KIB; i < COUNT_OF(longest_pieces); i++) {
         char *seen = outcome(read_split(bytes, longest_pieces[i], &random));
         size_t same = 0;
@@ -92,13 +92,13 @@ static size_t count_sample_ends(struct str bytes)
 static void check_cuts(const char *path, struct str bytes)
 {
     struct random random = {hash_bytes(bytes)};
-    struct viewer *whole = viewer_of(bytes);
-    const struct run *all = viewer_run(whole);
+    struct reading *whole = reading_of(bytes);
+    const struct run *all = reading_run(whole);
     const size_t cuts = bytes.length <= SMALL_FILE ? CUTS_OF_A_SMALL_FILE : CUTS_OF_A_LARGE_FILE;
     for (size_t i = 0; i < cuts && bytes.length > 0 && !all->has_failed; i++) {
         const struct str start = str_head(bytes, random_below(&random, bytes.length));
-        struct viewer *cut = viewer_of(start);
-        const struct run *part = viewer_run(cut);
+        struct reading *cut = reading_of(start);
+        const struct run *part = reading_run(cut);
         if (has_framed_samples(all) && has_framed_samples(part) && all->number == 1) {
             const size_t kept = check_samples_are_a_prefix(path, part, all);
             assert_that(strcmp(all->spec.format, "hp") != 0 || kept >= count_sample_ends(start),
@@ -106,9 +106,9 @@ static void check_cuts(const char *path, struct str bytes)
         }
         assert_that(run_has_data(part) || part->note_count > 0 || part->spec.format,
                     "%s cut at %zu gives neither a profile nor a reason", path, start.length);
-        viewer_free(cut);
+        reading_free(cut);
     }
-    viewer_free(whole);
+    reading_free(whole);
 }
 
 static void check_directory(char *directory, void (*check)(const char *path, struct str bytes))

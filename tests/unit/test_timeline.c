@@ -42,7 +42,7 @@ static void table_free(struct table *table)
     free(table->totals);
 }
 
-static struct viewer *read_as_hp(const struct table *table)
+static struct reading *read_as_hp(const struct table *table)
 {
     struct buffer text = {0};
     buffer_add(&text,
@@ -56,9 +56,9 @@ static struct viewer *read_as_hp(const struct table *table)
         }
         buffer_printf(&text, "END_SAMPLE %.6f\n", table->times[i]);
     }
-    struct viewer *viewer = viewer_of(buffer_str(&text));
+    struct reading *reading = reading_of(buffer_str(&text));
     buffer_free(&text);
-    return viewer;
+    return reading;
 }
 
 static size_t band_number(const struct series *series, name_id name)
@@ -159,18 +159,18 @@ static void figures_equal_a_naive_computation(void **state)
     (void)state;
     for (uint64_t seed = 0; seed < 40; seed++) {
         struct table table = random_table(seed, 8 + seed * 7, 1 + seed);
-        struct viewer *viewer = read_as_hp(&table);
-        check_figures(&table, 0, table.samples, viewer_series(viewer));
-        check_slices(&table, viewer_series(viewer));
-        viewer_free(viewer);
+        struct reading *reading = read_as_hp(&table);
+        check_figures(&table, 0, table.samples, reading_series(reading));
+        check_slices(&table, reading_series(reading));
+        reading_free(reading);
         table_free(&table);
     }
 }
 
 static void check_thinned(struct table table)
 {
-    struct viewer *viewer = read_as_hp(&table);
-    const struct series *whole = viewer_series(viewer);
+    struct reading *reading = read_as_hp(&table);
+    const struct series *whole = reading_series(reading);
     assert_true(whole->history.count < table.samples || whole->history.has_trimmed);
     check_figures(&table, 0, table.samples, whole);
     check_slices(&table, whole);
@@ -179,16 +179,16 @@ static void check_thinned(struct table table)
     for (int look = 0; look < 5; look++) {
         const size_t from = random_below(&random, table.samples / 2);
         const size_t to = from + 20 + random_below(&random, 100);
-        viewer->view.range = (struct time_range){table.times[from], table.times[to - 1]};
-        check_figures(&table, from, to, viewer_series(viewer));
+        reading->view.range = (struct time_range){table.times[from], table.times[to - 1]};
+        check_figures(&table, from, to, reading_series(reading));
 
         struct sample_builder sample = {0};
         assert_true(
-            column_whole_sample(viewer_run(viewer)->columns[0], table.times[from], &sample));
+            column_whole_sample(reading_run(reading)->columns[0], table.times[from], &sample));
         assert_int_equal(sample.total, table.totals[from]);
         sample_builder_free(&sample);
     }
-    viewer_free(viewer);
+    reading_free(reading);
     table_free(&table);
 }
 
@@ -247,8 +247,8 @@ static void windows_hold_the_true_lows_and_highs(void **state)
 {
     (void)state;
     struct table table = random_table(4, 1234, 12);
-    struct viewer *viewer = read_as_hp(&table);
-    const struct series *series = viewer_series(viewer);
+    struct reading *reading = read_as_hp(&table);
+    const struct series *series = reading_series(reading);
     for (size_t band = 0; band < series->band_count; band++) {
         const int64_t *values = table.values + band_number(series, series->bands[band].name);
         struct window windows[SKETCH_WINDOWS];
@@ -266,7 +266,7 @@ static void windows_hold_the_true_lows_and_highs(void **state)
         }
         assert_int_equal(next, table.samples);
     }
-    viewer_free(viewer);
+    reading_free(reading);
     table_free(&table);
 }
 
