@@ -60,11 +60,11 @@ static inline struct view choose_view(uint64_t *choices)
 
 static inline void export_once(struct scene *scene, uint64_t *choices)
 {
-    unsigned count = 0;
+    unsigned count = 1;
     while (exporters[count])
         count++;
     /* Rendering with cairo takes a hundred times as long, and draws what svg does. */
-    const struct exporter *kind = exporters[take_choice(choices, MAX(count, 1))];
+    const struct exporter *kind = exporters[take_choice(choices, count)];
     kind = kind->is_picture ? &svg_exporter : kind;
     struct buffer error = {0};
     if (scene->column_count > 0 && exporter_accepts(kind, scene, &error)) {

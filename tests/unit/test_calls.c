@@ -151,7 +151,7 @@ static void check_any_order(uint64_t seed, size_t spans_per_thread)
         check_spans(reading, &spans);
         struct words seen = sorted_stacks(reading);
         assert_int_equal(seen.count, expected.count);
-        for (size_t i = 0; i < seen.count; i++)
+        for (size_t i = 0; i < MIN(seen.count, expected.count); i++)
             assert_string_equal(seen.items[i], expected.items[i]);
         words_free(&seen);
 
