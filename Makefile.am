@@ -262,6 +262,7 @@ unit_tests = \
 	tests/unit/test_charts \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
+	tests/unit/test_damage \
 	tests/unit/test_formats \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
@@ -345,7 +346,9 @@ test_data = \
 	tests/cases/small-leak.hp \
 	tests/cases/still-open.json \
 	tests/cases/unsorted.json \
+	tests/fuzz/findings/README \
 	tests/fuzz/run \
+	tests/fuzz/words.dict \
 	tests/inputs.sh \
 	tests/lib.sh \
 	tests/programs/Grow.hs \
