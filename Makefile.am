@@ -228,6 +228,7 @@ documents = \
 	docs/contributing.md \
 	docs/exported.png \
 	docs/finding-a-leak.md \
+	docs/leak-finder.md \
 	docs/screen.png
 
 samples = \
