@@ -144,7 +144,7 @@ static uint64_t write_command(uint64_t line, bool all_with_costs)
     return events;
 }
 
-/* A longer trace runs the same 1,300 commands again, so that its tree does not grow with it. */
+/* A longer trace runs the same 1,300 commands again, each time with other calls inside. */
 static void write_coq_trace(uint64_t events, bool all_with_costs)
 {
     printf("{ \"traceEvents\": [\n{ ");

@@ -304,6 +304,8 @@ static bool read_known_bands(struct parser *parser, const char **at, const char 
 static const char *read_bands(struct parser *parser, const char *at, const char *end)
 {
     const struct hp *hp = parser->state;
+    for (; at < end && *at == '\n' && !hp->in_job; at++)
+        parser->line++;
     if (!hp->in_sample || !hp->uses_tabs)
         return at;
     for (size_t batch = 1;; batch = MIN(2 * batch, (size_t)NAME_BATCH)) {
