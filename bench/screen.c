@@ -185,13 +185,18 @@ static void measure_live(char **arguments)
 static struct cost run_watched(char **command)
 {
     struct pty pty = watch_new_input(true);
+    /* The program holds this pipe open until it ends, so nothing has to wake up and look. */
+    int alive[2];
+    if (pipe(alive) != 0)
+        fatal("cannot make a pipe: %s", strerror(errno));
     const double start = clock_now();
     const pid_t program = start_command(command, "/dev/null");
-    for (siginfo_t ended = {0}; ended.si_pid == 0;) {
-        pty_read(&pty, 0.002);
-        if (waitid(P_PID, (id_t)program, &ended, WEXITED | WNOHANG | WNOWAIT) != 0)
-            break;
-    }
+    close(alive[1]);
+    struct pollfd waits[] = {{.fd = alive[0], .events = POLLIN},
+                             {.fd = pty.master, .events = POLLIN}};
+    while (poll(waits, COUNT_OF(waits), -1) > 0 && waits[0].revents == 0 && pty_read(&pty, 0))
+        continue;
+    close(alive[0]);
     const struct cost cost = await_cost(program, command[0], start);
     pty_await(&pty, axis_tick);
     pty_close(&pty);
