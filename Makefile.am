@@ -229,6 +229,7 @@ documents = \
 	docs/exported.png \
 	docs/finding-a-leak.md \
 	docs/leak-finder.md \
+	docs/performance.md \
 	docs/screen.png
 
 samples = \
