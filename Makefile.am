@@ -268,6 +268,7 @@ unit_tests = \
 	tests/unit/test_formats \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
+	tests/unit/test_scan \
 	tests/unit/test_splits \
 	tests/unit/test_timeline
 
