@@ -101,12 +101,12 @@ library_sources = \
 	src/base/number.c src/base/number.h \
 	src/base/pattern.c src/base/pattern.h \
 	src/base/progress.c src/base/progress.h \
+	src/base/quickselect.c src/base/quickselect.h \
 	src/base/scan.h \
-	src/base/select.c src/base/select.h \
 	src/base/sorter.c src/base/sorter.h \
+	src/base/spill.c src/base/spill.h \
 	src/base/str.c src/base/str.h \
 	src/base/system.c src/base/system.h \
-	src/base/tape.c src/base/tape.h \
 	src/base/units.c src/base/units.h \
 	src/base/utf8.c src/base/utf8.h \
 	src/chart/axis.c src/chart/axis.h \
@@ -148,40 +148,38 @@ library_sources = \
 	src/export/svg.c \
 	src/export/text.c \
 	src/export/trace.c \
-	src/format/columns.c \
-	src/format/coq.c src/format/coq.h \
-	src/format/custom.c \
+	src/format/compilers/firefox.c \
+	src/format/compilers/lean.c \
+	src/format/compilers/passes.c \
 	src/format/decode.c src/format/decode.h \
-	src/format/eventlog.c src/format/eventlog.h \
-	src/format/eventlog_census.c \
-	src/format/eventlog_gc.c \
-	src/format/fields.c src/format/fields.h \
-	src/format/firefox.c \
-	src/format/folded.c \
 	src/format/format.c src/format/format.h \
-	src/format/hp.c \
+	src/format/ghc/eventlog.c src/format/ghc/eventlog.h \
+	src/format/ghc/eventlog_census.c \
+	src/format/ghc/eventlog_gc.c \
+	src/format/ghc/hp.c \
+	src/format/ghc/rate.h \
+	src/format/ghc/stats.c \
+	src/format/ghc/stats_row.c src/format/ghc/stats_row.h \
 	src/format/json_stream.c src/format/json_stream.h \
-	src/format/lean.c \
 	src/format/lines.c src/format/lines.h \
-	src/format/massif.c \
-	src/format/memlog.c \
+	src/format/memory/massif.c \
+	src/format/memory/memlog.c \
 	src/format/parser.c src/format/parser.h \
-	src/format/passes.c \
-	src/format/rate.h \
 	src/format/reader.c src/format/reader.h \
 	src/format/sample.c src/format/sample.h \
 	src/format/sink.h \
-	src/format/stats.c \
-	src/format/stats_row.c src/format/stats_row.h \
-	src/format/table.c src/format/table.h \
-	src/format/trace.c \
-	src/format/trace_fields.c src/format/trace_fields.h \
-	src/format/trace_nesting.c src/format/trace_nesting.h \
-	src/format/trace_scan.c src/format/trace_scan.h \
-	src/input/child.c src/input/child.h \
-	src/input/claim.c src/input/claim.h \
+	src/format/table/columns.c \
+	src/format/table/custom.c \
+	src/format/table/fields.c src/format/table/fields.h \
+	src/format/table/table.c src/format/table/table.h \
+	src/format/trace/coq.c src/format/trace/coq.h \
+	src/format/trace/folded.c \
+	src/format/trace/trace.c \
+	src/format/trace/trace_fields.c src/format/trace/trace_fields.h \
+	src/format/trace/trace_nesting.c src/format/trace/trace_nesting.h \
+	src/format/trace/trace_scan.c src/format/trace/trace_scan.h \
+	src/input/fifo_lock.c src/input/fifo_lock.h \
 	src/input/relay.c src/input/relay.h \
-	src/input/rts.c src/input/rts.h \
 	src/input/source.c src/input/source.h \
 	src/input/spool.c src/input/spool.h \
 	src/input/tail.c src/input/tail.h \
@@ -202,6 +200,8 @@ library_sources = \
 	src/model/series.c src/model/series.h \
 	src/model/sketch.c src/model/sketch.h \
 	src/model/tree.c src/model/tree.h \
+	src/process/child.c src/process/child.h \
+	src/process/rts.c src/process/rts.h \
 	src/ui/actions.c src/ui/actions.h \
 	src/ui/commands.h \
 	src/ui/commands_focus.c \

@@ -36,7 +36,7 @@ static void repeat_last_sample(struct profile *profile)
     for (size_t i = 0; i < last.count; i++)
         sample_builder_add(&builder, last.names[i], last.values[i]);
     const struct sample next = sample_built(&builder, series->step_time + 0.1);
-    profile->sink.calls->add_sample(&profile->sink, 0, &next);
+    profile->sink.ops->add_sample(&profile->sink, 0, &next);
     sample_builder_free(&builder);
 }
 

@@ -35,7 +35,7 @@ static struct series *summed_bands(struct run *run, size_t index, const char *wo
         return NULL;
     }
 
-    tape_require_whole(&column->journal.tape);
+    spill_require_whole(&column->journal.spill);
     const name_id name = 0;
     struct series *summed = series_new(source->names, NULL, source->history.is_flow, 0);
     struct journal_cursor cursor = journal_seek(&column->journal, range.from);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/select.h"
+#include "base/quickselect.h"
 #include "model/band_name.h"
 
 const char *const band_order_names[SORT_KINDS] = {"size",   "peak",   "last",
@@ -72,7 +72,7 @@ size_t *rank_bands(const struct series *series, enum band_order order, const boo
 
     /* Only those that can make the cut are sorted; of a crowd of equals, the first few. */
     const bool is_cut = most < total;
-    const double least = is_cut ? select_descending(scores, total, most) : 0;
+    const double least = is_cut ? quickselect_descending(scores, total, most) : 0;
     size_t kept = 0;
     for (size_t i = 0, ties = 0; i < total; i++) {
         struct entry entry = entries[i];

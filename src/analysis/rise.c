@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/select.h"
+#include "base/quickselect.h"
 
 enum {
     FEWEST_POINTS = 4,
@@ -227,7 +227,7 @@ static double usual_change(const struct floor_line *line)
     size_t count = 0;
     for (size_t i = line->count / 2; i < line->count; i++)
         changes[count++] = fabs(line->lows[i] - line->lows[i - 1]);
-    return select_median(changes, count);
+    return quickselect_median(changes, count);
 }
 
 /* A leak that comes in steps may rest at the end, but not much longer than it has before. */
@@ -297,11 +297,11 @@ static bool has_teeth(const struct floor_line *line)
     const size_t count = line->count - 1;
     for (size_t i = 0; i < count; i++)
         changes[i] = line->lows[i + 1] - line->lows[i];
-    const double usual = select_median(changes, count);
+    const double usual = quickselect_median(changes, count);
     double distances[SKETCH_WINDOWS];
     for (size_t i = 0; i < count; i++)
         distances[i] = fabs(changes[i] - usual);
-    const double sudden = 2 * select_median(distances, count);
+    const double sudden = 2 * quickselect_median(distances, count);
 
     size_t drops = 0;
     size_t leaps = 0;

@@ -3,8 +3,8 @@
 #define HEAPTOP_APP_LAUNCH_H
 
 #include "app/feed.h"
-#include "input/child.h"
-#include "input/rts.h"
+#include "process/child.h"
+#include "process/rts.h"
 
 enum { MAX_FEEDS = 4 };
 

@@ -6,9 +6,10 @@
 
 enum { BATCH_RECORDS = 1 << 16 };
 
-/* One sorted batch being merged. The last one is read from memory, the others from the tape. */
+/* One sorted batch being merged. The last one is read from memory, the others from the spill log.
+ */
 struct strand {
-    struct tape_reader reader;
+    struct spill_reader reader;
     const char *in_memory;
     size_t left;
     char *record;
@@ -30,7 +31,7 @@ void sorter_add(struct sorter *sorter, const void *record)
     const size_t size = sorter->record_size;
     if (sorter->batch_count == BATCH_RECORDS) {
         sort_batch(sorter);
-        tape_write(&sorter->tape, sorter->batch, BATCH_RECORDS * size);
+        spill_write(&sorter->spill, sorter->batch, BATCH_RECORDS * size);
         sorter->batch_count = 0;
     }
     RESERVE(sorter->batch, sorter->batch_capacity, (sorter->batch_count + 1) * size);
@@ -47,7 +48,7 @@ static bool advance(struct strand *strand, size_t size)
         memcpy(strand->record, strand->in_memory, size);
         strand->in_memory += size;
     } else {
-        tape_read(&strand->reader, strand->record, size);
+        spill_read(&strand->reader, strand->record, size);
     }
     return true;
 }
@@ -70,7 +71,7 @@ void sorter_visit(struct sorter *sorter, void (*visit)(void *context, const void
 {
     if (sorter->count == 0)
         return;
-    tape_require_whole(&sorter->tape);
+    spill_require_whole(&sorter->spill);
     sort_batch(sorter);
 
     const size_t size = sorter->record_size;
@@ -80,7 +81,7 @@ void sorter_visit(struct sorter *sorter, void (*visit)(void *context, const void
     for (size_t i = 0; i < count; i++) {
         const bool last = i + 1 == count;
         heap[i] = (struct strand){
-            .reader = tape_reader_at(&sorter->tape, (uint64_t)i * BATCH_RECORDS * size),
+            .reader = spill_reader_at(&sorter->spill, (uint64_t)i * BATCH_RECORDS * size),
             .in_memory = last ? sorter->batch : NULL,
             .left = last ? sorter->batch_count : BATCH_RECORDS,
             .record = records + i * size,
@@ -93,7 +94,7 @@ void sorter_visit(struct sorter *sorter, void (*visit)(void *context, const void
     while (count > 0) {
         visit(context, heap[0].record);
         if (!advance(&heap[0], size)) {
-            tape_reader_free(&heap[0].reader);
+            spill_reader_free(&heap[0].reader);
             heap[0] = heap[--count];
         }
         sift_down(sorter, heap, count, 0);
@@ -105,6 +106,6 @@ void sorter_visit(struct sorter *sorter, void (*visit)(void *context, const void
 void sorter_clear(struct sorter *sorter)
 {
     free(sorter->batch);
-    tape_free(&sorter->tape);
+    spill_free(&sorter->spill);
     *sorter = (struct sorter){.record_size = sorter->record_size, .compare = sorter->compare};
 }

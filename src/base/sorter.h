@@ -1,8 +1,8 @@
-/* Sorts more fixed-size records than fit in memory: sorted batches on a tape, merged on reading. */
+/* Sorts more fixed-size records than fit in memory, by merging sorted batches from disk. */
 #ifndef HEAPTOP_BASE_SORTER_H
 #define HEAPTOP_BASE_SORTER_H
 
-#include "base/tape.h"
+#include "base/spill.h"
 
 /* Set the first two members and zero the rest. The order must be total. */
 struct sorter {
@@ -13,7 +13,7 @@ struct sorter {
     char *batch;
     size_t batch_count;
     size_t batch_capacity; /* bytes */
-    struct tape tape;
+    struct spill_log spill;
 };
 
 void sorter_add(struct sorter *sorter, const void *record);

@@ -29,7 +29,7 @@ static const double glyph_advance = 0.602; /* of the font's size */
 
 struct canvas;
 
-struct canvas_calls {
+struct canvas_ops {
     void (*fill)(struct canvas *canvas, const struct point *corners, size_t count, rgb colour);
     void (*line)(struct canvas *canvas, const struct point *points, size_t count,
                  struct stroke stroke);
@@ -41,7 +41,7 @@ struct canvas_calls {
 };
 
 struct canvas {
-    const struct canvas_calls *calls;
+    const struct canvas_ops *ops;
     double width;
     double height;
 };

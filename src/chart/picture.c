@@ -24,25 +24,25 @@ void page_rectangle(const struct page *page, struct area area, rgb colour)
                                     {area.right, area.top},
                                     {area.right, area.bottom},
                                     {area.left, area.bottom}};
-    page->canvas->calls->fill(page->canvas, corners, COUNT_OF(corners), colour);
+    page->canvas->ops->fill(page->canvas, corners, COUNT_OF(corners), colour);
 }
 
 void page_line(const struct page *page, struct point from, struct point to, struct stroke stroke)
 {
     const struct point points[] = {from, to};
-    page->canvas->calls->line(page->canvas, points, COUNT_OF(points), stroke);
+    page->canvas->ops->line(page->canvas, points, COUNT_OF(points), stroke);
 }
 
 void page_begin_tip(const struct page *page, struct str tip)
 {
-    if (page->canvas->calls->begin_tip)
-        page->canvas->calls->begin_tip(page->canvas, tip);
+    if (page->canvas->ops->begin_tip)
+        page->canvas->ops->begin_tip(page->canvas, tip);
 }
 
 void page_end_tip(const struct page *page)
 {
-    if (page->canvas->calls->end_tip)
-        page->canvas->calls->end_tip(page->canvas);
+    if (page->canvas->ops->end_tip)
+        page->canvas->ops->end_tip(page->canvas);
 }
 
 struct font page_font(const struct page *page, rgb colour, enum anchor anchor)
@@ -67,7 +67,7 @@ void page_text(const struct page *page, struct point at, struct str text, struct
         buffer_add(&shown, STR("…"));
     }
     if (shown.length > 0)
-        page->canvas->calls->text(page->canvas, at, buffer_str(&shown), font);
+        page->canvas->ops->text(page->canvas, at, buffer_str(&shown), font);
     buffer_free(&shown);
 }
 

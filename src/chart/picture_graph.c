@@ -82,10 +82,10 @@ static void draw_layer(const struct page *page, const struct plot *plot, const s
     begin_layer_tip(page, panel, layer);
     if (outline.count > 0 && layer->is_line) {
         const struct stroke stroke = {colour, page->font_size / 7, layer->slot == SLOT_OUTLINE};
-        page->canvas->calls->line(page->canvas, outline.points, outline.count, stroke);
+        page->canvas->ops->line(page->canvas, outline.points, outline.count, stroke);
     } else if (outline.count > 0) {
         add_point(&outline, (struct point){outline.points[outline.count - 1].x, area.bottom});
-        page->canvas->calls->fill(page->canvas, outline.points, outline.count, colour);
+        page->canvas->ops->fill(page->canvas, outline.points, outline.count, colour);
     }
     page_end_tip(page);
     free(outline.points);
@@ -133,7 +133,7 @@ static void draw_peak(const struct page *page, const struct plot *plot, struct a
     const struct point at = {area.left + plot->peak_x + 0.5, y_of(panel, area, value)};
     const struct point diamond[] = {
         {at.x - radius, at.y}, {at.x, at.y - radius}, {at.x + radius, at.y}, {at.x, at.y + radius}};
-    page->canvas->calls->fill(page->canvas, diamond, COUNT_OF(diamond), page->ink);
+    page->canvas->ops->fill(page->canvas, diamond, COUNT_OF(diamond), page->ink);
     const struct label text =
         label_printf("peak %s at %s", format_amount(value, panel->spec.unit).text,
                      format_time(series->peak_time, page->scene->run->spec.time_unit).text);

@@ -84,8 +84,8 @@ static void note_status(struct outfile *file, cairo_status_t status)
 
 static void draw(cairo_surface_t *surface, const struct export_job *job, struct size size)
 {
-    static const struct canvas_calls calls = {.fill = fill, .line = line, .text = text};
-    struct cairo_canvas canvas = {{&calls, size.width, size.height}, cairo_create(surface)};
+    static const struct canvas_ops ops = {.fill = fill, .line = line, .text = text};
+    struct cairo_canvas canvas = {{&ops, size.width, size.height}, cairo_create(surface)};
     /* Hinted advances would be wider than the layout expects. */
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);

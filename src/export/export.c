@@ -95,7 +95,7 @@ bool starts_like_formula(struct str text)
 struct sample_walk walk_begin(const struct scene *scene, size_t index)
 {
     const struct column *column = scene->run->columns[index];
-    tape_require_whole(&column->journal.tape);
+    spill_require_whole(&column->journal.spill);
     return (struct sample_walk){
         .cursor = journal_seek(&column->journal, scene->query.range.from),
         .grouper = {.grouping.by = column->spec.banded ? scene->query.group : GROUP_NONE,

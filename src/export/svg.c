@@ -93,9 +93,9 @@ static void end_tip(struct canvas *canvas)
 
 static void write_svg(const struct export_job *job)
 {
-    static const struct canvas_calls calls = {fill, line, text, begin_tip, end_tip};
+    static const struct canvas_ops ops = {fill, line, text, begin_tip, end_tip};
     const struct size size = export_picture_size(job);
-    struct svg svg = {{&calls, size.width, size.height}, job->file};
+    struct svg svg = {{&ops, size.width, size.height}, job->file};
     buffer_printf(&job->file->text,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "

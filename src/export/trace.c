@@ -66,7 +66,7 @@ static void add_logged_spans(struct trace *trace, const struct run *run)
                                         names_text(&run->names, open->names[--open->depth])));
         }
     }
-    tape_reader_free(&cursor.reader);
+    spill_reader_free(&cursor.reader);
     for (size_t i = 0; i < thread_count; i++)
         free(threads[i].names);
     free(threads);

@@ -11,7 +11,7 @@ void parser_begin_run(struct parser *parser, const struct run_spec *spec,
 {
     if (parser->names)
         parser->has_skipped = false;
-    parser->names = parser->sink->calls->begin_run(parser->sink);
+    parser->names = parser->sink->ops->begin_run(parser->sink);
     sample_builder_clear(&parser->sample);
     TELL(parser, describe_run, spec);
     for (size_t i = 0; i < column_count; i++)

@@ -46,12 +46,12 @@ void parser_note(struct parser *parser, enum note_kind kind, const char *format,
     PRINTF_LIKE(3, 4);
 void parser_fail_depth(struct parser *parser);
 
-/* Calls a member of struct sink_calls that has arguments. */
-#define TELL(parser, call, ...) (parser)->sink->calls->call((parser)->sink, __VA_ARGS__)
+/* Calls a member of struct sink_ops that has arguments. */
+#define TELL(parser, call, ...) (parser)->sink->ops->call((parser)->sink, __VA_ARGS__)
 
 static inline void parser_end_run(struct parser *parser)
 {
-    parser->sink->calls->end_run(parser->sink);
+    parser->sink->ops->end_run(parser->sink);
 }
 
 #endif

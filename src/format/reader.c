@@ -124,7 +124,7 @@ static void start_parser(struct reader *reader, struct choice choice, bool certa
     struct parser *parser = &reader->parser;
     if (parser->format) {
         stop_parser(reader);
-        parser->sink->calls->discard_run(parser->sink);
+        parser->sink->ops->discard_run(parser->sink);
     }
     parser->format = choice.format;
     parser->custom = choice.custom;

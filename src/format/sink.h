@@ -64,7 +64,7 @@ enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
 struct sink;
 
-struct sink_calls {
+struct sink_ops {
     /* The result belongs to the run and holds every name that the other calls mention. */
     struct names *(*begin_run)(struct sink *sink);
     void (*describe_run)(struct sink *sink, const struct run_spec *spec);
@@ -100,7 +100,7 @@ struct sink_calls {
 };
 
 struct sink {
-    const struct sink_calls *calls;
+    const struct sink_ops *ops;
 };
 
 #endif

@@ -107,8 +107,8 @@ static void send_spooled(struct relay *relay)
 
 static void clean_up(const struct relay *relay)
 {
-    if (relay->setup.fifo_path && claim_give_up(&relay->setup.claim) &&
-        relay->setup.claim.removes_fifo)
+    if (relay->setup.fifo_path && fifo_lock_release(&relay->setup.lock) &&
+        relay->setup.lock.removes_fifo)
         unlink(relay->setup.fifo_path);
 }
 
@@ -163,7 +163,7 @@ int relay_start(const struct relay_setup *setup)
         set_nonblocking(sockets[i]);
     }
 
-    const int kept[] = {sockets[1], setup->input, setup->record, setup->claim.fd};
+    const int kept[] = {sockets[1], setup->input, setup->record, setup->lock.fd};
     if (!fork_helper("heap-relay", kept, COUNT_OF(kept))) {
         close(sockets[1]);
         return sockets[0];
@@ -172,7 +172,7 @@ int relay_start(const struct relay_setup *setup)
     struct relay relay = {.setup = *setup, .viewer = sockets[1]};
     relay.spool = spool_new(MAX_SPOOL_BYTES);
     enlarge_pipe(setup->input);
-    claim_as_relay(&setup->claim);
+    fifo_lock_as_relay(&setup->lock);
     while (relay.viewer >= 0 || relay.setup.input >= 0)
         turn(&relay);
     clean_up(&relay);

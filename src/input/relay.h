@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-#include "input/claim.h"
+#include "input/fifo_lock.h"
 
 /* What the relay sends: a header, and after RELAY_DATA that many bytes. */
 enum relay_message { RELAY_DATA, RELAY_WRITER_LEFT, RELAY_GAP, RELAY_RECORD_FAILED };
@@ -22,7 +22,7 @@ struct relay_setup {
     int input;
     int record;            /* or -1 */
     const char *fifo_path; /* absolute; set to outlive the writers of a named FIFO */
-    struct claim claim;
+    struct fifo_lock lock;
     bool drains; /* false: the input is closed when the viewer leaves */
 };
 

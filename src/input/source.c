@@ -28,7 +28,7 @@ struct source {
     int record_error;
 
     int relay;
-    int claim;
+    int lock;
     bool exhausted;
     struct relay_header header;
     size_t header_length;
@@ -41,7 +41,7 @@ static struct source *source_new(struct source_options options)
 {
     struct source *source = xcalloc(1, sizeof *source);
     source->options = options;
-    source->relay = source->claim = source->tail.fd = -1;
+    source->relay = source->lock = source->tail.fd = -1;
     return source;
 }
 
@@ -50,14 +50,14 @@ static void start_relay(struct source *source, enum source_kind kind, struct rel
     setup.record = source->options.record;
     setup.drains = kind != SOURCE_SOCKET;
     source->kind = kind;
-    source->claim = setup.claim.fd;
+    source->lock = setup.lock.fd;
     source->relay = relay_start(&setup);
     close(setup.input);
 }
 
 static void start_stream(struct source *source, enum source_kind kind, int fd)
 {
-    start_relay(source, kind, (struct relay_setup){.input = fd, .claim.fd = -1});
+    start_relay(source, kind, (struct relay_setup){.input = fd, .lock.fd = -1});
 }
 
 static bool start_fifo(struct source *source, int fd, const struct stat *status,
@@ -70,13 +70,13 @@ static bool start_fifo(struct source *source, int fd, const struct stat *status,
         return true;
     }
     struct relay_setup setup = {.input = fd, .fifo_path = real_path};
-    const bool claimed = claim_as_viewer(&setup.claim, status, source->made_fifo, error);
-    if (claimed)
+    const bool locked = fifo_lock_as_viewer(&setup.lock, status, source->made_fifo, error);
+    if (locked)
         start_relay(source, SOURCE_FIFO, setup);
     else
         close(fd);
     free(real_path);
-    return claimed;
+    return locked;
 }
 
 static bool start_socket(struct source *source, struct buffer *error)
@@ -190,7 +190,7 @@ void source_close(struct source *source, bool cut_off)
 {
     if (!source)
         return;
-    close_fd(&source->claim);
+    close_fd(&source->lock);
     if (source->relay >= 0)
         relay_leave(source->relay, cut_off && source->kind == SOURCE_PIPE);
     close_fd(&source->tail.fd);

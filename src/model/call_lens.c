@@ -11,7 +11,7 @@ bool run_has_call_times(const struct run *run)
 
 void call_lens_free(struct call_lens *lens)
 {
-    tape_reader_free(&lens->cursor.reader);
+    spill_reader_free(&lens->cursor.reader);
     calls_free(lens->calls);
     activity_free(lens->activity);
     series_free(lens->series);
@@ -84,7 +84,7 @@ static bool replay(struct call_lens *lens)
             take_call(lens, &event);
         count++;
     }
-    lens->is_working = !tape_reader_done(&lens->cursor.reader);
+    lens->is_working = !spill_reader_done(&lens->cursor.reader);
     return count > 0;
 }
 

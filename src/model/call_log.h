@@ -1,9 +1,9 @@
-/* The enters, leaves and costs of a timed call profile, in order, on a tape. */
+/* The enters, leaves and costs of a timed call profile, in order, in a spill log. */
 #ifndef HEAPTOP_MODEL_CALL_LOG_H
 #define HEAPTOP_MODEL_CALL_LOG_H
 
 #include "base/names.h"
-#include "base/tape.h"
+#include "base/spill.h"
 
 struct call_event {
     enum { CALL_ENTER, CALL_LEAVE, CALL_COST } kind;
@@ -18,12 +18,12 @@ struct call_event {
 /* Set `budget` and zero the rest. */
 struct call_log {
     uint64_t budget; /* bytes; zero keeps no log */
-    struct tape tape;
+    struct spill_log spill;
     int64_t time;
 };
 
 struct call_cursor {
-    struct tape_reader reader;
+    struct spill_reader reader;
     int64_t time;
 };
 

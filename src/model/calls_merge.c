@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "base/select.h"
+#include "base/quickselect.h"
 #include "model/calls.h"
 
 /* A stack's largest share of any column. */
@@ -26,7 +26,8 @@ static bool *choose_kept(const struct calls *calls, const double *weights)
     const size_t count = calls->stacks.count;
     double *shuffled =
         memcpy(xresize(NULL, count, sizeof *shuffled), weights, count * sizeof *weights);
-    const double least = select_descending(shuffled, count, MIN(count, (size_t)MAX_STACKS) / 4);
+    const double least =
+        quickselect_descending(shuffled, count, MIN(count, (size_t)MAX_STACKS) / 4);
     free(shuffled);
 
     bool *kept = xcalloc(count, sizeof *kept);

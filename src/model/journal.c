@@ -10,9 +10,9 @@ enum { BOOKMARK_BYTES = 128 * KIB, BRACKET = -1 };
 
 void journal_add(struct journal *journal, const struct sample *sample)
 {
-    struct tape *tape = &journal->tape;
-    const uint64_t offset = tape_length(tape);
-    journal->has_stopped = offset >= journal->budget || tape->error;
+    struct spill_log *spill = &journal->spill;
+    const uint64_t offset = spill_length(spill);
+    journal->has_stopped = offset >= journal->budget || spill->error;
     if (journal->has_stopped)
         return;
 
@@ -22,27 +22,27 @@ void journal_add(struct journal *journal, const struct sample *sample)
         journal->bookmarks[journal->bookmark_count++] = (struct bookmark){sample->time, offset};
     }
     journal->end = sample->time;
-    tape_write(tape, &sample->time, sizeof sample->time);
-    tape_write_number(tape, sample->is_bracket ? BRACKET : sample->places);
-    tape_write_number(tape, (int64_t)sample->count);
+    spill_write(spill, &sample->time, sizeof sample->time);
+    spill_write_number(spill, sample->is_bracket ? BRACKET : sample->places);
+    spill_write_number(spill, (int64_t)sample->count);
     int64_t previous = 0;
     for (size_t i = 0; i < sample->count; i++) {
-        tape_write_number(tape, sample->names[i] - previous);
-        tape_write_number(tape, sample->values[i]);
+        spill_write_number(spill, sample->names[i] - previous);
+        spill_write_number(spill, sample->values[i]);
         previous = sample->names[i];
     }
 }
 
 void journal_free(struct journal *journal)
 {
-    tape_free(&journal->tape);
+    spill_free(&journal->spill);
     free(journal->bookmarks);
     *journal = (struct journal){.budget = journal->budget};
 }
 
 bool journal_covers(const struct journal *journal, double time)
 {
-    return journal->budget > 0 && !journal->tape.error &&
+    return journal->budget > 0 && !journal->spill.error &&
            (!journal->has_stopped || time < journal->end);
 }
 
@@ -51,28 +51,28 @@ struct journal_cursor journal_seek(const struct journal *journal, double time)
     uint64_t offset = 0;
     for (size_t i = 0; i < journal->bookmark_count && journal->bookmarks[i].time < time; i++)
         offset = journal->bookmarks[i].offset;
-    return (struct journal_cursor){.reader = tape_reader_at(&journal->tape, offset), .time = NAN};
+    return (struct journal_cursor){.reader = spill_reader_at(&journal->spill, offset), .time = NAN};
 }
 
 double journal_peek(struct journal_cursor *cursor)
 {
-    if (isnan(cursor->time) && !tape_reader_done(&cursor->reader))
-        tape_read(&cursor->reader, &cursor->time, sizeof cursor->time);
+    if (isnan(cursor->time) && !spill_reader_done(&cursor->reader))
+        spill_read(&cursor->reader, &cursor->time, sizeof cursor->time);
     return isnan(cursor->time) ? INFINITY : cursor->time;
 }
 
 bool journal_next(struct journal_cursor *cursor, struct sample *sample)
 {
-    struct tape_reader *reader = &cursor->reader;
+    struct spill_reader *reader = &cursor->reader;
     *sample = (struct sample){.time = journal_peek(cursor)};
     if (isnan(cursor->time))
         return false;
     cursor->time = NAN;
 
-    const int64_t places = tape_read_number(reader);
+    const int64_t places = spill_read_number(reader);
     sample->is_bracket = places == BRACKET;
     sample->places = (int)MAX(places, 0);
-    sample->count = (size_t)tape_read_number(reader);
+    sample->count = (size_t)spill_read_number(reader);
     if (sample->count > cursor->capacity) {
         RESERVE(cursor->names, cursor->capacity, sample->count);
         cursor->values = xresize(cursor->values, cursor->capacity, sizeof *cursor->values);
@@ -80,9 +80,9 @@ bool journal_next(struct journal_cursor *cursor, struct sample *sample)
     int64_t name = 0;
     uint64_t total = 0; /* it fitted when the sample was made, though a part of it may not */
     for (size_t i = 0; i < sample->count; i++) {
-        name += tape_read_number(reader);
+        name += spill_read_number(reader);
         cursor->names[i] = (name_id)name;
-        cursor->values[i] = tape_read_number(reader);
+        cursor->values[i] = spill_read_number(reader);
         total += (uint64_t)cursor->values[i];
     }
     sample->total = (int64_t)total;
@@ -93,7 +93,7 @@ bool journal_next(struct journal_cursor *cursor, struct sample *sample)
 
 void journal_cursor_free(struct journal_cursor *cursor)
 {
-    tape_reader_free(&cursor->reader);
+    spill_reader_free(&cursor->reader);
     free(cursor->names);
     free(cursor->values);
     *cursor = (struct journal_cursor){0};

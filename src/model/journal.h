@@ -1,8 +1,8 @@
-/* Every sample of a column, exact and compact, on a tape: for zooming in and for conversions. */
+/* Every sample of a column, exact and compact, in a spill log: for zooming and conversions. */
 #ifndef HEAPTOP_MODEL_JOURNAL_H
 #define HEAPTOP_MODEL_JOURNAL_H
 
-#include "base/tape.h"
+#include "base/spill.h"
 #include "format/sample.h"
 
 struct bookmark {
@@ -13,7 +13,7 @@ struct bookmark {
 /* Set `budget` and zero the rest. */
 struct journal {
     uint64_t budget; /* bytes; zero keeps no journal */
-    struct tape tape;
+    struct spill_log spill;
     bool has_stopped; /* at the budget */
     double end;       /* the time of the last sample kept */
     struct bookmark *bookmarks;
@@ -22,7 +22,7 @@ struct journal {
 };
 
 struct journal_cursor {
-    struct tape_reader reader;
+    struct spill_reader reader;
     double time; /* of a sample that has been peeked at, or NaN */
     name_id *names;
     int64_t *values;

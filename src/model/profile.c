@@ -253,7 +253,7 @@ static void add_note(struct sink *sink, enum note_kind kind, const char *text)
 
 struct profile *profile_new(const struct profile_options *options)
 {
-    static const struct sink_calls calls = {
+    static const struct sink_ops ops = {
         .begin_run = begin_run,
         .describe_run = describe_run,
         .set_title = set_title,
@@ -274,7 +274,7 @@ struct profile *profile_new(const struct profile_options *options)
         .set_remark = set_remark,
     };
     struct profile *profile = xcalloc(1, sizeof *profile);
-    profile->sink.calls = &calls;
+    profile->sink.ops = &ops;
     profile->options = *options;
     append_run(profile, 1);
     return profile;

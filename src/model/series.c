@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/select.h"
+#include "base/quickselect.h"
 
 enum { DETAILED_BANDS = 192, PREFETCHED_BANDS = 12 };
 
@@ -63,8 +63,9 @@ static void thin_history(struct series *series)
     double *sums = xcalloc(count, sizeof *sums);
     for (size_t i = 0; i < count; i++)
         sums[i] = series_band_sum(series, i);
-    const double least =
-        count > DETAILED_BANDS ? select_descending(sums, count, DETAILED_BANDS - 1) : -INFINITY;
+    const double least = count > DETAILED_BANDS
+                             ? quickselect_descending(sums, count, DETAILED_BANDS - 1)
+                             : -INFINITY;
     /* Ties count against the number too, or a profile of equal bands would keep them all. */
     for (size_t i = 0, ties = 0; i < count; i++) {
         const double sum = series_band_sum(series, i);

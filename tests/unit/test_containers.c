@@ -1,5 +1,5 @@
 /* What holds data in memory or spills it to disk gives it back unchanged. */
-#include "base/select.h"
+#include "base/quickselect.h"
 #include "base/sorter.h"
 #include "input/spool.h"
 #include "random.h"
@@ -40,23 +40,23 @@ static int64_t any_number(struct random *random)
     return (int64_t)(random_bits(random) >> shift);
 }
 
-static void a_tape_can_be_read_while_it_grows(void **state)
+static void a_spill_log_can_be_read_while_it_grows(void **state)
 {
     (void)state;
-    struct tape tape = {0};
-    struct tape_reader reader = tape_reader_at(&tape, 0);
+    struct spill_log spill = {0};
+    struct spill_reader reader = spill_reader_at(&spill, 0);
     struct random written = {1};
     struct random expected = written;
     for (int round = 0; round < 10; round++) {
         for (int i = 0; i < 100000; i++)
-            tape_write_number(&tape, any_number(&written));
-        while (!tape_reader_done(&reader))
-            assert_int_equal(tape_read_number(&reader), any_number(&expected));
+            spill_write_number(&spill, any_number(&written));
+        while (!spill_reader_done(&reader))
+            assert_int_equal(spill_read_number(&reader), any_number(&expected));
         assert_int_equal(expected.state, written.state);
     }
-    assert_true(tape.filed > 0);
-    tape_reader_free(&reader);
-    tape_free(&tape);
+    assert_true(spill.filed > 0);
+    spill_reader_free(&reader);
+    spill_free(&spill);
 }
 
 static char byte_at(uint64_t offset)
@@ -126,7 +126,7 @@ static void selection_agrees_with_counting(void **state)
         for (size_t i = 0; i < count; i++)
             values[i] = (double)random_below(&random, 30);
         const size_t rank = random_below(&random, count);
-        const double chosen = select_descending(values, count, rank);
+        const double chosen = quickselect_descending(values, count, rank);
         size_t above = 0;
         size_t equal = 0;
         for (size_t i = 0; i < count; i++) {
@@ -141,7 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sorter_merges_its_batches),
-        cmocka_unit_test(a_tape_can_be_read_while_it_grows),
+        cmocka_unit_test(a_spill_log_can_be_read_while_it_grows),
         cmocka_unit_test(the_spool_keeps_order_as_its_ring_wraps_and_fills),
         cmocka_unit_test(names_are_dense_and_found_again),
         cmocka_unit_test(selection_agrees_with_counting),

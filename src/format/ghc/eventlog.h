@@ -1,0 +1,80 @@
+/*
+ * The parts of the eventlog parser: eventlog.c finds the events in the bytes, eventlog_census.c
+ * builds heap samples from them, and eventlog_gc.c the collector's columns.
+ */
+#ifndef HEAPTOP_FORMAT_GHC_EVENTLOG_H
+#define HEAPTOP_FORMAT_GHC_EVENTLOG_H
+
+#include "format/parser.h"
+
+enum event_id {
+    EVENT_GC_START = 9,
+    EVENT_GC_END = 10,
+    EVENT_BLOCK = 18,
+    EVENT_USER_MESSAGE = 19,
+    EVENT_ARGUMENTS = 30,
+    EVENT_ALLOCATED = 49,
+    EVENT_HEAP_SIZE = 50,
+    EVENT_HEAP_LIVE = 51,
+    EVENT_USER_MARKER = 58,
+    EVENT_BLOCKS_SIZE = 91,
+    EVENT_COST_CENTRE = 161,
+    EVENT_SAMPLE_BEGIN = 162,
+    EVENT_STACK_BAND = 163,
+    EVENT_NAMED_BAND = 164,
+    EVENT_SAMPLE_END = 165,
+    EVENT_BIOGRAPHY_BEGIN = 166,
+    EVENT_INFO_TABLE = 169,
+};
+
+enum eventlog_column {
+    EVENTLOG_HEAP,
+    EVENTLOG_LIVE,
+    EVENTLOG_SIZE,
+    EVENTLOG_BLOCKS,
+    EVENTLOG_ALLOC_RATE,
+    EVENTLOG_GC_ELAPSED,
+    EVENTLOG_COLUMNS,
+};
+
+struct event {
+    uint16_t id;
+    uint16_t capability;
+    uint64_t time; /* nanoseconds */
+    struct str payload;
+};
+
+/* Takes a big-endian number; bytes past the end count as zero. */
+static inline uint64_t take_number(struct str *bytes, size_t size)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < size; i++)
+        number = number << 8 | (i < bytes->length ? (unsigned char)bytes->at[i] : 0U);
+    *bytes = str_from(*bytes, size);
+    return number;
+}
+
+static inline double event_seconds(uint64_t nanoseconds)
+{
+    return (double)nanoseconds / NANOSECONDS_PER_SECOND;
+}
+
+extern const struct column_spec eventlog_columns[EVENTLOG_COLUMNS];
+
+struct census;
+/* Up to GHC 8.8 a sample has no end event, and lasts until the next begins. */
+struct census *census_new(bool has_end_events);
+void census_take(struct census *census, struct parser *parser, const struct event *event);
+/* Ends the open sample, which is whole only at the end mark. True if that lost one. */
+bool census_end(struct census *census, struct parser *parser, bool at_end_mark);
+bool census_has_samples(const struct census *census);
+void census_free(struct census *census);
+
+struct gc_columns;
+struct gc_columns *gc_columns_new(void);
+void gc_columns_take(struct gc_columns *gc, struct parser *parser, const struct event *event);
+/* Sends again, in order, the columns that blocks of several capabilities have shuffled. */
+void gc_columns_settle(struct gc_columns *gc, struct parser *parser, bool last);
+void gc_columns_free(struct gc_columns *gc);
+
+#endif

@@ -1,0 +1,67 @@
+/* What is kept of one trace event while its JSON is read, by yajl or by trace_scan. */
+#ifndef HEAPTOP_FORMAT_TRACE_TRACE_FIELDS_H
+#define HEAPTOP_FORMAT_TRACE_TRACE_FIELDS_H
+
+#include "format/trace/trace_nesting.h"
+
+enum { MOST_SUBTIMES = 64 };
+
+/* The values that are kept, then the keys that lead to them. */
+enum trace_key {
+    KEY_NAME,
+    KEY_PHASE,
+    KEY_TIME,
+    KEY_LENGTH,
+    KEY_THREAD_LENGTH,
+    KEY_PROCESS,
+    KEY_THREAD,
+    KEY_ARGUMENT_NAME,
+    KEY_COMMAND,
+    KEY_LINE,
+    KEY_DETAIL,
+    KEY_MINOR,
+    KEY_MAJOR,
+    KEPT_KEYS,
+    KEY_ARGUMENTS = KEPT_KEYS,
+    KEY_SUBTIMES,
+    KEY_OTHER,
+};
+
+/* A piece of the event's text, which may move as it grows. */
+struct extent {
+    uint32_t start;
+    uint32_t length;
+};
+
+/* A number among the arguments. Only the phase, which may come later, tells if it is a counter. */
+struct trace_member {
+    struct extent key;
+    struct extent value;
+    struct decimal number;
+    name_id band;
+};
+
+struct trace_fields {
+    const char *text; /* borrowed */
+    struct extent values[KEPT_KEYS];
+    struct trace_member *members;
+    size_t member_count;
+    size_t member_capacity;
+    size_t subtime_count;
+    struct trace_subtime subtimes[MOST_SUBTIMES];
+};
+
+enum trace_key trace_event_key(struct str text);
+enum trace_key trace_argument_key(struct str text);
+
+void trace_fields_clear(struct trace_fields *fields);
+void trace_fields_add_member(struct trace_fields *fields, struct extent key, struct extent value);
+void trace_fields_add_subtime(struct trace_fields *fields, struct parser *parser, struct str name,
+                              struct str value);
+
+static inline struct str trace_fields_text(const struct trace_fields *fields, struct extent extent)
+{
+    return (struct str){fields->text + extent.start, extent.length};
+}
+
+#endif
