@@ -87,8 +87,11 @@ library_sources = \
 	src/app/command_line.c src/app/command_line.h \
 	src/app/config.c src/app/config.h \
 	src/app/feed.c src/app/feed.h \
-	src/app/launch.c src/app/launch.h \
 	src/app/options.c src/app/options.h \
+	src/app/producer.h \
+	src/app/producers/launch.c \
+	src/app/producers/stream.c \
+	src/app/report.c src/app/report.h \
 	src/app/session.c src/app/session.h \
 	src/app/settings.c src/app/settings.h \
 	src/app/signals.c src/app/signals.h \
@@ -97,8 +100,11 @@ library_sources = \
 	src/base/alloc.c src/base/alloc.h \
 	src/base/bounds.h \
 	src/base/buffer.c src/base/buffer.h \
+	src/base/job.c src/base/job.h \
+	src/base/merge_sort.c src/base/merge_sort.h \
 	src/base/names.c src/base/names.h \
 	src/base/number.c src/base/number.h \
+	src/base/paths.c src/base/paths.h \
 	src/base/pattern.c src/base/pattern.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/quickselect.c src/base/quickselect.h \
@@ -109,31 +115,15 @@ library_sources = \
 	src/base/system.c src/base/system.h \
 	src/base/units.c src/base/units.h \
 	src/base/utf8.c src/base/utf8.h \
-	src/chart/axis.c src/chart/axis.h \
-	src/chart/canvas.h \
-	src/chart/caption.c src/chart/caption.h \
-	src/chart/colours.c src/chart/colours.h \
-	src/chart/draw.h \
-	src/chart/draw_areas.c \
-	src/chart/draw_flame.c \
-	src/chart/draw_graph.c \
-	src/chart/draw_legend.c \
-	src/chart/draw_page.c \
-	src/chart/draw_table.c \
-	src/chart/flame.c src/chart/flame.h \
-	src/chart/grid.c src/chart/grid.h \
-	src/chart/list.c src/chart/list.h \
-	src/chart/picture.c src/chart/picture.h \
-	src/chart/picture_graph.c \
-	src/chart/plot.h \
-	src/chart/plot_choose.c \
-	src/chart/plot_sample.c \
-	src/chart/scene.c src/chart/scene.h \
-	src/chart/scene_bands.c \
-	src/chart/scene_cache.h \
-	src/chart/scene_tree.c \
-	src/chart/style.c src/chart/style.h \
-	src/chart/view.c src/chart/view.h \
+	src/cells/areas.c src/cells/areas.h \
+	src/cells/flame.c src/cells/flame.h \
+	src/cells/graph.c src/cells/graph.h \
+	src/cells/grid.c src/cells/grid.h \
+	src/cells/legend.c src/cells/legend.h \
+	src/cells/list.c src/cells/list.h \
+	src/cells/style.c src/cells/style.h \
+	src/cells/targets.h \
+	src/cells/title.c src/cells/title.h \
 	src/export/cairo.c \
 	src/export/csv.c \
 	src/export/export.c src/export/export.h \
@@ -144,10 +134,12 @@ library_sources = \
 	src/export/memplot.c \
 	src/export/outfile.c src/export/outfile.h \
 	src/export/passes.c \
+	src/export/path_walk.c src/export/path_walk.h \
 	src/export/report.c \
 	src/export/svg.c \
 	src/export/text.c \
 	src/export/trace.c \
+	src/format/band_name.c src/format/band_name.h \
 	src/format/compilers/firefox.c \
 	src/format/compilers/lean.c \
 	src/format/compilers/passes.c \
@@ -168,6 +160,7 @@ library_sources = \
 	src/format/reader.c src/format/reader.h \
 	src/format/sample.c src/format/sample.h \
 	src/format/sink.h \
+	src/format/stacks.c src/format/stacks.h \
 	src/format/table/columns.c \
 	src/format/table/custom.c \
 	src/format/table/fields.c src/format/table/fields.h \
@@ -185,34 +178,71 @@ library_sources = \
 	src/input/tail.c src/input/tail.h \
 	src/input/unpack.c src/input/unpack.h \
 	src/model/activity.c src/model/activity.h \
-	src/model/band_name.c src/model/band_name.h \
-	src/model/call_lens.c src/model/call_lens.h \
 	src/model/call_log.c src/model/call_log.h \
 	src/model/calls.c src/model/calls.h \
-	src/model/calls_merge.c \
+	src/model/calls_merge.c src/model/calls_merge.h \
+	src/model/calls_sum.c \
 	src/model/grouping.c src/model/grouping.h \
 	src/model/history.c src/model/history.h \
 	src/model/journal.c src/model/journal.h \
-	src/model/lens.c src/model/lens.h \
-	src/model/paths.c src/model/paths.h \
 	src/model/profile.c src/model/profile.h \
+	src/model/range_calls.c \
+	src/model/range_query.c src/model/range_query.h \
+	src/model/range_series.c \
 	src/model/run.c src/model/run.h \
+	src/model/sample_walk.c src/model/sample_walk.h \
+	src/model/scope.h \
 	src/model/series.c src/model/series.h \
 	src/model/sketch.c src/model/sketch.h \
+	src/model/threads.c src/model/threads.h \
 	src/model/tree.c src/model/tree.h \
+	src/model/tree_arrange.c src/model/tree_arrange.h \
+	src/model/tree_source.c src/model/tree_source.h \
+	src/panes/action_id.h \
+	src/panes/band_table.c \
+	src/panes/bands.c src/panes/bands.h \
+	src/panes/changes.c \
+	src/panes/flame.c \
+	src/panes/frame_table.c \
+	src/panes/graph.c \
+	src/panes/output.c \
+	src/panes/pane.c src/panes/pane.h \
+	src/panes/panes.c src/panes/panes.h \
+	src/picture/canvas.h \
+	src/picture/changes.c \
+	src/picture/flame.c \
+	src/picture/graph.c \
+	src/picture/page.c src/picture/page.h \
+	src/picture/picture.c src/picture/picture.h \
 	src/process/child.c src/process/child.h \
 	src/process/rts.c src/process/rts.h \
+	src/query/axis.c src/query/axis.h \
+	src/query/cache.c src/query/cache.h \
+	src/query/caption.c src/query/caption.h \
+	src/query/colours.c src/query/colours.h \
+	src/query/flame.c src/query/flame.h \
+	src/query/plot.h \
+	src/query/plot_choose.c \
+	src/query/plot_sample.c \
+	src/query/query.c src/query/query.h \
+	src/query/query_bands.c \
+	src/query/query_baseline.c \
+	src/query/query_search.c \
+	src/query/query_trees.c \
+	src/query/remarks.c src/query/remarks.h \
+	src/query/theme.c src/query/theme.h \
+	src/query/view.c src/query/view.h \
+	src/query/zoom.c src/query/zoom.h \
 	src/ui/actions.c src/ui/actions.h \
-	src/ui/commands.h \
-	src/ui/commands_focus.c \
-	src/ui/commands_time.c \
-	src/ui/commands_view.c \
-	src/ui/dialog.c \
+	src/ui/commands.c src/ui/commands.h \
+	src/ui/commands_dialog.c \
+	src/ui/dialog.c src/ui/dialog.h \
 	src/ui/guard.c src/ui/guard.h \
+	src/ui/input.c src/ui/input.h \
+	src/ui/key_map.c src/ui/key_map.h \
 	src/ui/keys.c src/ui/keys.h \
-	src/ui/mouse.c \
-	src/ui/panels.c \
-	src/ui/screen.c \
+	src/ui/overlays.c src/ui/overlays.h \
+	src/ui/screen.c src/ui/screen.h \
 	src/ui/terminal.c src/ui/terminal.h \
 	src/ui/viewer.c src/ui/viewer.h
 
@@ -266,14 +296,17 @@ unit_tests = \
 	tests/unit/test_corpus \
 	tests/unit/test_damage \
 	tests/unit/test_formats \
+	tests/unit/test_large \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
+	tests/unit/test_panes \
 	tests/unit/test_scan \
 	tests/unit/test_splits \
 	tests/unit/test_timeline
 
 unit_support = \
 	tests/unit/random.c tests/unit/random.h \
+	tests/unit/screen.c tests/unit/screen.h \
 	tests/unit/shapes.c tests/unit/shapes.h \
 	tests/unit/support.c tests/unit/support.h
 

@@ -7,7 +7,8 @@
 #include "app/session.h"
 #include "app/signals.h"
 #include "measure.h"
-#include "ui/viewer.h"
+#include "ui/input.h"
+#include "ui/screen.h"
 
 enum { WIDTH = 200, HEIGHT = 60, FRAMES = 60 };
 
@@ -34,7 +35,7 @@ static void repeat_last_sample(struct profile *profile)
     const struct sample last = history_sample(&series->history, series->history.count - 1);
     struct sample_builder builder = {0};
     for (size_t i = 0; i < last.count; i++)
-        sample_builder_add(&builder, last.names[i], last.values[i]);
+        sample_builder_add(&builder, last.keys[i], last.values[i]);
     const struct sample next = sample_built(&builder, series->step_time + 0.1);
     profile->sink.ops->add_sample(&profile->sink, 0, &next);
     sample_builder_free(&builder);
@@ -42,7 +43,7 @@ static void repeat_last_sample(struct profile *profile)
 
 static void press(struct viewer *viewer, char key)
 {
-    viewer_take(viewer, &(struct input_event){.kind = INPUT_KEY, .key = (key_code)key});
+    viewer_take(viewer, &(struct input_event){.key = (key_code)key});
 }
 
 /* Before each frame comes the next of the keys, or a sample if there are none. */
@@ -100,7 +101,7 @@ int main(int argc, char **argv)
     if (session_open(&session, &settings, true,
                      (struct profile_options){.journal_budget = UINT64_MAX}) != STATUS_DONE)
         return 1;
-    while (session.inputs[0].feeds.items[0]->is_busy)
+    while (session.inputs[0].feeds[0]->is_busy)
         session_pump(&session);
     if (!run_has_data(profile_run(session.inputs[0].profile)))
         fatal("%s has no samples", argv[1]);

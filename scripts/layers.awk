@@ -8,7 +8,7 @@ function complain(message)
 }
 
 BEGIN {
-    count = split("base input process format model analysis chart export ui app", layers)
+    count = split("base input process format model analysis query cells picture panes export ui app", layers)
     for (i = 1; i <= count; i++)
         rank[layers[i]] = i
 }

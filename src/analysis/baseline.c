@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <yajl/yajl_parse.h>
 
+#include "model/tree_source.h"
+
 /* Follows the keys of a summary: depth 1 is its own, 2 that of "peak", 3 a band's or frame's. */
 struct reading {
     struct summary *summary;
@@ -139,8 +141,7 @@ void baseline_free(struct baseline *baseline)
     run_release(baseline->run);
     summary_free(&baseline->saved);
     summary_free(&baseline->derived);
-    lens_free(&baseline->lens);
-    call_lens_free(&baseline->call_lens);
+    range_query_free(&baseline->query);
     free(baseline->name);
     *baseline = (struct baseline){0};
 }
@@ -170,7 +171,7 @@ static bool is_stale(struct baseline *baseline, uint64_t source, uint64_t revisi
 }
 
 const struct summary *baseline_summary(struct baseline *baseline, const struct column_spec *spec,
-                                       struct lens_query query, struct buffer *error)
+                                       struct scope scope, struct buffer *error)
 {
     const bool is_tree = spec->kind >= COLUMN_CLOCK;
     const struct summary *saved = &baseline->saved;
@@ -185,15 +186,15 @@ const struct summary *baseline_summary(struct baseline *baseline, const struct c
     }
 
     if (is_tree) {
-        const struct calls *calls = call_lens_calls(&baseline->call_lens, baseline->run, query);
-        const struct tree_options options = {.by_class = query.group != GROUP_NONE};
+        const struct calls *calls = range_calls(&baseline->query, baseline->run, scope);
+        const struct tree_options options = {.by_class = scope.group != GROUP_NONE};
         if (is_stale(baseline, calls->id, 2 * calls->revision + options.by_class, spec->name)) {
             struct tree *tree = tree_from_calls(baseline->run, calls, column, options);
             baseline->derived = summary_of_tree(spec, tree);
             tree_free(tree);
         }
     } else {
-        const struct series *series = lens_look(&baseline->lens, baseline->run, column, query);
+        const struct series *series = range_series(&baseline->query, baseline->run, column, scope);
         if (is_stale(baseline, series->id, series->steps, spec->name))
             baseline->derived = summary_of_series(spec, series);
     }

@@ -3,7 +3,7 @@
 #define HEAPTOP_ANALYSIS_BASELINE_H
 
 #include "analysis/compare.h"
-#include "model/call_lens.h"
+#include "model/range_query.h"
 
 enum { SUMMARY_SCHEMA = 1 };
 
@@ -17,8 +17,7 @@ struct baseline {
     struct summary derived;
     uint64_t derived_from;
     uint64_t derived_revision;
-    struct lens lens;
-    struct call_lens call_lens;
+    struct range_query query;
 };
 
 bool baseline_looks_like_summary(struct str start);
@@ -37,6 +36,6 @@ static inline bool baseline_is_set(const struct baseline *baseline)
 size_t baseline_column(const struct baseline *baseline, const struct column_spec *spec);
 /* Valid until the next call. NULL if the baseline has nothing to compare with the column. */
 const struct summary *baseline_summary(struct baseline *baseline, const struct column_spec *spec,
-                                       struct lens_query query, struct buffer *error);
+                                       struct scope scope, struct buffer *error);
 
 #endif

@@ -6,7 +6,9 @@
 #include "analysis/leak.h"
 #include "analysis/match.h"
 #include "base/utf8.h"
-#include "model/band_name.h"
+#include "format/band_name.h"
+#include "model/sample_walk.h"
+#include "model/tree_source.h"
 
 const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects",
                                               "over_baseline", "total",  "self"};
@@ -24,32 +26,30 @@ struct test {
 };
 
 /* The matching bands of a column, added up into one. NULL if none match. */
-static struct series *summed_bands(struct run *run, size_t index, const char *word,
+static struct series *summed_bands(struct run *run, size_t column, const char *word,
                                    struct time_range range)
 {
-    const struct column *column = run->columns[index];
-    const struct series *source = column->series;
+    const struct series *source = run->columns[column]->series;
     bool *marks = xcalloc(source->band_count, sizeof *marks);
     if (word && match_bands(word, source, marks) == 0) {
         free(marks);
         return NULL;
     }
 
-    spill_require_whole(&column->journal.spill);
     const name_id name = 0;
     struct series *summed = series_new(source->names, NULL, source->history.is_flow, 0);
-    struct journal_cursor cursor = journal_seek(&column->journal, range.from);
-    for (struct sample sample; journal_next(&cursor, &sample) && sample.time <= range.to;) {
+    struct sample_walk walk = walk_begin(run, column, range, GROUP_NONE);
+    for (struct sample sample; walk_next(&walk, &sample);) {
         int64_t sum = 0;
         for (size_t i = 0; i < sample.count; i++) {
-            if (!word || marks[series_band_of(source, sample.names[i])])
+            if (!word || marks[series_band_of(source, sample.keys[i])])
                 sum = add_saturating(sum, sample.values[i]);
         }
-        if (sample.time >= range.from && !sample.is_bracket)
+        if (!sample.is_bracket)
             series_add(summed,
                        &(struct sample){sample.time, sum, sample.places, .count = 1, &name, &sum});
     }
-    journal_cursor_free(&cursor);
+    walk_end(&walk);
     free(marks);
     return summed;
 }
@@ -57,7 +57,7 @@ static struct series *summed_bands(struct run *run, size_t index, const char *wo
 static struct series *own_sum(struct test *test, size_t column)
 {
     struct series *series =
-        summed_bands(test->context->run, column, test->budget->band, test->context->query.range);
+        summed_bands(test->context->run, column, test->budget->band, test->context->scope.range);
     if (!series) {
         fail(&test->account, "no band matches \"%s\"", test->budget->band);
     } else if (series->samples == 0) {
@@ -121,8 +121,8 @@ static bool count_suspects(struct test *test)
 {
     struct run *run = test->context->run;
     const size_t column = leak_judged_column(run, test->column);
-    struct lens lens = {0};
-    const struct series *series = lens_look(&lens, run, column, test->context->query);
+    struct range_query query = {0};
+    const struct series *series = range_series(&query, run, column, test->context->scope);
     struct verdict verdict = leak_judge(&run->columns[column]->spec, series);
     bool *marks = xcalloc(series->band_count, sizeof *marks);
     const char *word = test->budget->band;
@@ -148,7 +148,7 @@ static bool count_suspects(struct test *test)
     buffer_free(&names);
     free(marks);
     verdict_free(&verdict);
-    lens_free(&lens);
+    range_query_free(&query);
     return judged;
 }
 
@@ -156,11 +156,11 @@ static bool count_suspects(struct test *test)
 static bool frame_cost(struct run *run, size_t column, const struct test *test,
                        struct decimal *cost)
 {
-    struct call_lens lens = {0};
-    const struct lens_query query = test->context->query;
+    struct range_query query = {0};
+    const struct scope scope = test->context->scope;
     struct tree *tree =
-        tree_from_calls(run, call_lens_calls(&lens, run, query), column,
-                        (struct tree_options){.by_class = query.group != GROUP_NONE});
+        tree_from_calls(run, range_calls(&query, run, scope), column,
+                        (struct tree_options){.by_class = scope.group != GROUP_NONE});
     struct frames frames = frames_of(tree);
     name_id *ids = xcalloc(frames.count, sizeof *ids);
     bool *marks = xcalloc(frames.count, sizeof *marks);
@@ -175,14 +175,15 @@ static bool frame_cost(struct run *run, size_t column, const struct test *test,
         marked_names[ids[i]] = marks[i] || !word;
         self = add_saturating(self, marked_names[ids[i]] ? frames.items[i].self : 0);
     }
-    *cost = (struct decimal){test->kind == LIMIT_SELF ? self : frames_covered(tree, marked_names),
-                             tree->places};
+    *cost = (struct decimal){
+        test->kind == LIMIT_SELF ? self : frames_covered(tree, marked_names, run->names.count),
+        tree->places};
     free(marked_names);
     free(marks);
     free(ids);
     frames_free(&frames);
     tree_free(tree);
-    call_lens_free(&lens);
+    range_query_free(&query);
     return matches;
 }
 
@@ -222,7 +223,7 @@ static bool baseline_amount(struct test *test, double *amount)
     if (!baseline_is_set(baseline))
         return fail(&test->account, "there is no baseline; give one with --baseline");
     const struct summary *summary =
-        baseline_summary(baseline, test->spec, test->context->query, &test->account);
+        baseline_summary(baseline, test->spec, test->context->scope, &test->account);
     if (!summary)
         return false;
 
@@ -235,7 +236,7 @@ static bool baseline_amount(struct test *test, double *amount)
         *amount = frame_cost(baseline->run, column, test, &cost) ? decimal_value(cost) : 0;
     } else {
         struct series *series =
-            summed_bands(baseline->run, column, word, test->context->query.range);
+            summed_bands(baseline->run, column, word, test->context->scope.range);
         *amount = series ? series_value(series, series->peak) : 0;
         series_free(series);
     }

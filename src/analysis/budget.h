@@ -36,7 +36,7 @@ struct budget_context {
     struct run *run;
     size_t default_column;
     bool chose_column; /* the user did, with -c */
-    struct lens_query query;
+    struct scope scope;
     struct baseline *baseline;
 };
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "model/band_name.h"
+#include "format/band_name.h"
 
 static struct decimal sum_of(struct decimal a, struct decimal b)
 {

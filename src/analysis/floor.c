@@ -12,7 +12,7 @@ struct ending ending_of(const struct series *series)
     for (size_t back = 0; back < ENDING_SAMPLES && slice > 0; back++) {
         const struct sample sample = history_sample(history, --slice);
         for (size_t i = 0; i < sample.count; i++) {
-            const size_t band = series_band_of(series, sample.names[i]);
+            const size_t band = series_band_of(series, sample.keys[i]);
             if (band != NO_BAND)
                 ending.values[band][back] = series_value(series, sample.values[i]);
         }

@@ -12,7 +12,7 @@ struct tally {
 
 static struct tally tally_new(const struct tree *tree)
 {
-    const struct names *names = &tree->run->names;
+    const struct names *names = tree->names;
     return (struct tally){.names = names, .place_after = xcalloc(names->count, sizeof(uint32_t))};
 }
 
@@ -33,7 +33,6 @@ static void tally_add(struct tally *tally, name_id name, struct frame amounts)
 static struct frames tally_end(struct tally *tally)
 {
     free(tally->place_after);
-    frames_sort(&tally->frames, FRAMES_BY_TOTAL);
     return tally->frames;
 }
 
@@ -68,24 +67,29 @@ struct frames frames_of(const struct tree *tree)
     return tally_end(&tally);
 }
 
+static bool is_marked(const struct tree *tree, uint32_t node, const bool *marks, size_t mark_count)
+{
+    const name_id name = tree->nodes[node].name;
+    return is_frame(tree, node) && name < mark_count && marks[name];
+}
+
 /* By node: whether a frame above it has a marked name. The caller frees the array. */
-static bool *find_covered(const struct tree *tree, const bool *marked_names)
+static bool *find_covered(const struct tree *tree, const bool *marks, size_t mark_count)
 {
     bool *covered = xcalloc(tree->count, sizeof *covered);
     for (size_t i = 1; i < tree->count; i++) {
         const uint32_t parent = tree->nodes[i].parent;
-        covered[i] =
-            covered[parent] || (is_frame(tree, parent) && marked_names[tree->nodes[parent].name]);
+        covered[i] = covered[parent] || is_marked(tree, parent, marks, mark_count);
     }
     return covered;
 }
 
-int64_t frames_covered(const struct tree *tree, const bool *marked_names)
+int64_t frames_covered(const struct tree *tree, const bool *marks, size_t mark_count)
 {
-    bool *covered = find_covered(tree, marked_names);
+    bool *covered = find_covered(tree, marks, mark_count);
     int64_t sum = 0;
     for (uint32_t i = 1; i < tree->count; i++) {
-        if (is_frame(tree, i) && marked_names[tree->nodes[i].name] && !covered[i])
+        if (is_marked(tree, i, marks, mark_count) && !covered[i])
             sum = add_saturating(sum, tree->nodes[i].total);
     }
     free(covered);
@@ -98,7 +102,7 @@ static struct frames neighbours(const struct tree *tree, name_id name, bool want
     struct tally tally = tally_new(tree);
     bool *marked = xcalloc(tally.names->count, sizeof *marked);
     marked[name] = true;
-    bool *covered = find_covered(tree, marked);
+    bool *covered = find_covered(tree, marked, tally.names->count);
     for (uint32_t callee = 1; callee < tree->count; callee++) {
         const struct node *node = &tree->nodes[callee];
         const uint32_t own = wants_callers ? callee : node->parent;
@@ -126,13 +130,12 @@ struct frames frames_calling(const struct tree *tree, name_id name)
 struct frames frames_in_details(const struct tree *tree, uint32_t node)
 {
     struct tally tally = tally_new(tree);
-    const struct calls *calls = tree->source;
-    for (size_t i = 0; calls && node != TREE_ROOT && i < calls->detail_keys.count; i++) {
-        const struct path key = calls->detail_keys.items[i];
-        if (tree->node_of_stack[key.parent] == node)
-            tally_add(&tally, key.name,
-                      (struct frame){.total = calls->details[i].nanoseconds,
-                                     .calls = (uint64_t)calls->details[i].calls});
+    for (size_t i = 0; node != TREE_ROOT && i < tree->detail_count; i++) {
+        const struct node_detail *detail = &tree->details[i];
+        if (detail->node == node)
+            tally_add(&tally, detail->name,
+                      (struct frame){.total = detail->amounts.nanoseconds,
+                                     .calls = (uint64_t)detail->amounts.calls});
     }
     return tally_end(&tally);
 }
@@ -156,12 +159,37 @@ static int by_self(const void *left, const void *right)
     return a->self != b->self ? ORDER(b->self, a->self) : by_total(a, b);
 }
 
+static int (*const comparisons[])(const void *, const void *) = {
+    [FRAMES_BY_TOTAL] = by_total,
+    [FRAMES_BY_SELF] = by_self,
+    [FRAMES_BY_NAME] = by_name,
+};
+
 void frames_sort(struct frames *frames, enum frame_order order)
 {
-    sort_array(frames->items, frames->count, sizeof *frames->items,
-               order == FRAMES_BY_TOTAL  ? by_total
-               : order == FRAMES_BY_SELF ? by_self
-                                         : by_name);
+    sort_array(frames->items, frames->count, sizeof *frames->items, comparisons[order]);
+}
+
+struct merge_sort frames_sorting(struct frames *frames, enum frame_order order)
+{
+    return (struct merge_sort){frames->items, frames->count, sizeof *frames->items,
+                               comparisons[order]};
+}
+
+/* By insertion, since only a screenful is ever wanted. */
+void frames_put_first(struct frames *frames, enum frame_order order, size_t most)
+{
+    struct frame *items = frames->items;
+    for (size_t i = 1; i < frames->count && most > 0; i++) {
+        size_t at = MIN(i, most - 1);
+        const struct frame frame = items[i];
+        if (at < i && comparisons[order](&frame, &items[at]) >= 0)
+            continue;
+        items[i] = items[at];
+        for (; at > 0 && comparisons[order](&frame, &items[at - 1]) < 0; at--)
+            items[at] = items[at - 1];
+        items[at] = frame;
+    }
 }
 
 void frames_free(struct frames *frames)

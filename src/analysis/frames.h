@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_ANALYSIS_FRAMES_H
 #define HEAPTOP_ANALYSIS_FRAMES_H
 
+#include "base/merge_sort.h"
 #include "model/tree.h"
 
 struct frame {
@@ -19,16 +20,21 @@ struct frames {
 
 enum frame_order { FRAMES_BY_TOTAL, FRAMES_BY_SELF, FRAMES_BY_NAME };
 
+/* These four lists are in no order. */
 struct frames frames_of(const struct tree *tree);
 /* What the named frame calls, and what calls it; each `total` is what passes between the two. */
 struct frames frames_called_by(const struct tree *tree, name_id name);
 struct frames frames_calling(const struct tree *tree, name_id name);
-/* The details recorded for a node, largest first; `total` is in nanoseconds. */
+/* The details recorded for a node; `total` is in nanoseconds. */
 struct frames frames_in_details(const struct tree *tree, uint32_t node);
 void frames_sort(struct frames *frames, enum frame_order order);
+/* The same, to be done a quota at a time. */
+struct merge_sort frames_sorting(struct frames *frames, enum frame_order order);
+/* Puts only the first `most` in their places. */
+void frames_put_first(struct frames *frames, enum frame_order order, size_t most);
 void frames_free(struct frames *frames);
 
 /* The cost under the nodes whose names are marked, counted once. */
-int64_t frames_covered(const struct tree *tree, const bool *marked_names);
+int64_t frames_covered(const struct tree *tree, const bool *marks, size_t mark_count);
 
 #endif

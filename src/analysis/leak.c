@@ -26,7 +26,7 @@ struct verdict leak_begin(const struct column_spec *spec, const struct series *s
     else if (spec->cumulative)
         verdict.why_not = "no frees are logged, so every class can only grow";
     else if (series->samples < LEAK_MIN_SAMPLES)
-        verdict.why_not = strcmp(spec->name, "residency") == 0
+        verdict.why_not = spec->samples_major_collections
                               ? "too few samples: it takes 10 major collections"
                               : "too few samples: it takes 10";
     return verdict;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "model/band_name.h"
+#include "format/band_name.h"
 
 struct str match_core(const char *word)
 {

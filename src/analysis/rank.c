@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/quickselect.h"
-#include "model/band_name.h"
+#include "format/band_name.h"
 
 const char *const band_order_names[SORT_KINDS] = {"size",   "peak",   "last",
                                                   "growth", "stddev", "name"};

@@ -52,7 +52,6 @@ bool baseline_load(struct baseline *baseline, const char *path, struct profile_o
     if (!source)
         return false;
     recording.run_ended = NULL;
-    recording.output_came = NULL;
     reading.format = NULL;
 
     struct summary_text summary = {0};

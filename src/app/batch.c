@@ -6,11 +6,12 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "app/report.h"
 #include "app/session.h"
 #include "app/signals.h"
 #include "base/progress.h"
 #include "base/system.h"
-#include "chart/caption.h"
+#include "query/caption.h"
 
 /* Ctrl-C reaches the program too, which then writes the end of its profile. */
 static const double interrupted_seconds = 1;
@@ -49,36 +50,37 @@ static struct size text_size(const struct batch *batch, const struct destination
     return batch->settings->size;
 }
 
-static void write_output(struct batch *batch, size_t index, struct scene *scene,
-                         struct style *style)
+static void write_output(struct batch *batch, size_t index, struct query *query)
 {
     const struct destination *output = &batch->settings->outputs[index];
-    struct export_job job = {.scene = scene,
+    const struct style style =
+        output->kind->is_picture
+            ? (struct style){batch->settings->theme, 256, false}
+            : settings_style(batch->settings, output->path ? 0 : batch->colours);
+    struct export_job job = {.query = query,
+                             .style = &style,
                              .size = text_size(batch, output),
                              .run_number = batch->runs_written,
                              .is_first = !batch->files[index]};
     if (job.is_first)
         batch->files[index] = outfile_open(output->path);
     job.file = batch->files[index];
-    *style = output->kind->is_picture
-                 ? (struct style){batch->settings->theme, 256, false}
-                 : settings_style(batch->settings, output->path ? 0 : batch->colours);
     output->kind->write(&job);
 }
 
-static bool can_write(struct batch *batch, struct scene *scene, const char *name)
+static bool can_write(struct batch *batch, struct query *query, const char *name)
 {
     struct buffer error = {0};
     int status = STATUS_DONE;
-    if (scene->column_error.length > 0) {
-        buffer_set(&error, buffer_str(&scene->column_error));
+    if (query->column_error.length > 0) {
+        buffer_set(&error, buffer_str(&query->column_error));
         status = STATUS_USAGE;
     }
     for (size_t i = 0; i < batch->settings->output_count && status == STATUS_DONE; i++)
-        status = exporter_accepts(batch->settings->outputs[i].kind, scene, &error) ? STATUS_DONE
+        status = exporter_accepts(batch->settings->outputs[i].kind, query, &error) ? STATUS_DONE
                                                                                    : STATUS_USAGE;
-    if (status == STATUS_DONE && baseline_is_set(scene->subject.baseline) &&
-        scene_has_data(scene) && !scene_comparison(scene, &error))
+    if (status == STATUS_DONE && baseline_is_set(query->subject.baseline) &&
+        query_has_data(query) && !query_comparison(query, &error))
         status = STATUS_FAILED;
     if (status != STATUS_DONE)
         complain("%s: %s", name, buffer_text(&error));
@@ -87,12 +89,12 @@ static bool can_write(struct batch *batch, struct scene *scene, const char *name
     return status == STATUS_DONE;
 }
 
-static void check_budgets(struct batch *batch, const struct scene *scene, const char *name)
+static void check_budgets(struct batch *batch, const struct query *query, const char *name)
 {
     const struct settings *settings = batch->settings;
-    const struct budget_context context = {scene->run, scene->columns[0],
-                                           settings->view.columns.count > 0, scene->query,
-                                           scene->subject.baseline};
+    const struct budget_context context = {query->run, query->columns[0],
+                                           settings->view.columns.count > 0, query->scope,
+                                           query->subject.baseline};
     struct buffer lines = {0};
     struct buffer errors = {0};
     if (batch->session.input_count > 1)
@@ -123,34 +125,33 @@ static void check_budgets(struct batch *batch, const struct scene *scene, const 
 /* `input` is NULL for a run that is not its input's last. */
 static void write_run(struct batch *batch, struct run *run, struct input *input)
 {
-    struct style style = settings_style(batch->settings, 0);
-    struct scene scene = {.view = &batch->settings->view, .style = &style};
-    const double horizon = input ? input_horizon(&batch->session, input) : INFINITY;
+    struct query query = {.view = &batch->settings->view};
+    const double horizon = input ? input_describe(input).tab.horizon : INFINITY;
     const char *name = input ? input->name : "an earlier run";
     const struct label place = label_printf("run %ju", (uintmax_t)run->number);
-    scene_aim(&scene, (struct subject){
-                          .run = run,
-                          .name = name,
-                          .place = run->number > 1 ? place.text : NULL,
-                          .is_replaying = !isinf(horizon),
-                          .horizon = horizon,
-                          .waits = true,
-                          .baseline = input ? &batch->session.baseline : NULL,
-                      });
+    query_update(&query, (struct subject){
+                             .run = run,
+                             .name = name,
+                             .place = run->number > 1 ? place.text : NULL,
+                             .is_replaying = !isinf(horizon),
+                             .horizon = horizon,
+                             .waits = true,
+                             .baseline = input ? &batch->session.baseline : NULL,
+                         });
     batch->runs_written++;
 
-    const bool is_usable = scene.column_count > 0 && (run_has_data(run) || !run->has_failed);
-    if (is_usable && (input ? can_write(batch, &scene, name) : scene.column_error.length == 0)) {
+    const bool is_usable = query.column_count > 0 && (run_has_data(run) || !run->has_failed);
+    if (is_usable && (input ? can_write(batch, &query, name) : query.column_error.length == 0)) {
         for (size_t i = 0; i < batch->settings->output_count; i++) {
             if (input || batch->settings->outputs[i].kind->writes_every_run)
-                write_output(batch, i, &scene, &style);
+                write_output(batch, i, &query);
         }
-        if (input && !scene_has_data(&scene) && !batch->settings->command)
-            complain("%s: %s", name, caption_empty(&scene));
+        if (input && !query_has_data(&query) && !input->producer->runs_program)
+            complain("%s: %s", name, caption_empty(&query));
         if (input && batch->settings->check)
-            check_budgets(batch, &scene, name);
+            check_budgets(batch, &query, name);
     }
-    scene_free(&scene);
+    query_free(&query);
 }
 
 /* Runs are written in the order of their inputs, so only the first input's can go out at once. */
@@ -162,7 +163,7 @@ static void run_ended(void *context, struct run *run)
         if (profile_run(input->profile) != run)
             continue;
         char *name = xformat("%s, run %ju", input->name, (uintmax_t)run->number);
-        raise_status(batch, session_report_run(&batch->session, name, run));
+        raise_status(batch, report_run(input, name, run));
         free(name);
         if (i == 0) {
             write_run(batch, run, NULL);
@@ -171,14 +172,6 @@ static void run_ended(void *context, struct run *run)
             batch->earlier_runs[batch->earlier_count++] = (struct earlier_run){i, run_hold(run)};
         }
     }
-}
-
-/* The program's standard error carries the statistics, so the rest of it is handed on. */
-static void output_came(void *context, struct str line, bool foreign)
-{
-    const struct run_plan *plan = &((const struct batch *)context)->session.launch.plan;
-    if (plan->statistics_copy && (foreign || plan->shows_summary) && write_all(STDERR_FILENO, line))
-        write_all(STDERR_FILENO, STR("\n"));
 }
 
 static bool needs_journal(const struct settings *settings)
@@ -195,29 +188,23 @@ static bool needs_journal(const struct settings *settings)
 static bool is_replaying(struct session *session)
 {
     for (size_t i = 0; i < session->input_count; i++) {
-        if (!isinf(input_horizon(session, &session->inputs[i])))
+        if (!isinf(input_describe(&session->inputs[i]).tab.horizon))
             return true;
     }
     return false;
 }
 
-static void show_progress(const struct session *session)
+static void show_progress(struct session *session)
 {
-    for (size_t i = 0; i < session->input_count && !session->settings->command; i++) {
-        const struct feed *feed = session->inputs[i].feeds.items[0];
-        const struct run *run = profile_run(feed->profile);
-        const struct series *series = run->column_count > 0 ? run->columns[0]->series : NULL;
-        const struct label amount = source_kind(feed->source) == SOURCE_FILE && feed->is_busy
-                                        ? format_share(source_progress(feed->source), 1)
-                                    : series ? format_plural(series->samples, "sample")
-                                             : label_printf("Ctrl-C stops");
-        if (!feed->is_over)
-            progress_show("reading", session->inputs[i].name, amount.text);
+    for (size_t i = 0; i < session->input_count; i++) {
+        const struct label progress = input_describe(&session->inputs[i]).progress;
+        if (*progress.text)
+            progress_show("reading", session->inputs[i].name, progress.text);
     }
 }
 
-/* False if SIGINT cut it short. */
-static bool read_all(struct session *session)
+/* SIGINT cuts it short. */
+static void read_all(struct session *session)
 {
     double deadline = INFINITY;
     while ((!session_is_over(session) || is_replaying(session)) && clock_now() < deadline) {
@@ -225,14 +212,14 @@ static bool read_all(struct session *session)
         session_pump(session);
         show_progress(session);
         if (signals_take(SIGINT))
-            deadline = clock_now() +
-                       (session->launch.is_active && isinf(deadline) ? interrupted_seconds : 0.05);
+            deadline = clock_now() + (input_describe(&session->inputs[0]).running && isinf(deadline)
+                                          ? interrupted_seconds
+                                          : 0.05);
     }
     for (size_t i = 0; i < session->input_count; i++) {
-        for (size_t j = 0; j < session->inputs[i].feeds.count; j++)
-            feed_finish(session->inputs[i].feeds.items[j]);
+        for (size_t j = 0; j < session->inputs[i].feed_count; j++)
+            feed_finish(session->inputs[i].feeds[j]);
     }
-    return isinf(deadline);
 }
 
 static void write_all_inputs(struct batch *batch)
@@ -244,7 +231,7 @@ static void write_all_inputs(struct batch *batch)
             if (batch->earlier_runs[j].input == i)
                 write_run(batch, batch->earlier_runs[j].run, NULL);
         }
-        raise_status(batch, session_report(session, &session->inputs[i]));
+        raise_status(batch, report_input(&session->inputs[i]));
         write_run(batch, profile_run(session->inputs[i].profile), &session->inputs[i]);
     }
     for (size_t i = 0; i < batch->settings->output_count; i++) {
@@ -267,7 +254,6 @@ int batch_run(struct settings *settings, int colours)
         .journal_budget = needs_journal(settings) ? UINT64_MAX : 0,
         .context = &batch,
         .run_ended = run_ended,
-        .output_came = output_came,
     };
     progress_enable();
     signals_die_of(SIGTERM);
@@ -275,21 +261,20 @@ int batch_run(struct settings *settings, int colours)
     signals_catch(SIGCHLD);
     signals_catch(SIGINT);
     batch.status = session_open(&batch.session, settings, false, options);
-    const struct launch *launch = &batch.session.launch;
+    struct input_status end = {0};
     if (batch.status == STATUS_DONE) {
-        if (launch->plan.hint)
-            complain("%s", launch->plan.hint);
-        if (!read_all(&batch.session) && launch->child.pid > 0)
-            complain("%s is still running, as process %jd", settings->command[0],
-                     (intmax_t)launch->child.pid);
-        else if (launch->child.status != 0)
-            complain("%s ended with exit status %d", settings->command[0], launch->child.status);
+        read_all(&batch.session);
+        end = input_describe(&batch.session.inputs[0]);
+        if (end.running)
+            complain("%s is still running, as process %jd", end.tab.name, (intmax_t)end.running);
+        else if (end.exit_status != 0)
+            complain("%s ended with exit status %d", end.tab.name, end.exit_status);
         signals_die_of(SIGINT);
         write_all_inputs(&batch);
     }
     progress_clear();
 
-    const int status = batch.status != STATUS_DONE ? batch.status : launch->child.status;
+    const int status = batch.status != STATUS_DONE ? batch.status : end.exit_status;
     for (size_t i = 0; i < batch.earlier_count; i++)
         run_release(batch.earlier_runs[i].run);
     session_close(&batch.session, false);

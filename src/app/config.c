@@ -13,7 +13,7 @@ enum { MOST_OPTIONS = 64 };
 struct reading {
     struct settings *settings;
     const struct option_spec *option;
-    const struct action *action;
+    enum action_id action;
     size_t next_group; /* a later file's rules go before an earlier file's */
 };
 
@@ -103,15 +103,15 @@ static bool bind_key(struct yaml_file *file, const yaml_node_t *node, void *cont
 
 static bool read_keys(struct yaml_file *file, const yaml_node_t *node, struct reading *reading)
 {
-    const char *keys[MAX_ACTIONS] = {NULL};
-    const yaml_node_t *values[MAX_ACTIONS];
-    for (size_t i = 0; i < action_count; i++)
+    const char *keys[ACTION_COUNT] = {NULL};
+    const yaml_node_t *values[ACTION_COUNT];
+    for (enum action_id i = 0; i < ACTION_COUNT; i++)
         keys[i] = actions[i].name;
-    bool is_valid = yaml_take_keys(file, node, keys, action_count, values);
-    for (size_t i = 0; i < action_count && is_valid; i++) {
-        reading->action = &actions[i];
+    bool is_valid = yaml_take_keys(file, node, keys, ACTION_COUNT, values);
+    for (enum action_id i = 0; i < ACTION_COUNT && is_valid; i++) {
+        reading->action = i;
         if (values[i])
-            key_map_clear(&reading->settings->keys, &actions[i]);
+            key_map_clear(&reading->settings->keys, i);
         is_valid = yaml_each_item(file, values[i], bind_key, reading);
     }
     return is_valid;

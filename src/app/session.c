@@ -3,52 +3,40 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <poll.h>
 #include <stdlib.h>
-#include <sys/select.h>
 #include <unistd.h>
 
 #include "app/baseline_file.h"
+#include "app/report.h"
 #include "app/signals.h"
 #include "base/system.h"
 #include "input/tail.h"
 
+static const struct producer *const producers[] = {&launch_producer, &stream_producer};
+
+#ifdef __APPLE__
+static const bool can_poll_terminal = false;
+#else
+static const bool can_poll_terminal = true;
+#endif
+static const double keyboard_interval = 0.02; /* where it cannot */
+static const double longest_wait = 3600;
 /* Of one turn of reading, so that keys stay prompt under a flood. */
 static const double turn_seconds = 0.008;
 /* A replay of something other than time, such as instructions, takes this long. */
 static const double untimed_replay_seconds = 20;
 
-/* By name as well, since neither may exist yet. */
-static bool is_same_path(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    if ((strcmp(a, "-") == 0 ? fstat(STDIN_FILENO, &first) : stat(a, &first)) == 0 &&
-        stat(b, &second) == 0)
-        return same_file(&first, &second) && !S_ISCHR(first.st_mode);
-    struct str left = str_of(a);
-    struct str right = str_of(b);
-    str_take(&left, "./");
-    str_take(&right, "./");
-    return str_equal(left, right) && !str_is(left, "-");
-}
-
 bool session_reads(const struct session *session, const char *path)
 {
     const struct settings *settings = session->settings;
-    const struct words *lists[] = {&settings->inputs, &session->launch.plan.files};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (size_t j = 0; j < lists[i]->count; j++) {
-            if (is_same_path(lists[i]->items[j], path))
-                return true;
-        }
-    }
-    const char *others[] = {settings->baseline, settings->check, settings->config,
-                            session->launch.path};
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        if (others[i] && is_same_path(others[i], path))
-            return true;
-    }
-    return false;
+    const char *others[] = {settings->baseline, settings->check, settings->config};
+    bool is_read = false;
+    for (size_t i = 0; i < session->input_count; i++)
+        is_read = is_read || session->inputs[i].producer->reads(&session->inputs[i], path);
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        is_read = is_read || (others[i] && same_path(others[i], path));
+    return is_read;
 }
 
 static int check_destinations(const struct session *session, struct buffer *error)
@@ -59,8 +47,8 @@ static int check_destinations(const struct session *session, struct buffer *erro
             i < settings->output_count ? settings->outputs[i].path : settings->record;
         bool is_repeated = false;
         for (size_t j = 0; path && j < i; j++)
-            is_repeated = is_repeated || (settings->outputs[j].path &&
-                                          is_same_path(settings->outputs[j].path, path));
+            is_repeated = is_repeated ||
+                          (settings->outputs[j].path && same_path(settings->outputs[j].path, path));
         if (path && (is_repeated || session_reads(session, path))) {
             fail(error,
                  is_repeated ? "%s: it is named for two outputs"
@@ -94,98 +82,64 @@ static bool load_baseline(struct session *session, struct profile_options option
     if (path &&
         !baseline_load(baseline, path, options, settings_reader_options(session->settings), error))
         return fail(error, "the baseline %s: %s", path, buffer_text(error));
-    return !baseline->run || session_report_run(session, path, baseline->run) == STATUS_DONE ||
+    return !baseline->run || report_run(&session->inputs[0], path, baseline->run) == STATUS_DONE ||
            fail(error, "%s cannot serve as the baseline", path);
 }
 
-static bool start_program(struct session *session, struct buffer *error)
+/* The inputs are all of the first kind that the settings ask for. */
+static void add_inputs(struct session *session, bool has_screen, struct profile_options options)
 {
-    struct input *input = &session->inputs[0];
-    return launch_start(&session->launch, input->profile, &input->feeds,
-                        settings_reader_options(session->settings), session->record,
-                        session->has_screen, error);
-}
-
-static bool open_input(struct session *session, struct input *input, const char *path,
-                       struct buffer *error)
-{
-    const struct settings *settings = session->settings;
-    struct stat status;
-    for (size_t i = 0; &session->inputs[i] < input; i++) {
-        if (is_same_path(settings->inputs.items[i], path) && stat(path, &status) == 0 &&
-            S_ISFIFO(status.st_mode))
-            return fail(error, "%s: a FIFO can be read only once", path);
+    const struct producer *producer = NULL;
+    for (size_t i = 0; i < COUNT_OF(producers) && session->operands.count == 0; i++) {
+        producer = producers[i];
+        producer->list(session->settings, &session->operands);
     }
-    const struct source_options options = {
-        .waits = settings->follows, .makes_fifo = settings->makes_fifo, .record = session->record};
-    struct source *source = source_open(path, options, error);
-    const bool is_missing =
-        !source && !settings->makes_fifo && stat(path, &status) != 0 && errno == ENOENT;
-    if (!source)
-        return fail(error, "%s: %s%s", input->name, buffer_text(error),
-                    is_missing ? " (--follow waits for it, --mkfifo creates it)" : "");
-    const enum feed_mode mode = session->has_screen ? FEED_WATCH
-                                : settings->follows ? FEED_TAIL
-                                                    : FEED_ONCE;
-    input->feeds.items[input->feeds.count++] =
-        feed_new(source, input->profile, mode, settings_reader_options(settings));
-    return true;
-}
-
-/* A stream has no end, so its journal needs one; a file's is smaller than the file. */
-static struct profile *new_profile(const struct session *session, const char *path,
-                                   struct profile_options options)
-{
-    struct stat status;
-    if (session->has_screen &&
-        (session->settings->command || stat(path, &status) != 0 || !S_ISREG(status.st_mode)))
+    /* What has no end needs a limit. */
+    if (has_screen)
         options.journal_budget = MAX_STREAM_JOURNAL_BYTES;
-    return profile_new(&options);
+    session->input_count = session->operands.count;
+    session->inputs = xcalloc(session->input_count, sizeof *session->inputs);
+    for (size_t i = 0; i < session->input_count; i++) {
+        const char *operand = session->operands.items[i];
+        session->inputs[i] = (struct input){
+            .producer = producer,
+            .state = xcalloc(1, producer->state_size),
+            .settings = session->settings,
+            .operand = operand,
+            .name = xstrdup(strcmp(operand, "-") == 0 ? "standard input" : operand),
+            .has_screen = has_screen,
+            .profile = profile_new(&options),
+        };
+    }
 }
 
-static bool open_inputs(struct session *session, struct profile_options options,
-                        struct buffer *error)
+static bool start_inputs(struct session *session, struct buffer *error)
 {
-    const struct settings *settings = session->settings;
-    const size_t count = settings->command ? 1 : settings->inputs.count;
-    session->inputs = xcalloc(count, sizeof *session->inputs);
-    for (size_t i = 0; i < count; i++) {
-        struct input *input = &session->inputs[session->input_count++];
-        const char *path = settings->command ? settings->command[0] : settings->inputs.items[i];
-        input->name = xstrdup(strcmp(path, "-") == 0 ? "standard input" : path);
-        input->profile = new_profile(session, path, options);
-        if (!settings->command && !open_input(session, input, path, error))
+    for (size_t i = 0; i < session->input_count; i++) {
+        session->inputs[i].record = session->record;
+        if (!session->inputs[i].producer->start(&session->inputs[i], error))
             return false;
     }
-    return !settings->command || start_program(session, error);
-}
-
-/* An old recording is emptied only when there is something to replace it with. */
-static bool may_start_recording(const struct session *session)
-{
-    const struct settings *settings = session->settings;
-    return settings->command || settings->follows || settings->makes_fifo ||
-           strcmp(settings->inputs.items[0], "-") == 0 ||
-           access(settings->inputs.items[0], R_OK) == 0;
+    return true;
 }
 
 int session_open(struct session *session, struct settings *settings, bool has_screen,
                  struct profile_options options)
 {
     struct buffer error = {0};
-    *session = (struct session){.settings = settings, .has_screen = has_screen, .record = -1};
+    *session = (struct session){.settings = settings, .record = -1};
     options.grouping.rules = settings->groups;
     options.grouping.rule_count = settings->group_count;
     options.pins = &settings->view.pins;
+    add_inputs(session, has_screen, options);
 
-    int status = settings->command ? launch_prepare(&session->launch, settings->command, &error)
-                                   : STATUS_DONE;
+    int status = STATUS_DONE;
+    for (size_t i = 0; i < session->input_count && status == STATUS_DONE; i++)
+        status = session->inputs[i].producer->prepare(&session->inputs[i], &error);
     if (status == STATUS_DONE)
         status = check_destinations(session, &error);
-    if (status == STATUS_DONE &&
-        !(load_baseline(session, options, &error) &&
-          (!may_start_recording(session) || open_record(session, &error)) &&
-          open_inputs(session, options, &error)))
+    if (status == STATUS_DONE && !(load_baseline(session, options, &error) &&
+                                   open_record(session, &error) && start_inputs(session, &error)))
         status = STATUS_FAILED;
     if (status != STATUS_DONE)
         complain("%s", buffer_text(&error));
@@ -193,34 +147,47 @@ int session_open(struct session *session, struct settings *settings, bool has_sc
     return status;
 }
 
-static void close_feeds(struct feeds *feeds, bool cut_off)
+static void close_feeds(struct input *input, bool cut_off)
 {
-    while (feeds->count > 0)
-        feed_free(feeds->items[--feeds->count], cut_off);
+    while (input->feed_count > 0)
+        feed_free(input->feeds[--input->feed_count], cut_off);
 }
 
 void session_close(struct session *session, bool cut_off)
 {
     for (size_t i = 0; i < session->input_count; i++) {
-        close_feeds(&session->inputs[i].feeds, cut_off);
-        profile_free(session->inputs[i].profile);
-        free(session->inputs[i].name);
+        struct input *input = &session->inputs[i];
+        if (input->producer->release)
+            input->producer->release(input);
+        close_feeds(input, cut_off);
+        profile_free(input->profile);
+        free(input->feeds);
+        free(input->state);
+        free(input->name);
     }
     free(session->inputs);
-    launch_free(&session->launch);
+    words_free(&session->operands);
     baseline_free(&session->baseline);
     close_fd(&session->record);
+}
+
+void session_stop(struct session *session)
+{
+    for (size_t i = 0; i < session->input_count; i++) {
+        if (session->inputs[i].producer->stop)
+            session->inputs[i].producer->stop(&session->inputs[i]);
+    }
 }
 
 bool session_rerun(struct session *session, struct buffer *error)
 {
     struct input *input = &session->inputs[0];
-    launch_stop(&session->launch);
-    while (session->launch.is_active) {
+    session_stop(session);
+    while (!session_is_over(session)) {
         session_wait(session, -1, INFINITY);
         session_pump(session);
     }
-    close_feeds(&input->feeds, false);
+    close_feeds(input, false);
     struct run *before = profile_run(input->profile);
     baseline_set_run(&session->baseline, before,
                      label_printf("run %ju", (uintmax_t)before->number).text);
@@ -230,67 +197,74 @@ bool session_rerun(struct session *session, struct buffer *error)
                        false);
 
     /* It has probably been built again, perhaps with other flags. */
-    launch_free(&session->launch);
-    return launch_prepare(&session->launch, session->settings->command, error) == STATUS_DONE &&
-           start_program(session, error);
+    return input->producer->prepare(input, error) == STATUS_DONE &&
+           input->producer->start(input, error);
 }
 
-static void watch(fd_set *set, int fd, int *highest)
+struct waits {
+    struct pollfd *items;
+    size_t count;
+    size_t capacity;
+};
+
+static void add_wait(struct waits *waits, int fd)
 {
-    if (fd >= 0 && fd < FD_SETSIZE) {
-        FD_SET(fd, set);
-        *highest = MAX(*highest, fd);
-    }
+    RESERVE(waits->items, waits->capacity, waits->count + 1);
+    waits->items[waits->count++] = (struct pollfd){.fd = fd, .events = POLLIN};
 }
 
-/* select, since macOS cannot poll a terminal. */
+/* Returns how long the input can be left alone. */
+static double add_input_waits(struct waits *waits, const struct input *input)
+{
+    double timeout = input->producer->timeout ? input->producer->timeout(input) : INFINITY;
+    for (size_t i = 0; i < input->feed_count; i++) {
+        if (!input->feeds[i]->is_over)
+            add_wait(waits, source_descriptor(input->feeds[i]->source));
+        timeout = MIN(timeout, feed_timeout(input->feeds[i]));
+    }
+    return timeout;
+}
+
 bool session_wait(const struct session *session, int keyboard, double timeout)
 {
-    fd_set readable;
-    int highest = -1;
-    FD_ZERO(&readable);
-    watch(&readable, signals_descriptor(), &highest);
-    watch(&readable, keyboard, &highest);
-    timeout = MIN(timeout, launch_timeout(&session->launch));
+    enum { SIGNALS, KEYBOARD };
+    struct waits waits = {0};
+    add_wait(&waits, signals_descriptor());
+    add_wait(&waits, can_poll_terminal ? keyboard : -1);
     for (size_t i = 0; i < session->input_count; i++) {
-        for (size_t j = 0; j < session->inputs[i].feeds.count; j++) {
-            const struct feed *feed = session->inputs[i].feeds.items[j];
-            watch(&readable, feed->is_over ? -1 : source_descriptor(feed->source), &highest);
-            timeout = MIN(timeout, feed_timeout(feed));
-        }
+        const double allowed = add_input_waits(&waits, &session->inputs[i]);
+        timeout = MIN(timeout, allowed);
     }
+    const bool looks_at_keyboard = keyboard >= 0 && !can_poll_terminal;
+    const double longest = looks_at_keyboard ? keyboard_interval : longest_wait;
+    poll(waits.items, (nfds_t)waits.count, (int)ceil(1000 * CLAMP(timeout, 0, longest)));
 
-    timeout = CLAMP(timeout, 0, 3600);
-    struct timeval limit = {(time_t)timeout, (suseconds_t)(fmod(timeout, 1) * 1e6)};
-    if (select(highest + 1, &readable, NULL, NULL, &limit) <= 0)
-        return false;
     char wakes[64];
-    while (FD_ISSET(signals_descriptor(), &readable) &&
-           read(signals_descriptor(), wakes, sizeof wakes) > 0)
+    while (waits.items[SIGNALS].revents && read(signals_descriptor(), wakes, sizeof wakes) > 0)
         continue;
-    return keyboard >= 0 && FD_ISSET(keyboard, &readable);
+    const bool has_keys = looks_at_keyboard || waits.items[KEYBOARD].revents;
+    free(waits.items);
+    return has_keys;
 }
 
 void session_pump(struct session *session)
 {
     for (size_t i = 0; i < session->input_count; i++) {
-        const struct feeds *feeds = &session->inputs[i].feeds;
-        for (size_t j = 0; j < feeds->count; j++)
-            feed_pump(feeds->items[j], clock_now() + turn_seconds / (double)session->input_count);
+        struct input *input = &session->inputs[i];
+        for (size_t j = 0; j < input->feed_count; j++)
+            feed_pump(input->feeds[j], clock_now() + turn_seconds / (double)session->input_count);
+        if (input->producer->attend)
+            input->producer->attend(input);
     }
-    if (session->settings->command)
-        launch_attend(&session->launch, session->inputs[0].profile, &session->inputs[0].feeds);
 }
 
-bool session_is_over(const struct session *session)
+bool session_is_over(struct session *session)
 {
     for (size_t i = 0; i < session->input_count; i++) {
-        for (size_t j = 0; j < session->inputs[i].feeds.count; j++) {
-            if (!session->inputs[i].feeds.items[j]->is_over)
-                return false;
-        }
+        if (input_describe(&session->inputs[i]).is_active)
+            return false;
     }
-    return !session->launch.is_active;
+    return true;
 }
 
 static struct time_range column_extent(const struct run *run, size_t column)
@@ -302,11 +276,12 @@ static struct time_range column_extent(const struct run *run, size_t column)
         0, calls_have_clock(run->calls) ? (double)run->calls->end / NANOSECONDS_PER_SECOND : 0};
 }
 
-double input_horizon(const struct session *session, struct input *input)
+/* How far a replay has come; infinity once it is through, or without one. */
+static double replay_horizon(struct input *input)
 {
     const struct run *run = profile_run(input->profile);
     const size_t column = run_default_column(run);
-    if (session->settings->replay_speed == 0 || column == NO_COLUMN ||
+    if (input->settings->replay_speed == 0 || column == NO_COLUMN ||
         !run_column_has_data(run, column))
         return INFINITY;
     const struct time_range extent = column_extent(run, column);
@@ -316,37 +291,16 @@ double input_horizon(const struct session *session, struct input *input)
                             ? 1
                             : (extent.to - extent.from) / untimed_replay_seconds;
     const double horizon =
-        extent.from + (clock_now() - input->replay_start) * pace * session->settings->replay_speed;
+        extent.from + (clock_now() - input->replay_start) * pace * input->settings->replay_speed;
     return horizon < extent.to ? horizon : INFINITY;
 }
 
-int session_report_run(const struct session *session, const char *name, const struct run *run)
+struct input_status input_describe(struct input *input)
 {
-    const struct format *format = run->spec.format ? format_named(str_of(run->spec.format)) : NULL;
-    const bool is_strict = session->settings->is_strict;
-    const bool expects_others = !format || format->mixes_output;
-    for (size_t i = 0; i < run->note_count; i++) {
-        const struct note *note = &run->notes[i];
-        struct buffer text = {0};
-        if (note->kind == NOTE_SKIPPED && !(session->settings->command && expects_others))
-            run_describe_skipped(run, &text);
-        else if (note->kind != NOTE_SKIPPED && note->kind != NOTE_HINT)
-            buffer_set(&text, str_of(note->text));
-        const bool is_error =
-            note->kind == NOTE_FAILURE || (is_strict && note->kind == NOTE_DAMAGE);
-        if (text.length > 0)
-            complain("%s: %s%s", name, is_error ? "" : "warning: ", buffer_text(&text));
-        buffer_free(&text);
-    }
-    const bool is_flawed = run->is_damaged || (run->skipped > 0 && !expects_others);
-    return run->has_failed || (is_strict && is_flawed) ? STATUS_FAILED : STATUS_DONE;
-}
-
-int session_report(const struct session *session, const struct input *input)
-{
-    int status = session_report_run(session, input->name, profile_run(input->profile));
-    for (size_t i = 0; i < input->feeds.count; i++)
-        status =
-            input->feeds.items[i]->record_failed && session->record >= 0 ? STATUS_FAILED : status;
+    struct input_status status = {.tab = {.name = input->name,
+                                          .profile = input->profile,
+                                          .horizon = replay_horizon(input),
+                                          .awaits = ""}};
+    input->producer->describe(input, &status);
     return status;
 }

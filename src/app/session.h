@@ -2,22 +2,13 @@
 #ifndef HEAPTOP_APP_SESSION_H
 #define HEAPTOP_APP_SESSION_H
 
-#include "app/launch.h"
-#include "app/settings.h"
-
-struct input {
-    char *name;
-    struct profile *profile;
-    struct feeds feeds;
-    double replay_start; /* zero until it has data */
-};
+#include "app/producer.h"
 
 struct session {
     struct settings *settings;
-    bool has_screen;
+    struct words operands;
     struct input *inputs;
     size_t input_count;
-    struct launch launch; /* feeds the only input, if there is a command */
     struct baseline baseline;
     int record;
 };
@@ -26,22 +17,19 @@ struct session {
 int session_open(struct session *session, struct settings *settings, bool has_screen,
                  struct profile_options options);
 void session_close(struct session *session, bool cut_off);
-/* Runs the program again, with the run before as the baseline. */
+/* Ends whatever heaptop started. */
+void session_stop(struct session *session);
+/* Starts the first input again, with the run before as the baseline. */
 bool session_rerun(struct session *session, struct buffer *error);
 
 /* Sleeps until an input, a signal or `keyboard` (or -1) is ready. True if the keyboard is. */
 bool session_wait(const struct session *session, int keyboard, double timeout);
 /* Reads for a bounded time. */
 void session_pump(struct session *session);
-bool session_is_over(const struct session *session);
+bool session_is_over(struct session *session);
 /* Whether the path is one of the files that are read. */
 bool session_reads(const struct session *session, const char *path);
 
-/* How far a replay has come; infinity once it is through, or without one. */
-double input_horizon(const struct session *session, struct input *input);
-/* Prints what went wrong in a run, and returns the exit status that this calls for. */
-int session_report_run(const struct session *session, const char *name, const struct run *run);
-/* The same for an input's last run and its recording. */
-int session_report(const struct session *session, const struct input *input);
+struct input_status input_describe(struct input *input);
 
 #endif

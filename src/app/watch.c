@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "app/report.h"
 #include "app/session.h"
 #include "app/signals.h"
 #include "base/system.h"
-#include "ui/viewer.h"
+#include "ui/screen.h"
+#include "ui/terminal.h"
 
 /* The least time between two frames that data causes. Keys are answered at once. */
 static const double live_frame_seconds = 0.03;
@@ -20,7 +22,8 @@ struct watch {
     struct session session;
     struct viewer viewer;
     struct style style;
-    struct buffer *awaited; /* by tab */
+    bool is_flooded;  /* the input that is shown */
+    bool is_hopeless; /* all of them */
     bool is_on_screen;
     bool needs_frame;
     uint64_t drawn_revision;
@@ -30,64 +33,21 @@ struct watch {
     bool is_done;
 };
 
-static void describe_program(const struct launch *launch, struct tab *tab)
-{
-    tab->is_program = true;
-    tab->is_running = launch->child.pid > 0;
-    tab->is_live = launch->is_active;
-    tab->state = launch->is_active ? label_printf("live")
-                 : launch->child.signal
-                     ? label_printf("ended: signal %d, exit status %d", launch->child.signal,
-                                    launch->child.status)
-                     : label_printf("ended: exit status %d", launch->child.status);
-}
-
-static void describe_feed(const struct feed *feed, struct tab *tab, struct buffer *awaited)
-{
-    const enum source_kind kind = source_kind(feed->source);
-    const struct run *run = profile_run(feed->profile);
-    const bool is_loading = kind == SOURCE_FILE && feed->is_busy && !feed->is_caught_up;
-    const bool has_ended = feed->is_over || feed->is_finished || run->has_ended ||
-                           (feed_is_stale(feed) && !feed->has_grown);
-    tab->has_pipe_writer = kind == SOURCE_PIPE && !feed->is_over;
-    tab->is_live = is_loading || !isinf(tab->horizon) || !has_ended || !feed->has_bytes;
-    tab->state = !isinf(tab->horizon) ? label_printf("replay")
-                 : is_loading
-                     ? label_printf("loading %.0f%%", floor(100 * source_progress(feed->source)))
-                     : label_printf("%s", !feed->has_bytes      ? "waiting"
-                                          : has_ended           ? "ended"
-                                          : feed_is_stale(feed) ? "idle"
-                                                                : "live");
-    if (feed->has_bytes)
-        fail(awaited, "Waiting for a profile: nothing that came from %s so far is one.", tab->name);
-    else if (kind == SOURCE_ABSENT)
-        fail(awaited, "Waiting for %s to appear.", tab->name);
-    else if (kind == SOURCE_FILE)
-        fail(awaited, "%s is empty. Waiting for a program to write to it.", tab->name);
-    else
-        fail(awaited, "Waiting for a program to write to %s.", tab->name);
-    tab->awaits = buffer_text(awaited);
-}
-
 static void describe_tabs(struct watch *watch)
 {
-    struct session *session = &watch->session;
-    for (size_t i = 0; i < session->input_count; i++) {
-        struct input *input = &session->inputs[i];
-        struct tab tab = {.name = input->name,
-                          .profile = input->profile,
-                          .horizon = input_horizon(session, input),
-                          .awaits = ""};
-        if (session->settings->command)
-            describe_program(&session->launch, &tab);
-        else
-            describe_feed(input->feeds.items[0], &tab, &watch->awaited[i]);
-        const struct tab *old = &watch->viewer.tabs[i];
-        if (i == watch->viewer.tab && !watch->viewer.is_frozen)
+    struct viewer *viewer = &watch->viewer;
+    watch->is_hopeless = true;
+    for (size_t i = 0; i < viewer->tab_count; i++) {
+        const struct input_status status = input_describe(&watch->session.inputs[i]);
+        const struct tab *tab = &status.tab;
+        if (i == viewer->tab)
+            watch->is_flooded = status.is_flooded;
+        if (i == viewer->tab && !viewer->is_frozen)
             watch->needs_frame =
-                watch->needs_frame || strcmp(old->state.text, tab.state.text) != 0 ||
-                !isinf(tab.horizon) || tab.profile->revision != watch->drawn_revision;
-        watch->viewer.tabs[i] = tab;
+                watch->needs_frame || strcmp(viewer->tabs[i].state.text, tab->state.text) != 0 ||
+                !isinf(tab->horizon) || tab->profile->revision != watch->drawn_revision;
+        watch->is_hopeless = watch->is_hopeless && status.is_hopeless;
+        viewer->tabs[i] = *tab;
     }
 }
 
@@ -104,12 +64,10 @@ static void draw(struct watch *watch, bool shows)
     if (shows) {
         terminal_show(&grid, viewer->wants_repaint);
         viewer->wants_repaint = false;
-        watch->drawn_revision = viewer->tabs[viewer->tab].profile->revision;
-        watch->needs_frame = scene_is_working(&viewer->scene);
+        watch->drawn_revision = viewer_tab(viewer)->profile->revision;
+        watch->needs_frame = viewer->query.is_working;
         /* A slow terminal gets fewer frames, rather than older ones. */
-        const bool is_flooded = !watch->session.settings->command &&
-                                watch->session.inputs[viewer->tab].feeds.items[0]->is_busy;
-        const double pause = is_flooded           ? loading_frame_seconds
+        const double pause = watch->is_flooded    ? loading_frame_seconds
                              : watch->needs_frame ? 0
                                                   : live_frame_seconds;
         watch->next_frame =
@@ -131,7 +89,7 @@ static void serve_request(struct watch *watch)
     viewer->view->kind = viewer->view->kind == VIEW_OUTPUT ? VIEW_DEFAULT : viewer->view->kind;
     viewer_pin(viewer, NULL);
     if (!session_rerun(&watch->session, &error))
-        viewer_say(viewer, ROLE_ALARM, "%s", buffer_text(&error));
+        message_say(&viewer->message, ROLE_ALARM, "%s", buffer_text(&error));
     describe_tabs(watch);
     buffer_free(&error);
 }
@@ -191,26 +149,17 @@ static void take_signals(struct watch *watch)
 static bool is_hopeless(struct watch *watch)
 {
     const struct session *session = &watch->session;
-    if (session->settings->command)
-        return false;
-    for (size_t i = 0; i < session->input_count; i++) {
-        const struct feed *feed = session->inputs[i].feeds.items[0];
-        const struct run *run = profile_run(feed->profile);
-        if (!run->has_failed || run_has_data(run) || run->number > 1 ||
-            source_kind(feed->source) == SOURCE_FIFO)
-            break;
-        if (i + 1 == session->input_count)
-            return true;
-    }
-    const struct scene *scene = &watch->viewer.scene;
+    if (watch->is_hopeless || session->inputs[0].producer->runs_program)
+        return watch->is_hopeless;
+    const struct query *query = &watch->viewer.query;
     const struct tab *tab = &watch->viewer.tabs[0];
     if (session->input_count > 1 ||
         session->settings->view.columns.count + session->settings->view.selected.count == 0)
         return false;
-    viewer_aim(&watch->viewer, false);
+    viewer_update(&watch->viewer, false);
     /* A call profile may bring more columns until it ends. */
-    if (scene->column_error.length == 0 || scene->run->number > 1 ||
-        (scene->run->calls && tab->is_live))
+    if (query->column_error.length == 0 || query->run->number > 1 ||
+        (query->run->calls && tab->is_live))
         return false;
     watch->status = STATUS_USAGE;
     return true;
@@ -250,26 +199,25 @@ static bool is_input(const void *session, const char *path)
     return session_reads(session, path) || (record && strcmp(record, path) == 0);
 }
 
-static int say_goodbye(struct watch *watch)
+static int finish(struct watch *watch)
 {
     struct session *session = &watch->session;
-    struct launch *launch = &session->launch;
     int status = watch->status;
     if (status == STATUS_USAGE)
-        complain("%s: %s", session->inputs[0].name, buffer_text(&watch->viewer.scene.column_error));
+        complain("%s: %s", session->inputs[0].name, buffer_text(&watch->viewer.query.column_error));
     for (size_t i = 0; i < session->input_count; i++) {
-        const int reported = session_report(session, &session->inputs[i]);
+        const int reported = report_input(&session->inputs[i]);
         status = status == STATUS_DONE ? reported : status;
         if (watch->viewer.tabs[i].has_pipe_writer &&
             watch->viewer.request != REQUEST_QUIT_CUTTING_OFF && !watch->fatal_signal)
             complain("the pipe is being drained until its writer ends; Ctrl-C ends that writer");
     }
     if (watch->viewer.request == REQUEST_QUIT_ENDING_PROGRAM)
-        launch_stop(launch);
-    if (launch->child.pid > 0)
-        complain("%s is still running, as process %jd", launch->command[0],
-                 (intmax_t)launch->child.pid);
-    return status != STATUS_DONE ? status : launch->child.status;
+        session_stop(session);
+    const struct input_status end = input_describe(&session->inputs[0]);
+    if (end.running)
+        complain("%s is still running, as process %jd", end.tab.name, (intmax_t)end.running);
+    return status != STATUS_DONE ? status : end.exit_status;
 }
 
 static int run_loop(struct watch *watch, struct settings *settings)
@@ -277,7 +225,6 @@ static int run_loop(struct watch *watch, struct settings *settings)
     static const int caught[] = {SIGINT,  SIGTERM, SIGHUP,   SIGQUIT,
                                  SIGTSTP, SIGCONT, SIGWINCH, SIGCHLD};
     const size_t count = watch->session.input_count;
-    watch->awaited = xcalloc(count, sizeof *watch->awaited);
     watch->viewer = (struct viewer){
         .view = &settings->view,
         .style = &watch->style,
@@ -298,11 +245,8 @@ static int run_loop(struct watch *watch, struct settings *settings)
         turn(watch);
     if (terminal_is_in_foreground())
         terminal_leave();
-    const int status = say_goodbye(watch);
+    const int status = finish(watch);
 
-    for (size_t i = 0; i < count; i++)
-        buffer_free(&watch->awaited[i]);
-    free(watch->awaited);
     free(watch->viewer.tabs);
     viewer_free(&watch->viewer);
     return status;

@@ -13,7 +13,8 @@ enum {
     MAX_DEPTH = 1 << 15,
     MAX_THREADS = 1 << 16,
     MAX_STACKS = 1 << 18,
-    MAX_EMPTY_SLICES = 250000, /* in one jump of time */
+    MAX_SAMPLED_STACKS = 1 << 22, /* of a heap profile */
+    MAX_EMPTY_SLICES = 250000,    /* in one jump of time */
     MAX_MARKERS = 10000,
     MAX_RUNS = 8,
     MAX_OUTPUT_LINES = 10000,

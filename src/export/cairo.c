@@ -92,7 +92,7 @@ static void draw(cairo_surface_t *surface, const struct export_job *job, struct 
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     cairo_set_font_options(canvas.context, options);
     cairo_font_options_destroy(options);
-    picture_draw(&canvas.canvas, job->scene);
+    picture_draw(&canvas.canvas, export_picture(job));
     note_status(job->file, cairo_status(canvas.context));
     cairo_destroy(canvas.context);
 }

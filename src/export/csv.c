@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "export/export.h"
+#include "export/path_walk.h"
 
 static void add_cell(struct buffer *out, struct str text)
 {
@@ -34,7 +35,7 @@ static void add_number(struct buffer *out, int64_t digits, int places)
 
 static void add_sample(const struct export_job *job, size_t column, const struct sample *sample)
 {
-    const struct run *run = job->scene->run;
+    const struct run *run = job->query->run;
     struct buffer *out = &job->file->text;
     struct buffer start = {0};
     buffer_printf(&start, "%" PRIu64 ",%s,", job->run_number, format_real(sample->time).text);
@@ -42,7 +43,7 @@ static void add_sample(const struct export_job *job, size_t column, const struct
     buffer_add_char(&start, ',');
     for (size_t i = 0; i < sample->count; i++) {
         buffer_add(out, buffer_str(&start));
-        add_cell(out, names_text(&run->names, sample->names[i]));
+        add_cell(out, names_text(&run->names, sample->keys[i]));
         add_number(out, sample->values[i], sample->places);
         buffer_add_char(out, '\n');
         outfile_flush_if_full(job->file);
@@ -53,23 +54,23 @@ static void add_sample(const struct export_job *job, size_t column, const struct
 /* The columns are merged by time, and take turns within one time. */
 static void add_samples(const struct export_job *job)
 {
-    const struct scene *scene = job->scene;
-    struct sample_walk *walks = xcalloc(scene->column_count, sizeof *walks);
-    for (size_t i = 0; i < scene->column_count; i++)
-        walks[i] = walk_begin(scene, scene->columns[i]);
+    const struct query *query = job->query;
+    struct sample_walk *walks = xcalloc(query->column_count, sizeof *walks);
+    for (size_t i = 0; i < query->column_count; i++)
+        walks[i] = export_walk(query, query->columns[i]);
     while (!job->file->error) {
         double earliest = INFINITY;
-        for (size_t i = 0; i < scene->column_count; i++)
+        for (size_t i = 0; i < query->column_count; i++)
             earliest = MIN(earliest, walk_peek(&walks[i]));
         if (isinf(earliest))
             break;
-        for (size_t i = 0; i < scene->column_count; i++) {
+        for (size_t i = 0; i < query->column_count; i++) {
             struct sample sample;
             if (walk_peek(&walks[i]) == earliest && walk_next(&walks[i], &sample))
-                add_sample(job, scene->columns[i], &sample);
+                add_sample(job, query->columns[i], &sample);
         }
     }
-    for (size_t i = 0; i < scene->column_count; i++)
+    for (size_t i = 0; i < query->column_count; i++)
         walk_end(&walks[i]);
     free(walks);
 }
@@ -85,7 +86,7 @@ static void add_frame_name(struct buffer *path, struct str name, size_t depth)
 static void add_stacks(const struct export_job *job, size_t column)
 {
     struct buffer *out = &job->file->text;
-    struct tree *tree = scene_new_tree(job->scene, column);
+    struct tree *tree = query_new_tree(job->query, column);
     for (struct path_walk walk = {.tree = tree, .add_name = add_frame_name};
          path_walk_next(&walk);) {
         add_cell(out, buffer_str(&walk.path));
@@ -101,15 +102,15 @@ static void add_stacks(const struct export_job *job, size_t column)
 
 static void write_csv(const struct export_job *job)
 {
-    const struct scene *scene = job->scene;
+    const struct query *query = job->query;
     if (job->is_first)
-        buffer_add(&job->file->text, scene_is_tree(scene) ? STR("path,column,self,total\n")
+        buffer_add(&job->file->text, query_is_tree(query) ? STR("path,column,self,total\n")
                                                           : STR("run,time,column,band,value\n"));
-    if (!scene_is_tree(scene))
+    if (!query_is_tree(query))
         add_samples(job);
-    for (size_t i = 0; i < scene->column_count && scene_is_tree(scene); i++) {
-        if (column_is_tree(scene->run->columns[scene->columns[i]]))
-            add_stacks(job, scene->columns[i]);
+    for (size_t i = 0; i < query->column_count && query_is_tree(query); i++) {
+        if (column_is_tree(query->run->columns[query->columns[i]]))
+            add_stacks(job, query->columns[i]);
     }
 }
 

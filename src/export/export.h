@@ -2,12 +2,15 @@
 #ifndef HEAPTOP_EXPORT_EXPORT_H
 #define HEAPTOP_EXPORT_EXPORT_H
 
-#include "chart/picture.h"
 #include "export/outfile.h"
+#include "model/sample_walk.h"
+#include "panes/panes.h"
 
 struct export_job {
     struct outfile *file;
-    struct scene *scene;
+    struct query *query; /* waits for its results */
+    const struct style *style;
+    struct pane *pane;   /* the one on the screen, or NULL */
     struct size size;    /* zero for the default */
     uint64_t run_number; /* across inputs */
     bool is_first;       /* nothing has been written to the file yet */
@@ -18,7 +21,7 @@ struct exporter {
     const char *extension; /* that means it, or NULL */
     const char *also_fits; /* one that means another kind, but may be given with --to; or NULL */
     void (*write)(const struct export_job *job); /* NULL in a build without its library */
-    bool (*accepts)(const struct scene *scene);  /* NULL for any input */
+    bool (*accepts)(const struct query *query);  /* NULL for any input */
     bool needs_journal;
     bool writes_every_run;
     bool joins_inputs; /* several inputs can follow each other in one file */
@@ -41,41 +44,32 @@ struct destination {
 
 const struct exporter *exporter_named(struct str name);
 struct destination destination_of(const char *spelling);
-/* False, with the kinds that would do, if the conversion makes no sense for the scene. */
-bool exporter_accepts(const struct exporter *kind, const struct scene *scene, struct buffer *error);
-void exporters_list(struct buffer *text, const struct scene *scene);
+/* False, with the kinds that would do, if the conversion makes no sense for the query. */
+bool exporter_accepts(const struct exporter *kind, const struct query *query, struct buffer *error);
+void exporters_list(struct buffer *text, const struct query *query);
 
 /* For the exporters. */
-bool scene_has_bands(const struct scene *scene);
-struct size export_picture_size(const struct export_job *job);
+
+static inline struct picture export_picture(const struct export_job *job)
+{
+    return panes_picture(job->query, &job->style->theme, job->pane);
+}
+
+static inline struct size export_picture_size(const struct export_job *job)
+{
+    return job->size.width > 0 ? job->size : picture_natural_size(export_picture(job));
+}
+
+/* Over a column's exact samples, within the query's range and grouped as it asks. */
+static inline struct sample_walk export_walk(const struct query *query, size_t column)
+{
+    return walk_begin(query->run, column, query->scope.range, query->scope.group);
+}
+
 /* A spreadsheet would run a cell that starts so as a formula. */
-bool starts_like_formula(struct str text);
-
-/* Walks a column's exact samples within the scene's range, grouped as the view asks. */
-struct sample_walk {
-    struct journal_cursor cursor;
-    struct grouper grouper;
-    struct time_range range;
-};
-
-struct sample_walk walk_begin(const struct scene *scene, size_t column);
-bool walk_next(struct sample_walk *walk, struct sample *sample);
-/* The next sample's time; infinity at the end. */
-double walk_peek(struct sample_walk *walk);
-void walk_end(struct sample_walk *walk);
-
-/* Walks a tree, parents first, and keeps each node's path as text. */
-struct path_walk {
-    const struct tree *tree;
-    void (*add_name)(struct buffer *path, struct str name, size_t depth); /* with its separator */
-    uint32_t node;
-    size_t depth;
-    struct buffer path;
-    size_t *ends;
-    size_t capacity;
-};
-
-/* Frees the walk when it returns false. */
-bool path_walk_next(struct path_walk *walk);
+static inline bool starts_like_formula(struct str text)
+{
+    return text.length > 0 && text.at[0] != '\0' && strchr("=+-@\t\r", text.at[0]);
+}
 
 #endif

@@ -1,11 +1,11 @@
-/* Collapsed stacks for flamegraph.pl and speedscope, from a tree or a heap profile's peak sample.
- */
+/* Collapsed stacks for flamegraph.pl and speedscope, from a tree or a heap's peak sample. */
 #include "base/utf8.h"
 #include "export/export.h"
+#include "export/path_walk.h"
 
-static bool has_stacks(const struct scene *scene)
+static bool has_stacks(const struct query *query)
 {
-    return scene_is_tree(scene) || scene_has_bands(scene);
+    return query_is_tree(query) || query_has_bands(query);
 }
 
 static void add_name(struct buffer *path, struct str name, size_t depth)
@@ -32,7 +32,7 @@ static void add_name(struct buffer *path, struct str name, size_t depth)
 
 static void write_folded(const struct export_job *job)
 {
-    struct tree *tree = scene_new_tree(job->scene, job->scene->columns[0]);
+    struct tree *tree = query_new_tree(job->query, job->query->columns[0]);
     tree_fit(tree);
     /* speedscope skips fractions, so times are rounded, with the remainder carried on. */
     const int places = tree->unit == UNIT_MICROSECONDS ? 0 : tree->places;

@@ -3,16 +3,16 @@
 #include <time.h>
 
 #include "base/utf8.h"
-#include "chart/caption.h"
 #include "export/export.h"
+#include "query/caption.h"
 
 /* hp2ps reads names and strings into buffers of 5000 bytes. */
 enum { LONGEST_TEXT = 1200 };
 
-static void add_header(struct buffer *out, const struct scene *scene)
+static void add_header(struct buffer *out, const struct query *query)
 {
     struct buffer job = {0};
-    utf8_add_safe(&job, str_head(caption_title(scene), LONGEST_TEXT));
+    utf8_add_safe(&job, str_head(caption_title(query), LONGEST_TEXT));
     buffer_add(out, STR("JOB \""));
     for (size_t i = 0; i < job.length; i++)
         buffer_add(out, job.bytes[i] == '"' ? STR("\"\"") : (struct str){&job.bytes[i], 1});
@@ -23,10 +23,10 @@ static void add_header(struct buffer *out, const struct scene *scene)
     const time_t now = time(NULL);
     if (localtime_r(&now, &parts))
         strftime(date, sizeof date, "%a %b %e %H:%M %Y", &parts);
-    const enum unit time_unit = scene->run->spec.time_unit;
+    const enum unit time_unit = query->run->spec.time_unit;
     buffer_printf(out, "\"\nDATE \"%s\"\nSAMPLE_UNIT \"%s\"\nVALUE_UNIT \"%s\"\n", date,
                   time_unit == UNIT_SECONDS ? "seconds" : unit_name(time_unit),
-                  unit_name(scene_spec(scene)->unit));
+                  unit_name(query_spec(query)->unit));
 }
 
 /* hp2ps ends a name at a blank, and takes some beginnings for a number, a string or a keyword. */
@@ -60,7 +60,7 @@ static void add_sample(const struct export_job *job, const struct sample *sample
     for (size_t i = 0; i < sample->count; i++) {
         int64_t value = sample->values[i];
         rescale_digits(&value, sample->places, 0);
-        add_name(out, names_text(&job->scene->run->names, sample->names[i]));
+        add_name(out, names_text(&job->query->run->names, sample->keys[i]));
         buffer_add_char(out, '\t');
         buffer_add(out, str_of(format_decimal((struct decimal){MAX(value, 0), 0}).text));
         buffer_add_char(out, '\n');
@@ -71,9 +71,9 @@ static void add_sample(const struct export_job *job, const struct sample *sample
 
 static void write_hp(const struct export_job *job)
 {
-    const struct run *run = job->scene->run;
-    add_header(&job->file->text, job->scene);
-    struct sample_walk walk = walk_begin(job->scene, job->scene->columns[0]);
+    const struct run *run = job->query->run;
+    add_header(&job->file->text, job->query);
+    struct sample_walk walk = export_walk(job->query, job->query->columns[0]);
     struct sample sample = {0};
     /* hp2ps refuses a header without samples. */
     if (isinf(walk_peek(&walk)))
@@ -91,6 +91,6 @@ static void write_hp(const struct export_job *job)
 const struct exporter hp_exporter = {
     .name = "hp",
     .write = write_hp,
-    .accepts = scene_has_bands,
+    .accepts = query_has_bands,
     .needs_journal = true,
 };

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "chart/caption.h"
 #include "export/export.h"
 #include "export/json_writer.h"
+#include "query/caption.h"
 
 /* Fits and estimates carry rounding noise in their last digits. */
 static struct label rounded(double number, int digits)
@@ -17,10 +17,10 @@ static struct label exact(const struct series *series, int64_t digits)
     return format_decimal((struct decimal){digits, series->places});
 }
 
-static void add_bands(struct json_writer *json, struct scene *scene, const struct series *series)
+static void add_bands(struct json_writer *json, struct query *query, const struct series *series)
 {
     size_t count;
-    size_t *bands = rank_bands(series, scene->view->order, NULL, SIZE_MAX, &count);
+    size_t *bands = rank_bands(series, query->view->order, NULL, SIZE_MAX, &count);
     json_begin_array(json, "bands");
     for (size_t i = 0; i < count; i++) {
         const struct trend trend = series_band_trend(series, bands[i]);
@@ -37,13 +37,13 @@ static void add_bands(struct json_writer *json, struct scene *scene, const struc
     free(bands);
 }
 
-static void add_markers(struct json_writer *json, const struct scene *scene)
+static void add_markers(struct json_writer *json, const struct query *query)
 {
-    const struct run *run = scene->run;
+    const struct run *run = query->run;
     json_begin_array(json, "markers");
     for (size_t i = 0; i < run->marker_count; i++) {
-        if (run->markers[i].time < scene->query.range.from ||
-            run->markers[i].time > scene->query.range.to)
+        if (run->markers[i].time < query->scope.range.from ||
+            run->markers[i].time > query->scope.range.to)
             continue;
         json_begin_object(json, NULL);
         json_number(json, "time", format_real(run->markers[i].time));
@@ -53,9 +53,9 @@ static void add_markers(struct json_writer *json, const struct scene *scene)
     json_end_array(json);
 }
 
-static void add_suspects(struct json_writer *json, struct scene *scene)
+static void add_suspects(struct json_writer *json, struct query *query)
 {
-    const struct verdict *verdict = scene_verdict(scene);
+    const struct verdict *verdict = query_verdict(query);
     if (verdict->why_not) {
         json_null(json, "suspects");
         return;
@@ -63,7 +63,7 @@ static void add_suspects(struct json_writer *json, struct scene *scene)
     json_begin_array(json, "suspects");
     for (size_t i = 0; i < verdict->count; i++) {
         json_begin_object(json, NULL);
-        json_text(json, "name", names_text(&scene->run->names, verdict->suspects[i].name));
+        json_text(json, "name", names_text(&query->run->names, verdict->suspects[i].name));
         json_number(json, "rate", rounded(verdict->suspects[i].rate, 6));
         json_number(json, "since", format_real(verdict->suspects[i].since));
         json_end_object(json);
@@ -71,9 +71,9 @@ static void add_suspects(struct json_writer *json, struct scene *scene)
     json_end_array(json);
 }
 
-static void add_series(struct json_writer *json, struct scene *scene)
+static void add_series(struct json_writer *json, struct query *query)
 {
-    const struct series *series = scene_series(scene, scene->columns[0]);
+    const struct series *series = query_main_series(query);
     json_count(json, "samples", series->samples);
     json_number(json, "start", format_real(series->start));
     json_number(json, "end", format_real(series->end));
@@ -84,15 +84,15 @@ static void add_series(struct json_writer *json, struct scene *scene)
     json_number(json, "area", format_real((double)series->area / decimal_unit(series->places)));
     if (series->history.is_flow)
         json_number(json, "sum", exact(series, series->sum));
-    add_bands(json, scene, series);
-    add_markers(json, scene);
-    add_suspects(json, scene);
+    add_bands(json, query, series);
+    add_markers(json, query);
+    add_suspects(json, query);
 }
 
-static void add_tree(struct json_writer *json, struct scene *scene)
+static void add_tree(struct json_writer *json, struct query *query)
 {
-    const struct tree *tree = scene_tree(scene);
-    const struct frames *frames = scene_frames(scene);
+    const struct tree *tree = query_frames(query)->tree;
+    const struct frames *frames = &query_frames(query)->frames;
     json_number(json, "total",
                 format_decimal((struct decimal){tree->nodes[TREE_ROOT].total, tree->places}));
     json_begin_array(json, "frames");
@@ -128,33 +128,31 @@ static void add_change(struct json_writer *json, const struct comparison *compar
 
 static void write_json(const struct export_job *job)
 {
-    struct scene *scene = job->scene;
-    const struct run *run = scene->run;
+    struct query *query = job->query;
+    const struct run *run = query->run;
     struct json_writer json = json_writer_new(job->file);
     json_begin_object(&json, NULL);
     json_count(&json, "schema", SUMMARY_SCHEMA);
     json_text(&json, "format", str_of(run->spec.format));
-    json_text(&json, "title", caption_title(scene));
+    json_text(&json, "title", caption_title(query));
     json_bool(&json, "complete", !run->is_damaged);
     json_count(&json, "skipped", run->skipped);
     json_count(&json, "runs", run->number);
-    json_text(&json, "column", str_of(scene_spec(scene)->name));
+    json_text(&json, "column", str_of(query_spec(query)->name));
     json_begin_array(&json, "columns");
     for (size_t i = 0; i < run->column_count; i++) {
         if (!run->columns[i]->spec.hidden)
             json_text(&json, NULL, str_of(run->columns[i]->spec.name));
     }
     json_end_array(&json);
-    json_text(&json, "unit", str_of(unit_name(scene_spec(scene)->unit)));
+    json_text(&json, "unit", str_of(unit_name(query_spec(query)->unit)));
     json_text(&json, "time_unit",
-              str_of(unit_name(scene_is_tree(scene) ? UNIT_MICROSECONDS : run->spec.time_unit)));
-    (scene_is_tree(scene) ? add_tree : add_series)(&json, scene);
+              str_of(unit_name(query_is_tree(query) ? UNIT_MICROSECONDS : run->spec.time_unit)));
+    (query_is_tree(query) ? add_tree : add_series)(&json, query);
 
-    struct buffer error = {0};
-    const struct comparison *comparison = scene_comparison(scene, &error);
+    const struct comparison *comparison = query_comparison(query, NULL);
     if (comparison)
-        add_change(&json, comparison, scene_is_tree(scene));
-    buffer_free(&error);
+        add_change(&json, comparison, query_is_tree(query));
     json_end_object(&json);
     json_writer_free(&json);
     buffer_add_char(&job->file->text, '\n');

@@ -16,9 +16,9 @@ struct row {
     int64_t values[COUNTERS];
 };
 
-static bool is_memory_log(const struct scene *scene)
+static bool is_memory_log(const struct query *query)
 {
-    return strcmp(scene->run->spec.format, "memlog") == 0;
+    return strcmp(query->run->spec.format, "memlog") == 0;
 }
 
 static int smallest_first(const void *left, const void *right)
@@ -30,12 +30,12 @@ static int smallest_first(const void *left, const void *right)
 }
 
 /* Every class, also one that is only ever freed, by its final size; then a row for the rest. */
-static struct row *rank_classes(struct scene *scene, size_t *count)
+static struct row *rank_classes(struct query *query, size_t *count)
 {
-    const struct run *run = scene->run;
-    const struct series *sizes = scene_series(scene, run_column_named(run, "siztot"));
-    const struct series *allocated = scene_series(scene, run_column_named(run, "acpt"));
-    const struct series *freed = scene_series(scene, run_column_named(run, "dcpt"));
+    const struct run *run = query->run;
+    const struct series *sizes = query_series(query, run_column_named(run, "siztot"));
+    const struct series *allocated = query_series(query, run_column_named(run, "acpt"));
+    const struct series *freed = query_series(query, run_column_named(run, "dcpt"));
     struct row *rows = xcalloc(run->names.count + 1, sizeof *rows);
     *count = 0;
     for (name_id name = 0; name < run->names.count; name++) {
@@ -55,7 +55,7 @@ static void add_row(const struct export_job *job, double seconds, struct row *ro
 {
     struct buffer *out = &job->file->text;
     const struct str name =
-        row->name == NO_NAME ? STR("other") : names_text(&job->scene->run->names, row->name);
+        row->name == NO_NAME ? STR("other") : names_text(&job->query->run->names, row->name);
     const struct label time = format_real(round(seconds * 1e9) / 1e6);
     buffer_printf(out, "%s%s, %s", time.text, strchr(time.text, '.') ? "" : ".0",
                   starts_like_formula(name) ? "'" : "");
@@ -74,24 +74,24 @@ static void add_row(const struct export_job *job, double seconds, struct row *ro
 
 static void write_memplot(const struct export_job *job)
 {
-    struct scene *scene = job->scene;
+    struct query *query = job->query;
     size_t rest;
-    struct row *rows = rank_classes(scene, &rest);
-    const size_t first = rest - MIN(rest, scene->view->top > 0 ? scene->view->top : MEMPLOT_TOP);
-    size_t *row_after = xcalloc(scene->run->names.count, sizeof *row_after);
+    struct row *rows = rank_classes(query, &rest);
+    const size_t first = rest - MIN(rest, query->view->top > 0 ? query->view->top : MEMPLOT_TOP);
+    size_t *row_after = xcalloc(query->run->names.count, sizeof *row_after);
     for (size_t i = first; i < rest; i++)
         row_after[rows[i].name] = i + 1;
 
     struct sample_walk walks[COUNTERS];
     for (size_t i = 0; i < COUNTERS; i++)
-        walks[i] = walk_begin(scene, run_column_named(scene->run, counters[i]));
+        walks[i] = export_walk(query, run_column_named(query->run, counters[i]));
     buffer_add(&job->file->text, STR("time, class, acpt, asiz, dcpt, dsiz, cpttot, siztot\n"));
     for (double time; !isinf(time = walk_peek(&walks[0])) && !job->file->error;) {
         for (size_t counter = 0; counter < COUNTERS; counter++) {
             struct sample sample = {0};
             walk_next(&walks[counter], &sample);
             for (size_t i = 0; i < sample.count; i++) {
-                const size_t after = row_after[sample.names[i]];
+                const size_t after = row_after[sample.keys[i]];
                 int64_t *value = &rows[after > 0 ? after - 1 : rest].values[counter];
                 *value = add_saturating(*value, sample.values[i]);
             }

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "chart/caption.h"
 #include "export/export.h"
-#include "model/band_name.h"
+#include "format/band_name.h"
+#include "query/caption.h"
 
 enum { LISTED = 5, NAME_CELLS = 70 };
 
@@ -18,16 +18,16 @@ static void add_item(struct buffer *out, const char *figures, struct str name)
     buffer_free(&shortened);
 }
 
-static size_t most_listed(const struct scene *scene)
+static size_t most_listed(const struct query *query)
 {
-    return scene->view->top > 0 ? scene->view->top : LISTED;
+    return query->view->top > 0 ? query->view->top : LISTED;
 }
 
-static void add_bands(struct buffer *out, struct scene *scene)
+static void add_bands(struct buffer *out, struct query *query)
 {
-    const struct series *series = scene_series(scene, scene->columns[0]);
-    const struct column_spec *spec = scene_spec(scene);
-    const enum unit time_unit = scene->run->spec.time_unit;
+    const struct series *series = query_main_series(query);
+    const struct column_spec *spec = query_spec(query);
+    const enum unit time_unit = query->run->spec.time_unit;
     buffer_printf(out, "Peak: %s at %s; last: %s; %s",
                   format_amount(series_value(series, series->peak), spec->unit).text,
                   label_printf(time_unit == UNIT_ROWS           ? "row %s"
@@ -41,15 +41,15 @@ static void add_bands(struct buffer *out, struct scene *scene)
         buffer_printf(out, "; sum: %s",
                       format_amount(series_value(series, series->sum), spec->unit).text);
     buffer_add_char(out, '\n');
-    if (!spec->banded)
+    if (!spec_has_bands(spec))
         return;
 
     size_t count;
-    size_t *bands = rank_bands(series, scene->view->order, NULL, most_listed(scene), &count);
+    size_t *bands = rank_bands(series, query->view->order, NULL, most_listed(query), &count);
     buffer_printf(out, "Largest bands by %s (%zu of %zu), with their peaks:\n",
-                  scene->view->order == SORT_SIZE || scene->view->order == SORT_NAME
+                  query->view->order == SORT_SIZE || query->view->order == SORT_NAME
                       ? "area"
-                      : band_order_names[scene->view->order],
+                      : band_order_names[query->view->order],
                   count, series->band_count);
     for (size_t i = 0; i < count; i++) {
         const struct label peak =
@@ -60,23 +60,23 @@ static void add_bands(struct buffer *out, struct scene *scene)
     free(bands);
 }
 
-static void add_suspects(struct buffer *out, struct scene *scene)
+static void add_suspects(struct buffer *out, struct query *query)
 {
-    const struct verdict *verdict = scene_verdict(scene);
+    const struct verdict *verdict = query_verdict(query);
     if (verdict->why_not)
         buffer_printf(out, "Leak suspects: not judged; %s\n", verdict->why_not);
     else
         buffer_printf(out, "Leak suspects:%s\n", verdict->count == 0 ? " none" : "");
-    for (size_t i = 0; i < MIN(verdict->count, most_listed(scene)); i++)
-        add_item(out, caption_suspect(scene, &verdict->suspects[i]).text,
-                 band_name_without_id(names_text(&scene->run->names, verdict->suspects[i].name)));
-    if (verdict->count > most_listed(scene))
-        buffer_printf(out, "  and %zu more\n", verdict->count - most_listed(scene));
+    for (size_t i = 0; i < MIN(verdict->count, most_listed(query)); i++)
+        add_item(out, caption_suspect(query, &verdict->suspects[i]).text,
+                 band_name_without_id(names_text(&query->run->names, verdict->suspects[i].name)));
+    if (verdict->count > most_listed(query))
+        buffer_printf(out, "  and %zu more\n", verdict->count - most_listed(query));
 }
 
-static void add_frames(struct buffer *out, struct scene *scene)
+static void add_frames(struct buffer *out, struct query *query)
 {
-    const struct tree *tree = scene_tree(scene);
+    struct tree *tree = query_new_tree(query, query->columns[0]);
     const int64_t whole = tree->nodes[TREE_ROOT].total;
     struct frames frames = frames_of(tree);
     buffer_printf(out, "Total: %s in %s\n", format_amount(tree_value(tree, whole), tree->unit).text,
@@ -84,7 +84,7 @@ static void add_frames(struct buffer *out, struct scene *scene)
     for (int by_self = 0; by_self < 2; by_self++) {
         frames_sort(&frames, by_self ? FRAMES_BY_SELF : FRAMES_BY_TOTAL);
         buffer_printf(out, "Largest frames by %s:\n", by_self ? "self" : "total");
-        for (size_t i = 0; i < MIN(frames.count, most_listed(scene)); i++) {
+        for (size_t i = 0; i < MIN(frames.count, most_listed(query)); i++) {
             const int64_t cost = by_self ? frames.items[i].self : frames.items[i].total;
             add_item(out,
                      label_printf("%9s %4s", format_amount(tree_value(tree, cost), tree->unit).text,
@@ -94,23 +94,22 @@ static void add_frames(struct buffer *out, struct scene *scene)
         }
     }
     frames_free(&frames);
+    tree_free(tree);
 }
 
-static void add_changes(struct buffer *out, struct scene *scene)
+static void add_changes(struct buffer *out, struct query *query)
 {
-    struct buffer error = {0};
-    const struct comparison *comparison = scene_comparison(scene, &error);
-    buffer_free(&error);
+    const struct comparison *comparison = query_comparison(query, NULL);
     if (!comparison)
         return;
-    const enum unit unit = scene_spec(scene)->unit;
+    const enum unit unit = query_spec(query)->unit;
     buffer_add(out, STR("Change against the baseline "));
-    utf8_add_safe(out, str_of(scene->subject.baseline->name));
-    buffer_printf(out, ": %s %s, from %s to %s\n", scene_is_tree(scene) ? "total" : "peak",
+    utf8_add_safe(out, str_of(query->subject.baseline->name));
+    buffer_printf(out, ": %s %s, from %s to %s\n", query_is_tree(query) ? "total" : "peak",
                   caption_change(comparison->before, comparison->difference, unit).text,
                   format_amount(decimal_value(comparison->before), unit).text,
                   format_amount(decimal_value(comparison->after), unit).text);
-    for (size_t i = 0; i < MIN(comparison->count, most_listed(scene)) &&
+    for (size_t i = 0; i < MIN(comparison->count, most_listed(query)) &&
                        comparison->changes[i].difference.whole.digits != 0;
          i++) {
         const struct change *change = &comparison->changes[i];
@@ -126,26 +125,26 @@ static void add_changes(struct buffer *out, struct scene *scene)
 static void write_report(const struct export_job *job)
 {
     struct buffer *out = &job->file->text;
-    struct scene *scene = job->scene;
+    struct query *query = job->query;
     if (!job->is_first)
         buffer_add_char(out, '\n');
-    utf8_add_safe(out, utf8_head(caption_title(scene), 2 * NAME_CELLS));
-    if (!scene_has_data(scene)) {
-        buffer_printf(out, "\n%s\n", caption_empty(scene));
+    utf8_add_safe(out, utf8_head(caption_title(query), 2 * NAME_CELLS));
+    if (!query_has_data(query)) {
+        buffer_printf(out, "\n%s\n", caption_empty(query));
         return;
     }
     buffer_add(out, STR(" ("));
-    utf8_add_safe(out, str_of(scene_spec(scene)->name));
-    buffer_printf(out, "%s%s%s)\n", scene->run->remark.length > 0 ? "; " : "",
-                  buffer_text(&scene->run->remark),
-                  scene->run->is_damaged ? "; the input is unfinished or damaged" : "");
-    if (scene_is_tree(scene)) {
-        add_frames(out, scene);
+    utf8_add_safe(out, str_of(query_spec(query)->name));
+    buffer_printf(out, "%s%s%s)\n", query->run->remark.length > 0 ? "; " : "",
+                  buffer_text(&query->run->remark),
+                  query->run->is_damaged ? "; the input is unfinished or damaged" : "");
+    if (query_is_tree(query)) {
+        add_frames(out, query);
     } else {
-        add_bands(out, scene);
-        add_suspects(out, scene);
+        add_bands(out, query);
+        add_suspects(out, query);
     }
-    add_changes(out, scene);
+    add_changes(out, query);
 }
 
 const struct exporter report_exporter = {

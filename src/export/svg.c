@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "chart/caption.h"
 #include "export/export.h"
+#include "query/caption.h"
 
 struct svg {
     struct canvas canvas;
@@ -103,8 +103,8 @@ static void write_svg(const struct export_job *job)
                   "font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" "
                   "stroke-linejoin=\"round\">\n",
                   size.width, size.height, size.width, size.height);
-    add_title(&job->file->text, utf8_head(caption_title(job->scene), KIB));
-    picture_draw(&svg.canvas, job->scene);
+    add_title(&job->file->text, utf8_head(caption_title(job->query), KIB));
+    picture_draw(&svg.canvas, export_picture(job));
     buffer_add(&job->file->text, STR("</svg>\n"));
 }
 

@@ -1,5 +1,4 @@
 /* The view once, as on the screen. */
-#include "chart/draw.h"
 #include "export/export.h"
 
 enum { DEFAULT_WIDTH = 100, DEFAULT_HEIGHT = 32 };
@@ -8,8 +7,8 @@ static void write_text(const struct export_job *job)
 {
     const struct size size =
         job->size.width > 0 ? job->size : (struct size){DEFAULT_WIDTH, DEFAULT_HEIGHT};
-    struct grid grid = grid_new(size.width, size.height, job->scene->style);
-    draw_page(&grid, job->scene);
+    struct grid grid = grid_new(size.width, size.height, job->style);
+    panes_draw_page(&grid, job->query, job->pane);
     if (!job->is_first)
         buffer_add_char(&job->file->text, '\n');
     grid_write(&grid, &job->file->text);

@@ -1,11 +1,10 @@
 /* Trace Event JSON for Perfetto and speedscope: spans from trees, counters from columns over time.
  */
 #include <math.h>
-#include <stdlib.h>
 
-#include "chart/caption.h"
 #include "export/export.h"
 #include "export/json_writer.h"
+#include "query/caption.h"
 
 struct trace {
     struct json_writer json;
@@ -38,38 +37,28 @@ static void add_metadata(struct trace *trace, const char *kind, uint32_t thread,
     json_end_object(json);
 }
 
-struct open_names {
-    name_id *names;
-    size_t depth;
-    size_t capacity;
-};
-
 /* The spans as they happened. */
 static void add_logged_spans(struct trace *trace, const struct run *run)
 {
-    const size_t thread_count = run->calls->thread_count;
-    struct open_names *threads = xcalloc(thread_count, sizeof *threads);
+    struct threads threads = {0};
     struct call_cursor cursor = call_log_start(&run->call_log);
     for (struct call_event event; !trace->job->file->error && call_log_next(&cursor, &event);) {
-        struct open_names *open = &threads[event.thread];
+        struct thread *thread = threads_get(&threads, event.thread);
         const struct label time = format_decimal((struct decimal){event.time, CLOCK_PLACES});
         if (event.kind == CALL_ENTER) {
-            if (open->capacity == 0)
+            if (thread->capacity == 0)
                 add_metadata(trace, "thread_name", event.thread,
                              run_thread_name(run, event.thread));
-            RESERVE(open->names, open->capacity, open->depth + 1);
-            open->names[open->depth++] = event.name;
+            thread_push(thread, event.name, event.time);
             json_end_object(
                 begin_event(trace, "B", event.thread, time, names_text(&run->names, event.name)));
-        } else if (event.kind == CALL_LEAVE && open->depth > 0) {
+        } else if (event.kind == CALL_LEAVE && thread->depth > 0) {
             json_end_object(begin_event(trace, "E", event.thread, time,
-                                        names_text(&run->names, open->names[--open->depth])));
+                                        names_text(&run->names, thread_pop(thread)->id)));
         }
     }
     spill_reader_free(&cursor.reader);
-    for (size_t i = 0; i < thread_count; i++)
-        free(threads[i].names);
-    free(threads);
+    threads_free(&threads);
 }
 
 /* Without times, each frame's callees follow one another from its start, and its own cost comes
@@ -102,20 +91,20 @@ static struct label microseconds(const struct run *run, double time)
 /* A viewer keeps a band's value until it is given another, so one that vanishes gets a zero. */
 static void add_counters(struct trace *trace, size_t column)
 {
-    const struct scene *scene = trace->job->scene;
-    const struct run *run = scene->run;
+    const struct query *query = trace->job->query;
+    const struct run *run = query->run;
     struct sample_builder bands = {0};
-    struct sample_walk walk = walk_begin(scene, column);
+    struct sample_walk walk = export_walk(query, column);
     for (struct sample sample; !trace->job->file->error && walk_next(&walk, &sample);) {
         if (sample.is_bracket)
             continue;
         for (size_t i = 0; i < sample.count; i++)
-            *sample_builder_slot(&bands, sample.names[i]) = sample.values[i];
+            *sample_builder_slot(&bands, sample.keys[i]) = sample.values[i];
         struct json_writer *json = begin_event(trace, "C", 0, microseconds(run, sample.time),
                                                str_of(run->columns[column]->spec.name));
         json_begin_object(json, "args");
         for (size_t i = 0; i < bands.count; i++) {
-            json_text(json, NULL, names_text(&run->names, bands.names[i]));
+            json_text(json, NULL, names_text(&run->names, bands.keys[i]));
             json_number(json, NULL,
                         format_decimal((struct decimal){bands.values[i], sample.places}));
         }
@@ -124,7 +113,7 @@ static void add_counters(struct trace *trace, size_t column)
 
         sample_builder_clear(&bands);
         for (size_t i = 0; i < sample.count; i++)
-            sample_builder_slot(&bands, sample.names[i]);
+            sample_builder_slot(&bands, sample.keys[i]);
     }
     walk_end(&walk);
     sample_builder_free(&bands);
@@ -145,26 +134,26 @@ static void add_markers(struct trace *trace, const struct run *run, struct time_
 
 static void write_trace(const struct export_job *job)
 {
-    struct scene *scene = job->scene;
-    const struct run *run = scene->run;
-    const struct time_range range = scene->query.range;
+    struct query *query = job->query;
+    const struct run *run = query->run;
+    const struct time_range range = query->scope.range;
     struct trace trace = {.json = json_writer_new(job->file), .job = job};
     buffer_add(&job->file->text, STR("{\"traceEvents\":["));
-    add_metadata(&trace, "process_name", 0, caption_title(scene));
+    add_metadata(&trace, "process_name", 0, caption_title(query));
 
-    const bool is_whole = range.from <= scene->extent.from && range.to >= scene->extent.to;
-    if (scene_spec(scene)->kind == COLUMN_CLOCK && is_whole && scene->view->group == GROUP_NONE &&
+    const bool is_whole = range.from <= query->extent.from && range.to >= query->extent.to;
+    if (query_spec(query)->kind == COLUMN_CLOCK && is_whole && query->view->group == GROUP_NONE &&
         run_has_call_times(run)) {
         add_logged_spans(&trace, run);
-    } else if (scene_is_tree(scene)) {
-        struct tree *tree = scene_new_tree(scene, scene->columns[0]);
+    } else if (query_is_tree(query)) {
+        struct tree *tree = query_new_tree(query, query->columns[0]);
         add_laid_out_spans(&trace, tree);
         tree_free(tree);
     }
     /* A trace keeps its counters unless columns were chosen. */
-    const bool keeps_all = scene_is_tree(scene) && scene->view->columns.count == 0;
-    for (size_t i = 0; i < (keeps_all ? run->column_count : scene->column_count); i++) {
-        const size_t column = keeps_all ? i : scene->columns[i];
+    const bool keeps_all = query_is_tree(query) && query->view->columns.count == 0;
+    for (size_t i = 0; i < (keeps_all ? run->column_count : query->column_count); i++) {
+        const size_t column = keeps_all ? i : query->columns[i];
         if (run->columns[column]->series)
             add_counters(&trace, column);
     }

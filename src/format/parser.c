@@ -1,6 +1,7 @@
 #include "format/parser.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/utf8.h"
 
@@ -11,7 +12,9 @@ void parser_begin_run(struct parser *parser, const struct run_spec *spec,
 {
     if (parser->names)
         parser->has_skipped = false;
-    parser->names = parser->sink->ops->begin_run(parser->sink);
+    const struct run_keys keys = parser->sink->ops->begin_run(parser->sink);
+    parser->names = keys.names;
+    parser->stacks = keys.stacks;
     sample_builder_clear(&parser->sample);
     TELL(parser, describe_run, spec);
     for (size_t i = 0; i < column_count; i++)
@@ -39,6 +42,19 @@ name_id parser_frame(struct parser *parser, struct str text)
                     "more than the limit of %d names; later ones are shown as (more frames)",
                     MAX_BANDS);
     return names_intern(parser->names, shared);
+}
+
+stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, name_id band)
+{
+    struct stacks *stacks = parser->stacks;
+    if (parent == NO_STACK || !stacks_full(stacks))
+        return stacks_intern(stacks, parent, frame, band);
+    char *text = xformat("more than the limit of %d stacks or %d MiB of frames; later stacks are "
+                         "cut short, and totals stay exact",
+                         MAX_SAMPLED_STACKS, MAX_NAME_BYTES / MIB);
+    TELL(parser, add_note, NOTE_WARNING, text);
+    free(text);
+    return parent;
 }
 
 void parser_send_sample(struct parser *parser, size_t column, double time)

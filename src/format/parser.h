@@ -12,6 +12,7 @@ struct parser {
     void *state;
     struct sink *sink;
     struct names *names; /* NULL until a run has begun */
+    struct stacks *stacks;
     struct sample_builder sample;
 
     double slice;   /* --slice in seconds, or zero */
@@ -31,6 +32,8 @@ void parser_begin_run(struct parser *parser, const struct run_spec *spec,
 name_id parser_band(struct parser *parser, struct str text);
 /* The id of a frame's name. Past the limit, new names share one. */
 name_id parser_frame(struct parser *parser, struct str text);
+/* The stack of a frame called from `parent`. Past the limit, a stack stays in its parent. */
+stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, name_id band);
 /* Sends parser->sample and empties it. */
 void parser_send_sample(struct parser *parser, size_t column, double time);
 /* Sends the one value of a column without bands. */

@@ -3,30 +3,34 @@
 #define HEAPTOP_FORMAT_SAMPLE_H
 
 #include "base/names.h"
+#include "base/number.h"
 
-/* Sparse: a band that is not listed is zero, and none is listed twice. The arrays are borrowed. */
+/*
+ * Sparse: a key that is not listed is zero, and none is listed twice. A key is a name_id or a
+ * stack_id, as the column says. The arrays are borrowed.
+ */
 struct sample {
     double time;
     int64_t total;
     int places;      /* the values and the total are digits / 10^places */
     bool is_bracket; /* an empty .hp sample, which counts towards areas only */
     size_t count;
-    const name_id *names;
+    const uint32_t *keys;
     const int64_t *values;
 };
 
 /* A zeroed builder is empty. */
 struct sample_builder {
-    name_id *names;
+    uint32_t *keys;
     int64_t *values;
-    uint32_t *place_of; /* by name; to be trusted only if names[] points back */
+    uint32_t *place_of; /* by key; to be trusted only if keys[] points back */
     size_t capacity;    /* of all three */
     size_t count;
     int64_t total;
     bool overflowed;
 };
 
-void sample_builder_grow(struct sample_builder *builder, name_id name);
+void sample_builder_grow(struct sample_builder *builder, uint32_t key);
 void sample_builder_free(struct sample_builder *builder);
 
 static inline void sample_builder_clear(struct sample_builder *builder)
@@ -36,28 +40,46 @@ static inline void sample_builder_clear(struct sample_builder *builder)
     builder->overflowed = false;
 }
 
-/* Where the name's value is kept; zero if the name is new. Changing it leaves the total behind. */
-static inline int64_t *sample_builder_slot(struct sample_builder *builder, name_id name)
+/* Where the key's value is kept; zero if the key is new. Changing it leaves the total behind. */
+static inline int64_t *sample_builder_slot(struct sample_builder *builder, uint32_t key)
 {
-    if (name >= builder->capacity)
-        sample_builder_grow(builder, name);
-    size_t place = builder->place_of[name];
-    if (place >= builder->count || builder->names[place] != name) {
+    if (key >= builder->capacity)
+        sample_builder_grow(builder, key);
+    size_t place = builder->place_of[key];
+    if (place >= builder->count || builder->keys[place] != key) {
         place = builder->count++;
-        builder->place_of[name] = (uint32_t)place;
-        builder->names[place] = name;
+        builder->place_of[key] = (uint32_t)place;
+        builder->keys[place] = key;
         builder->values[place] = 0;
     }
     return &builder->values[place];
 }
 
-/* Values given for the same name add up. */
-static inline void sample_builder_add(struct sample_builder *builder, name_id name, int64_t value)
+/* Values given for the same key add up. */
+static inline void sample_builder_add(struct sample_builder *builder, uint32_t key, int64_t value)
 {
-    int64_t *slot = sample_builder_slot(builder, name);
+    int64_t *slot = sample_builder_slot(builder, key);
     if (__builtin_add_overflow(*slot, value, slot) ||
         __builtin_add_overflow(builder->total, value, &builder->total))
         builder->overflowed = true;
+}
+
+/* For values that are only moved to other keys: saturates, and leaves the total alone. */
+static inline void sample_builder_merge(struct sample_builder *builder, uint32_t key, int64_t value)
+{
+    int64_t *slot = sample_builder_slot(builder, key);
+    *slot = add_saturating(*slot, value);
+}
+
+/* The sample with the builder's keys and values. Valid until the builder changes. */
+static inline struct sample sample_rekeyed(const struct sample *sample,
+                                           const struct sample_builder *builder)
+{
+    struct sample rekeyed = *sample;
+    rekeyed.count = builder->count;
+    rekeyed.keys = builder->keys;
+    rekeyed.values = builder->values;
+    return rekeyed;
 }
 
 /* Valid until the builder changes. */
@@ -67,7 +89,7 @@ static inline struct sample sample_built(const struct sample_builder *builder, d
         .time = time,
         .total = builder->total,
         .count = builder->count,
-        .names = builder->names,
+        .keys = builder->keys,
         .values = builder->values,
     };
 }

@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "format/sample.h"
+#include "format/stacks.h"
 
 enum column_kind {
     /* Over time. */
@@ -15,33 +16,43 @@ enum column_kind {
     COLUMN_TOTAL_COST, /* costs include them */
 };
 
+/* What the values of a column over time are keyed by. */
+enum column_key {
+    KEYED_BY_NOTHING,
+    KEYED_BY_NAME,        /* of a band */
+    KEYED_BY_STACK,       /* many of which make a band, as the callers of an allocation site do */
+    KEYED_BY_NAMED_STACK, /* which is a band by itself, and is given by the band's name */
+};
+
 struct column_spec {
     const char *name;
     enum unit unit;
     enum column_kind kind;
-    bool banded;
-    bool hidden;      /* keeps its position, but is not offered to the user */
-    bool stepped;     /* nothing is known between samples, so they are not joined by slopes */
-    bool overlay;     /* drawn as a line over the run's default column */
-    bool cumulative;  /* can only grow, so its growth says nothing about leaks */
-    bool has_stacks;  /* a sample can be opened as a tree */
-    bool holds_links; /* its bands' names are the bytes of a stack_link */
+    enum column_key key; /* KEYED_BY_NAME may turn into KEYED_BY_NAMED_STACK */
+    bool hidden;         /* keeps its position, but is not offered to the user */
+    bool stepped;        /* nothing is known between samples, so they are not joined by slopes */
+    bool overlay;        /* drawn as a line over the run's default column */
+    bool cumulative;     /* can only grow, so its growth says nothing about leaks */
     bool is_resident_memory; /* measured by heaptop, not read */
     double step;             /* the width of a sample, where the parser makes slices */
+    bool samples_major_collections;
     /* Names of related columns, or NULL. */
     const char *counts_in; /* how many objects each band has */
     const char *judged_by; /* what the leak finder looks at instead */
-    const char *stacks_in; /* one that holds links; without it, the bands' names are stacks */
 };
+
+static inline bool spec_has_bands(const struct column_spec *spec)
+{
+    return spec->key != KEYED_BY_NOTHING;
+}
+
+static inline bool spec_has_stacks(const struct column_spec *spec)
+{
+    return spec->key == KEYED_BY_STACK || spec->key == KEYED_BY_NAMED_STACK;
+}
 
 /* The band of what a sample measured but did not attribute. It is drawn in grey. */
 #define UNATTRIBUTED_BAND "(no breakdown)"
-
-/* The bytes of a name in a stacks_in column. */
-struct stack_link {
-    name_id parent; /* another link, or NO_NAME */
-    name_id frame;
-};
 
 struct run_spec {
     const char *format; /* must outlive the run */
@@ -50,6 +61,8 @@ struct run_spec {
     const char *default_column; /* NULL: the first that has data */
     const char *empty_hint;     /* shown while there are no samples */
     const char *empty_end_hint; /* shown if it ends so */
+    bool hides_in_place;        /* hidden columns count when columns are chosen by position */
+    bool lacks_call_counts;     /* entering a frame says nothing about how often it was called */
 };
 
 enum note_kind {
@@ -62,11 +75,16 @@ enum note_kind {
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
+/* They belong to the run, and hold every name and stack that a parser mentions. */
+struct run_keys {
+    struct names *names;
+    struct stacks *stacks;
+};
+
 struct sink;
 
 struct sink_ops {
-    /* The result belongs to the run and holds every name that the other calls mention. */
-    struct names *(*begin_run)(struct sink *sink);
+    struct run_keys (*begin_run)(struct sink *sink);
     void (*describe_run)(struct sink *sink, const struct run_spec *spec);
     void (*set_title)(struct sink *sink, struct str title);
     /* The producer's own end mark. */

@@ -14,6 +14,20 @@ bool same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+bool same_path(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    if ((strcmp(a, "-") == 0 ? fstat(STDIN_FILENO, &first) : stat(a, &first)) == 0 &&
+        stat(b, &second) == 0)
+        return same_file(&first, &second) && !S_ISCHR(first.st_mode);
+    struct str left = str_of(a);
+    struct str right = str_of(b);
+    str_take(&left, "./");
+    str_take(&right, "./");
+    return str_equal(left, right) && !str_is(left, "-");
+}
+
 bool same_content(const struct stat *a, const struct stat *b)
 {
     return same_file(a, b) && a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec &&

@@ -29,6 +29,8 @@ enum tail_result tail_read(struct tail *tail, char *bytes, size_t capacity, size
 void tail_rewind(struct tail *tail);
 bool same_file(const struct stat *a, const struct stat *b);
 /* The same file, neither written nor resized in between. */
+/* By name as well, since neither may exist yet. "-" as the first is standard input. */
+bool same_path(const char *a, const char *b);
 bool same_content(const struct stat *a, const struct stat *b);
 
 #endif

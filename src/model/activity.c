@@ -6,19 +6,6 @@
 
 enum { MOST_SLICES = 512, FIRST_SLICE_NANOSECONDS = 1000, MOST_CELLS = 1 << 17 };
 
-struct active_frame {
-    name_id name;
-    int64_t start;
-    int64_t own_cost; /* its stated cost, less that of its callees */
-};
-
-struct active_thread {
-    int64_t time;
-    struct active_frame *open;
-    size_t depth;
-    size_t capacity;
-};
-
 struct activity {
     struct names *names;
     size_t column;
@@ -29,8 +16,7 @@ struct activity {
     struct paths cells; /* the parent is a slice */
     int64_t *amounts;
     size_t capacity;
-    struct active_thread *threads;
-    size_t thread_count;
+    struct threads threads; /* a frame's id is its name, and its cost leaves out its callees' */
 };
 
 struct activity *activity_new(struct names *names, size_t column, bool by_class, int64_t from,
@@ -52,11 +38,9 @@ void activity_free(struct activity *activity)
 {
     if (!activity)
         return;
-    for (size_t i = 0; i < activity->thread_count; i++)
-        free(activity->threads[i].open);
     paths_free(&activity->cells);
     free(activity->amounts);
-    free(activity->threads);
+    threads_free(&activity->threads);
     free(activity);
 }
 
@@ -119,30 +103,28 @@ static void spread(struct activity *activity, name_id name, int64_t start, int64
 
 void activity_take(struct activity *activity, const struct call_event *event)
 {
-    RESERVE(activity->threads, activity->thread_count, (size_t)event->thread + 1);
-    struct active_thread *thread = &activity->threads[event->thread];
-    struct active_frame *frame = thread->depth > 0 ? &thread->open[thread->depth - 1] : NULL;
+    struct thread *thread = threads_get(&activity->threads, event->thread);
+    struct open_frame *frame = thread_innermost(thread);
     if (event->kind == CALL_COST) {
         if (frame && event->column == activity->column) {
-            frame->own_cost = add_saturating(frame->own_cost, event->cost);
+            frame->cost = add_saturating(frame->cost, event->cost);
             if (thread->depth > 1)
-                frame[-1].own_cost = add_saturating(frame[-1].own_cost, -event->cost);
+                frame[-1].cost = add_saturating(frame[-1].cost, -event->cost);
         }
         return;
     }
 
     if (frame && activity->column == 0)
-        spread(activity, frame->name, thread->time, event->time,
+        spread(activity, frame->id, thread->time, event->time,
                add_saturating(event->time, -thread->time));
     thread->time = event->time;
     if (event->kind == CALL_ENTER) {
         const name_id name =
             activity->by_class && event->class != NO_NAME ? event->class : event->name;
-        RESERVE(thread->open, thread->capacity, thread->depth + 1);
-        thread->open[thread->depth++] = (struct active_frame){name, event->time, 0};
+        thread_push(thread, name, event->time);
     } else if (frame) {
-        spread(activity, frame->name, frame->start, event->time, frame->own_cost);
-        thread->depth--;
+        spread(activity, frame->id, frame->start, event->time, frame->cost);
+        thread_pop(thread);
     }
 }
 

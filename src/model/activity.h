@@ -1,5 +1,4 @@
-/* Where a timed call profile spent its time, or allocated, slice by slice: each frame's own share.
- */
+/* Each frame's own share of a timed call profile's cost, slice by slice of time. */
 #ifndef HEAPTOP_MODEL_ACTIVITY_H
 #define HEAPTOP_MODEL_ACTIVITY_H
 

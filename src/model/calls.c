@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "model/calls_merge.h"
 
 static uint32_t stack_for(struct calls *calls, struct path path)
 {
@@ -40,12 +41,10 @@ void calls_free(struct calls *calls)
         return;
     for (size_t i = 0; i < calls->column_count; i++)
         free(calls->costs[i].by_stack);
-    for (size_t i = 0; i < calls->thread_count; i++)
-        free(calls->threads[i].open);
+    threads_free(&calls->threads);
     paths_free(&calls->stacks);
     paths_free(&calls->detail_keys);
     free(calls->counts);
-    free(calls->threads);
     free(calls->details);
     free(calls);
 }
@@ -58,12 +57,12 @@ void calls_define_column(struct calls *calls, size_t column, enum column_kind ki
         calls->costs[column].places = CLOCK_PLACES;
 }
 
-static void charge(struct calls *calls, struct stack_costs *costs, const struct call_thread *thread,
+static void charge(struct calls *calls, struct stack_costs *costs, const struct thread *thread,
                    int64_t digits)
 {
     if (!costs->by_stack)
         costs->by_stack = xcalloc(calls->capacity, sizeof *costs->by_stack);
-    int64_t *cost = &costs->by_stack[thread->open[thread->depth - 1].stack];
+    int64_t *cost = &costs->by_stack[calls_present_stack(thread)];
     const bool adds_to_sum = costs->kind != COLUMN_TOTAL_COST || thread->depth == 1;
     int64_t sum;
     if (__builtin_add_overflow(costs->sum, adds_to_sum ? digits : 0, &sum)) {
@@ -75,10 +74,9 @@ static void charge(struct calls *calls, struct stack_costs *costs, const struct 
 }
 
 /* The time since the thread's last event was spent in its innermost frame. */
-static struct call_thread *advance(struct calls *calls, uint32_t number, int64_t time)
+static struct thread *advance(struct calls *calls, uint32_t number, int64_t time)
 {
-    RESERVE(calls->threads, calls->thread_count, (size_t)number + 1);
-    struct call_thread *thread = &calls->threads[number];
+    struct thread *thread = threads_get(&calls->threads, number);
     calls->revision++;
     if (!calls_have_clock(calls))
         return thread;
@@ -95,25 +93,20 @@ void calls_enter(struct calls *calls, uint32_t number, name_id name, name_id cla
 {
     if (calls->stacks.count >= calls->merge_at)
         calls_merge_smallest(calls);
-    struct call_thread *thread = advance(calls, number, time);
-    if (thread->stack == 0)
-        thread->stack = stack_for(calls, (struct path){0, number, THREAD_CLASS});
-    const uint32_t caller =
-        thread->depth > 0 ? thread->open[thread->depth - 1].stack : thread->stack;
-    const uint32_t stack = stack_for(calls, (struct path){caller, name, class});
+    struct thread *thread = advance(calls, number, time);
+    if (thread->id == 0)
+        thread->id = stack_for(calls, (struct path){0, number, THREAD_CLASS});
+    const uint32_t stack =
+        stack_for(calls, (struct path){calls_present_stack(thread), name, class});
     calls->counts[stack] += time <= calls->to;
-    RESERVE(thread->open, thread->capacity, thread->depth + 1);
-    thread->open[thread->depth++] = (struct open_frame){stack, time};
+    thread_push(thread, stack, time);
 }
 
 void calls_leave(struct calls *calls, uint32_t number, int64_t time)
 {
-    struct call_thread *thread = advance(calls, number, time);
-    if (thread->depth == 0)
-        return;
-    const uint32_t stack = thread->open[--thread->depth].stack;
-    if (time < calls->from && calls->counts[stack] > 0)
-        calls->counts[stack]--;
+    const struct open_frame *frame = thread_pop(advance(calls, number, time));
+    if (frame && time < calls->from && calls->counts[frame->id] > 0)
+        calls->counts[frame->id]--;
 }
 
 static void rescale(struct calls *calls, struct stack_costs *costs, int places)
@@ -127,7 +120,8 @@ static void rescale(struct calls *calls, struct stack_costs *costs, int places)
 void calls_add_cost(struct calls *calls, uint32_t number, size_t column, struct decimal cost)
 {
     struct stack_costs *costs = &calls->costs[column];
-    if (number >= calls->thread_count || calls->threads[number].depth == 0)
+    const struct thread *thread = threads_get(&calls->threads, number);
+    if (thread->depth == 0)
         return;
     if (cost.places > 0 || costs->places > 0) {
         int places = places_that_fit(cost, MAX(cost.places, costs->places));
@@ -136,16 +130,16 @@ void calls_add_cost(struct calls *calls, uint32_t number, size_t column, struct 
             rescale(calls, costs, places);
         rescale_digits(&cost.digits, cost.places, places);
     }
-    charge(calls, costs, &calls->threads[number], cost.digits);
+    charge(calls, costs, thread, cost.digits);
     calls->revision++;
 }
 
 void calls_add_detail(struct calls *calls, uint32_t number, name_id name, struct detail detail)
 {
-    if (number >= calls->thread_count || calls->threads[number].depth == 0)
+    const struct thread *thread = threads_get(&calls->threads, number);
+    if (thread->depth == 0)
         return;
-    const struct call_thread *thread = &calls->threads[number];
-    const struct path key = {thread->open[thread->depth - 1].stack, name, NO_NAME};
+    const struct path key = {calls_present_stack(thread), name, NO_NAME};
     const uint32_t index = calls->detail_keys.count < MAX_STACKS
                                ? paths_intern(&calls->detail_keys, key)
                                : paths_find(&calls->detail_keys, key);
@@ -155,25 +149,4 @@ void calls_add_detail(struct calls *calls, uint32_t number, name_id name, struct
     struct detail *sum = &calls->details[index];
     sum->nanoseconds = add_saturating(sum->nanoseconds, detail.nanoseconds);
     sum->calls = add_saturating(sum->calls, detail.calls);
-}
-
-void calls_sum_up(const struct calls *calls, size_t column, int64_t *selves, int64_t *totals)
-{
-    const struct stack_costs *costs = &calls->costs[column];
-    memset(totals, 0, calls->stacks.count * sizeof *totals);
-    for (size_t stack = calls->stacks.count; stack-- > 0;) {
-        const int64_t recorded = costs->by_stack ? costs->by_stack[stack] : 0;
-        const int64_t callees = totals[stack];
-        if (costs->kind == COLUMN_TOTAL_COST) {
-            totals[stack] = recorded > 0 ? recorded : callees;
-            selves[stack] = MAX(totals[stack] - callees, 0);
-        } else {
-            totals[stack] = add_saturating(callees, recorded);
-            selves[stack] = recorded;
-        }
-        if (stack > 0) {
-            int64_t *caller = &totals[calls->stacks.items[stack].parent];
-            *caller = add_saturating(*caller, totals[stack]);
-        }
-    }
 }

@@ -6,9 +6,10 @@
 #define HEAPTOP_MODEL_CALLS_H
 
 #include "base/bounds.h"
+#include "base/paths.h"
 #include "format/sink.h"
 #include "model/call_log.h"
-#include "model/paths.h"
+#include "model/threads.h"
 
 /* The class of a thread's stack, whose name is the thread's number. */
 #define THREAD_CLASS (NO_NAME - 1)
@@ -19,19 +20,6 @@ struct stack_costs {
     enum column_kind kind;
     int places;
     int64_t sum; /* of self costs, or of the outermost frames' totals */
-};
-
-struct open_frame {
-    uint32_t stack;
-    int64_t start;
-};
-
-struct call_thread {
-    uint32_t stack; /* zero until its first frame */
-    int64_t time;
-    struct open_frame *open;
-    size_t depth;
-    size_t capacity;
 };
 
 /* Part of a stack's time, by a name that has no frame: Coq's subtimes, clang's details. */
@@ -53,8 +41,7 @@ struct calls {
     bool has_merged;
     bool overflowed;
 
-    struct call_thread *threads;
-    size_t thread_count;
+    struct threads threads;   /* ids are stacks; a thread's is zero until its first frame */
     struct paths detail_keys; /* the parent is a stack */
     struct detail *details;
     size_t detail_capacity;
@@ -79,12 +66,16 @@ void calls_leave(struct calls *calls, uint32_t thread, int64_t time);
 void calls_add_cost(struct calls *calls, uint32_t thread, size_t column, struct decimal cost);
 void calls_add_detail(struct calls *calls, uint32_t thread, name_id name, struct detail detail);
 
+/* The innermost open frame's stack, or the thread's own. */
+static inline uint32_t calls_present_stack(const struct thread *thread)
+{
+    return thread->depth > 0 ? thread_innermost(thread)->id : thread->id;
+}
+
 /*
  * Fills two arrays by stack. A stated total stands even where rounding makes its callees add up to
  * more; the self cost is then zero.
  */
 void calls_sum_up(const struct calls *calls, size_t column, int64_t *selves, int64_t *totals);
-/* Folds the smallest stacks into one "(small frames)" under each caller. Totals do not change. */
-void calls_merge_smallest(struct calls *calls);
 
 #endif

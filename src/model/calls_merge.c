@@ -1,9 +1,9 @@
-/* Keeps the number of distinct stacks under its cap. */
+#include "model/calls_merge.h"
+
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/quickselect.h"
-#include "model/calls.h"
 
 /* A stack's largest share of any column. */
 static double *weigh(const struct calls *calls, int64_t *selves, int64_t *totals)
@@ -31,10 +31,8 @@ static bool *choose_kept(const struct calls *calls, const double *weights)
     free(shuffled);
 
     bool *kept = xcalloc(count, sizeof *kept);
-    for (size_t i = 0; i < calls->thread_count; i++) {
-        const struct call_thread *thread = &calls->threads[i];
-        kept[thread->depth > 0 ? thread->open[thread->depth - 1].stack : thread->stack] = true;
-    }
+    for (size_t i = 0; i < calls->threads.count; i++)
+        kept[calls_present_stack(&calls->threads.items[i])] = true;
     for (size_t i = count; i-- > 1;) {
         kept[i] = kept[i] || weights[i] > least;
         kept[calls->stacks.items[i].parent] |= kept[i];
@@ -86,11 +84,11 @@ static void move_costs(struct calls *calls, const bool *kept, const uint32_t *nu
 
 static void move_references(struct calls *calls, const bool *kept, const uint32_t *numbers)
 {
-    for (size_t i = 0; i < calls->thread_count; i++) {
-        struct call_thread *thread = &calls->threads[i];
-        thread->stack = numbers[thread->stack];
+    for (size_t i = 0; i < calls->threads.count; i++) {
+        struct thread *thread = &calls->threads.items[i];
+        thread->id = numbers[thread->id];
         for (size_t depth = 0; depth < thread->depth; depth++)
-            thread->open[depth].stack = numbers[thread->open[depth].stack];
+            thread->open[depth].id = numbers[thread->open[depth].id];
     }
 
     struct paths keys = {0};

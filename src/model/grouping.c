@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "model/band_name.h"
+#include "format/band_name.h"
 
 const char *const group_by_names[GROUP_KINDS] = {"none", "name", "module", "package", "class"};
 
@@ -48,15 +48,10 @@ struct sample grouper_apply(struct grouper *grouper, const struct sample *sample
     if (!grouping_merges_bands(&grouper->grouping))
         return *sample;
     sample_builder_clear(&grouper->merged);
-    for (size_t i = 0; i < sample->count; i++) {
-        int64_t *sum = sample_builder_slot(&grouper->merged, group_of(grouper, sample->names[i]));
-        *sum = add_saturating(*sum, sample->values[i]);
-    }
-    struct sample grouped = *sample;
-    grouped.count = grouper->merged.count;
-    grouped.names = grouper->merged.names;
-    grouped.values = grouper->merged.values;
-    return grouped;
+    for (size_t i = 0; i < sample->count; i++)
+        sample_builder_merge(&grouper->merged, group_of(grouper, sample->keys[i]),
+                             sample->values[i]);
+    return sample_rekeyed(sample, &grouper->merged);
 }
 
 void grouper_free(struct grouper *grouper)

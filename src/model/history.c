@@ -37,7 +37,7 @@ struct sample history_sample(const struct history *history, size_t slice)
         .time = shown->time,
         .total = shown->total,
         .count = shown->entry_count,
-        .names = history->names + shown->first_entry,
+        .keys = history->names + shown->first_entry,
         .values = history->values + shown->first_entry,
     };
 }
@@ -49,7 +49,7 @@ static void keep(struct thinning *pass, struct slice slice, struct sample sample
     const bool trims = may_trim && sample.count > UNTRIMMED_ENTRIES;
     slice.first_entry = (uint32_t)pass->entries_kept;
     for (size_t i = 0; i < sample.count; i++) {
-        const name_id name = sample.names[i];
+        const name_id name = sample.keys[i];
         const int64_t value = sample.values[i];
         history->names[pass->entries_kept] = name;
         history->values[pass->entries_kept] = value;
@@ -81,10 +81,8 @@ static void merge(struct thinning *pass, size_t first, size_t end)
         sample_builder_clear(&pass->sums);
         for (size_t i = first; i < end; i++) {
             const struct sample part = history_sample(history, i);
-            for (size_t j = 0; j < part.count; j++) {
-                int64_t *sum = sample_builder_slot(&pass->sums, part.names[j]);
-                *sum = add_saturating(*sum, part.values[j]);
-            }
+            for (size_t j = 0; j < part.count; j++)
+                sample_builder_merge(&pass->sums, part.keys[j], part.values[j]);
         }
         shown = sample_built(&pass->sums, merged.time);
         shown.total = merged.total;
@@ -159,8 +157,8 @@ void history_add(struct history *history, const struct sample *sample)
             xresize(history->values, history->entry_capacity, sizeof *history->values);
     }
     if (sample->count > 0) {
-        memcpy(history->names + history->entry_count, sample->names,
-               sample->count * sizeof *sample->names);
+        memcpy(history->names + history->entry_count, sample->keys,
+               sample->count * sizeof *sample->keys);
         memcpy(history->values + history->entry_count, sample->values,
                sample->count * sizeof *sample->values);
     }

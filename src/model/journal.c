@@ -27,9 +27,9 @@ void journal_add(struct journal *journal, const struct sample *sample)
     spill_write_number(spill, (int64_t)sample->count);
     int64_t previous = 0;
     for (size_t i = 0; i < sample->count; i++) {
-        spill_write_number(spill, sample->names[i] - previous);
+        spill_write_number(spill, sample->keys[i] - previous);
         spill_write_number(spill, sample->values[i]);
-        previous = sample->names[i];
+        previous = sample->keys[i];
     }
 }
 
@@ -74,19 +74,19 @@ bool journal_next(struct journal_cursor *cursor, struct sample *sample)
     sample->places = (int)MAX(places, 0);
     sample->count = (size_t)spill_read_number(reader);
     if (sample->count > cursor->capacity) {
-        RESERVE(cursor->names, cursor->capacity, sample->count);
+        RESERVE(cursor->keys, cursor->capacity, sample->count);
         cursor->values = xresize(cursor->values, cursor->capacity, sizeof *cursor->values);
     }
-    int64_t name = 0;
+    int64_t key = 0;
     uint64_t total = 0; /* it fitted when the sample was made, though a part of it may not */
     for (size_t i = 0; i < sample->count; i++) {
-        name += spill_read_number(reader);
-        cursor->names[i] = (name_id)name;
+        key += spill_read_number(reader);
+        cursor->keys[i] = (uint32_t)key;
         cursor->values[i] = spill_read_number(reader);
         total += (uint64_t)cursor->values[i];
     }
     sample->total = (int64_t)total;
-    sample->names = cursor->names;
+    sample->keys = cursor->keys;
     sample->values = cursor->values;
     return true;
 }
@@ -94,7 +94,7 @@ bool journal_next(struct journal_cursor *cursor, struct sample *sample)
 void journal_cursor_free(struct journal_cursor *cursor)
 {
     spill_reader_free(&cursor->reader);
-    free(cursor->names);
+    free(cursor->keys);
     free(cursor->values);
     *cursor = (struct journal_cursor){0};
 }

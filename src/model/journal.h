@@ -24,7 +24,7 @@ struct journal {
 struct journal_cursor {
     struct spill_reader reader;
     double time; /* of a sample that has been peeked at, or NaN */
-    name_id *names;
+    uint32_t *keys;
     int64_t *values;
     size_t capacity;
 };

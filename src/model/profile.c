@@ -28,12 +28,15 @@ static void append_run(struct profile *profile, uint64_t number)
         run_release(profile->runs[0]);
         memmove(profile->runs, profile->runs + 1, --profile->run_count * sizeof(struct run *));
     }
-    struct run *run = profile->runs[profile->run_count++] = run_new(number);
+    struct run *run = profile->runs[profile->run_count++] =
+        run_new(number, profile->options.grouping);
     run->call_log.budget = profile->options.journal_budget;
-    grouper_free(&profile->grouper);
-    profile->grouper =
-        (struct grouper){.grouping = profile->options.grouping, .names = &run->names};
     profile->revision++;
+}
+
+void profile_set_journal_budget(struct profile *profile, uint64_t bytes)
+{
+    profile->options.journal_budget = profile_run(profile)->call_log.budget = bytes;
 }
 
 void profile_next_run(struct profile *profile)
@@ -55,13 +58,13 @@ void profile_forget_runs(struct profile *profile, uint64_t first_number)
     append_run(profile, first_number);
 }
 
-static struct names *begin_run(struct sink *sink)
+static struct run_keys begin_run(struct sink *sink)
 {
     struct profile *profile = (struct profile *)sink;
     const char *format = changed_run(sink)->spec.format;
     if (format && format != process_run.format)
         profile_next_run(profile);
-    return &profile_run(profile)->names;
+    return (struct run_keys){&profile_run(profile)->names, &profile_run(profile)->stacks};
 }
 
 static void describe_run(struct sink *sink, const struct run_spec *spec)
@@ -152,18 +155,17 @@ static void clear_column(struct sink *sink, size_t index)
 
 static void add_sample(struct sink *sink, size_t index, const struct sample *given)
 {
-    struct profile *profile = (struct profile *)sink;
     struct run *run = changed_run(sink);
     struct column *column = run->columns[index];
     struct sample sample = *given;
-    if (!column->spec.banded) {
+    if (column->spec.key == KEYED_BY_NOTHING) {
         if (column->own_band == NO_NAME)
             column->own_band = names_intern(&run->names, str_of(column->spec.name));
         sample.count = 1;
-        sample.names = &column->own_band;
+        sample.keys = &column->own_band;
         sample.values = &given->total;
-    } else if (!column->spec.holds_links) {
-        sample = grouper_apply(&profile->grouper, given);
+    } else if (column->spec.key != KEYED_BY_STACK) {
+        sample = grouper_apply(&run->grouper, given);
     }
 
     if (column->series->steps > 0 && sample.time < column->series->step_time) {
@@ -173,8 +175,9 @@ static void add_sample(struct sink *sink, size_t index, const struct sample *giv
     }
     if (!sample.is_bracket && index == 0)
         run->has_ended = false;
-    series_add(column->series, &sample);
     journal_add(&column->journal, &sample);
+    sample = run_bands_of(run, column, &sample);
+    series_add(column->series, &sample);
 }
 
 static void add_marker(struct sink *sink, double time, struct str text, bool is_tick)
@@ -287,7 +290,6 @@ void profile_free(struct profile *profile)
     for (size_t i = 0; i < profile->run_count; i++)
         run_release(profile->runs[i]);
     clear_output(&profile->output);
-    grouper_free(&profile->grouper);
     free(profile);
 }
 
@@ -298,8 +300,8 @@ void profile_add_note(struct profile *profile, enum note_kind kind, const char *
 
 void profile_add_output(struct profile *profile, struct str line, bool foreign)
 {
-    if (profile->options.output_came)
-        profile->options.output_came(profile->options.context, line, foreign);
+    if (profile->echo)
+        profile->echo(line, foreign);
     struct output_log *log = &profile->output;
     const size_t place = (size_t)(log->count++ % MAX_OUTPUT_LINES);
     RESERVE(log->lines, log->capacity, place + 1);

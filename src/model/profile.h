@@ -2,7 +2,6 @@
 #ifndef HEAPTOP_MODEL_PROFILE_H
 #define HEAPTOP_MODEL_PROFILE_H
 
-#include "model/grouping.h"
 #include "model/run.h"
 
 struct profile_options {
@@ -13,8 +12,6 @@ struct profile_options {
     void *context;
     /* Called when the next run begins; never for the last one. May be NULL. */
     void (*run_ended)(void *context, struct run *run);
-    /* Called for each line of output. May be NULL. */
-    void (*output_came)(void *context, struct str line, bool foreign);
 };
 
 /* The latest lines, in a ring. */
@@ -30,8 +27,9 @@ struct profile {
     struct run *runs[MAX_RUNS]; /* oldest first; never empty */
     size_t run_count;
     struct output_log output;
+    /* Where lines of output are handed on as well; NULL for nowhere. */
+    void (*echo)(struct str line, bool foreign);
     uint64_t revision;
-    struct grouper grouper;
 };
 
 struct profile *profile_new(const struct profile_options *options);
@@ -42,6 +40,8 @@ static inline struct run *profile_run(const struct profile *profile)
     return profile->runs[profile->run_count - 1];
 }
 
+/* Before there is any data. */
+void profile_set_journal_budget(struct profile *profile, uint64_t bytes);
 /* Starts a run that waits for its format, unless the present one is still blank. */
 void profile_next_run(struct profile *profile);
 /* Forgets the runs from that number on, to read them again. */

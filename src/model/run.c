@@ -4,7 +4,7 @@
 
 enum { MOST_NOTES = 24, LONGEST_MARKER = 256 };
 
-struct run *run_new(uint64_t number)
+struct run *run_new(uint64_t number, struct grouping rules)
 {
     static uint64_t last_id;
     struct run *run = xcalloc(1, sizeof *run);
@@ -12,6 +12,7 @@ struct run *run_new(uint64_t number)
     run->id = ++last_id;
     run->number = number;
     run->spec.time_unit = UNIT_SECONDS;
+    run->grouper = (struct grouper){.grouping = rules, .names = &run->names};
     return run;
 }
 
@@ -36,6 +37,9 @@ void run_release(struct run *run)
     buffer_free(&run->remark);
     names_free(&run->names);
     names_free(&run->labels);
+    stacks_free(&run->stacks);
+    grouper_free(&run->grouper);
+    sample_builder_free(&run->banded);
     calls_free(run->calls);
     call_log_free(&run->call_log);
     free(run->columns);
@@ -125,6 +129,24 @@ struct str run_thread_name(const struct run *run, uint32_t thread)
     return names_text(&run->labels, run->thread_name_after[thread] - 1);
 }
 
+struct sample run_bands_of(struct run *run, const struct column *column,
+                           const struct sample *sample)
+{
+    if (column->spec.key != KEYED_BY_STACK)
+        return *sample;
+    sample_builder_clear(&run->banded);
+    for (size_t i = 0; i < sample->count; i++)
+        sample_builder_merge(&run->banded, stacks_band(&run->stacks, sample->keys[i]),
+                             sample->values[i]);
+    const struct sample banded = sample_rekeyed(sample, &run->banded);
+    return grouper_apply(&run->grouper, &banded);
+}
+
+bool run_has_call_times(const struct run *run)
+{
+    return run->calls && calls_have_clock(run->calls) && call_log_is_whole(&run->call_log);
+}
+
 size_t run_column_named(const struct run *run, const char *name)
 {
     for (size_t i = 0; name && i < run->column_count; i++) {
@@ -134,10 +156,9 @@ size_t run_column_named(const struct run *run, const char *name)
     return NO_COLUMN;
 }
 
-/* Hidden columns of a table hold their place; those of other formats are internal. */
 static bool has_position(const struct run *run, size_t column)
 {
-    return !run->columns[column]->spec.hidden || strcmp(run->spec.format, "columns") == 0;
+    return !run->columns[column]->spec.hidden || run->spec.hides_in_place;
 }
 
 size_t run_find_column(const struct run *run, struct str spelling)
@@ -208,7 +229,7 @@ bool run_has_data(const struct run *run)
 bool run_has_bands(const struct run *run)
 {
     for (size_t i = 0; i < run->column_count; i++) {
-        if (run->columns[i]->spec.banded && !run->columns[i]->spec.hidden)
+        if (spec_has_bands(&run->columns[i]->spec) && !run->columns[i]->spec.hidden)
             return true;
     }
     return false;

@@ -3,6 +3,7 @@
 #define HEAPTOP_MODEL_RUN_H
 
 #include "model/calls.h"
+#include "model/grouping.h"
 #include "model/journal.h"
 #include "model/series.h"
 
@@ -11,8 +12,8 @@
 struct column {
     struct column_spec spec; /* its name lives in the run's labels */
     struct series *series;   /* NULL for a column of the call tree */
-    struct journal journal;
-    name_id own_band; /* without bands, its values go under its own name */
+    struct journal journal;  /* by the column's own keys; the series is always by band */
+    name_id own_band;        /* without bands, its values go under its own name */
 };
 
 struct marker {
@@ -37,6 +38,9 @@ struct run {
 
     struct names names;  /* of bands and frames, from the parser */
     struct names labels; /* of columns, markers and threads */
+    struct stacks stacks;
+    struct grouper grouper;       /* by the configuration's rules */
+    struct sample_builder banded; /* for run_bands_of */
     struct column **columns;
     size_t column_count;
     size_t column_capacity;
@@ -58,7 +62,7 @@ struct run {
     bool has_failed;
 };
 
-struct run *run_new(uint64_t number);
+struct run *run_new(uint64_t number, struct grouping rules);
 /* A run is freed when the last holder lets go; whoever made it is the first. */
 struct run *run_hold(struct run *run);
 void run_release(struct run *run);
@@ -72,6 +76,12 @@ void run_describe_skipped(const struct run *run, struct buffer *text);
 void run_add_marker(struct run *run, double time, struct str text, bool is_tick);
 void run_clear_ticks(struct run *run);
 struct str run_thread_name(const struct run *run, uint32_t thread);
+
+/* A sample from the column's journal, by band. Valid until the next call. */
+struct sample run_bands_of(struct run *run, const struct column *column,
+                           const struct sample *sample);
+/* Whether the run's calls can be seen over time. */
+bool run_has_call_times(const struct run *run);
 
 /* Finds hidden ones too. The name may be NULL. */
 size_t run_column_named(const struct run *run, const char *name);

@@ -138,11 +138,11 @@ static size_t measure_bands(struct series *series, const struct sample *sample, 
     size_t carried = 0;
     for (size_t i = 0; i < sample->count; i++) {
         if (i + PREFETCHED_BANDS < sample->count)
-            prefetch_band(series, sample->names[i + PREFETCHED_BANDS]);
+            prefetch_band(series, sample->keys[i + PREFETCHED_BANDS]);
         const int64_t value = sample->values[i];
-        size_t index = series_band_of(series, sample->names[i]);
+        size_t index = series_band_of(series, sample->keys[i]);
         if (index == NO_BAND)
-            index = add_band(series, sample->names[i], value);
+            index = add_band(series, sample->keys[i], value);
         struct band *band = &series->bands[index];
 
         /* Written to need no branches: bands come and go, and rise and fall, at random. */
@@ -213,7 +213,7 @@ static void add_step(struct series *series, const struct sample *sample)
         finish_vanished(series, half_width, sample->is_bracket);
     RESERVE(series->step_bands, series->step_band_capacity, sample->count);
     if (sample->count > 0)
-        memcpy(series->step_bands, sample->names, sample->count * sizeof *sample->names);
+        memcpy(series->step_bands, sample->keys, sample->count * sizeof *sample->keys);
     series->step_band_count = sample->count;
     if (sample->is_bracket)
         return;

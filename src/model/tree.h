@@ -17,39 +17,41 @@ struct node {
     uint64_t calls;
 };
 
-/* A child's index is above its parent's. */
+/* Part of a node's time, by a name that has no frame. */
+struct node_detail {
+    uint32_t node;
+    name_id name;
+    struct detail amounts;
+};
+
+/* A child's index is above its parent's. It needs nothing but the run, which must outlive it. */
 struct tree {
     const struct run *run;
+    const struct names *names; /* of its frames */
     enum unit unit;
     int places;
     bool has_calls;
+    bool is_inverted;
     struct node *nodes;
     size_t count;
     size_t capacity;
-    struct paths paths;
-
-    const struct calls *source; /* and where each of its stacks went; NULL unless made from one */
-    uint32_t *node_of_stack;
+    struct paths paths; /* until it is finished */
+    struct node_detail *details;
+    size_t detail_count;
 };
 
-struct tree_options {
-    bool by_class;
-    bool keeps_threads; /* as a level of their own, if there are several */
-};
-
-enum tree_order { TREE_BY_ARRIVAL, TREE_BY_SIZE, TREE_BY_NAME };
-
-struct tree *tree_from_calls(const struct run *run, const struct calls *calls, size_t column,
-                             struct tree_options options);
-/* The stacks of a banded column's sample at that time. */
-struct tree *tree_from_sample(struct run *run, size_t column, double time);
-/* Each frame's own cost as a root, with its callers below it. */
-struct tree *tree_inverted(const struct tree *tree);
+/* To build one: add children and their costs, then finish it. */
+struct tree *tree_new(const struct run *run, const struct names *names, enum unit unit, int places);
+/* Finds or adds it. */
+uint32_t tree_child(struct tree *tree, uint32_t parent, name_id name, bool is_thread);
+void tree_add_self(struct tree *tree, uint32_t node, int64_t value);
+/* Links siblings in the order of their arrival. `adds_up_selves` works out the totals. */
+struct tree *tree_finish(struct tree *tree, bool adds_up_selves);
+/* Puts the node before its parent's other children, among which it must not be. */
+void tree_link_first(struct tree *tree, uint32_t node);
 void tree_free(struct tree *tree);
 
-void tree_order(struct tree *tree, enum tree_order order);
-/* Lowers totals where callees add up to more than their caller, so that selves add up to the root.
- */
+/* Lowers totals where callees exceed their caller, so that the selves add up to the root. */
 void tree_fit(struct tree *tree);
 
 struct str tree_name(const struct tree *tree, uint32_t node);

@@ -2,108 +2,119 @@
 
 #include "ui/commands.h"
 
-const struct action actions[] = {
-    {"quit", "q", "quit", command_quit, 0, false},
-    {"help", "? F1", "this help", command_open_help, 0, false},
-    {"repaint", "Ctrl-L", "repaint the screen", command_repaint, 0, false},
-    {"freeze", "p", "freeze the display; reading goes on", command_freeze, 0, false},
-    {"next-view", "Tab", "next view: graph, table, flame, output", command_switch_view, 1, false},
-    {"previous-view", "Shift-Tab", "previous view", command_switch_view, -1, false},
-    {"previous-run", "[", "previous run or input", command_switch_run, -1, false},
-    {"next-run", "]", "next run or input", command_switch_run, 1, false},
-    {"next-column", "c", "next column", command_next_column, 0, false},
-    {"pick-columns", "C", "pick several columns", command_pick_columns, 0, false},
-    {"up", "Up k", "previous band, or the calling frame", command_move, -1, false},
-    {"down", "Down j", "next band, or the largest callee", command_move, 1, false},
-    {"page-up", "PageUp", "a page up", command_move_page, -1, false},
-    {"page-down", "PageDown", "a page down", command_move_page, 1, false},
-    {"select", "Space", "select the band", command_select, 0, true},
-    {"hide", "x", "hide the band", command_hide, 0, true},
-    {"open", "Enter", "open the band, frame or sample", command_open, 0, true},
-    {"back", "Esc Backspace", "go back: undo zoom, filter, selection", command_back, 0, false},
-    {"details", "d", "the whole name, and all notes", command_open_details, 0, false},
-    {"filter", "/", "filter or search by regular expression", command_filter, 0, false},
-    {"next-match", "n", "next match", command_next_match, 1, true},
-    {"previous-match", "N", "previous match", command_next_match, -1, true},
-    {"left", "Left h", "time cursor, or frame, to the left", command_step, -1, true},
-    {"right", "Right l", "time cursor, or frame, to the right", command_step, 1, true},
-    {"start", "Home", "go to the start", command_go_to_edge, -1, false},
-    {"end", "End", "back to live", command_go_to_edge, 1, false},
-    {"peak", "P", "go to the peak", command_go_to_peak, 0, true},
-    {"zoom-in", "+ =", "zoom time in", command_zoom, -1, true},
-    {"zoom-out", "-", "zoom time out", command_zoom, 1, true},
-    {"zoom-all", "0", "the whole run", command_zoom_all, 0, false},
-    {"scale-halve", "y", "halve the vertical scale", command_scale, -1, true},
-    {"scale-double", "Y", "double the vertical scale", command_scale, 1, true},
-    {"scale-auto", "a", "automatic vertical scale", command_scale, 0, false},
-    {"log", "L", "logarithmic scale", command_toggle, TOGGLE_LOG, false},
-    {"percent", "%", "percent of the total", command_toggle, TOGGLE_PERCENT, false},
-    {"sort", "s", "next order", command_sort, 0, false},
-    {"group", "g", "next grouping", command_group, 0, false},
-    {"lines", "m", "stacked areas or lines", command_toggle, TOGGLE_LINES, false},
-    {"invert", "i", "invert the flame graph", command_toggle, TOGGLE_INVERTED, false},
-    {"fewer", "<", "fewer bands", command_change_top, -1, true},
-    {"more", ">", "more bands", command_change_top, 1, true},
-    {"suspects", "!", "select the leak suspects", command_select_suspects, 0, true},
-    {"baseline", "b", "make this run the baseline", command_baseline, 0, true},
-    {"write", "w", "write this view to a file", command_write, 0, true},
-    {"rerun", "r", "run the program again", command_rerun, 0, false},
-};
+static bool always(struct viewer *viewer)
+{
+    (void)viewer;
+    return true;
+}
 
-const size_t action_count = COUNT_OF(actions);
-_Static_assert(COUNT_OF(actions) <= MAX_ACTIONS, "the key map has a row for each action");
+static bool can_rerun(struct viewer *viewer)
+{
+    return viewer_tab(viewer)->is_program && !viewer_tab(viewer)->is_running;
+}
+
+static bool has_other_runs(struct viewer *viewer)
+{
+    return viewer->query.subject.place != NULL;
+}
+
+static bool has_other_columns(struct viewer *viewer)
+{
+    return query_has_data(&viewer->query) && viewer->query.run->column_count > 1;
+}
+
+static bool has_bands(struct viewer *viewer)
+{
+    const struct query *query = &viewer->query;
+    return query_has_data(query) && (query_has_bands(query) || query_is_tree(query));
+}
+
+static bool has_suspects(struct viewer *viewer)
+{
+    return viewer->pane->ops->focuses_names && has_bands(viewer) &&
+           query_verdict(&viewer->query)->count > 0;
+}
+
+/* clang-format off */
+const struct action actions[ACTION_COUNT] = {
+    [ACTION_QUIT] = {"quit", "q", "quit", command_quit, .hint = "quit", .is_worth_a_hint = always},
+    [ACTION_HELP] = {"help", "? F1", "this help",
+        command_open_help, .hint = "help", .is_worth_a_hint = always},
+    [ACTION_REPAINT] = {"repaint", "Ctrl-L", "repaint the screen", command_repaint},
+    [ACTION_FREEZE] = {"freeze", "p", "freeze the display; reading goes on",
+        command_freeze, .hint = "freeze"},
+    [ACTION_NEXT_VIEW] = {"next-view", "Tab", "next view: graph, table, flame, output",
+        command_switch_view, 1, .hint = "view", .is_worth_a_hint = always},
+    [ACTION_PREVIOUS_VIEW] = {"previous-view", "Shift-Tab", "previous view",
+        command_switch_view, -1},
+    [ACTION_PREVIOUS_RUN] = {"previous-run", "[", "previous run or input",
+        command_switch_run, -1, .hint = "run", .hints_with_next = true,
+        .is_worth_a_hint = has_other_runs},
+    [ACTION_NEXT_RUN] = {"next-run", "]", "next run or input", command_switch_run, 1},
+    [ACTION_NEXT_COLUMN] = {"next-column", "c", "next column",
+        command_next_column, .hint = "column", .is_worth_a_hint = has_other_columns},
+    [ACTION_PICK_COLUMNS] = {"pick-columns", "C", "pick several columns", command_pick_columns},
+    [ACTION_UP] = {"up", "Up k", "previous band, or the calling frame",
+        command_for_pane, -1, .hint = "move", .hints_with_next = true},
+    [ACTION_DOWN] = {"down", "Down j", "next band, or the largest callee", command_for_pane, 1},
+    [ACTION_PAGE_UP] = {"page-up", "PageUp", "a page up", command_for_pane, -1},
+    [ACTION_PAGE_DOWN] = {"page-down", "PageDown", "a page down", command_for_pane, 1},
+    [ACTION_SELECT] = {"select", "Space", "select the band",
+        command_on_band, .needs_data = true, .hint = "select", .is_worth_a_hint = has_bands},
+    [ACTION_HIDE] = {"hide", "x", "hide the band", command_on_band, .needs_data = true},
+    [ACTION_OPEN] = {"open", "Enter", "open the band, frame or sample",
+        command_on_band, .needs_data = true, .hint = "zoom"},
+    [ACTION_BACK] = {"back", "Esc Backspace", "go back: undo zoom, filter, selection",
+        command_back, .hint = "back"},
+    [ACTION_DETAILS] = {"details", "d", "the whole name, and all notes", command_open_details},
+    [ACTION_FILTER] = {"filter", "/", "filter or search by regular expression",
+        command_filter, .hint = "search"},
+    [ACTION_NEXT_MATCH] = {"next-match", "n", "next match",
+        command_for_pane, 1, .needs_data = true},
+    [ACTION_PREVIOUS_MATCH] = {"previous-match", "N", "previous match",
+        command_for_pane, -1, .needs_data = true},
+    [ACTION_LEFT] = {"left", "Left h", "time cursor, or frame, to the left",
+        command_for_pane, -1, .needs_data = true, .hint = "time", .hints_with_next = true},
+    [ACTION_RIGHT] = {"right", "Right l", "time cursor, or frame, to the right",
+        command_for_pane, 1, .needs_data = true},
+    [ACTION_START] = {"start", "Home", "go to the start", command_for_pane, -1},
+    [ACTION_END] = {"end", "End", "back to live", command_go_live, 1},
+    [ACTION_PEAK] = {"peak", "P", "go to the peak", command_go_to_peak, .needs_data = true},
+    [ACTION_ZOOM_IN] = {"zoom-in", "+ =", "zoom time in",
+        command_zoom, -1, .needs_data = true, .hint = "zoom", .hints_with_next = true},
+    [ACTION_ZOOM_OUT] = {"zoom-out", "-", "zoom time out", command_zoom, 1, .needs_data = true},
+    [ACTION_ZOOM_ALL] = {"zoom-all", "0", "the whole run", command_zoom_all},
+    [ACTION_SCALE_HALVE] = {"scale-halve", "y", "halve the vertical scale",
+        command_for_pane, -1, .needs_data = true},
+    [ACTION_SCALE_DOUBLE] = {"scale-double", "Y", "double the vertical scale",
+        command_for_pane, 1, .needs_data = true},
+    [ACTION_SCALE_AUTO] = {"scale-auto", "a", "automatic vertical scale", command_scale_auto},
+    [ACTION_LOG] = {"log", "L", "logarithmic scale", command_toggle, .hint = "log"},
+    [ACTION_PERCENT] = {"percent", "%", "percent of the total", command_toggle},
+    [ACTION_SORT] = {"sort", "s", "next order", command_for_pane, .hint = "sort"},
+    [ACTION_GROUP] = {"group", "g", "next grouping", command_group, .hint = "group"},
+    [ACTION_LINES] = {"lines", "m", "stacked areas or lines", command_toggle},
+    [ACTION_INVERT] = {"invert", "i", "invert the flame graph", command_toggle, .hint = "invert"},
+    [ACTION_FEWER] = {"fewer", "<", "fewer bands", command_for_pane, -1, .needs_data = true},
+    [ACTION_MORE] = {"more", ">", "more bands", command_for_pane, 1, .needs_data = true},
+    [ACTION_SUSPECTS] = {"suspects", "!", "select the leak suspects",
+        command_select_suspects, .needs_data = true, .hint = "suspects",
+        .is_worth_a_hint = has_suspects},
+    [ACTION_BASELINE] = {"baseline", "b", "make this run the baseline",
+        command_baseline, .needs_data = true},
+    [ACTION_WRITE] = {"write", "w", "write this view to a file",
+        command_write, .needs_data = true, .hint = "write"},
+    [ACTION_RERUN] = {"rerun", "r", "run the program again",
+        command_rerun, .hint = "rerun", .is_worth_a_hint = can_rerun},
+};
+/* clang-format on */
 
 struct key_map key_map_default(void)
 {
     struct key_map map = {{{PRESS_NONE}}};
-    for (size_t i = 0; i < action_count; i++) {
-        for (struct str names = str_of(actions[i].keys); names.length > 0;)
-            key_map_bind(&map, &actions[i], key_named(str_word(&names)));
+    for (enum action_id id = 0; id < ACTION_COUNT; id++) {
+        for (struct str names = str_of(actions[id].keys); names.length > 0;)
+            key_map_bind(&map, id, key_named(str_word(&names)));
     }
     return map;
-}
-
-const struct action *action_named(struct str name)
-{
-    for (size_t i = 0; i < action_count; i++) {
-        if (str_is(name, actions[i].name))
-            return &actions[i];
-    }
-    return NULL;
-}
-
-const struct action *key_map_action(const struct key_map *map, key_code key)
-{
-    for (size_t i = 0; i < action_count; i++) {
-        for (size_t j = 0; j < KEYS_PER_ACTION && map->keys[i][j] != PRESS_NONE; j++) {
-            if (map->keys[i][j] == key)
-                return &actions[i];
-        }
-    }
-    return NULL;
-}
-
-void key_map_clear(struct key_map *map, const struct action *action)
-{
-    memset(map->keys[action - actions], 0, sizeof map->keys[0]);
-}
-
-bool key_map_bind(struct key_map *map, const struct action *action, key_code key)
-{
-    const struct action *owner = key_map_action(map, key);
-    if (owner) {
-        key_code *keys = map->keys[owner - actions];
-        size_t at = 0;
-        while (keys[at] != key)
-            at++;
-        memmove(keys + at, keys + at + 1, (KEYS_PER_ACTION - 1 - at) * sizeof *keys);
-        keys[KEYS_PER_ACTION - 1] = PRESS_NONE;
-    }
-    for (size_t i = 0; i < KEYS_PER_ACTION; i++) {
-        if (map->keys[action - actions][i] == PRESS_NONE) {
-            map->keys[action - actions][i] = key;
-            return true;
-        }
-    }
-    return false;
 }

@@ -1,71 +1,19 @@
-/* Puts the screen together: title, view, status line and key hints. */
-#include <stdlib.h>
+#include "ui/screen.h"
 
 #include "base/utf8.h"
-#include "ui/viewer.h"
+#include "cells/title.h"
+#include "query/caption.h"
+#include "query/remarks.h"
+#include "ui/actions.h"
+#include "ui/dialog.h"
+#include "ui/overlays.h"
 
 enum { STATUS_LINE_FROM = 16, HINT_GAP = 2 };
 
-/* An action, or two that belong together, and the views in which it is worth a hint. */
-struct hint {
-    const char *action;
-    const char *partner;
-    const char *label;
-    unsigned views;
-};
-
-#define IN(kind) (1U << (kind))
-#define EVERYWHERE (~0U)
-
-/* The most useful first; as many are shown as fit. */
-static const struct hint hints[] = {
-    {"quit", NULL, "quit", EVERYWHERE},
-    {"help", NULL, "help", EVERYWHERE},
-    {"next-view", NULL, "view", EVERYWHERE},
-    {"suspects", NULL, "suspects", IN(VIEW_GRAPH) | IN(VIEW_TABLE)},
-    {"rerun", NULL, "rerun", EVERYWHERE},
-    {"previous-run", "next-run", "run", EVERYWHERE},
-    {"up", "down", "move", EVERYWHERE},
-    {"select", NULL, "select", IN(VIEW_GRAPH) | IN(VIEW_TABLE)},
-    {"open", NULL, "zoom", IN(VIEW_FLAME)},
-    {"back", NULL, "back", IN(VIEW_FLAME)},
-    {"left", "right", "time", IN(VIEW_GRAPH)},
-    {"zoom-in", "zoom-out", "zoom", IN(VIEW_GRAPH)},
-    {"filter", NULL, "search", ~IN(VIEW_GRAPH)},
-    {"sort", NULL, "sort", IN(VIEW_TABLE)},
-    {"invert", NULL, "invert", IN(VIEW_FLAME)},
-    {"next-column", NULL, "column", ~IN(VIEW_OUTPUT)},
-    {"filter", NULL, "filter", IN(VIEW_GRAPH)},
-    {"freeze", NULL, "freeze", IN(VIEW_GRAPH)},
-    {"write", NULL, "write", ~IN(VIEW_OUTPUT)},
-    {"group", NULL, "group", ~IN(VIEW_OUTPUT)},
-    {"log", NULL, "log", IN(VIEW_GRAPH)},
-};
-
-static bool is_worth_a_hint(struct viewer *viewer, const struct hint *hint)
-{
-    const struct tab *tab = &viewer->tabs[viewer->tab];
-    const struct str action = str_of(hint->action);
-    if (!(hint->views & IN(viewer_kind(viewer))))
-        return false;
-    if (str_is(action, "rerun"))
-        return tab->is_program && !tab->is_running;
-    if (str_is(action, "previous-run"))
-        return viewer->scene.subject.place != NULL;
-    if (!scene_has_data(&viewer->scene))
-        return hint < hints + 3;
-    if (str_is(action, "select"))
-        return scene_is_tree(&viewer->scene) ? viewer_kind(viewer) == VIEW_GRAPH
-                                             : scene_spec(&viewer->scene)->banded;
-    if (str_is(action, "suspects"))
-        return scene_spec(&viewer->scene)->banded && scene_verdict(&viewer->scene)->count > 0;
-    return !str_is(action, "next-column") || viewer->scene.run->column_count > 1;
-}
-
-static void add_key(const struct viewer *viewer, const char *action, struct buffer *text)
+static void add_key(const struct viewer *viewer, enum action_id action, struct buffer *text)
 {
     static const char *const arrows[] = {"↑", "↓", "←", "→"};
-    const key_code *keys = viewer->keys->keys[action_named(str_of(action)) - actions];
+    const key_code *keys = viewer->keys->keys[action];
     const bool is_arrow = keys[0] >= PRESS_UP && keys[0] <= PRESS_RIGHT;
     if (is_arrow && !viewer->style->is_ascii)
         buffer_add(text, str_of(arrows[keys[0] - PRESS_UP]));
@@ -74,44 +22,36 @@ static void add_key(const struct viewer *viewer, const char *action, struct buff
                       key_label(is_arrow && keys[1] ? keys[1] : keys[0]).text);
 }
 
-static void draw_hints(struct viewer *viewer, struct grid *grid, int x, int y)
+/* As many of them as fit. Returns the x after the last. */
+static int draw_hints(struct viewer *viewer, struct grid *grid, int x, const enum action_id *ids)
 {
     struct buffer keys = {0};
-    for (size_t i = 0; i < COUNT_OF(hints); i++) {
+    for (; *ids != ACTION_COUNT; ids++) {
+        const struct action *action = &actions[*ids];
         buffer_truncate(&keys, 0);
-        add_key(viewer, hints[i].action, &keys);
-        if (hints[i].partner)
-            add_key(viewer, hints[i].partner, &keys);
+        add_key(viewer, *ids, &keys);
+        if (action->hints_with_next)
+            add_key(viewer, *ids + 1, &keys);
         const int width =
-            utf8_width(buffer_str(&keys), grid->width) + 1 + (int)strlen(hints[i].label);
-        if (keys.length == 0 || x + width > grid->width || !is_worth_a_hint(viewer, &hints[i]))
+            utf8_width(buffer_str(&keys), grid->width) + 1 + (int)strlen(action->hint);
+        if (keys.length == 0 || x + width > grid->width ||
+            !(action->is_worth_a_hint ? action->is_worth_a_hint(viewer)
+                                      : query_has_data(&viewer->query)))
             continue;
-        x = grid_say(grid, x, y, buffer_text(&keys), ROLE_ACCENT);
-        x = grid_say(grid, x + 1, y, hints[i].label, ROLE_FAINT) + HINT_GAP;
+        x = grid_say(grid, x, grid->height - 1, buffer_text(&keys), ROLE_ACCENT);
+        x = grid_say(grid, x + 1, grid->height - 1, action->hint, ROLE_FAINT) + HINT_GAP;
     }
     buffer_free(&keys);
+    return x;
 }
 
-static void draw_output(struct viewer *viewer, struct grid *grid, struct box box)
+static void draw_hint_line(struct viewer *viewer, struct grid *grid, int x)
 {
-    const struct output_log *log = &viewer->tabs[viewer->tab].profile->output;
-    const struct pattern *filter = &viewer->view->filter;
-    const char **lines = xcalloc(output_log_length(log), sizeof *lines);
-    size_t count = 0;
-    for (size_t i = 0; i < output_log_length(log); i++) {
-        lines[count] = output_log_line(log, i);
-        count += !filter->source || pattern_match(filter, str_of(lines[count]), NULL, 0);
-    }
-
-    const size_t rows = MIN((size_t)MAX(box.height, 0), count);
-    viewer->output_offset = MIN(viewer->output_offset, count - rows);
-    for (size_t row = 0; row < rows; row++)
-        grid_say(grid, box.x, box.y + (int)row, lines[count - rows - viewer->output_offset + row],
-                 ROLE_PLAIN);
-    if (count == 0)
-        draw_message(grid, box, filter->source ? "No line of output matches." : "No output yet.",
-                     ROLE_FAINT);
-    free(lines);
+    static const enum action_id common[] = {
+        ACTION_QUIT,  ACTION_HELP,         ACTION_NEXT_VIEW, ACTION_SUSPECTS,
+        ACTION_RERUN, ACTION_PREVIOUS_RUN, ACTION_UP,        ACTION_COUNT,
+    };
+    draw_hints(viewer, grid, draw_hints(viewer, grid, x, common), viewer->pane->ops->hints);
 }
 
 static void draw_waiting(const struct viewer *viewer, struct grid *grid, struct box box)
@@ -127,7 +67,7 @@ static void draw_waiting(const struct viewer *viewer, struct grid *grid, struct 
                              box.y + MAX((box.height - 8) / 3, 0), MIN(box.width - 2, 62),
                              MIN(box.height, 3)};
     int y = text.y +
-            grid_paragraph(grid, text, str_of(viewer->tabs[viewer->tab].awaits),
+            grid_paragraph(grid, text, str_of(viewer_tab(viewer)->awaits),
                            style_pen(grid->style, ROLE_STRONG)) +
             1;
     for (size_t i = 0; i < COUNT_OF(commands) && y < box.y + box.height; i++, y++) {
@@ -160,7 +100,7 @@ static void draw_status_text(struct grid *grid, struct box line, struct box body
 static void draw_remarks(struct viewer *viewer, struct grid *grid, struct box line)
 {
     struct remarks remarks;
-    remarks_gather(&remarks, &viewer->scene);
+    remarks_gather(&remarks, &viewer->query);
     const int right = line.x + line.width;
     size_t shown = 0;
     for (int x = line.x; shown < remarks.count && (shown == 0 || x + 24 < right); shown++) {
@@ -171,7 +111,7 @@ static void draw_remarks(struct viewer *viewer, struct grid *grid, struct box li
             HINT_GAP;
     }
     struct buffer more = {0};
-    add_key(viewer, "details", &more);
+    add_key(viewer, ACTION_DETAILS, &more);
     if (shown < remarks.count)
         grid_text_right(
             grid, right, line.y,
@@ -192,50 +132,37 @@ static void draw_foot(struct viewer *viewer, struct grid *grid, struct box body)
         grid_text(grid, margin, grid->height - 1, status.width,
                   utf8_tail(buffer_str(&text), status.width), style_pen(grid->style, ROLE_STRONG));
 
-    buffer_set(&text, viewer_kind(viewer) == VIEW_FLAME ? STR("") : viewer_focus_name(viewer));
+    buffer_set(&text, pane_focus_name(viewer->pane, &viewer->query));
     const struct suspect *suspect =
-        text.length > 0 ? verdict_find(scene_verdict(&viewer->scene), viewer->scene.focus) : NULL;
+        text.length > 0 ? verdict_find(query_verdict(&viewer->query), viewer->pane->focus) : NULL;
     if (suspect)
         buffer_printf(&text, "  (its floor rises %s)",
-                      caption_suspect(&viewer->scene, suspect).text);
-    const bool has_text = viewer->message.length > 0 || text.length > 0;
+                      caption_suspect(&viewer->query, suspect).text);
+    const bool has_text = viewer->message.text.length > 0 || text.length > 0;
     if (has_text && (has_own_line || !has_prompt))
-        draw_status_text(grid, status, body,
-                         buffer_str(viewer->message.length > 0 ? &viewer->message : &text),
-                         viewer->message.length > 0 ? viewer->message_role : ROLE_STRONG);
+        draw_status_text(
+            grid, status, body,
+            buffer_str(viewer->message.text.length > 0 ? &viewer->message.text : &text),
+            viewer->message.text.length > 0 ? viewer->message.role : ROLE_STRONG);
     else if (has_own_line)
         draw_remarks(viewer, grid, status);
     if (!has_prompt && (has_own_line || !has_text))
-        draw_hints(viewer, grid, margin, grid->height - 1);
+        draw_hint_line(viewer, grid, margin);
     buffer_free(&text);
-}
-
-/* No key should act on a band that a filter has taken away. */
-static void drop_invisible_focus(struct viewer *viewer)
-{
-    bool is_listed = viewer_kind(viewer) > VIEW_TABLE;
-    for (size_t i = 0; i < viewer->drawing.target_count; i++)
-        is_listed = is_listed || viewer->drawing.targets[i].id == viewer->scene.focus;
-    if (!is_listed)
-        viewer->scene.focus = NO_NAME;
 }
 
 void viewer_draw(struct viewer *viewer, struct grid *grid)
 {
-    struct scene *scene = &viewer->scene;
+    struct query *query = &viewer->query;
     const struct box body = {0, 1, grid->width,
                              MAX(grid->height - 2 - (grid->height >= STATUS_LINE_FROM), 0)};
-    drawing_free(&viewer->drawing);
-    viewer_aim(viewer, false);
-    draw_title(grid, scene);
-    if (viewer_kind(viewer) == VIEW_OUTPUT)
-        draw_output(viewer, grid, body);
-    else if (!scene->run->spec.format && !scene->run->has_failed)
-        draw_waiting(viewer, grid, body);
+    viewer_update(viewer, false);
+    if (query->run->spec.format || query->run->has_failed || viewer->pane->ops->needs_no_data)
+        pane_draw(viewer->pane, query, grid, body);
     else
-        draw_view(grid, body, scene, &viewer->drawing);
-    viewer->page = MAX(viewer->drawing.page > 0 ? viewer->drawing.page : body.height, 1);
-    drop_invisible_focus(viewer);
+        draw_waiting(viewer, grid, body);
+    /* After the pane, which finds out whether there is work left. */
+    draw_title(grid, query);
     draw_foot(viewer, grid, body);
-    dialog_draw(viewer, grid, (struct box){0, 1, grid->width, grid->height - 2});
+    overlay_draw(viewer, grid, (struct box){0, 1, grid->width, grid->height - 2});
 }

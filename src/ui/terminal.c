@@ -164,13 +164,14 @@ static int terminal_colour(int number)
     return COLORS > 256 && number >= 8 ? (int)rgb_of_number(number) : number;
 }
 
-static int pair_for(struct pen pen)
+static int pair_for(const struct style *style, struct pen pen)
 {
-    int *pair = &pairs[pen.ink + 1][pen.paper + 1];
-    if (*pair == 0 && (pen.ink != NO_COLOUR || pen.paper != NO_COLOUR) &&
-        pair_count + 1 < MIN(COLOR_PAIRS, INT16_MAX)) {
+    const int ink = style_colour_number(style, pen.ink);
+    const int paper = style_colour_number(style, pen.paper);
+    int *pair = &pairs[ink + 1][paper + 1];
+    if (*pair == 0 && (ink >= 0 || paper >= 0) && pair_count + 1 < MIN(COLOR_PAIRS, INT16_MAX)) {
         *pair = ++pair_count;
-        init_extended_pair(*pair, terminal_colour(pen.ink), terminal_colour(pen.paper));
+        init_extended_pair(*pair, terminal_colour(ink), terminal_colour(paper));
     }
     return *pair;
 }
@@ -187,7 +188,8 @@ void terminal_show(const struct grid *grid, bool repaints_all)
             const wchar_t text[] = {(wchar_t)cell->character, (wchar_t)cell->accent, L'\0'};
             cchar_t character;
             if (cell->character != 0 &&
-                setcchar(&character, text, attributes, (short)pair_for(cell->pen), NULL) == OK)
+                setcchar(&character, text, attributes, (short)pair_for(grid->style, cell->pen),
+                         NULL) == OK)
                 mvadd_wch(y, x, &character);
         }
     }
@@ -215,17 +217,17 @@ static key_code special_key(wint_t code)
 }
 
 /* curses gathers mouse reports that came together, and hands them out newest first. */
-static struct input_event mouse_events[8];
+static struct pointer_event mouse_events[8];
 static size_t mouse_event_count;
 
 static void gather_mouse(void)
 {
     for (MEVENT mouse; mouse_event_count < COUNT_OF(mouse_events) && getmouse(&mouse) == OK;) {
-        mouse_events[mouse_event_count++] = (struct input_event){
-            .kind = mouse.bstate & BUTTON4_PRESSED   ? INPUT_WHEEL_UP
-                    : mouse.bstate & BUTTON5_PRESSED ? INPUT_WHEEL_DOWN
-                    : mouse.bstate & BUTTON1_PRESSED ? INPUT_PRESS
-                                                     : INPUT_RELEASE,
+        mouse_events[mouse_event_count++] = (struct pointer_event){
+            .kind = mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED) ? POINTER_WHEEL
+                    : mouse.bstate & BUTTON1_PRESSED                   ? POINTER_PRESS
+                                                                       : POINTER_RELEASE,
+            .by = mouse.bstate & BUTTON4_PRESSED ? -1 : 1,
             .x = mouse.x,
             .y = mouse.y,
         };
@@ -247,10 +249,10 @@ bool terminal_read(struct input_event *event)
                              : code == '\n'       ? PRESS_ENTER
                              : code == '\b'       ? PRESS_BACKSPACE
                                                   : code;
-        *event = (struct input_event){.kind = INPUT_KEY, .key = key};
+        *event = (struct input_event){.key = key};
         if (key != PRESS_NONE)
             return true;
     }
-    *event = mouse_events[--mouse_event_count];
+    *event = (struct input_event){.pointer = mouse_events[--mouse_event_count]};
     return true;
 }

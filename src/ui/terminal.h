@@ -2,19 +2,12 @@
 #ifndef HEAPTOP_UI_TERMINAL_H
 #define HEAPTOP_UI_TERMINAL_H
 
-#include "chart/grid.h"
-#include "ui/keys.h"
+#include "cells/grid.h"
+#include "ui/input.h"
 
 struct terminal_abilities {
     bool has_screen;
     int colours; /* 256, 8 or 0 */
-};
-
-struct input_event {
-    enum { INPUT_KEY, INPUT_PRESS, INPUT_RELEASE, INPUT_WHEEL_UP, INPUT_WHEEL_DOWN } kind;
-    key_code key;
-    int x;
-    int y;
 };
 
 /* About standard output, without touching it. */

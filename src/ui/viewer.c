@@ -2,26 +2,15 @@
 
 #include <math.h>
 
-#include "ui/commands.h"
-
 void viewer_free(struct viewer *viewer)
 {
-    drawing_free(&viewer->drawing);
-    scene_free(&viewer->scene);
+    for (size_t i = 0; viewer->pane && i < PANE_KINDS; i++)
+        pane_free(&viewer->panes[i]);
+    query_free(&viewer->query);
     run_release(viewer->pinned_run);
     buffer_free(&viewer->typed);
     buffer_free(&viewer->typed_before);
-    buffer_free(&viewer->message);
-}
-
-void viewer_say(struct viewer *viewer, enum role role, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_truncate(&viewer->message, 0);
-    buffer_vprintf(&viewer->message, format, arguments);
-    va_end(arguments);
-    viewer->message_role = role;
+    buffer_free(&viewer->message.text);
 }
 
 void viewer_pin(struct viewer *viewer, struct run *run)
@@ -34,7 +23,7 @@ void viewer_pin(struct viewer *viewer, struct run *run)
 
 static struct label place_of(const struct viewer *viewer, const struct run *run)
 {
-    const uint64_t runs = profile_run(viewer->tabs[viewer->tab].profile)->number;
+    const uint64_t runs = profile_run(viewer_tab(viewer)->profile)->number;
     const struct label input = label_printf("input %zu/%zu", viewer->tab + 1, viewer->tab_count);
     const struct label of_runs =
         label_printf("run %ju/%ju", (uintmax_t)run->number, (uintmax_t)runs);
@@ -43,81 +32,55 @@ static struct label place_of(const struct viewer *viewer, const struct run *run)
                         runs > 1 ? of_runs.text : "");
 }
 
-void viewer_aim(struct viewer *viewer, bool waits)
+static void choose_pane(struct viewer *viewer)
 {
-    const struct tab *tab = &viewer->tabs[viewer->tab];
+    const struct pane_ops *chosen = panes_chosen(&viewer->query);
+    struct pane *before = viewer->pane;
+    for (size_t i = 0; i < PANE_KINDS; i++) {
+        if (!before)
+            viewer->panes[i] = pane_new(pane_kinds[i]);
+        if (pane_kinds[i] == chosen)
+            viewer->pane = &viewer->panes[i];
+    }
+    if (before && before != viewer->pane)
+        pane_take_over(viewer->pane, before);
+}
+
+void viewer_update(struct viewer *viewer, bool waits)
+{
+    const struct tab *tab = viewer_tab(viewer);
     struct run *run = viewer->pinned_run ? viewer->pinned_run : profile_run(tab->profile);
+    const struct output_log *output = &tab->profile->output;
     const bool is_latest = run == profile_run(tab->profile);
     const double horizon = viewer->is_frozen ? viewer->frozen_at
                            : is_latest       ? tab->horizon
                                              : INFINITY;
     /* A message is about the run that was on the screen when it was said. */
-    if (viewer->scene.run_id != run->id && viewer->message_role != ROLE_ALARM)
-        buffer_truncate(&viewer->message, 0);
+    if (viewer->query.run_id != run->id && viewer->message.role != ROLE_ALARM)
+        buffer_truncate(&viewer->message.text, 0);
     viewer->place = place_of(viewer, run);
-    viewer->scene.view = viewer->view;
-    viewer->scene.style = viewer->style;
-    scene_aim(&viewer->scene,
-              (struct subject){
-                  .run = run,
-                  .name = tab->name,
-                  .state = viewer->is_frozen ? "frozen"
-                           : is_latest       ? tab->state.text
-                                             : "ended",
-                  .place = *viewer->place.text ? viewer->place.text : NULL,
-                  .is_live = viewer->is_frozen ? viewer->was_live : is_latest && tab->is_live,
-                  .is_replaying = !isinf(horizon),
-                  .horizon = horizon,
-                  .waits = waits,
-                  .baseline = viewer->baseline,
-              });
+    viewer->query.view = viewer->view;
+    query_update(&viewer->query,
+                 (struct subject){
+                     .run = run,
+                     .name = tab->name,
+                     .state = viewer->is_frozen ? "frozen"
+                              : is_latest       ? tab->state.text
+                                                : "ended",
+                     .place = *viewer->place.text ? viewer->place.text : NULL,
+                     .is_live = viewer->is_frozen ? viewer->was_live : is_latest && tab->is_live,
+                     .is_replaying = !isinf(horizon),
+                     .horizon = horizon,
+                     .waits = waits,
+                     .baseline = viewer->baseline,
+                     .output = tab->is_program || output->count > 0 ? output : NULL,
+                 });
+    choose_pane(viewer);
 }
 
-bool viewer_can_show(const struct viewer *viewer, enum view_kind kind)
+void viewer_open_dialog(struct viewer *viewer, enum dialog dialog)
 {
-    const struct tab *tab = &viewer->tabs[viewer->tab];
-    if (kind == VIEW_OUTPUT)
-        return tab->is_program || tab->profile->output.count > 0;
-    return scene_can_show(&viewer->scene, kind);
-}
-
-enum view_kind viewer_kind(const struct viewer *viewer)
-{
-    return scene_kind(&viewer->scene);
-}
-
-struct str viewer_focus_name(struct viewer *viewer)
-{
-    struct scene *scene = &viewer->scene;
-    const enum view_kind kind = viewer_kind(viewer);
-    if (kind == VIEW_FLAME && scene_has_data(scene))
-        return tree_name(scene_flame(scene),
-                         trail_follow(&scene->focused_frame, scene_flame(scene)));
-    const bool has_focus = kind <= VIEW_TABLE && scene->focus < scene->run->names.count;
-    return has_focus ? names_text(&scene->run->names, scene->focus) : STR("");
-}
-
-void viewer_take(struct viewer *viewer, const struct input_event *event)
-{
-    viewer_aim(viewer, false);
-    if (event->kind != INPUT_KEY) {
-        mouse_take(viewer, event);
-        return;
-    }
-    buffer_truncate(&viewer->message, 0);
-    const struct action *action = key_map_action(viewer->keys, event->key);
-    if (viewer->dialog != DIALOG_NONE)
-        dialog_take_key(viewer, event->key);
-    else if (action && (!action->needs_data || scene_has_data(&viewer->scene)))
-        action->perform(viewer, action->argument);
-}
-
-void viewer_interrupt(struct viewer *viewer)
-{
-    if (viewer->dialog == DIALOG_QUIT_PROGRAM)
-        viewer->request = REQUEST_QUIT_ENDING_PROGRAM;
-    else if (viewer->tabs[0].is_running)
-        command_quit(viewer, 0);
-    else
-        viewer->request = REQUEST_QUIT;
+    viewer->dialog = dialog;
+    viewer->dialog_row = 0;
+    buffer_truncate(&viewer->typed, 0);
 }

@@ -2,10 +2,8 @@
 #ifndef HEAPTOP_UI_VIEWER_H
 #define HEAPTOP_UI_VIEWER_H
 
-#include "chart/draw.h"
-#include "model/profile.h"
-#include "ui/actions.h"
-#include "ui/terminal.h"
+#include "panes/panes.h"
+#include "ui/key_map.h"
 
 /* One input, as whoever reads it describes it. */
 struct tab {
@@ -60,41 +58,32 @@ struct viewer {
     bool is_frozen;
     double frozen_at;
     bool was_live;
-    struct scene scene;
-    struct drawing drawing;
+    struct query query;
+    struct pane panes[PANE_KINDS];
+    struct pane *pane; /* the one that is shown; NULL before the first update */
     struct label place;
-    size_t output_offset; /* lines above the last */
-    int page;             /* the rows of the body */
 
     enum dialog dialog;
     struct buffer typed;
     struct buffer typed_before; /* the filter, or the proposed file name */
     size_t dialog_row;
-    struct buffer message; /* until the next key */
-    enum role message_role;
-    bool is_pressed;
-    int press_x;
+    struct message message; /* until the next key */
 };
 
 void viewer_free(struct viewer *viewer);
-void viewer_draw(struct viewer *viewer, struct grid *grid);
-/* Acts on what was last drawn, so draw between two events. */
-void viewer_take(struct viewer *viewer, const struct input_event *event);
-/* Ctrl-C: asks like `q` where quitting would end a program; the second time it does not. */
-void viewer_interrupt(struct viewer *viewer);
-void viewer_say(struct viewer *viewer, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
-
-/* Shared by the files of the viewer. */
-void viewer_aim(struct viewer *viewer, bool waits);
+/* Brings the query and the choice of pane up to date. */
+void viewer_update(struct viewer *viewer, bool waits);
 void viewer_pin(struct viewer *viewer, struct run *run);
-bool viewer_can_show(const struct viewer *viewer, enum view_kind kind);
-enum view_kind viewer_kind(const struct viewer *viewer);
-/* The name of the band or frame that has the focus; empty if none has. */
-struct str viewer_focus_name(struct viewer *viewer);
-void dialog_take_key(struct viewer *viewer, key_code key);
-/* The bottom line's question, if the dialog is one. */
-bool dialog_prompt(const struct viewer *viewer, int width, struct buffer *text);
-void dialog_draw(struct viewer *viewer, struct grid *grid, struct box box);
-void mouse_take(struct viewer *viewer, const struct input_event *event);
+void viewer_open_dialog(struct viewer *viewer, enum dialog dialog);
+
+static inline const struct tab *viewer_tab(const struct viewer *viewer)
+{
+    return &viewer->tabs[viewer->tab];
+}
+
+static inline struct controls viewer_controls(struct viewer *viewer)
+{
+    return (struct controls){&viewer->query, viewer->view, &viewer->message};
+}
 
 #endif

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 #include "app/config.h"
-#include "chart/draw.h"
 #include "export/export.h"
 #include "format/reader.h"
 #include "model/profile.h"
@@ -58,7 +57,7 @@ static inline struct view choose_view(uint64_t *choices)
     return view;
 }
 
-static inline void export_once(struct scene *scene, uint64_t *choices)
+static inline void export_once(struct query *query, const struct style *style, uint64_t *choices)
 {
     unsigned count = 1;
     while (exporters[count])
@@ -67,10 +66,10 @@ static inline void export_once(struct scene *scene, uint64_t *choices)
     const struct exporter *kind = exporters[take_choice(choices, count)];
     kind = kind->is_picture ? &svg_exporter : kind;
     struct buffer error = {0};
-    if (scene->column_count > 0 && exporter_accepts(kind, scene, &error)) {
+    if (query->column_count > 0 && exporter_accepts(kind, query, &error)) {
         struct outfile *file = outfile_open("/dev/null");
-        kind->write(
-            &(struct export_job){.file = file, .scene = scene, .run_number = 1, .is_first = true});
+        kind->write(&(struct export_job){
+            .file = file, .query = query, .style = style, .run_number = 1, .is_first = true});
         outfile_discard(file);
     }
     buffer_free(&error);
@@ -89,18 +88,18 @@ static inline void exercise_profile(struct str bytes, const char *format)
     if (take_choice(&choices, 3) == 0)
         baseline_set_run(&baseline, profile->runs[0], "first");
 
-    struct scene scene = {.view = &view, .style = &style};
-    scene_aim(&scene, (struct subject){.run = profile_run(profile),
-                                       .name = "input",
-                                       .waits = true,
-                                       .baseline = baseline.name ? &baseline : NULL});
+    struct query query = {.view = &view};
+    query_update(&query, (struct subject){.run = profile_run(profile),
+                                          .name = "input",
+                                          .waits = true,
+                                          .baseline = baseline.name ? &baseline : NULL});
     const int width = 1 + (int)take_choice(&choices, 120);
     struct grid grid = grid_new(width, 1 + (int)take_choice(&choices, 30), &style);
-    draw_page(&grid, &scene);
+    panes_draw_page(&grid, &query, NULL);
     grid_free(&grid);
-    export_once(&scene, &choices);
+    export_once(&query, &style, &choices);
 
-    scene_free(&scene);
+    query_free(&query);
     baseline_free(&baseline);
     view_free(&view);
     profile_free(profile);

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "chart/draw.h"
 #include "export/export.h"
 #include "input/unpack.h"
 
@@ -104,7 +103,7 @@ struct reading *reading_new(void)
     struct reading *reading = xcalloc(1, sizeof *reading);
     reading->view = view_new();
     assert_true(theme_named(STR("dark"), &reading->style.theme));
-    reading->scene = (struct scene){.view = &reading->view, .style = &reading->style};
+    reading->query = (struct query){.view = &reading->view};
     reading->profile = profile_new(
         &(struct profile_options){.pins = &reading->view.pins, .journal_budget = UINT64_MAX});
     reading->reader = reader_new(&(struct reader_options){0}, &reading->profile->sink);
@@ -113,7 +112,7 @@ struct reading *reading_new(void)
 
 void reading_free(struct reading *reading)
 {
-    scene_free(&reading->scene);
+    query_free(&reading->query);
     reader_free(reading->reader);
     profile_free(reading->profile);
     view_free(&reading->view);
@@ -160,30 +159,33 @@ struct run *reading_run(const struct reading *reading)
     return profile_run(reading->profile);
 }
 
-struct scene *reading_scene(struct reading *reading)
+struct query *reading_query(struct reading *reading)
 {
-    scene_aim(&reading->scene,
-              (struct subject){.run = reading_run(reading), .name = "input", .waits = true});
-    return &reading->scene;
+    query_update(&reading->query,
+                 (struct subject){.run = reading_run(reading), .name = "input", .waits = true});
+    return &reading->query;
 }
 
 const struct series *reading_series(struct reading *reading)
 {
-    struct scene *scene = reading_scene(reading);
-    assert_true(scene->column_count > 0);
-    return scene_series(scene, scene->columns[0]);
+    struct query *query = reading_query(reading);
+    assert_true(query->column_count > 0);
+    return query_series(query, query->columns[0]);
 }
 
 const char *reading_export(struct reading *reading, const char *kind)
 {
     const struct exporter *exporter = exporter_named(str_of(kind));
-    struct scene *scene = reading_scene(reading);
-    if (scene->column_count == 0 || !exporter_accepts(exporter, scene, &reading->output))
+    struct query *query = reading_query(reading);
+    if (query->column_count == 0 || !exporter_accepts(exporter, query, &reading->output))
         return NULL;
 
     struct outfile file = {.fd = temporary_file()};
-    exporter->write(
-        &(struct export_job){.file = &file, .scene = scene, .run_number = 1, .is_first = true});
+    exporter->write(&(struct export_job){.file = &file,
+                                         .query = query,
+                                         .style = &reading->style,
+                                         .run_number = 1,
+                                         .is_first = true});
     buffer_truncate(&reading->output, 0);
     assert_true(lseek(file.fd, 0, SEEK_SET) == 0);
     assert_true(read_to_end(file.fd, LARGEST_FILE, &reading->output));
@@ -196,7 +198,7 @@ const char *reading_export(struct reading *reading, const char *kind)
 const char *reading_page(struct reading *reading, int width, int height)
 {
     struct grid grid = grid_new(width, height, &reading->style);
-    draw_page(&grid, reading_scene(reading));
+    panes_draw_page(&grid, reading_query(reading), NULL);
     buffer_truncate(&reading->output, 0);
     grid_write(&grid, &reading->output);
     grid_free(&grid);

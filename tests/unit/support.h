@@ -11,9 +11,10 @@
 #include <cmocka.h>
 #undef fail
 
-#include "chart/scene.h"
+#include "cells/style.h"
 #include "format/reader.h"
 #include "model/profile.h"
+#include "query/query.h"
 
 #define assert_that(condition, ...)                                                                \
     ((condition) ? (void)0 : fail_test(__FILE__, __LINE__, __VA_ARGS__))
@@ -42,7 +43,7 @@ void list_files(const char *directory, struct words *paths);
 struct reading {
     struct view view;
     struct style style;
-    struct scene scene;
+    struct query query;
     struct profile *profile;
     struct reader *reader;
     struct buffer output;
@@ -57,8 +58,8 @@ struct reading *reading_of_file(const char *path);
 struct reading *reading_of_case(const char *name);
 
 struct run *reading_run(const struct reading *reading);
-/* Aimed at the last run, through the view as it is now. */
-struct scene *reading_scene(struct reading *reading);
+/* Of the last run, through the view as it is now. */
+struct query *reading_query(struct reading *reading);
 const struct series *reading_series(struct reading *reading);
 /* NULL if the input cannot be written so. Both results are valid until the next such call. */
 const char *reading_export(struct reading *reading, const char *kind);

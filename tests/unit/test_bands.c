@@ -1,6 +1,6 @@
 /* Band names: taking them apart, matching them, and merging bands by them. */
 #include "analysis/match.h"
-#include "model/band_name.h"
+#include "format/band_name.h"
 #include "support.h"
 
 static const char profile[] =

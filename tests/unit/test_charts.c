@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "chart/draw.h"
+#include "cells/graph.h"
 #include "random.h"
 #include "support.h"
 
@@ -11,28 +11,29 @@
 
 enum { WIDTH = 80, HEIGHT = 24 };
 
-struct graph {
+struct drawn {
     struct grid grid;
-    struct drawing drawing;
+    struct graph drawing;
 };
 
-static struct graph draw(struct reading *reading)
+static struct drawn draw(struct reading *reading)
 {
     reading->style.colours = 256;
-    struct graph graph = {.grid = grid_new(WIDTH, HEIGHT, &reading->style)};
-    draw_view(&graph.grid, (struct box){0, 0, WIDTH, HEIGHT}, reading_scene(reading),
-              &graph.drawing);
+    struct drawn graph = {.grid = grid_new(WIDTH, HEIGHT, &reading->style)};
+    struct targets targets = {0};
+    graph.drawing = draw_graph(&graph.grid, reading_query(reading), NO_NAME, &targets);
+    free(targets.items);
     return graph;
 }
 
-static void graph_free(struct graph *graph)
+static void graph_free(struct drawn *graph)
 {
-    drawing_free(&graph->drawing);
+    plot_free(&graph->drawing.plot);
     grid_free(&graph->grid);
 }
 
 /* The height of the stack in eighths of a cell. What is drawn over a paper colour fills a cell. */
-static int eighths_at(const struct graph *graph, int x)
+static int eighths_at(const struct drawn *graph, int x)
 {
     const struct box box = graph->drawing.first_panel_box;
     int eighths = 0;
@@ -60,7 +61,7 @@ static void a_stack_is_as_high_as_its_total_to_an_eighth(void **state)
         reading_feed(reading, STR(HP_HEADER));
         for (int time = 1; time <= 2; time++)
             feed_sample(reading, time, label_printf("A\t%d\nB\t133\nC\t167\n", value).text);
-        struct graph graph = draw(reading);
+        struct drawn graph = draw(reading);
         const struct box box = graph.drawing.first_panel_box;
         assert_near(eighths_at(&graph, box.width / 2), (value + 300) / 1000.0 * box.height * 8,
                     0.501);
@@ -79,7 +80,7 @@ static void one_sample_among_many_keeps_its_spike(void **state)
     for (int time = 0; time < SAMPLES; time++)
         feed_sample(reading, time, time == SPIKE ? "A\t1000\n" : "A\t100\n");
     reader_finish(reading->reader);
-    struct graph graph = draw(reading);
+    struct drawn graph = draw(reading);
     const struct box box = graph.drawing.first_panel_box;
     int spikes = 0;
     for (int x = 0; x < box.width; x++) {
@@ -96,7 +97,7 @@ static void one_sample_among_many_keeps_its_spike(void **state)
 
 static int slot_of(struct reading *reading, const char *band)
 {
-    struct graph graph = draw(reading);
+    struct drawn graph = draw(reading);
     const struct panel *panel = &graph.drawing.plot.panels[0];
     int slot = SLOT_REST;
     for (size_t i = 0; i < panel->layer_count; i++)
@@ -157,7 +158,7 @@ static void a_long_name_does_not_squeeze_the_graph(void **state)
 {
     (void)state;
     struct reading *reading = reading_of_case("long-names.hp");
-    struct graph graph = draw(reading);
+    struct drawn graph = draw(reading);
     assert_true(graph.drawing.first_panel_box.width >= WIDTH / 2);
     assert_true(graph.drawing.first_panel_box.height >= HEIGHT / 2);
     graph_free(&graph);

@@ -28,7 +28,7 @@ static void check_row(struct str row)
     const struct str peak = str_cut(&row, '\t');
     const struct str area = str_cut(&row, '\t');
     if (row.length > 0) {
-        const struct tree *tree = scene_tree(reading_scene(reading));
+        const struct tree *tree = query_frames(reading_query(reading))->tree;
         check_figure(name, "total", tree_value(tree, tree->nodes[TREE_ROOT].total), row, 0);
     } else {
         const struct series *series = reading_series(reading);
@@ -69,8 +69,8 @@ static void check_same_censuses(const char *hp_path, const char *eventlog_path)
 {
     struct reading *hp = reading_of_file(hp_path);
     struct reading *eventlog = reading_of_file(eventlog_path);
-    struct sample_walk hp_walk = walk_begin(reading_scene(hp), 0);
-    struct sample_walk eventlog_walk = walk_begin(reading_scene(eventlog), 0);
+    struct sample_walk hp_walk = export_walk(reading_query(hp), 0);
+    struct sample_walk eventlog_walk = export_walk(reading_query(eventlog), 0);
     const bool has_same_names = str_ends(str_of(hp_path), "-hT.hp");
     struct sample expected;
     struct sample seen;
@@ -81,8 +81,8 @@ static void check_same_censuses(const char *hp_path, const char *eventlog_path)
         for (size_t i = 0; i < expected.count; i++) {
             assert_int_equal(seen.values[i], expected.values[i]);
             if (has_same_names)
-                assert_text(names_text(&reading_run(eventlog)->names, seen.names[i]),
-                            names_text(&reading_run(hp)->names, expected.names[i]).at);
+                assert_text(names_text(&reading_run(eventlog)->names, seen.keys[i]),
+                            names_text(&reading_run(hp)->names, expected.keys[i]).at);
         }
     }
     assert_false(next_census(&eventlog_walk, &seen));

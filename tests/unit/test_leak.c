@@ -24,7 +24,7 @@ static struct verdict judge(struct shaped_band band, size_t samples, size_t free
         series_add(series, &(struct sample){.time = 100 * position,
                                             .total = values[0] + values[1],
                                             .count = COUNT_OF(ids),
-                                            .names = ids,
+                                            .keys = ids,
                                             .values = values});
     }
     const struct verdict verdict = leak_judge(&(struct column_spec){.name = "heap"}, series);
@@ -114,7 +114,7 @@ static void the_smallest_band_can_be_the_only_suspect(void **state)
 static void check_suspects(char *path, const char *expected)
 {
     struct reading *reading = reading_of_file(path);
-    const struct verdict *verdict = scene_verdict(reading_scene(reading));
+    const struct verdict *verdict = query_verdict(reading_query(reading));
     struct buffer names = {0};
     assert_null(verdict->why_not);
     for (size_t i = 0; i < verdict->count; i++) {

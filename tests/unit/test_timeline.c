@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/sample_walk.h"
 #include "random.h"
 #include "support.h"
 
@@ -145,7 +146,7 @@ static void check_slices(const struct table *table, const struct series *series)
         const struct sample sample = history_sample(&series->history, i);
         int64_t sum = 0;
         for (size_t j = 0; j < sample.count; j++) {
-            const size_t band = band_number(series, sample.names[j]);
+            const size_t band = band_number(series, sample.keys[j]);
             assert_int_equal(sample.values[j], table->values[shown * table->bands + band]);
             sum += sample.values[j];
         }
@@ -183,8 +184,7 @@ static void check_thinned(struct table table)
         check_figures(&table, from, to, reading_series(reading));
 
         struct sample_builder sample = {0};
-        assert_true(
-            column_whole_sample(reading_run(reading)->columns[0], table.times[from], &sample));
+        column_sample_at(reading_run(reading)->columns[0], table.times[from], &sample);
         assert_int_equal(sample.total, table.totals[from]);
         sample_builder_free(&sample);
     }
@@ -192,13 +192,13 @@ static void check_thinned(struct table table)
     table_free(&table);
 }
 
-static void a_long_run_is_thinned_and_a_lens_is_exact(void **state)
+static void a_long_run_is_thinned_and_a_range_is_exact(void **state)
 {
     (void)state;
     check_thinned(random_table(1, 40000, 5));
 }
 
-static void a_wide_run_is_thinned_and_a_lens_is_exact(void **state)
+static void a_wide_run_is_thinned_and_a_range_is_exact(void **state)
 {
     (void)state;
     check_thinned(random_table(2, 900, 1000));
@@ -220,7 +220,7 @@ static void a_thinned_flow_keeps_its_sums(void **state)
         series_add(series, &(struct sample){.time = table.times[i],
                                             .total = table.totals[i],
                                             .count = BANDS,
-                                            .names = ids,
+                                            .keys = ids,
                                             .values = values});
         for (size_t band = 0; band < BANDS; band++)
             owed[band] += values[band];
@@ -233,7 +233,7 @@ static void a_thinned_flow_keeps_its_sums(void **state)
         const struct sample sample = history_sample(&series->history, i);
         total -= sample.total;
         for (size_t j = 0; j < sample.count; j++)
-            owed[band_number(series, sample.names[j])] -= sample.values[j];
+            owed[band_number(series, sample.keys[j])] -= sample.values[j];
     }
     assert_int_equal(total, 0);
     for (size_t band = 0; band < BANDS; band++)
@@ -274,8 +274,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_equal_a_naive_computation),
-        cmocka_unit_test(a_long_run_is_thinned_and_a_lens_is_exact),
-        cmocka_unit_test(a_wide_run_is_thinned_and_a_lens_is_exact),
+        cmocka_unit_test(a_long_run_is_thinned_and_a_range_is_exact),
+        cmocka_unit_test(a_wide_run_is_thinned_and_a_range_is_exact),
         cmocka_unit_test(a_thinned_flow_keeps_its_sums),
         cmocka_unit_test(windows_hold_the_true_lows_and_highs),
     };

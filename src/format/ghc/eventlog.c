@@ -36,7 +36,7 @@ static const struct run_spec run = {
 };
 
 const struct column_spec eventlog_columns[EVENTLOG_COLUMNS] = {
-    [EVENTLOG_HEAP] = {.name = "heap", .unit = UNIT_BYTES, .banded = true},
+    [EVENTLOG_HEAP] = {.name = "heap", .unit = UNIT_BYTES, .key = KEYED_BY_NAME},
     [EVENTLOG_LIVE] = {.name = "live", .unit = UNIT_BYTES, .overlay = true},
     [EVENTLOG_SIZE] = {.name = "size", .unit = UNIT_BYTES, .overlay = true},
     [EVENTLOG_BLOCKS] = {.name = "blocks", .unit = UNIT_BYTES},

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/scan.h"
+#include "format/band_name.h"
 #include "format/parser.h"
 
 enum { HEAP };
@@ -15,6 +16,7 @@ struct hp {
     bool has_samples;
     bool uses_tabs;
     bool has_stacks;
+    size_t names_split; /* into stacks */
     double time;
 
     /* Samples list their bands in much the same order, so each name predicts the next. */
@@ -33,7 +35,7 @@ static const struct run_spec run = {
         "The run ended before the first census. Try a smaller -i, such as +RTS -i0.01.",
 };
 
-static const struct column_spec heap = {.name = "heap", .unit = UNIT_BYTES, .banded = true};
+static const struct column_spec heap = {.name = "heap", .unit = UNIT_BYTES, .key = KEYED_BY_NAME};
 
 static bool keyword_time(struct str line, const char *keyword, double *time)
 {
@@ -131,6 +133,24 @@ static void end_sample(struct parser *parser)
     hp->has_samples = true;
 }
 
+/* A cost-centre stack is written from the inside out. */
+static void add_stack(struct parser *parser, name_id band)
+{
+    struct str *centres = NULL;
+    size_t capacity = 0;
+    size_t depth = 0;
+    for (struct str rest = band_name_without_id(names_text(parser->names, band));
+         rest.length > 0 && depth < MAX_DEPTH; depth++) {
+        RESERVE(centres, capacity, depth + 1);
+        centres[depth] = depth + 1 < MAX_DEPTH ? band_name_take_centre(&rest) : rest;
+    }
+    stack_id stack = NO_STACK;
+    while (depth > 0)
+        stack = parser_stack(parser, stack, centres[--depth], NO_NAME);
+    stacks_set_name(parser->stacks, stack, band);
+    free(centres);
+}
+
 static void notice_new_name(struct parser *parser, struct str name)
 {
     struct hp *hp = parser->state;
@@ -145,9 +165,12 @@ static void notice_new_name(struct parser *parser, struct str name)
                     "eventlog, which resolves them.");
     if (!hp->has_stacks && name.length > 1 && name.at[0] == '(' && is_digit(name.at[1])) {
         struct column_spec stacked = heap;
-        hp->has_stacks = stacked.has_stacks = true;
+        stacked.key = KEYED_BY_NAMED_STACK;
+        hp->has_stacks = true;
         TELL(parser, define_column, HEAP, &stacked);
     }
+    while (hp->has_stacks && hp->names_split < parser->names->count)
+        add_stack(parser, (name_id)hp->names_split++);
 }
 
 static void add_band(struct parser *parser, struct str text, int64_t bytes)

@@ -47,7 +47,10 @@ static const struct column_spec columns[] = {
     {.name = "faults-gc", .kind = COLUMN_FLOW, .judged_by = "residency"},
     {.name = "faults-mut", .kind = COLUMN_FLOW, .judged_by = "residency"},
     {.name = "gen", .stepped = true, .judged_by = "residency"},
-    [RESIDENCY] = {.name = "residency", .unit = UNIT_BYTES, .overlay = true},
+    [RESIDENCY] = {.name = "residency",
+                   .unit = UNIT_BYTES,
+                   .overlay = true,
+                   .samples_major_collections = true},
     [ALLOC_RATE] = {.name = "alloc-rate", .unit = UNIT_BYTES_PER_SECOND, .judged_by = "residency"},
     [GC_SHARE] = {.name = "gc-share", .unit = UNIT_PERCENT, .judged_by = "residency"},
 };

@@ -3,7 +3,7 @@
 
 #include "format/parser.h"
 
-enum { HEAP, STACKS, DETAILED, TOTAL };
+enum { HEAP, DETAILED, TOTAL };
 enum { SNAPSHOTS_TO_JUDGE = 10 };
 
 struct massif {
@@ -20,8 +20,8 @@ struct massif {
     bool is_peak;
     int64_t nodes_promised; /* by the child counts, and not seen yet */
 
-    struct sample_builder stack_sample; /* own bytes by stack_link */
-    name_id *path;                      /* the links of the open nodes below the root */
+    struct sample_builder tree; /* by stack: a node's bytes less those of its children */
+    stack_id *path;             /* the open nodes below the root */
     size_t depth;
     size_t path_capacity;
 };
@@ -31,10 +31,8 @@ static struct column_spec heap_column(const struct massif *massif)
     return (struct column_spec){
         .name = "heap",
         .unit = UNIT_BYTES,
-        .banded = true,
+        .key = KEYED_BY_STACK,
         .stepped = true,
-        .has_stacks = true,
-        .stacks_in = "stacks",
         /* A site is zero wherever there is no tree, which would hide its floor. */
         .judged_by = massif->detailed_count >= SNAPSHOTS_TO_JUDGE ? "detailed" : "total",
     };
@@ -58,8 +56,10 @@ static void begin_run(struct parser *parser)
     massif->has_snapshots = false;
     const struct column_spec columns[] = {
         [HEAP] = heap_column(massif),
-        [STACKS] = {.name = "stacks", .banded = true, .hidden = true, .holds_links = true},
-        [DETAILED] = {.name = "detailed", .unit = UNIT_BYTES, .banded = true, .hidden = true},
+        [DETAILED] = {.name = "detailed",
+                      .unit = UNIT_BYTES,
+                      .key = KEYED_BY_STACK,
+                      .hidden = true},
         [TOTAL] = {.name = "total", .unit = UNIT_BYTES, .hidden = true},
     };
     parser_begin_run(parser, &massif->run, columns, COUNT_OF(columns));
@@ -67,32 +67,31 @@ static void begin_run(struct parser *parser)
 
 static void add_band(struct parser *parser, struct str text, int64_t bytes)
 {
-    const name_id name = bytes > 0 ? parser_band(parser, text) : NO_NAME;
-    if (name != NO_NAME)
-        sample_builder_add(&parser->sample, name, bytes);
+    const name_id band = bytes > 0 ? parser_band(parser, text) : NO_NAME;
+    if (band != NO_NAME)
+        sample_builder_add(&parser->sample, parser_stack(parser, NO_STACK, text, band), bytes);
 }
 
 static void send_snapshot(struct parser *parser)
 {
     struct massif *massif = parser->state;
-    const bool has_tree = massif->stage == IN_TREE && parser->sample.total <= massif->heap &&
-                          !parser->sample.overflowed;
-    if (!has_tree) {
-        sample_builder_clear(&parser->sample);
-        sample_builder_clear(&massif->stack_sample);
-        if (massif->heap > 0)
-            parser_note(parser, NOTE_HINT,
-                        "Only some snapshots record allocation sites; "
-                        "--detailed-freq=1 makes Massif record all.");
+    const struct sample_builder *tree = &massif->tree;
+    const bool has_tree =
+        massif->stage == IN_TREE && tree->total <= massif->heap && !tree->overflowed;
+    for (size_t i = 0; has_tree && i < tree->count; i++) {
+        if (tree->values[i] != 0)
+            sample_builder_add(&parser->sample, tree->keys[i], tree->values[i]);
     }
+    if (!has_tree && massif->heap > 0)
+        parser_note(parser, NOTE_HINT,
+                    "Only some snapshots record allocation sites; "
+                    "--detailed-freq=1 makes Massif record all.");
     add_band(parser, STR(UNATTRIBUTED_BAND), massif->heap - parser->sample.total);
     add_band(parser, STR("(overhead)"), massif->overhead);
     add_band(parser, STR("(stacks)"), massif->stacks);
 
     const struct sample sample = sample_built(&parser->sample, massif->time);
-    const struct sample stacks = sample_built(&massif->stack_sample, massif->time);
     if (has_tree && !parser->sample.overflowed) {
-        TELL(parser, add_sample, STACKS, &stacks);
         TELL(parser, add_sample, DETAILED, &sample);
         if (++massif->detailed_count == SNAPSHOTS_TO_JUDGE) {
             const struct column_spec judged_by_site = heap_column(massif);
@@ -116,8 +115,7 @@ static void end_snapshot(struct parser *parser, bool input_ends)
     else if (massif->stage != BETWEEN)
         parser_note(parser, NOTE_DAMAGE, "a snapshot is unfinished and is left out");
     massif->stage = BETWEEN;
-    sample_builder_clear(&parser->sample);
-    sample_builder_clear(&massif->stack_sample);
+    sample_builder_clear(&massif->tree);
 }
 
 /* One function can appear under several addresses, so the address goes unless it is all we have. */
@@ -131,7 +129,8 @@ static struct str site_name(struct str label)
     return label;
 }
 
-static void add_node(struct parser *parser, size_t depth, struct str site, int64_t bytes)
+/* A tree's first level is the allocation sites, which are the bands; below each are its callers. */
+static void add_node(struct parser *parser, size_t depth, struct str frame, int64_t bytes)
 {
     struct massif *massif = parser->state;
     depth = MIN(depth, massif->depth + 1);
@@ -139,22 +138,18 @@ static void add_node(struct parser *parser, size_t depth, struct str site, int64
         parser_fail_depth(parser);
         return;
     }
-    const struct stack_link link = {
-        .parent = depth > 1 ? massif->path[depth - 2] : NO_NAME,
-        .frame = parser_band(parser, site),
-    };
-    const name_id node = parser_band(parser, (struct str){(const char *)&link, sizeof link});
-    if (parser->failed)
+    const stack_id parent = depth > 1 ? massif->path[depth - 2] : NO_STACK;
+    const name_id band =
+        parent == NO_STACK ? parser_band(parser, frame) : stacks_band(parser->stacks, parent);
+    if (band == NO_NAME)
         return;
 
     RESERVE(massif->path, massif->path_capacity, depth);
-    massif->path[depth - 1] = node;
+    massif->path[depth - 1] = parser_stack(parser, parent, frame, band);
     massif->depth = depth;
-    sample_builder_add(&massif->stack_sample, node, bytes);
-    if (link.parent != NO_NAME)
-        sample_builder_add(&massif->stack_sample, link.parent, -bytes);
-    else
-        add_band(parser, site, bytes);
+    if (parent != NO_STACK)
+        sample_builder_add(&massif->tree, parent, -bytes);
+    sample_builder_add(&massif->tree, massif->path[depth - 1], bytes);
 }
 
 /* Depth comes from the indentation, since heaptrack's child counts are wrong. */
@@ -256,7 +251,7 @@ static void finish(struct parser *parser)
 static void release(struct parser *parser)
 {
     struct massif *massif = parser->state;
-    sample_builder_free(&massif->stack_sample);
+    sample_builder_free(&massif->tree);
     free(massif->path);
 }
 

@@ -79,7 +79,7 @@ static void define_columns(struct parser *parser)
     const struct memlog *log = parser->state;
     for (size_t i = 0; i < COUNTERS; i++) {
         struct column_spec spec = columns[i];
-        spec.banded = true;
+        spec.key = KEYED_BY_NAME;
         spec.step = (double)log->slice_nanoseconds / NANOSECONDS_PER_SECOND;
         spec.cumulative = spec.kind == COLUMN_LEVEL && !log->has_frees;
         TELL(parser, define_column, i, &spec);

@@ -169,7 +169,10 @@ static void begin_run(struct parser *parser, const struct fields *first_row)
 {
     struct columns *table = parser->state;
     choose_axis(table, first_row);
-    struct run_spec run = {.format = "columns", .time_unit = UNIT_SECONDS, .time_label = "time"};
+    struct run_spec run = {.format = "columns",
+                           .time_unit = UNIT_SECONDS,
+                           .time_label = "time",
+                           .hides_in_place = true};
     if (table->axis != NO_AXIS && table->axis_ticks_per_second == 0) {
         run.time_label = "time since the first row";
     } else if (table->axis == NO_AXIS) {

@@ -34,7 +34,7 @@ static void begin_run(struct parser *parser)
     const struct column_spec column = {
         .name = format->name,
         .unit = format->unit,
-        .banded = format->band_group > 0,
+        .key = format->band_group > 0 ? KEYED_BY_NAME : KEYED_BY_NOTHING,
     };
     parser_begin_run(parser, &run, &column, 1);
 }

@@ -8,7 +8,7 @@ struct folded {
     bool is_difference; /* every line has two numbers: before and after */
 };
 
-static const struct run_spec run = {.format = "folded"};
+static const struct run_spec run = {.format = "folded", .lacks_call_counts = true};
 
 static const struct column_spec columns[] = {
     [COUNT] = {.name = "count", .kind = COLUMN_SELF_COST},

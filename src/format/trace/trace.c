@@ -153,7 +153,7 @@ static void take_counter(struct parser *parser, struct trace_event *event)
     if (counter == known) {
         const struct column_spec spec = {
             .name = names_text(&trace->counters, counter).at,
-            .banded = true,
+            .key = KEYED_BY_NAME,
             .stepped = true,
         };
         trace->counter_columns[counter] = trace->column_count;

@@ -1,0 +1,31 @@
+#include "app/report.h"
+
+int report_run(const struct input *input, const char *name, const struct run *run)
+{
+    const struct format *format = run->spec.format ? format_named(str_of(run->spec.format)) : NULL;
+    const bool is_strict = input->settings->is_strict;
+    const bool expects_others = !format || format->mixes_output;
+    for (size_t i = 0; i < run->note_count; i++) {
+        const struct note *note = &run->notes[i];
+        struct buffer text = {0};
+        if (note->kind == NOTE_SKIPPED && !(input->producer->runs_program && expects_others))
+            run_describe_skipped(run, &text);
+        else if (note->kind != NOTE_SKIPPED && note->kind != NOTE_HINT)
+            buffer_set(&text, str_of(note->text));
+        const bool is_error =
+            note->kind == NOTE_FAILURE || (is_strict && note->kind == NOTE_DAMAGE);
+        if (text.length > 0)
+            complain("%s: %s%s", name, is_error ? "" : "warning: ", buffer_text(&text));
+        buffer_free(&text);
+    }
+    const bool is_flawed = run->is_damaged || (run->skipped > 0 && !expects_others);
+    return run->has_failed || (is_strict && is_flawed) ? STATUS_FAILED : STATUS_DONE;
+}
+
+int report_input(const struct input *input)
+{
+    int status = report_run(input, input->name, profile_run(input->profile));
+    for (size_t i = 0; i < input->feed_count; i++)
+        status = input->feeds[i]->record_failed && input->record >= 0 ? STATUS_FAILED : status;
+    return status;
+}

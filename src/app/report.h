@@ -1,0 +1,12 @@
+/* Prints what went wrong in an input. Both return the exit status that it calls for. */
+#ifndef HEAPTOP_APP_REPORT_H
+#define HEAPTOP_APP_REPORT_H
+
+#include "app/producer.h"
+
+/* A run of the input, or the baseline that it is compared with. */
+int report_run(const struct input *input, const char *name, const struct run *run);
+/* Its last run, and its recording. */
+int report_input(const struct input *input);
+
+#endif

@@ -1,0 +1,15 @@
+/* What can be read off a band's name: its id, its cost centres, its module and its package. */
+#ifndef HEAPTOP_FORMAT_BAND_NAME_H
+#define HEAPTOP_FORMAT_BAND_NAME_H
+
+#include "base/str.h"
+
+/* "(297)step/main" gives "step/main". */
+struct str band_name_without_id(struct str name);
+/* Takes the innermost cost centre off a stack. The slash of an operator such as </> stays. */
+struct str band_name_take_centre(struct str *stack);
+/* Empty if the name does not tell. */
+struct str band_name_module(struct str name);
+struct str band_name_package(struct str name);
+
+#endif

@@ -1,0 +1,44 @@
+/* The stacks that the samples of one run are keyed by, each stored once. */
+#ifndef HEAPTOP_FORMAT_STACKS_H
+#define HEAPTOP_FORMAT_STACKS_H
+
+#include "base/paths.h"
+
+typedef uint32_t stack_id;
+#define NO_STACK NO_PATH
+
+/* A zeroed table is empty. */
+struct stacks {
+    struct paths paths; /* the class is the band */
+    struct names frames;
+    stack_id *named_after; /* by band name: its stack plus one */
+    size_t named_capacity;
+};
+
+/* `band` is the one that the stack's values count towards; NO_NAME for a named stack. */
+stack_id stacks_intern(struct stacks *stacks, stack_id parent, struct str frame, name_id band);
+/* True once a parser must stop adding stacks. */
+bool stacks_full(const struct stacks *stacks);
+/* Several names may stand for one stack. */
+void stacks_set_name(struct stacks *stacks, stack_id stack, name_id name);
+/* NO_STACK if the name stands for none. */
+stack_id stacks_named(const struct stacks *stacks, name_id name);
+void stacks_free(struct stacks *stacks);
+
+static inline stack_id stacks_parent(const struct stacks *stacks, stack_id stack)
+{
+    return stacks->paths.items[stack].parent;
+}
+
+/* A name in `frames`. */
+static inline name_id stacks_frame(const struct stacks *stacks, stack_id stack)
+{
+    return stacks->paths.items[stack].name;
+}
+
+static inline name_id stacks_band(const struct stacks *stacks, stack_id stack)
+{
+    return stacks->paths.items[stack].class;
+}
+
+#endif

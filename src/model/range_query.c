@@ -1,0 +1,23 @@
+#include "model/range_query.h"
+
+struct job_key range_query_key(uint64_t subject, struct scope scope)
+{
+    return (struct job_key){
+        .request = JOB_HASH(subject, scope.group, job_bits(scope.asked.from),
+                            job_bits(scope.asked.to), job_bits(scope.window)),
+        .version = JOB_HASH(job_bits(scope.range.from), job_bits(scope.range.to)),
+    };
+}
+
+void *range_query_advance(struct range_query *query, struct job_key key, struct scope scope)
+{
+    void *finished = job_advance(&query->job, quota_for(scope.waits));
+    query->is_working = job_is_behind(&query->job, key);
+    return finished;
+}
+
+void range_query_free(struct range_query *query)
+{
+    job_free(&query->job);
+    query->is_working = false;
+}

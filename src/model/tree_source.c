@@ -1,0 +1,111 @@
+#include "model/tree_source.h"
+
+#include <stdlib.h>
+
+#include "format/band_name.h"
+#include "model/sample_walk.h"
+
+static void copy_details(struct tree *tree, const struct calls *calls,
+                         const uint32_t *node_of_stack)
+{
+    tree->detail_count = calls->detail_keys.count;
+    tree->details = xcalloc(tree->detail_count, sizeof *tree->details);
+    for (size_t i = 0; i < tree->detail_count; i++) {
+        const struct path key = calls->detail_keys.items[i];
+        tree->details[i] =
+            (struct node_detail){node_of_stack[key.parent], key.name, calls->details[i]};
+    }
+}
+
+struct tree *tree_from_calls(const struct run *run, const struct calls *calls, size_t column,
+                             struct tree_options options)
+{
+    const size_t count = calls->stacks.count;
+    struct tree *tree =
+        tree_new(run, &run->names, run->columns[column]->spec.unit, calls->costs[column].places);
+    int64_t *selves = xcalloc(count, sizeof *selves);
+    int64_t *totals = xcalloc(count, sizeof *totals);
+    uint32_t *node_of_stack = xcalloc(count, sizeof *node_of_stack);
+    calls_sum_up(calls, column, selves, totals);
+    paths_reserve(&tree->paths, count);
+    tree->has_calls = !run->spec.lacks_call_counts;
+    tree->nodes[TREE_ROOT].total = totals[0];
+
+    size_t threads = 0;
+    for (size_t i = 1; i < count; i++)
+        threads += calls->stacks.items[i].class == THREAD_CLASS && totals[i] > 0;
+    for (size_t i = 1; i < count; i++) {
+        const struct path path = calls->stacks.items[i];
+        const bool is_thread = path.class == THREAD_CLASS;
+        const bool is_outside_range = calls->counts[i] == 0 && totals[i] == 0;
+        if (is_thread ? !options.keeps_threads || threads < 2 : is_outside_range)
+            continue;
+        const bool by_class = options.by_class && !is_thread && path.class != NO_NAME;
+        node_of_stack[i] = tree_child(tree, node_of_stack[path.parent],
+                                      by_class ? path.class : path.name, is_thread);
+        struct node *node = &tree->nodes[node_of_stack[i]];
+        node->self = add_saturating(node->self, selves[i]);
+        node->total = add_saturating(node->total, totals[i]);
+        node->calls += calls->counts[i];
+    }
+    copy_details(tree, calls, node_of_stack);
+    free(node_of_stack);
+    free(selves);
+    free(totals);
+    return tree_finish(tree, false);
+}
+
+/* Gives stacks their nodes, callers first. */
+struct placement {
+    struct tree *tree;
+    const struct stacks *stacks;
+    uint32_t *node_of_stack; /* zero for none yet */
+    size_t capacity;
+    stack_id *unplaced;
+    size_t unplaced_capacity;
+};
+
+static uint32_t place(struct placement *placement, stack_id stack)
+{
+    size_t count = 0;
+    RESERVE(placement->node_of_stack, placement->capacity, (size_t)stack + 1);
+    for (; stack != NO_STACK && !placement->node_of_stack[stack];
+         stack = stacks_parent(placement->stacks, stack)) {
+        RESERVE(placement->unplaced, placement->unplaced_capacity, count + 1);
+        placement->unplaced[count++] = stack;
+    }
+    uint32_t node = stack == NO_STACK ? TREE_ROOT : placement->node_of_stack[stack];
+    while (count > 0) {
+        stack = placement->unplaced[--count];
+        node = tree_child(placement->tree, node, stacks_frame(placement->stacks, stack), false);
+        placement->node_of_stack[stack] = node;
+    }
+    return node;
+}
+
+static stack_id stack_of_band(struct run *run, name_id band)
+{
+    const stack_id stack = stacks_named(&run->stacks, band);
+    if (stack != NO_STACK)
+        return stack;
+    const struct str frame = band_name_without_id(names_text(&run->names, band));
+    return stacks_intern(&run->stacks, NO_STACK, frame, band);
+}
+
+struct tree *tree_from_sample(struct run *run, size_t index, double time)
+{
+    const struct column *column = run->columns[index];
+    struct tree *tree =
+        tree_new(run, &run->stacks.frames, column->spec.unit, column->series->places);
+    struct placement placement = {.tree = tree, .stacks = &run->stacks};
+    struct sample_builder sample = {0};
+    const bool is_by_stack = column_sample_at(column, time, &sample) == KEYED_BY_STACK;
+    for (size_t i = 0; i < sample.count; i++) {
+        const stack_id stack = is_by_stack ? sample.keys[i] : stack_of_band(run, sample.keys[i]);
+        tree_add_self(tree, place(&placement, stack), sample.values[i]);
+    }
+    sample_builder_free(&sample);
+    free(placement.node_of_stack);
+    free(placement.unplaced);
+    return tree_finish(tree, true);
+}

@@ -1,0 +1,142 @@
+/* The frames of a call profile in a table, with the callers and callees of one. */
+#include <stdlib.h>
+
+#include "cells/list.h"
+#include "panes/pane.h"
+
+enum { NAME, SELF, SELF_SHARE, TOTAL, TOTAL_SHARE, CALLS, FRAME_COLUMNS };
+
+static void draw_neighbours(struct grid *grid, struct box box, const char *title,
+                            const struct tree *tree, struct frames frames)
+{
+    size_t scroll = 0;
+    struct list list = {
+        .grid = grid, .box = box, .column_count = 2, .columns = {{.title = title}, {"", 10, 1}}};
+    list_begin(&list, frames.count, SIZE_MAX, &scroll);
+    frames_put_first(&frames, FRAMES_BY_TOTAL, list.end);
+    for (size_t row = list.first; row < list.end; row++) {
+        list_name(&list, row, frames.items[row].text, ROLE_PLAIN, 0);
+        list_cell(&list, row, 1,
+                  format_amount(tree_value(tree, frames.items[row].total), tree->unit).text,
+                  ROLE_PLAIN);
+    }
+    frames_free(&frames);
+}
+
+static void draw_frame_row(const struct list *list, size_t row, const struct tree *tree,
+                           const struct frame *frame)
+{
+    const double whole = (double)tree->nodes[TREE_ROOT].total;
+    list_name(list, row, frame->text, ROLE_PLAIN, 0);
+    list_cell(list, row, SELF, format_amount(tree_value(tree, frame->self), tree->unit).text,
+              ROLE_PLAIN);
+    list_cell(list, row, SELF_SHARE, format_share((double)frame->self, whole).text, ROLE_FAINT);
+    list_cell(list, row, TOTAL, format_amount(tree_value(tree, frame->total), tree->unit).text,
+              ROLE_PLAIN);
+    list_cell(list, row, TOTAL_SHARE, format_share((double)frame->total, whole).text, ROLE_FAINT);
+    list_cell(list, row, CALLS, format_grouped(frame->calls).text, ROLE_PLAIN);
+}
+
+static void draw_table(struct pane *pane, struct grid *grid, const struct frame_table *table,
+                       const struct matches *matches)
+{
+    const struct box box = grid_box(grid);
+    const struct frames *frames = &table->frames;
+    const struct tree *tree = table->tree;
+    const struct frame **rows = xcalloc(frames->count, sizeof(const struct frame *));
+    size_t count = 0;
+    size_t focus = SIZE_MAX;
+    for (size_t i = 0; i < frames->count; i++) {
+        if (matches && !matches_have(matches, frames->items[i].name))
+            continue;
+        focus = frames->items[i].name == pane->focus ? count : focus;
+        rows[count++] = &frames->items[i];
+    }
+
+    const int neighbour_rows = focus < count && box.height >= 10 ? MIN(box.height / 3, 10) : 0;
+    const struct label title = format_plural(count, "frame");
+    struct list list = {
+        .grid = grid,
+        .box = {box.x, box.y, box.width, box.height - neighbour_rows - (neighbour_rows > 0)},
+        .column_count = FRAME_COLUMNS,
+        .columns =
+            {
+                [NAME] = {title.text, .is_sorted = table->order == FRAMES_BY_NAME},
+                [SELF] = {"self", 10, 4, table->order == FRAMES_BY_SELF},
+                [SELF_SHARE] = {"", 5, 2},
+                [TOTAL] = {"total", 10, 5, table->order == FRAMES_BY_TOTAL},
+                [TOTAL_SHARE] = {"", 5, 3},
+                [CALLS] = {"calls", tree->has_calls ? 10 : 0, 1},
+            },
+    };
+    list_begin(&list, count, focus, &pane->scroll);
+    for (size_t row = 0; row < count; row++)
+        targets_add(&pane->targets, list_row(&list, row), rows[row]->name);
+    for (size_t row = list.first; row < list.end; row++)
+        draw_frame_row(&list, row, tree, rows[row]);
+    grid_add_effects(grid, list_row(&list, focus), REVERSE);
+    pane->page = list.box.height;
+
+    if (neighbour_rows > 0) {
+        const struct box left = {box.x, box.y + box.height - neighbour_rows, box.width / 2,
+                                 neighbour_rows};
+        const struct box right = {box.x + left.width, left.y, box.width - left.width,
+                                  neighbour_rows};
+        draw_neighbours(grid, left, "callers", tree, frames_calling(tree, pane->focus));
+        draw_neighbours(grid, right, "callees", tree, frames_called_by(tree, pane->focus));
+    }
+    free(rows);
+}
+
+static void draw(struct pane *pane, struct query *query, struct grid *grid)
+{
+    const struct frame_table *table = query_frames(query);
+    const struct matches *matches = query_matches(query);
+    if (table && (matches || !query->view->filter.source))
+        draw_table(pane, grid, table, matches);
+    else
+        grid_message(grid, table ? "Searching..." : "Adding up the frames...", ROLE_FAINT);
+}
+
+static bool act(struct pane *pane, struct controls controls, enum action_id action, int by)
+{
+    switch (action) {
+    case ACTION_UP:
+    case ACTION_DOWN:
+        pane_move_focus(pane, by);
+        return true;
+    case ACTION_NEXT_MATCH:
+    case ACTION_PREVIOUS_MATCH:
+        pane_cycle_focus(pane, by);
+        return true;
+    case ACTION_OPEN:
+        pane_move_focus(pane, 0);
+        pane->opens_focus = true;
+        controls.view->kind = VIEW_FLAME;
+        return true;
+    case ACTION_SORT:
+        pane_next_frame_order(controls, "self");
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool point(struct pane *pane, struct controls controls, struct pointer_event event)
+{
+    (void)controls;
+    return pane_focus_at(pane, event);
+}
+
+static const enum action_id hints[] = {ACTION_FILTER, ACTION_SORT,  ACTION_NEXT_COLUMN,
+                                       ACTION_WRITE,  ACTION_GROUP, ACTION_COUNT};
+
+const struct pane_ops frame_table_pane = {
+    .kind = VIEW_TABLE,
+    .available = query_is_tree,
+    .draw = draw,
+    .act = act,
+    .hints = hints,
+    .focuses_names = true,
+    .point = point,
+};

@@ -1,0 +1,54 @@
+/* The changes against the baseline, as bars. */
+#include <math.h>
+
+#include "base/utf8.h"
+#include "picture/page.h"
+#include "query/caption.h"
+
+static void draw_change(const struct page *page, const struct change *change, struct area row,
+                        double largest)
+{
+    const enum unit unit = query_spec(page->query)->unit;
+    const double width = row.right - row.left;
+    const double baseline = row.bottom - page->font_size * 0.55;
+    const double zero = row.left + width * 0.57;
+    const double length =
+        largest > 0 ? decimal_value(change->difference.whole) / largest * width * 0.2 : 0;
+    struct buffer text = {0};
+    buffer_add(&text, utf8_head(change->name, LONGEST_TIP));
+    buffer_printf(&text, ": %s to %s",
+                  format_amount(decimal_value(change->before.whole), unit).text,
+                  format_amount(decimal_value(change->after.whole), unit).text);
+
+    page_begin_tip(page, buffer_str(&text));
+    page_text(page, (struct point){row.left, baseline}, change->name,
+              page_font(page, page->colours.ink, ANCHOR_START), width * 0.35);
+    page_rectangle(page,
+                   (struct area){MIN(zero, zero + length), row.top + 3,
+                                 MAX(zero, zero + length) + 0.5, row.bottom - 3},
+                   theme_colour(page->theme, length > 0 ? 3 : 0));
+    buffer_truncate(&text, 0);
+    buffer_printf(&text, "%s%s",
+                  caption_change(change->before.whole, change->difference.whole, unit).text,
+                  change->is_new    ? " (new)"
+                  : change->is_gone ? " vanished"
+                                    : "");
+    page_text(page, (struct point){row.right, baseline}, buffer_str(&text),
+              page_font(page, page->colours.ink, ANCHOR_END), width * 0.22);
+    page_end_tip(page);
+    buffer_free(&text);
+}
+
+static void draw(const struct page *page, struct area area)
+{
+    const struct comparison *comparison = query_comparison(page->query, NULL);
+    const double row = page->font_size * 1.8;
+    for (size_t i = 0; comparison && i < comparison->count && area.top + row <= area.bottom; i++) {
+        draw_change(page, &comparison->changes[i],
+                    (struct area){area.left, area.top, area.right, area.top + row},
+                    fabs(decimal_value(comparison->changes[0].difference.whole)));
+        area.top += row;
+    }
+}
+
+const struct picture_body changes_picture = {draw, NULL};

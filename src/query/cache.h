@@ -1,0 +1,60 @@
+/* What a query keeps between updates. Private to the query_*.c files. */
+#ifndef HEAPTOP_QUERY_CACHE_H
+#define HEAPTOP_QUERY_CACHE_H
+
+#include "query/query.h"
+
+/* Several of a kind are kept, so that panes that ask for different ones evict nothing. */
+enum { JOBS_OF_A_KIND = 3 };
+
+struct cached_job {
+    struct job job;
+    uint64_t used_at; /* an update */
+};
+
+struct job_set {
+    struct cached_job jobs[JOBS_OF_A_KIND];
+};
+
+/* A range query is advanced once in an update, however many panes ask. */
+struct cached_range {
+    struct range_query query;
+    uint64_t used_at;
+    const void *result;
+};
+
+struct query_cache {
+    uint64_t updates;
+    struct cached_range *series; /* by column */
+    size_t series_capacity;
+    struct cached_range calls;
+    struct cached_range baseline_series;
+    struct cached_range baseline_summary; /* the baseline has the query */
+
+    struct job_set roles;
+    struct job_set rankings;
+    struct job_set verdicts;
+    struct job_set flames;
+    struct job_set frame_tables;
+    struct job_set tree_sizes;
+    struct job_set matches;
+    struct job_set comparisons;
+};
+
+/* How to make one kind of result. */
+struct recipe {
+    struct job_ops ops;
+    void *(*begin)(struct query *query, const void *arguments);
+    /* Whether the result for another request may stand in, while there is none for this one. */
+    bool is_interchangeable;
+};
+
+/* Does one quota of the work in each update. NULL while there is no result yet. */
+void *cache_get(struct query *query, struct job_set *set, const struct recipe *recipe,
+                struct job_key key, const void *arguments);
+void cache_free(struct query_cache *cache);
+
+/* Changes whenever the main column's tree would. */
+uint64_t query_tree_version(struct query *query);
+
+#endif

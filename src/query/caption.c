@@ -1,0 +1,203 @@
+#include "query/caption.h"
+
+#include <math.h>
+
+#include "base/system.h"
+#include "base/utf8.h"
+#include "format/band_name.h"
+
+struct str caption_title(const struct query *query)
+{
+    return query->run->title.length > 0 ? buffer_str(&query->run->title)
+                                        : path_base_name(query->subject.name);
+}
+
+static struct label amount(const struct series *series, int64_t digits, enum unit unit)
+{
+    return label_printf("%s%s", series->is_approximate ? "~" : "",
+                        format_amount(series_value(series, digits), unit).text);
+}
+
+size_t caption_figures(struct query *query, struct figure figures[MAX_FIGURES])
+{
+    size_t count = 0;
+    if (!query_has_data(query))
+        return 0;
+    const enum unit unit = query_spec(query)->unit;
+    if (query_is_tree(query)) {
+        const struct tree_size size = query_tree_size(query);
+        const struct label total = format_amount(decimal_value(size.total), unit);
+        figures[count++] = (struct figure){"", format_grouped(size.stacks),
+                                           size.stacks == 1 ? " stack" : " stacks", 1};
+        figures[count++] = (struct figure){"total ", total, "", 4};
+    } else {
+        const struct series *series = query_main_series(query);
+        const bool is_flow = series->history.is_flow;
+        const struct label samples = label_printf("%s%s", series->is_approximate ? "~" : "",
+                                                  format_grouped(series->samples).text);
+        figures[count++] =
+            (struct figure){"", samples, series->samples == 1 ? " sample" : " samples", 3};
+        figures[count++] =
+            (struct figure){is_flow                  ? "total "
+                            : query->subject.is_live ? "now "
+                                                     : "last ",
+                            amount(series, is_flow ? series->sum : series->last, unit), "", 2};
+        figures[count++] = (struct figure){"peak ", amount(series, series->peak, unit), "", 4};
+    }
+    return count;
+}
+
+static void add_phrase(struct buffer *text, const char *format, ...) PRINTF_LIKE(2, 3);
+static void add_phrase(struct buffer *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_separate(text, ", ");
+    buffer_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+static void add_band_settings(struct query *query, const struct panel *panel, struct buffer *text)
+{
+    const struct view *view = query->view;
+    const struct band_roles *roles = query_roles(query);
+    if (view->group != GROUP_NONE)
+        buffer_printf(text, " by %s",
+                      group_by_names[query_is_tree(query) ? GROUP_CLASS : view->group]);
+    if (view->is_percent)
+        add_phrase(text, "percent");
+    if (view->order != SORT_SIZE)
+        add_phrase(text, "sorted by %s", band_order_names[view->order]);
+    if (view->alone)
+        add_phrase(text, "one band alone");
+    else if (view->filter.source)
+        add_phrase(text, "only /%s/", view->filter.source);
+    if (roles->selected_count > 0)
+        add_phrase(text, "%zu selected%s", roles->selected_count,
+                   panel->fits_selection ? " and drawn alone" : "");
+    if (roles->hidden_count > 0)
+        add_phrase(text, "%zu hidden", roles->hidden_count);
+}
+
+static void add_range(const struct query *query, struct buffer *text)
+{
+    const struct view *view = query->view;
+    const enum unit unit = query->run->spec.time_unit;
+    if (view->window > 0)
+        add_phrase(text, "last %s", format_time(view->window, unit).text);
+    else if (view->range.from > query->extent.from || view->range.to < query->extent.to)
+        add_phrase(text, "%s to %s",
+                   format_time(MAX(view->range.from, query->extent.from), unit).text,
+                   format_time(MIN(view->range.to, query->extent.to), unit).text);
+}
+
+void caption_panel(struct query *query, const struct plot *plot, size_t index, struct buffer *text)
+{
+    const struct panel *panel = &plot->panels[index];
+    const enum unit time_unit = query->run->spec.time_unit;
+    if (panel->is_banded)
+        buffer_printf(text, "%s%s", query_is_tree(query) ? "self " : "", panel->spec.name);
+    for (size_t i = 0; i < panel->layer_count && !panel->is_banded; i++) {
+        if (!panel->layers[i].is_context)
+            add_phrase(text, "%s", buffer_text(&panel->layers[i].label));
+    }
+    if (panel->bucket > 0)
+        buffer_printf(text, " per %s", format_time(panel->bucket, time_unit).text);
+    if (panel->is_banded)
+        add_band_settings(query, panel, text);
+    if (index > 0)
+        return;
+
+    if (query->view->is_log)
+        add_phrase(text, "log scale");
+    if (query->view->max.value > 0)
+        add_phrase(text, "fixed scale");
+    add_range(query, text);
+    if (plot->slice_span > 0)
+        add_phrase(text, "thinned: a slice spans %s",
+                   format_time(plot->slice_span, time_unit).text);
+    if (plot->columns_left_out > 0)
+        add_phrase(text, "%s not shown", format_plural(plot->columns_left_out, "column").text);
+    if (query->run->remark.length > 0)
+        add_phrase(text, "%s", buffer_text(&query->run->remark));
+}
+
+void caption_flame(struct query *query, struct buffer *text)
+{
+    const struct view *view = query->view;
+    buffer_printf(text, "%s", query_spec(query)->name);
+    if (!query_is_tree(query))
+        buffer_printf(text, " at %s",
+                      format_time(query_sample_time(query), query->run->spec.time_unit).text);
+    else if (view->group != GROUP_NONE)
+        buffer_printf(text, " by class");
+    if (query_is_tree(query) && run_has_call_times(query->run))
+        add_range(query, text);
+    if (view->is_inverted)
+        add_phrase(text, "inverted");
+    if (query->run->remark.length > 0)
+        add_phrase(text, "%s", buffer_text(&query->run->remark));
+
+    double matched;
+    double whole;
+    if (query_matched_cost(query, &matched, &whole))
+        add_phrase(text, "/%s/ matches %s (%s)",
+                   view->filter.source ? view->filter.source : view->selected.items[0],
+                   format_share(matched, whole).text,
+                   format_amount(matched, query_spec(query)->unit).text);
+}
+
+const char *caption_empty(const struct query *query)
+{
+    const struct run_spec *spec = &query->run->spec;
+    if (query->run->has_failed)
+        return run_note(query->run, NOTE_FAILURE);
+    if (run_has_data(query->run) && query->view->columns.count > 0)
+        return "The chosen column has no data.";
+    if (query->subject.is_live)
+        return spec->empty_hint ? spec->empty_hint : "No data yet.";
+    return spec->empty_end_hint ? spec->empty_end_hint : "There is no data.";
+}
+
+struct label caption_suspect(struct query *query, const struct suspect *suspect)
+{
+    const enum unit time_unit = query->run->spec.time_unit;
+    /* An onset is an estimate, which has no milliseconds. */
+    const double since =
+        fabs(suspect->since) >= 1 ? round(suspect->since * 10) / 10 : suspect->since;
+    return label_printf("%s since %s",
+                        format_rate(suspect->rate, query_verdict(query)->unit, time_unit).text,
+                        format_time(since, time_unit).text);
+}
+
+struct label caption_change(struct decimal before, struct decimal difference, enum unit unit)
+{
+    const struct label change = format_change(decimal_value(difference), unit);
+    if (before.digits == 0 || difference.digits == 0)
+        return change;
+    const double percent = 100 * decimal_value(difference) / fabs(decimal_value(before));
+    return label_printf("%s (%+.*f%%)", change.text, fabs(percent) < 99.95, percent);
+}
+
+void caption_shorten(struct str name, int width, const char *ellipsis, struct buffer *text)
+{
+    const struct str package = band_name_package(name);
+    if (utf8_width(name, width) > width && package.length > 0 && package.at == name.at) {
+        name = str_from(name, package.length + 1);
+        str_take(&name, ":");
+    }
+    /* A qualified name ends with what it is; a stack begins with it. */
+    const int room = MAX(width - utf8_width(str_of(ellipsis), width), 0);
+    const struct str start = str_head(name, 256);
+    const bool keeps_end = (str_has(start, "::") || band_name_module(start).length > 0) &&
+                           !str_has(start, "/") && !str_has(start, " ");
+    if (utf8_width(name, width) <= width) {
+        buffer_add(text, name);
+    } else if (keeps_end) {
+        buffer_add(text, str_of(ellipsis));
+        buffer_add(text, utf8_tail(name, room));
+    } else {
+        buffer_add(text, utf8_head(name, room));
+        buffer_add(text, str_of(ellipsis));
+    }
+}

@@ -1,0 +1,32 @@
+/* The words around a chart, shared by the screen, the text and the pictures. */
+#ifndef HEAPTOP_QUERY_CAPTION_H
+#define HEAPTOP_QUERY_CAPTION_H
+
+#include "query/plot.h"
+
+enum { MAX_FIGURES = 6 };
+
+/* "peak" and "25.9 MiB". */
+struct figure {
+    const char *before;
+    struct label value;
+    const char *after;
+    int importance; /* the least important go first when room is short */
+};
+
+struct str caption_title(const struct query *query);
+size_t caption_figures(struct query *query, struct figure figures[MAX_FIGURES]);
+/* What a panel shows and how: "heap by module, log scale, 2 hidden". */
+void caption_panel(struct query *query, const struct plot *plot, size_t panel, struct buffer *text);
+/* What a flame graph shows. */
+void caption_flame(struct query *query, struct buffer *text);
+/* What to say instead of a chart that has no data. */
+const char *caption_empty(const struct query *query);
+/* "+100 B/s since 1 s" */
+struct label caption_suspect(struct query *query, const struct suspect *suspect);
+/* "-1.2 MiB (-12%)" */
+struct label caption_change(struct decimal before, struct decimal difference, enum unit unit);
+/* A band's name cut to a width, keeping its most telling part. */
+void caption_shorten(struct str name, int width, const char *ellipsis, struct buffer *text);
+
+#endif

@@ -1,0 +1,48 @@
+/* Where a tree's frames go and what colour they have, in cells and in pixels alike. */
+#ifndef HEAPTOP_QUERY_FLAME_H
+#define HEAPTOP_QUERY_FLAME_H
+
+#include "query/query.h"
+#include "query/theme.h"
+
+/* The names from the root down to a frame, which survive the tree's being built again. */
+struct frame_path {
+    name_id *names;
+    size_t length;
+    size_t capacity;
+};
+
+struct flame_box {
+    uint32_t node;
+    size_t row;  /* from 0, the frame that is zoomed into */
+    double left; /* as parts of the width */
+    double right;
+};
+
+struct flame {
+    const struct tree *tree;
+    uint32_t top;
+    struct flame_box *boxes; /* parents first */
+    size_t count;
+    size_t capacity;
+    size_t rows;
+
+    struct query *query;
+    const struct matches *matches;
+    bool has_baseline;
+};
+
+/* Frames narrower than that part of the width are left out. */
+struct flame flame_lay_out(struct query *query, const struct tree *tree,
+                           const struct frame_path *zoom, double narrowest);
+void flame_free(struct flame *flame);
+rgb flame_colour(const struct flame *flame, const struct theme *theme, uint32_t node);
+bool flame_is_match(const struct flame *flame, uint32_t node);
+/* "total 1.2 s (45%), self 3 ms, 12 calls" */
+void flame_describe(const struct flame *flame, uint32_t node, struct buffer *text);
+
+/* The deepest node that the path still leads to. */
+uint32_t frame_path_follow(const struct frame_path *path, const struct tree *tree);
+void frame_path_set(struct frame_path *path, const struct tree *tree, uint32_t node);
+
+#endif

@@ -1,0 +1,169 @@
+#include "query/query.h"
+
+#include <math.h>
+
+#include "query/cache.h"
+#include "query/colours.h"
+
+void query_free(struct query *query)
+{
+    cache_free(query->cache);
+    colour_memory_free(query->colours);
+    buffer_free(&query->column_error);
+}
+
+static void choose_column(struct query *query, size_t column)
+{
+    for (size_t i = 0; i < query->column_count; i++) {
+        if (query->columns[i] == column)
+            return;
+    }
+    if (query->column_count < MAX_COLUMNS)
+        query->columns[query->column_count++] = column;
+}
+
+static void choose_spelt(struct query *query, struct str spelling)
+{
+    const struct run *run = query->run;
+    const size_t column = run_find_column(run, spelling);
+    if (column != NO_COLUMN) {
+        choose_column(query, column);
+    } else if (str_is(spelling, "all")) {
+        for (size_t i = 0; i < run->column_count; i++) {
+            if (!run->columns[i]->spec.hidden)
+                choose_column(query, i);
+        }
+    } else if (query->column_error.length == 0) {
+        buffer_printf(&query->column_error, "there is no column \"%.*s\"; the columns are ",
+                      STR_ARG(spelling));
+        run_list_columns(run, &query->column_error);
+    }
+}
+
+static void choose_columns(struct query *query)
+{
+    const struct words *spellings = &query->view->columns;
+    query->column_count = 0;
+    buffer_truncate(&query->column_error, 0);
+    if (run_default_column(query->run) == NO_COLUMN)
+        return;
+    for (size_t i = 0; i < spellings->count; i++) {
+        /* A name may itself contain a comma. */
+        struct str rest = str_of(spellings->items[i]);
+        if (run_find_column(query->run, rest) != NO_COLUMN)
+            choose_spelt(query, rest);
+        else
+            while (rest.length > 0)
+                choose_spelt(query, str_trim(str_cut(&rest, ',')));
+    }
+    /* Where there are no bands, a number among the operands means a column. */
+    for (size_t i = 0; i < query->view->selected.count && !run_has_bands(query->run); i++) {
+        const struct str word = str_of(query->view->selected.items[i]);
+        if (str_all_digits(word) ||
+            (!query->run->calls && run_find_column(query->run, word) != NO_COLUMN))
+            choose_spelt(query, word);
+    }
+    if (query->column_count == 0)
+        choose_column(query, run_default_column(query->run));
+
+    double max;
+    const enum unit unit = query->view->is_percent ? UNIT_PERCENT : query_spec(query)->unit;
+    if (query->column_error.length == 0 && !quantity_in_unit(query->view->max, unit, &max))
+        buffer_printf(&query->column_error, "--max does not fit a scale whose unit is %s",
+                      unit_name(unit));
+}
+
+static void find_extent(struct query *query)
+{
+    const struct run *run = query->run;
+    struct time_range extent = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < query->column_count; i++) {
+        const struct series *series = run->columns[query->columns[i]]->series;
+        if (series && series->samples > 0) {
+            extent =
+                (struct time_range){MIN(extent.from, series->start), MAX(extent.to, series->end)};
+        } else if (!series && calls_have_clock(run->calls) &&
+                   run->calls->start <= run->calls->end) {
+            extent.from = MIN(extent.from, (double)run->calls->start / NANOSECONDS_PER_SECOND);
+            extent.to = MAX(extent.to, (double)run->calls->end / NANOSECONDS_PER_SECOND);
+        }
+    }
+    query->extent = extent.from <= extent.to ? extent : (struct time_range){0, 0};
+    if (query->subject.is_replaying)
+        query->extent.to = CLAMP(query->subject.horizon, query->extent.from, query->extent.to);
+}
+
+void query_update(struct query *query, struct subject subject)
+{
+    const struct view *view = query->view;
+    if (!query->cache || query->run_id != subject.run->id) {
+        cache_free(query->cache);
+        query->cache = xcalloc(1, sizeof *query->cache);
+        query->run_id = subject.run->id;
+    }
+    if (!query->colours)
+        query->colours = colour_memory_new();
+    RESERVE(query->cache->series, query->cache->series_capacity, subject.run->column_count);
+    query->cache->updates++;
+    query->is_working = false;
+    query->subject = subject;
+    query->run = subject.run;
+    choose_columns(query);
+    find_extent(query);
+
+    struct scope *scope = &query->scope;
+    *scope = (struct scope){
+        .range = view->range,
+        .group = view->group,
+        .hides_future = subject.is_replaying,
+        .waits = subject.waits,
+        .asked = view->range,
+        .window = view->window,
+    };
+    if (subject.is_replaying)
+        scope->range.to = MIN(view->range.to, subject.horizon);
+    const double window_start = MIN(query->extent.to, view->range.to) - view->window;
+    if (view->window > 0 && window_start > query->extent.from)
+        scope->range.from = MAX(view->range.from, window_start);
+}
+
+bool query_has_data(const struct query *query)
+{
+    for (size_t i = 0; i < query->column_count; i++) {
+        if (run_column_has_data(query->run, query->columns[i]))
+            return true;
+    }
+    return false;
+}
+
+bool query_is_tree(const struct query *query)
+{
+    return query->column_count > 0 && column_is_tree(query->run->columns[query->columns[0]]);
+}
+
+bool query_has_bands(const struct query *query)
+{
+    return query->column_count > 0 && spec_has_bands(query_spec(query));
+}
+
+bool query_has_stacks(const struct query *query)
+{
+    return query_is_tree(query) || (query->column_count > 0 && spec_has_stacks(query_spec(query)));
+}
+
+const struct series *query_series(struct query *query, size_t column)
+{
+    struct run *run = query->run;
+    struct cached_range *cached = &query->cache->series[column];
+    if (cached->used_at == query->cache->updates)
+        return cached->result;
+    cached->used_at = query->cache->updates;
+    if (run->columns[column]->series)
+        cached->result = range_series(&cached->query, run, column, query->scope);
+    else if (column == query->columns[0] && run_has_call_times(run))
+        cached->result = range_activity(&cached->query, run, column, query->scope);
+    else
+        return cached->result = NULL;
+    query->is_working = query->is_working || cached->query.is_working;
+    return cached->result;
+}

@@ -1,0 +1,134 @@
+/*
+ * A view applied to a run. Everything that is drawn or written asks the query for its numbers,
+ * which are worked out when first wanted and kept until the run or the view changes. Long work is
+ * spread over several updates; meanwhile an earlier result stands in, and `is_working` is set.
+ */
+#ifndef HEAPTOP_QUERY_QUERY_H
+#define HEAPTOP_QUERY_QUERY_H
+
+#include "analysis/baseline.h"
+#include "analysis/leak.h"
+#include "model/profile.h"
+#include "query/view.h"
+
+/* What is looked at. */
+struct subject {
+    struct run *run;
+    const char *name;  /* of the input */
+    const char *state; /* such as "live"; may be NULL */
+    const char *place; /* such as "run 2/3"; may be NULL */
+    bool is_live;
+    bool is_replaying;
+    double horizon;                  /* of a replay */
+    bool waits;                      /* for exact figures, however long they take */
+    struct baseline *baseline;       /* may be NULL */
+    const struct output_log *output; /* NULL if there is none to show */
+};
+
+/* Set `view` and zero the rest. */
+struct query {
+    const struct view *view;
+
+    struct subject subject;
+    struct run *run;
+    uint64_t run_id;
+    size_t columns[MAX_COLUMNS]; /* chosen; the first is the main one */
+    size_t column_count;
+    struct buffer column_error; /* empty, or what the view asks for that the columns lack */
+    struct time_range extent;   /* of the chosen columns' data */
+    struct scope scope;
+    bool is_working; /* something that was asked for since the update is not up to date */
+
+    struct query_cache *cache;
+    uint64_t jobs_begun;           /* what the cache did not have */
+    struct colour_memory *colours; /* outlives runs, so that a rerun looks the same */
+};
+
+/* Call whenever the run or the view may have changed. Results are valid until the next update. */
+void query_update(struct query *query, struct subject subject);
+void query_free(struct query *query);
+
+static inline const struct column_spec *query_spec(const struct query *query)
+{
+    return &query->run->columns[query->columns[0]]->spec;
+}
+
+bool query_has_data(const struct query *query);
+bool query_is_tree(const struct query *query);
+bool query_has_bands(const struct query *query);
+/* Whether it is a tree, or has samples that open as trees. */
+bool query_has_stacks(const struct query *query);
+/* For a column of a timed tree, its activity; NULL for one of an untimed tree. */
+const struct series *query_series(struct query *query, size_t column);
+
+static inline const struct series *query_main_series(struct query *query)
+{
+    return query_series(query, query->columns[0]);
+}
+
+/* ---- query_bands.c ---- */
+
+enum band_role { BAND_PLAIN, BAND_SELECTED, BAND_HIDDEN, BAND_FILTERED_OUT };
+
+struct band_roles {
+    uint8_t *of_band;
+    size_t selected_count;
+    size_t hidden_count;
+    bool has_selection; /* even if nothing matches it yet */
+    bool is_narrowed;   /* to one band or by a filter */
+};
+
+/* These two are about the main series. */
+const struct band_roles *query_roles(struct query *query);
+/* The first bands that the filter lets through, in the view's order. */
+const size_t *query_ranking(struct query *query, size_t most, size_t *count);
+const struct verdict *query_verdict(struct query *query);
+
+/* ---- query_trees.c and query_search.c: a column's calls, or a sample's stacks ---- */
+
+struct frame_table {
+    const struct tree *tree;
+    struct frames frames;
+    enum frame_order order;
+};
+
+struct tree_size {
+    size_t stacks;
+    struct decimal total;
+};
+
+/* What the search finds among the frames. */
+struct matches {
+    bool *marks;  /* by name */
+    size_t count; /* names that came later are not marked */
+};
+
+static inline bool matches_have(const struct matches *matches, name_id name)
+{
+    return matches && name < matches->count && matches->marks[name];
+}
+
+/* The time of that sample: the one at the cursor, or the peak. */
+double query_sample_time(struct query *query);
+/* These two are NULL while there is no result yet. */
+const struct tree *query_flame(struct query *query);
+const struct frame_table *query_frames(struct query *query);
+/* Only for a call profile. */
+struct tree_size query_tree_size(struct query *query);
+/* NULL without a search, or while there is no result yet. */
+const struct matches *query_matches(struct query *query);
+/* The cost under the matching frames, counted once, and the whole. False while it is not known. */
+bool query_matched_cost(struct query *query, double *cost, double *whole);
+/* The tree of any such column, made at once. The caller frees it. */
+struct tree *query_new_tree(struct query *query, size_t column);
+
+/* ---- query_baseline.c ---- */
+
+/* NULL without a baseline, or with `error`, which may be NULL, set if it does not fit. */
+const struct comparison *query_comparison(struct query *query, struct buffer *error);
+/* Of a frame's total, from -1 (gone) to 1 (new). There must be a comparison. */
+double query_frame_change(struct query *query, struct str name);
+/* The baseline's main column over time, or NULL. */
+const struct series *query_baseline_series(struct query *query);
+
+#endif

@@ -1,0 +1,157 @@
+/* What a query knows about bands: their roles, their order and the leak suspects. */
+#include <stdlib.h>
+
+#include "analysis/match.h"
+#include "format/band_name.h"
+#include "query/cache.h"
+
+/* More bands than one quota can judge are judged and ranked less often while live. */
+enum { JUDGEMENT_COST = 1000, MANY_BANDS = FRAME_QUOTA / JUDGEMENT_COST };
+
+static enum band_role role_of(const struct view *view, struct str name, bool is_matched)
+{
+    const enum band_mark mark = view_mark_of(view, name);
+    if (view->alone)
+        return str_is(name, view->alone) ? BAND_PLAIN : BAND_FILTERED_OUT;
+    if (view->filter.source && !pattern_match(&view->filter, band_name_without_id(name), NULL, 0))
+        return BAND_FILTERED_OUT;
+    if (mark == MARK_HIDDEN)
+        return BAND_HIDDEN;
+    return mark == MARK_SELECTED || (is_matched && mark == MARK_NONE) ? BAND_SELECTED : BAND_PLAIN;
+}
+
+static void *find_roles(struct query *query, const void *main_series)
+{
+    const struct view *view = query->view;
+    const struct series *series = main_series;
+    struct band_roles *roles = xcalloc(1, sizeof *roles);
+    roles->of_band = xcalloc(series->band_count, 1);
+    roles->is_narrowed = view->alone || view->filter.source;
+
+    bool *matched = xcalloc(series->band_count, sizeof *matched);
+    bool awaits_match = false;
+    for (size_t i = 0; i < view->selected.count; i++)
+        awaits_match = match_bands(view->selected.items[i], series, matched) == 0 || awaits_match;
+    for (size_t band = 0; band < series->band_count; band++) {
+        const enum band_role role = role_of(view, series_band_name(series, band), matched[band]);
+        roles->of_band[band] = (uint8_t)role;
+        roles->selected_count += role == BAND_SELECTED;
+        roles->hidden_count += role == BAND_HIDDEN;
+    }
+    roles->has_selection = !view->alone && (roles->selected_count > 0 || awaits_match);
+    free(matched);
+    return roles;
+}
+
+static void free_roles(void *roles)
+{
+    free(((struct band_roles *)roles)->of_band);
+    free(roles);
+}
+
+const struct band_roles *query_roles(struct query *query)
+{
+    static const struct recipe recipe = {{.free = free_roles}, find_roles};
+    const struct series *series = query_main_series(query);
+    const struct job_key key = {query->view->pins.revision,
+                                JOB_HASH(series->id, series->band_count)};
+    return cache_get(query, &query->cache->roles, &recipe, key, series);
+}
+
+/* Changes with every sample; for a live series of many bands, a few dozen times a run. */
+static uint64_t series_version(const struct query *query, const struct series *series)
+{
+    const bool lags =
+        query->subject.is_live && !query->subject.waits && series->band_count > MANY_BANDS;
+    return JOB_HASH(series->id, lags,
+                    lags ? series->samples - series->sketch.open_samples : series->steps);
+}
+
+struct ranking {
+    size_t *bands;
+    size_t count;
+};
+
+static void *rank(struct query *query, const void *most)
+{
+    const struct series *series = query_main_series(query);
+    const struct band_roles *roles = query_roles(query);
+    struct ranking *ranking = xcalloc(1, sizeof *ranking);
+    bool *eligible = xcalloc(series->band_count, sizeof *eligible);
+    for (size_t band = 0; band < series->band_count; band++)
+        eligible[band] = roles->of_band[band] != BAND_FILTERED_OUT;
+    ranking->bands =
+        rank_bands(series, query->view->order, eligible, *(const size_t *)most, &ranking->count);
+    free(eligible);
+    return ranking;
+}
+
+static void free_ranking(void *ranking)
+{
+    free(((struct ranking *)ranking)->bands);
+    free(ranking);
+}
+
+const size_t *query_ranking(struct query *query, size_t most, size_t *count)
+{
+    static const struct recipe recipe = {{.free = free_ranking}, rank};
+    const struct job_key key = {JOB_HASH(query->view->pins.revision, query->view->order, most),
+                                series_version(query, query_main_series(query))};
+    const struct ranking *ranking = cache_get(query, &query->cache->rankings, &recipe, key, &most);
+    *count = ranking->count;
+    return ranking->bands;
+}
+
+/* It goes by name, since names outlast the series that a moving range replaces under it. */
+struct judgement {
+    struct query *query;
+    size_t column;
+    struct verdict verdict;
+    size_t names_done;
+};
+
+static const struct series *judged_series(struct query *query, size_t column)
+{
+    return query_is_tree(query) ? NULL : query_series(query, column);
+}
+
+static void *begin_judging(struct query *query, const void *judged_column)
+{
+    const size_t column = *(const size_t *)judged_column;
+    struct judgement *judgement = xcalloc(1, sizeof *judgement);
+    *judgement = (struct judgement){
+        query, column,
+        leak_begin(&query->run->columns[column]->spec, judged_series(query, column))};
+    return judgement;
+}
+
+static bool judge(void *work, struct quota *quota)
+{
+    struct judgement *judgement = work;
+    const struct series *series = judged_series(judgement->query, judgement->column);
+    if (!series || judgement->names_done == SIZE_MAX)
+        return true;
+    const size_t end = judgement->names_done + quota->left / JUDGEMENT_COST;
+    const bool is_last = series->band_count <= MANY_BANDS || end >= series->names->count;
+    leak_judge_names(&judgement->verdict, series, judgement->names_done, is_last ? SIZE_MAX : end);
+    judgement->names_done = is_last ? SIZE_MAX : end;
+    return is_last;
+}
+
+static void free_judgement(void *judgement)
+{
+    verdict_free(&((struct judgement *)judgement)->verdict);
+    free(judgement);
+}
+
+const struct verdict *query_verdict(struct query *query)
+{
+    static const struct recipe recipe = {{judge, free_judgement}, begin_judging};
+    static const struct verdict none_yet;
+    const size_t column = leak_judged_column(query->run, query->columns[0]);
+    const struct series *series = judged_series(query, column);
+    const struct job_key key = {column, series ? series_version(query, series) : 0};
+    const struct judgement *judgement =
+        cache_get(query, &query->cache->verdicts, &recipe, key, &column);
+    return judgement ? &judgement->verdict : &none_yet;
+}

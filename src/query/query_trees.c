@@ -1,0 +1,194 @@
+/* A query's trees: of its calls, or of one heap sample's stacks. */
+#include <stdlib.h>
+
+#include "model/tree_arrange.h"
+#include "model/tree_source.h"
+#include "query/cache.h"
+
+/* Of making a tree's node, and of counting it towards its frame. */
+enum { NODE_COST = 5 };
+
+double query_sample_time(struct query *query)
+{
+    const struct series *series = query_main_series(query);
+    if (!query->view->has_cursor || series->history.count == 0)
+        return series->peak_time;
+    return series->history.slices[history_nearest(&series->history, query->view->cursor)].time;
+}
+
+static const struct calls *calls_in_range(struct query *query)
+{
+    struct cached_range *cached = &query->cache->calls;
+    if (cached->used_at != query->cache->updates)
+        cached->result = range_calls(&cached->query, query->run, query->scope);
+    cached->used_at = query->cache->updates;
+    query->is_working = query->is_working || cached->query.is_working;
+    return cached->result;
+}
+
+uint64_t query_tree_version(struct query *query)
+{
+    if (query_is_tree(query))
+        return JOB_HASH(calls_in_range(query)->id, calls_in_range(query)->revision);
+    const struct series *series = query->run->columns[query->columns[0]]->series;
+    return JOB_HASH(series->id, series->steps > 0, job_bits(query_sample_time(query)));
+}
+
+static struct job_key tree_key(struct query *query, uint64_t variant)
+{
+    return (struct job_key){JOB_HASH(query->columns[0], query->view->group != GROUP_NONE, variant),
+                            query_tree_version(query)};
+}
+
+static struct tree *make_tree(struct query *query, size_t column, bool keeps_threads)
+{
+    if (!query_is_tree(query))
+        return tree_from_sample(query->run, column, query_sample_time(query));
+    const struct tree_options options = {query->view->group != GROUP_NONE, keeps_threads};
+    return tree_from_calls(query->run, calls_in_range(query), column, options);
+}
+
+struct tree *query_new_tree(struct query *query, size_t column)
+{
+    return make_tree(query, column, false);
+}
+
+/* ---- The flame graph's tree: with threads, inverted if asked, and in the view's order ---- */
+
+struct flame_work {
+    struct arrangement arrangement;
+    size_t debt; /* the tree was made in one piece, and the first quota pays for that */
+};
+
+static void *begin_flame(struct query *query, const void *wanted)
+{
+    struct flame_work *work = xcalloc(1, sizeof *work);
+    work->arrangement = *(const struct arrangement *)wanted;
+    work->arrangement.tree = make_tree(query, query->columns[0], true);
+    work->debt = work->arrangement.tree->count * NODE_COST;
+    return work;
+}
+
+static bool arrange_flame(void *context, struct quota *quota)
+{
+    struct flame_work *work = context;
+    quota_take(quota, work->debt);
+    work->debt = 0;
+    return arrangement_advance(&work->arrangement, quota);
+}
+
+static void free_flame(void *work)
+{
+    arrangement_free(&((struct flame_work *)work)->arrangement);
+    free(work);
+}
+
+static const struct tree *flame_tree(struct query *query, bool inverts)
+{
+    static const struct recipe recipe = {{arrange_flame, free_flame}, begin_flame, true};
+    const enum band_order order = query->view->order;
+    const struct arrangement wanted = {
+        .inverts = inverts,
+        .order = order == SORT_SIZE   ? TREE_BY_SIZE
+                 : order == SORT_NAME ? TREE_BY_NAME
+                                      : TREE_BY_ARRIVAL,
+    };
+    const struct flame_work *work = cache_get(query, &query->cache->flames, &recipe,
+                                              tree_key(query, 2 * wanted.order + inverts), &wanted);
+    return work ? work->arrangement.tree : NULL;
+}
+
+const struct tree *query_flame(struct query *query)
+{
+    return flame_tree(query, query->view->is_inverted);
+}
+
+/* Inverting repeats frames, so the cost is that in the upright tree. */
+bool query_matched_cost(struct query *query, double *cost, double *whole)
+{
+    const struct matches *matches = query_matches(query);
+    const struct tree *tree = matches ? flame_tree(query, false) : NULL;
+    if (!tree || tree->is_inverted)
+        return false;
+    *cost = tree_value(tree, frames_covered(tree, matches->marks, matches->count));
+    *whole = tree_value(tree, tree->nodes[TREE_ROOT].total);
+    return true;
+}
+
+/* ---- The table of frames ---- */
+
+struct table_work {
+    struct frame_table table;
+    struct tree *tree;
+    size_t debt;
+    struct merge_sort sort;
+};
+
+static void *begin_table(struct query *query, const void *order)
+{
+    struct table_work *work = xcalloc(1, sizeof *work);
+    work->table.tree = work->tree = make_tree(query, query->columns[0], false);
+    work->table.order = *(const enum frame_order *)order;
+    work->debt = work->tree->count * NODE_COST;
+    return work;
+}
+
+static bool fill_table(void *context, struct quota *quota)
+{
+    struct table_work *work = context;
+    quota_take(quota, work->debt);
+    work->debt = 0;
+    if (!work->sort.compare) {
+        if (!quota_take(quota, work->tree->count * NODE_COST))
+            return false;
+        work->table.frames = frames_of(work->tree);
+        work->sort = frames_sorting(&work->table.frames, work->table.order);
+    }
+    return merge_sort_advance(&work->sort, quota);
+}
+
+static void free_table(void *context)
+{
+    struct table_work *work = context;
+    merge_sort_free(&work->sort);
+    frames_free(&work->table.frames);
+    tree_free(work->tree);
+    free(work);
+}
+
+const struct frame_table *query_frames(struct query *query)
+{
+    static const struct recipe recipe = {{fill_table, free_table}, begin_table, true};
+    const enum frame_order order = query->view->order == SORT_SIZE   ? FRAMES_BY_TOTAL
+                                   : query->view->order == SORT_NAME ? FRAMES_BY_NAME
+                                                                     : FRAMES_BY_SELF;
+    const struct table_work *work =
+        cache_get(query, &query->cache->frame_tables, &recipe, tree_key(query, order), &order);
+    return work ? &work->table : NULL;
+}
+
+/* ---- The figures for the title, which need no tree ---- */
+
+static void *measure_calls(struct query *query, const void *in_range)
+{
+    const struct calls *calls = in_range;
+    const size_t column = query->columns[0];
+    int64_t *selves = xcalloc(calls->stacks.count, sizeof *selves);
+    int64_t *totals = xcalloc(calls->stacks.count, sizeof *totals);
+    calls_sum_up(calls, column, selves, totals);
+    struct tree_size *size = xcalloc(1, sizeof *size);
+    size->total = (struct decimal){totals[0], calls->costs[column].places};
+    for (size_t i = 1; i < calls->stacks.count; i++)
+        size->stacks += calls->stacks.items[i].class != THREAD_CLASS &&
+                        (calls->counts[i] > 0 || totals[i] != 0);
+    free(selves);
+    free(totals);
+    return size;
+}
+
+struct tree_size query_tree_size(struct query *query)
+{
+    static const struct recipe recipe = {{.free = free}, measure_calls};
+    return *(const struct tree_size *)cache_get(query, &query->cache->tree_sizes, &recipe,
+                                                tree_key(query, 0), calls_in_range(query));
+}

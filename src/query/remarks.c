@@ -1,0 +1,104 @@
+#include "query/remarks.h"
+
+#include <stdlib.h>
+
+#include "analysis/match.h"
+#include "format/band_name.h"
+#include "query/caption.h"
+
+static void add_remark(struct remarks *remarks, enum role role, struct buffer *text)
+{
+    if (text->length > 0 && remarks->count < MAX_REMARKS)
+        remarks->items[remarks->count++] =
+            (struct remark){xstrdup(text->bytes), role, role == ROLE_FAINT};
+    buffer_truncate(text, 0);
+}
+
+static void add_notes(struct remarks *remarks, const struct run *run, enum note_kind kind,
+                      enum role role)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < run->note_count; i++) {
+        if (run->notes[i].kind != kind)
+            continue;
+        if (kind == NOTE_SKIPPED)
+            run_describe_skipped(run, &text);
+        else
+            buffer_set(&text, str_of(run->notes[i].text));
+        add_remark(remarks, role, &text);
+    }
+    buffer_free(&text);
+}
+
+static void describe_suspects(struct query *query, struct buffer *text)
+{
+    const struct verdict *verdict = query_verdict(query);
+    if (verdict->count == 0)
+        return;
+    buffer_add(text, STR("Leak suspect: "));
+    caption_shorten(band_name_without_id(names_text(&query->run->names, verdict->suspects[0].name)),
+                    32, "...", text);
+    buffer_printf(text, " %s", caption_suspect(query, &verdict->suspects[0]).text);
+    if (verdict->count > 1)
+        buffer_printf(text, ", and %zu more", verdict->count - 1);
+}
+
+static void describe_unmatched(struct query *query, struct buffer *text)
+{
+    const struct series *series = query->run->columns[query->columns[0]]->series;
+    if (!series || !spec_has_bands(query_spec(query)) || query_roles(query)->selected_count > 0)
+        return;
+    for (size_t i = 0; i < query->view->selected.count && text->length == 0; i++) {
+        bool *marks = xcalloc(series->band_count, sizeof *marks);
+        if (match_bands(query->view->selected.items[i], series, marks) == 0)
+            buffer_printf(text, "No band matches \"%s\"%s.", query->view->selected.items[i],
+                          query->subject.is_live ? " yet" : "");
+        free(marks);
+    }
+}
+
+static void add_results(struct remarks *remarks, struct query *query)
+{
+    struct buffer text = {0};
+    describe_unmatched(query, &text);
+    add_remark(remarks, ROLE_WARNING, &text);
+
+    const struct comparison *comparison = query_comparison(query, &text);
+    const enum unit unit = query_spec(query)->unit;
+    if (comparison && query->subject.baseline->run != query->run)
+        buffer_printf(&text, "Against the baseline %s: %s%s %s, from %s",
+                      query->subject.baseline->name, query_is_tree(query) ? "total" : "peak",
+                      query->subject.is_live ? " so far" : "",
+                      caption_change(comparison->before, comparison->difference, unit).text,
+                      format_amount(decimal_value(comparison->before), unit).text);
+    add_remark(remarks, comparison ? ROLE_ACCENT : ROLE_WARNING, &text);
+
+    describe_suspects(query, &text);
+    add_remark(remarks, ROLE_ALARM, &text);
+    buffer_free(&text);
+}
+
+void remarks_gather(struct remarks *remarks, struct query *query)
+{
+    const struct run *run = query->run;
+    struct buffer text = {0};
+    remarks->count = 0;
+    buffer_set(&text, buffer_str(&query->column_error));
+    add_remark(remarks, ROLE_ALARM, &text);
+    if (query_has_data(query))
+        add_notes(remarks, run, NOTE_FAILURE, ROLE_ALARM);
+    add_notes(remarks, run, NOTE_DAMAGE, ROLE_WARNING);
+    if (query_has_data(query))
+        add_results(remarks, query);
+    add_notes(remarks, run, NOTE_SKIPPED, ROLE_WARNING);
+    add_notes(remarks, run, NOTE_WARNING, ROLE_WARNING);
+    add_notes(remarks, run, NOTE_HINT, ROLE_FAINT);
+    buffer_free(&text);
+}
+
+void remarks_free(struct remarks *remarks)
+{
+    for (size_t i = 0; i < remarks->count; i++)
+        free(remarks->items[i].text);
+    remarks->count = 0;
+}

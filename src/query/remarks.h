@@ -1,0 +1,24 @@
+/* What the user should know about a run, the most urgent first. */
+#ifndef HEAPTOP_QUERY_REMARKS_H
+#define HEAPTOP_QUERY_REMARKS_H
+
+#include "query/query.h"
+#include "query/theme.h"
+
+enum { MAX_REMARKS = 40 };
+
+struct remark {
+    char *text;
+    enum role role;
+    bool is_hint;
+};
+
+struct remarks {
+    struct remark items[MAX_REMARKS];
+    size_t count;
+};
+
+void remarks_gather(struct remarks *remarks, struct query *query);
+void remarks_free(struct remarks *remarks);
+
+#endif

@@ -1,0 +1,71 @@
+/* What the user wants to see. One view drives the screen, the text and the pictures alike. */
+#ifndef HEAPTOP_QUERY_VIEW_H
+#define HEAPTOP_QUERY_VIEW_H
+
+#include "analysis/rank.h"
+#include "base/units.h"
+#include "model/scope.h"
+
+enum view_kind {
+    VIEW_DEFAULT,
+    VIEW_GRAPH,
+    VIEW_TABLE,
+    VIEW_FLAME,
+    VIEW_CHANGES,
+    VIEW_OUTPUT,
+    VIEW_KINDS
+};
+
+extern const char *const view_kind_names[VIEW_KINDS];
+
+enum { DEFAULT_TOP = 15, MAX_TOP = 200 };
+
+/* What a key has done to one band. It outranks the words of the command line. */
+enum band_mark { MARK_NONE, MARK_SELECTED, MARK_UNSELECTED, MARK_HIDDEN };
+
+struct view {
+    enum view_kind kind;
+    struct words columns; /* as the user spelt them; none for the default */
+    size_t top;           /* zero for what the legend fits */
+    enum band_order order;
+    enum group_by group;
+
+    struct time_range range;
+    double window; /* zero, or how much of the end to show */
+    double slice;  /* zero, or the least width of a column of the graph */
+    bool has_cursor;
+    double cursor;
+
+    struct quantity max; /* zero for automatic */
+    bool is_log;
+    bool is_percent;
+    bool as_lines;
+    bool fits_selection; /* the grey rest is left out, and the scale fits what remains */
+    bool is_inverted;
+
+    /* Change these through the functions below. */
+    struct words selected;
+    struct names marked_names;
+    uint8_t *marks; /* by marked name */
+    size_t mark_capacity;
+    char *alone; /* the one band that is shown, or NULL */
+    struct pattern filter;
+    struct pins pins; /* its revision counts every change to the members above */
+};
+
+struct view view_new(void);
+void view_free(struct view *view);
+
+/* Selects whatever the word matches, now or later. */
+void view_select(struct view *view, struct str word);
+void view_mark(struct view *view, struct str name, enum band_mark mark);
+enum band_mark view_mark_of(const struct view *view, struct str name);
+bool view_has_marks(const struct view *view, enum band_mark mark);
+/* Both return whether there was anything to undo. */
+bool view_clear_selection(struct view *view);
+bool view_unhide(struct view *view);
+/* Empty text turns either off. */
+void view_show_alone(struct view *view, struct str name);
+bool view_set_filter(struct view *view, struct str expression, struct buffer *error);
+
+#endif

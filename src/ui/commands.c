@@ -1,0 +1,223 @@
+#include "ui/commands.h"
+
+#include <math.h>
+
+#include "query/zoom.h"
+
+void command_repaint(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    viewer->wants_repaint = true;
+}
+
+void command_freeze(struct viewer *viewer, struct command command)
+{
+    struct query *query = &viewer->query;
+    (void)command;
+    viewer->is_frozen = !viewer->is_frozen;
+    viewer->was_live = query->subject.is_live;
+    viewer->frozen_at = query_has_data(query) ? query->extent.to : INFINITY;
+    viewer_pin(viewer, viewer->is_frozen ? query->run : NULL);
+    if (viewer->is_frozen)
+        message_say(&viewer->message, ROLE_ACCENT, "The display is frozen; reading goes on.");
+}
+
+void command_switch_view(struct viewer *viewer, struct command command)
+{
+    int index = (int)(viewer->pane - viewer->panes);
+    do
+        index = (index + command.by + PANE_KINDS) % PANE_KINDS;
+    while (!pane_kinds[index]->available(&viewer->query));
+    viewer->view->kind = pane_kinds[index]->kind;
+}
+
+void command_switch_run(struct viewer *viewer, struct command command)
+{
+    const struct profile *profile = viewer_tab(viewer)->profile;
+    size_t index = 0;
+    while (index + 1 < profile->run_count &&
+           profile->runs[index]->number < viewer->query.run->number)
+        index++;
+
+    if (command.by < 0 ? index > 0 : index + 1 < profile->run_count) {
+        index = command.by < 0 ? index - 1 : index + 1;
+        viewer_pin(viewer, index + 1 < profile->run_count ? profile->runs[index] : NULL);
+    } else if (viewer->tab_count > 1) {
+        viewer->tab =
+            (viewer->tab + (command.by < 0 ? viewer->tab_count - 1 : 1)) % viewer->tab_count;
+        viewer_pin(viewer, NULL);
+    } else {
+        message_say(&viewer->message, ROLE_FAINT, "There is no %s run.",
+                    command.by < 0 ? "earlier" : "later");
+        return;
+    }
+    viewer->is_frozen = viewer->view->has_cursor = false;
+}
+
+void command_next_column(struct viewer *viewer, struct command command)
+{
+    const struct run *run = viewer->query.run;
+    (void)command;
+    if (viewer->query.column_count == 0)
+        return;
+    const size_t present = viewer->query.columns[0];
+    size_t column = present;
+    do
+        column = (column + 1) % run->column_count;
+    while (column != present &&
+           (run->columns[column]->spec.hidden || !run_column_has_data(run, column)));
+    if (column == present && viewer->query.column_count == 1)
+        message_say(&viewer->message, ROLE_FAINT, "There is no other column.");
+    if (!run_has_bands(run) && !run->calls)
+        view_clear_selection(viewer->view);
+    words_free(&viewer->view->columns);
+    words_add(&viewer->view->columns, str_of(run->columns[column]->spec.name));
+    viewer->view->max = (struct quantity){0};
+}
+
+void command_scale_auto(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    viewer->view->max = (struct quantity){0};
+    viewer->view->fits_selection = false;
+}
+
+void command_toggle(struct viewer *viewer, struct command command)
+{
+    struct view *view = viewer->view;
+    bool *flag = command.action == ACTION_LOG       ? &view->is_log
+                 : command.action == ACTION_PERCENT ? &view->is_percent
+                 : command.action == ACTION_LINES   ? &view->as_lines
+                                                    : &view->is_inverted;
+    *flag = !*flag;
+    if (command.action == ACTION_PERCENT)
+        view->max = (struct quantity){0};
+}
+
+void command_group(struct viewer *viewer, struct command command)
+{
+    struct view *view = viewer->view;
+    (void)command;
+    if (query_is_tree(&viewer->query))
+        view->group = view->group == GROUP_NONE ? GROUP_CLASS : GROUP_NONE;
+    else
+        view->group = view->group >= GROUP_PACKAGE ? GROUP_NONE : view->group + 1;
+    view_show_alone(view, STR(""));
+    viewer->pane->focus = NO_NAME;
+    if (view->group == GROUP_NONE)
+        message_say(&viewer->message, ROLE_FAINT, "Not grouped.");
+    else
+        message_say(&viewer->message, ROLE_FAINT, "Grouped by %s.", group_by_names[view->group]);
+}
+
+void command_baseline(struct viewer *viewer, struct command command)
+{
+    struct run *run = viewer->query.run;
+    (void)command;
+    if (viewer->baseline->run == run) {
+        baseline_free(viewer->baseline);
+        message_say(&viewer->message, ROLE_ACCENT, "There is no baseline any more.");
+        return;
+    }
+    const struct label number = label_printf("run %ju", (uintmax_t)run->number);
+    baseline_set_run(viewer->baseline, run,
+                     viewer->tab_count > 1 ? viewer_tab(viewer)->name : number.text);
+    message_say(&viewer->message, ROLE_ACCENT, "This run is now the baseline for the others.");
+}
+
+static bool offer_to_pane(struct viewer *viewer, struct command command)
+{
+    return pane_act(viewer->pane, viewer_controls(viewer), command.action, command.by);
+}
+
+void command_for_pane(struct viewer *viewer, struct command command)
+{
+    offer_to_pane(viewer, command);
+}
+
+void command_on_band(struct viewer *viewer, struct command command)
+{
+    if (!offer_to_pane(viewer, command))
+        message_say(&viewer->message, ROLE_FAINT, "There are no bands here.");
+}
+
+void command_go_live(struct viewer *viewer, struct command command)
+{
+    if (viewer->is_frozen && viewer->pane->ops == &graph_pane)
+        command_freeze(viewer, command);
+    offer_to_pane(viewer, command);
+}
+
+/* Undoes one thing, the most local first. */
+void command_back(struct viewer *viewer, struct command command)
+{
+    const struct query *query = &viewer->query;
+    struct view *view = viewer->view;
+    struct pane *pane = viewer->pane;
+    const bool names_columns = !run_has_bands(query->run) && !query->run->calls;
+    if (offer_to_pane(viewer, command))
+        return;
+    if (view->alone) {
+        view_show_alone(view, STR(""));
+    } else if (view->filter.source) {
+        view_set_filter(view, STR(""), NULL);
+    } else if (pane->ops != &graph_pane && pane->ops != panes_default(query)) {
+        view->kind = VIEW_DEFAULT;
+    } else if ((!names_columns && view_clear_selection(view)) || view_unhide(view)) {
+        pane->focus = NO_NAME;
+    } else if (pane->focus != NO_NAME || view->has_cursor) {
+        pane->focus = NO_NAME;
+        view->has_cursor = false;
+    } else {
+        zoom_all(view);
+    }
+}
+
+void command_go_to_peak(struct viewer *viewer, struct command command)
+{
+    const struct series *series = query_main_series(&viewer->query);
+    (void)command;
+    if (series && series->samples > 0)
+        zoom_set_cursor(viewer->view, &viewer->query, series->peak_time);
+}
+
+void command_zoom(struct viewer *viewer, struct command command)
+{
+    const char *why_not = zoom_step(viewer->view, &viewer->query, command.by);
+    if (why_not)
+        message_say(&viewer->message, ROLE_FAINT, "%s", why_not);
+}
+
+void command_zoom_all(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    zoom_all(viewer->view);
+}
+
+void command_select_suspects(struct viewer *viewer, struct command command)
+{
+    struct query *query = &viewer->query;
+    struct view *view = viewer->view;
+    viewer_update(viewer, true);
+    const struct verdict *verdict = query_verdict(query);
+    (void)command;
+    if (verdict->why_not) {
+        message_say(&viewer->message, ROLE_WARNING, "Cannot look for leaks: %s.", verdict->why_not);
+    } else if (verdict->count == 0) {
+        message_say(&viewer->message, ROLE_GOOD,
+                    "No leak suspects: no floor keeps rising up to the end.");
+    } else if (!query_has_bands(query)) {
+        words_free(&view->columns);
+        words_add(&view->columns, names_text(&query->run->names, verdict->suspects[0].name));
+        view_clear_selection(view);
+    } else {
+        view_clear_selection(view);
+        view_show_alone(view, STR(""));
+        view_set_filter(view, STR(""), NULL);
+        for (size_t i = 0; i < MIN(verdict->count, (size_t)MAX_TOP); i++)
+            view_mark(view, names_text(&query->run->names, verdict->suspects[i].name),
+                      MARK_SELECTED);
+        view->fits_selection = true;
+        view->max = (struct quantity){0};
+    }
+}

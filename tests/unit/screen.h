@@ -1,0 +1,27 @@
+/* The screen without a terminal: keys go in, and the text of a frame comes out. */
+#ifndef HEAPTOP_TESTS_SCREEN_H
+#define HEAPTOP_TESTS_SCREEN_H
+
+#include "support.h"
+#include "ui/viewer.h"
+
+struct screen {
+    struct reading *reading;
+    struct viewer viewer;
+    struct tab tab;
+    struct key_map keys;
+    struct baseline baseline;
+    struct buffer text;
+};
+
+/* Takes the reading over. */
+struct screen *screen_new(struct reading *reading);
+void screen_free(struct screen *screen);
+/* Draws one frame of 100x30 cells. The text is valid until the next. */
+const char *screen_frame(struct screen *screen);
+/* Draws frames until no work is left. */
+const char *screen_settled(struct screen *screen);
+/* Keys by name, between blanks. Returns the frame that answers the last. */
+const char *screen_press(struct screen *screen, const char *keys);
+
+#endif
