@@ -292,6 +292,7 @@ system_tests = \
 	tests/manual.test \
 	tests/options.test \
 	tests/outputs.test \
+	tests/promises.test \
 	tests/saved-files.test \
 	tests/writer.test
 
@@ -356,6 +357,16 @@ test_data = \
 	tests/lib.sh \
 	tests/programs/Grow.hs \
 	tests/programs/serve.pl \
+	tests/released/60b26b5/budget.yaml \
+	tests/released/60b26b5/cases \
+	tests/released/60b26b5/every-key.yaml \
+	tests/released/60b26b5/frames.yaml \
+	tests/released/60b26b5/heaptop.yaml \
+	tests/released/60b26b5/outputs.tar.xz \
+	tests/released/60b26b5/statuses \
+	tests/released/changes.jq \
+	tests/released/record \
+	tests/released/run \
 	tests/terminal.sh
 
 development_files = \
