@@ -23,14 +23,16 @@ show_skips() {
 check_in() {
     dir=$1
     shift
-    make_in "$dir" check TESTS= >"$dir/make.log" 2>&1 || {
+    # Only the unit tests that are named are linked.
+    [ $# -eq 0 ] || set -- TESTS="$*" \
+        check_PROGRAMS="$(printf '%s\n' "$@" | grep -v '\.test$' | tr '\n' ' ')"
+    make_in "$dir" check "$@" TESTS= >"$dir/make.log" 2>&1 || {
         cat "$dir/make.log" >&2
         die "the tests did not build"
     }
     mkdir -p "$dir/tests"
     find "$dir/tests" -name '*.trs' -exec rm -f {} +
 
-    [ $# -eq 0 ] || set -- TESTS="$*"
     # Only so that a test that hangs fails by name.
     if command -v timeout >/dev/null; then
         limit="timeout --foreground --kill-after=10 600"

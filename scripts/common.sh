@@ -46,6 +46,11 @@ configure_in() {
     printf '%s\n' "$settings" >"$dir/settings"
 }
 
+# Without LTO, since with it every edit pays for optimising the whole program again.
+configure_for_tests() {
+    configure_in build/test --disable-lto
+}
+
 # configure_sanitized DIR SANITIZERS [CONFIGURE_ARGUMENT]...
 configure_sanitized() {
     dir=$1

@@ -1,12 +1,13 @@
 #!/bin/sh
-# ./dev fuzz [SECONDS [TARGET]...]
+# ./dev fuzz [SECONDS|brief [TARGET]...]
 set -eu
 . scripts/common.sh
 
-seconds=${1-60}
+length=${1-60}
 [ $# -eq 0 ] || shift
-case $seconds in
-'' | 0* | *[!0-9]*) die "usage: ./dev fuzz [SECONDS [TARGET]...]" ;;
+case $length in
+brief) ;;
+'' | 0* | *[!0-9]*) die "usage: ./dev fuzz [SECONDS|brief [TARGET]...]" ;;
 esac
 
 need build clang
@@ -20,4 +21,4 @@ for source in tests/fuzz/fuzz_*.c; do
     cp "build/fuzz/${source%.c}" "$binaries"
 done
 
-exec tests/fuzz/run "$binaries" "$seconds" "$@"
+exec tests/fuzz/run "$binaries" "$length" "$@"

@@ -4,8 +4,31 @@ set -eu
 . scripts/common.sh
 . scripts/check.sh
 
+# targets_for NAME: the tests that a name stands for, as Makefile.am lists them.
+targets_for() {
+    name=${1##*/}
+    name=${name%.c}
+    name=${name%.test}
+    case $1 in
+    unit | tests/unit | tests/unit/) set -- tests/unit/test_*.c ;;
+    *.test) set -- "tests/$name.test" ;;
+    *test_*) set -- "tests/unit/$name.c" ;;
+    *) set -- "tests/unit/test_$name.c" "tests/$name.test" ;;
+    esac
+    for file; do
+        [ ! -f "$file" ] || echo "${file%.c}"
+    done | grep . || die "there is no test \"$name\" in tests/ or tests/unit/"
+}
+
+targets=
+for name; do
+    targets="$targets $(targets_for "$name")"
+done
+
 # GHC is too large to install unasked; without it, the tests that need it say that they skip.
 need build test ${CI:+ghc}
 pkg-config --exists cmocka || die "the unit tests need cmocka"
-build_heaptop
-check_in build "$@"
+configure_for_tests
+say "testing build/test/heaptop"
+# shellcheck disable=SC2086 # a list of words
+check_in build/test $targets
