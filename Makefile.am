@@ -387,6 +387,7 @@ development_files = \
 	scripts/bench.sh \
 	scripts/build.sh \
 	scripts/check.sh \
+	scripts/circles.awk \
 	scripts/common.sh \
 	scripts/deb.sh \
 	scripts/demo.sh \

@@ -3,11 +3,19 @@
 set -eu
 . scripts/common.sh
 
-checks="format layers listed shell manual warnings completions tidy"
+checks="format layers listed shell manual warnings circles completions tidy"
+
+# files [PATHSPEC]...: what a commit of everything would hold, so new files count and deleted ones
+# do not.
+files() {
+    git ls-files --cached --others --exclude-standard "$@" | sort -u | while read -r file; do
+        [ ! -f "$file" ] || echo "$file"
+    done
+}
 
 # The C that is ours to lint: the programs beside the samples are a record of how they were made.
 c_files() {
-    git ls-files "$@" ':!samples/'
+    files "$@" ':!samples/'
 }
 
 lint_format() {
@@ -15,12 +23,12 @@ lint_format() {
 }
 
 lint_layers() {
-    git ls-files 'src/*.c' 'src/*.h' | xargs awk -f scripts/layers.awk
+    files 'src/*.c' 'src/*.h' | xargs awk -f scripts/layers.awk
 }
 
 # A file that Makefile.am does not name would be missing from the tarball.
 lint_listed() {
-    git ls-files | awk '
+    files | awk '
         NR == FNR {
             for (i = 1; i <= NF; i++)
                 listed[$i] = listed[$i ".c"] = 1
@@ -34,7 +42,7 @@ lint_listed() {
 }
 
 lint_shell() {
-    git grep -lE '^#!/bin/sh|^# shellcheck shell=' -- ':!*.md' ':!*.c' | xargs shellcheck
+    git grep --untracked -lE '^#!/bin/sh|^# shellcheck shell=' -- ':!*.md' ':!*.c' | xargs shellcheck
 }
 
 lint_manual() {
@@ -43,6 +51,14 @@ lint_manual() {
 
 lint_warnings() {
     make_in build/lint -k
+}
+
+# The objects are found from the sources, since the build keeps those of files that have gone.
+lint_circles() {
+    make_in build/lint || return
+    files 'src/*.c' | sed 's|/\([^/]*\)\.c$|/lib-\1.o|; s|/lib-main\.o$|/heaptop-main.o|' |
+        (cd build/lint && xargs nm -A -P -g) >build/lint/symbols || return
+    awk -f scripts/circles.awk build/lint/symbols
 }
 
 # Each shell's completion must know every long option that --help shows.

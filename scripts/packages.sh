@@ -14,7 +14,7 @@ packages_for() {
         ;;
     ghc) echo ghc ghc-prof ;;
     clang) echo clang libclang-rt-dev llvm ;;
-    lint) echo git clang-format clang-tidy shellcheck mandoc ;;
+    lint) echo git binutils clang-format clang-tidy shellcheck mandoc ;;
     bench) echo mawk nodejs libghc-ghc-events-dev time tmux ;;
     deb) echo build-essential debhelper ;;
     esac
