@@ -35,7 +35,7 @@ static const struct run_spec run = {
                       "the runtime buffers, unless it has --eventlog-flush-interval.",
 };
 
-const struct column_spec eventlog_columns[EVENTLOG_COLUMNS] = {
+static const struct column_spec eventlog_columns[EVENTLOG_COLUMNS] = {
     [EVENTLOG_HEAP] = {.name = "heap", .unit = UNIT_BYTES, .banded = true},
     [EVENTLOG_LIVE] = {.name = "live", .unit = UNIT_BYTES, .overlay = true},
     [EVENTLOG_SIZE] = {.name = "size", .unit = UNIT_BYTES, .overlay = true},
@@ -115,7 +115,8 @@ static size_t read_event_type(struct parser *parser, struct str bytes)
     if (bytes.length < 12)
         return 0;
     if (str_starts(bytes, "hetehdredatb")) {
-        log->census = census_new(log->size_after[EVENT_SAMPLE_END] != 0);
+        log->census =
+            census_new(&eventlog_columns[EVENTLOG_HEAP], log->size_after[EVENT_SAMPLE_END] != 0);
         log->gc = gc_columns_new();
         log->stage = IN_EVENTS;
         return 12;

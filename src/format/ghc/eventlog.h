@@ -59,11 +59,9 @@ static inline double event_seconds(uint64_t nanoseconds)
     return (double)nanoseconds / NANOSECONDS_PER_SECOND;
 }
 
-extern const struct column_spec eventlog_columns[EVENTLOG_COLUMNS];
-
 struct census;
-/* Up to GHC 8.8 a sample has no end event, and lasts until the next begins. */
-struct census *census_new(bool has_end_events);
+/* Borrows `column`. Up to GHC 8.8 a sample has no end event, and lasts until the next begins. */
+struct census *census_new(const struct column_spec *column, bool has_end_events);
 void census_take(struct census *census, struct parser *parser, const struct event *event);
 /* Ends the open sample, which is whole only at the end mark. True if that lost one. */
 bool census_end(struct census *census, struct parser *parser, bool at_end_mark);

@@ -12,6 +12,7 @@ struct index {
 };
 
 struct census {
+    const struct column_spec *column;
     bool has_end_events;
     bool is_open;
     bool has_samples;
@@ -44,9 +45,10 @@ static void index_free(struct index *index)
     free(index->values);
 }
 
-struct census *census_new(bool has_end_events)
+struct census *census_new(const struct column_spec *column, bool has_end_events)
 {
     struct census *census = xcalloc(1, sizeof *census);
+    census->column = column;
     census->has_end_events = has_end_events;
     return census;
 }
@@ -175,7 +177,7 @@ static name_id stack_band(struct census *census, struct parser *parser, struct s
     if (known != NO_NAME)
         return known;
     if (census->stacks.keys.count == 0) {
-        struct column_spec stacked = eventlog_columns[EVENTLOG_HEAP];
+        struct column_spec stacked = *census->column;
         stacked.has_stacks = true;
         TELL(parser, define_column, EVENTLOG_HEAP, &stacked);
     }
