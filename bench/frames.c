@@ -1,11 +1,11 @@
 /* The processor time of computing a frame of 200x60 cells, with a heap profile loaded. */
-#include <locale.h>
 #include <math.h>
 #include <time.h>
 
 #include "app/command_line.h"
 #include "app/session.h"
 #include "app/signals.h"
+#include "base/utf8.h"
 #include "measure.h"
 #include "ui/viewer.h"
 
@@ -93,7 +93,7 @@ int main(int argc, char **argv)
     struct settings settings = settings_new();
     struct buffer error = {0};
     struct session session;
-    setlocale(LC_CTYPE, "C.UTF-8");
+    utf8_use_locale();
     signals_start();
     if (argc != 2 || !command_line_read(&settings, argc, argv, &error))
         fatal("usage: frames FILE.hp");

@@ -1,32 +1,45 @@
 #include "base/utf8.h"
 
+#include <langinfo.h>
+#include <limits.h>
+#include <locale.h>
 #include <wchar.h>
+
+enum { LAST_ASCII = 0x7F, LAST_CHARACTER = 0x10FFFF };
+
+bool utf8_use_locale(void)
+{
+    if (setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0)
+        return true;
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        fatal("the locale C.UTF-8 is missing; set LC_CTYPE to one with UTF-8");
+    return false;
+}
 
 static bool is_continuation(char byte)
 {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+/* The first byte, and the continuation bytes that it calls for. */
+static size_t broken_length(struct str text)
+{
+    size_t length = 1;
+    while (length < text.length && is_continuation(text.at[length]) &&
+           mbrlen(text.at, length, &(mbstate_t){0}) == (size_t)-2)
+        length++;
+    return length;
+}
+
 uint32_t utf8_next(struct str *text)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char lead = (unsigned char)text->at[0];
-    if (lead < 0xC2 || lead > 0xF4) {
-        *text = str_from(*text, 1);
-        return lead < 0x80 ? lead : UTF8_REPLACEMENT;
-    }
-
-    const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    uint32_t character = lead & (0x7FU >> length);
-    size_t taken = 1;
-    for (; taken < length && taken < text->length && is_continuation(text->at[taken]); taken++)
-        character = character << 6 | ((unsigned char)text->at[taken] & 0x3FU);
-    *text = str_from(*text, taken);
-
-    const bool surrogate = character >= 0xD800 && character <= 0xDFFF;
-    if (taken < length || character < smallest[length] || character > 0x10FFFF || surrogate)
-        return UTF8_REPLACEMENT;
-    return character;
+    wchar_t character = (unsigned char)text->at[0];
+    const size_t length =
+        character <= LAST_ASCII ? 1 : mbrtowc(&character, text->at, text->length, &(mbstate_t){0});
+    /* glibc also takes the longer sequences that Unicode has withdrawn. */
+    const bool is_valid = length <= text->length && character <= LAST_CHARACTER;
+    *text = str_from(*text, is_valid ? length : broken_length(*text));
+    return is_valid ? (uint32_t)character : UTF8_REPLACEMENT;
 }
 
 static bool is_line_space(uint32_t character)
@@ -51,16 +64,13 @@ uint32_t utf8_next_safe(struct str *text)
 
 void utf8_add(struct buffer *out, uint32_t character)
 {
-    static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    const size_t length = character < 0x80      ? 1
-                          : character < 0x800   ? 2
-                          : character < 0x10000 ? 3
-                                                : 4;
-    char bytes[4];
-    for (size_t i = length - 1; i > 0; i--, character >>= 6)
-        bytes[i] = (char)(0x80 | (character & 0x3F));
-    bytes[0] = (char)(lead[length] | character);
-    buffer_add(out, (struct str){bytes, length});
+    if (character <= LAST_ASCII) {
+        buffer_add_char(out, (char)character);
+        return;
+    }
+    char bytes[MB_LEN_MAX];
+    const size_t length = wcrtomb(bytes, (wchar_t)character, &(mbstate_t){0});
+    buffer_add(out, length == (size_t)-1 ? STR("\xEF\xBF\xBD") : (struct str){bytes, length});
 }
 
 /* Moves the leading printable ASCII, which is nearly every name, in one piece. */

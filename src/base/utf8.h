@@ -8,10 +8,17 @@
 
 enum { UTF8_REPLACEMENT = 0xFFFD };
 
+/*
+ * Every program calls this first, since the functions below need LC_CTYPE to be UTF-8. True if the
+ * user's locale is; otherwise it takes C.UTF-8. Numbers never follow the locale.
+ */
+bool utf8_use_locale(void);
+
 /* Takes one character from non-empty text. A broken sequence gives one U+FFFD. */
 uint32_t utf8_next(struct str *text);
 /* The same, but white space becomes a blank, and whatever could steer a terminal U+FFFD. */
 uint32_t utf8_next_safe(struct str *text);
+/* A surrogate gives U+FFFD. */
 void utf8_add(struct buffer *out, uint32_t character);
 /* Appends text as one safe line. */
 void utf8_add_safe(struct buffer *out, struct str text);

@@ -1,13 +1,13 @@
 #include "support.h"
 
 #include <dirent.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/system.h"
+#include "base/utf8.h"
 #include "chart/draw.h"
 #include "export/export.h"
 #include "input/unpack.h"
@@ -37,10 +37,10 @@ void check_text(struct str text, const char *expected, const char *file, int lin
         fail_test(file, line, "\"%.*s\" is not \"%s\"", STR_ARG(text), expected);
 }
 
-void require_utf8_locale(void)
+/* Runs before main, so that no test program can forget it. */
+__attribute__((constructor)) static void use_locale(void)
 {
-    if (!setlocale(LC_CTYPE, "C.UTF-8") && !setlocale(LC_CTYPE, "en_US.UTF-8"))
-        skip();
+    utf8_use_locale();
 }
 
 char *source_path(const char *relative)

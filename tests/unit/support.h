@@ -27,9 +27,6 @@ _Noreturn void fail_test(const char *file, int line, const char *format, ...) PR
 void check_near(double value, double expected, double tolerance, const char *file, int line);
 void check_text(struct str text, const char *expected, const char *file, int line);
 
-/* Makes wcwidth know wide characters, or skips the test. */
-void require_utf8_locale(void);
-
 /* The caller frees these paths. The second skips the test if there is no corpus. */
 char *source_path(const char *relative);
 char *corpus_path(const char *relative);

@@ -138,6 +138,7 @@ static void nothing_that_steers_a_terminal_is_shown(void **state)
         {"caf\xC3\xA9", "caf\xC3\xA9"},  {"half \xE2\x82", "half " REPLACED},
         {"\x1B[2J", REPLACED "[2J"},     {"\xC2\x9Bm", REPLACED "m"},
         {"\xC0\xAF", REPLACED REPLACED}, {"\xE0\x80\xAF", REPLACED},
+        {"\xF4\x90\x80\x80", REPLACED},  {"\xE9t\xE9", REPLACED "t" REPLACED},
         {"a\tb\r\n", "a b  "},
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
@@ -151,7 +152,6 @@ static void nothing_that_steers_a_terminal_is_shown(void **state)
 static void text_is_cut_between_characters(void **state)
 {
     (void)state;
-    require_utf8_locale();
     const struct str text = STR("a日本b");
     assert_int_equal(utf8_width(text, 100), 6);
     assert_int_equal(utf8_width(STR("e\xCC\x81"), 100), 1);

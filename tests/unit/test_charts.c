@@ -209,7 +209,6 @@ static void every_view_fits_any_size(void **state)
 {
     (void)state;
     static const char *const directories[] = {"tests/cases", "samples"};
-    require_utf8_locale();
     struct words paths = {0};
     for (size_t i = 0; i < COUNT_OF(directories); i++) {
         char *directory = source_path(directories[i]);
