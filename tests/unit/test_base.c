@@ -1,7 +1,8 @@
-/* Numbers, units and UTF-8. */
+/* Numbers, units, dates and UTF-8. */
 #include <math.h>
 
 #include "base/utf8.h"
+#include "format/table/fields.h"
 #include "random.h"
 #include "support.h"
 
@@ -116,6 +117,40 @@ static void typed_quantities_know_their_units(void **state)
     assert_near(value, 2e6, 0);
 }
 
+static void dates_are_iso_8601(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text;
+        int64_t seconds;
+        double fraction;
+    } good[] = {
+        {"2024-02-29", 1709164800, 0},
+        {"2024/02/29 00:01", 1709164860, 0},
+        {"2024-02-29T00:00:01.25Z", 1709164801, 0.25},
+        {"2024-02-29 00:00:01,5 UTC", 1709164801, 0.5},
+        {"2024-02-29T05:30:00+05:30", 1709164800, 0},
+        {"2024-02-28T22:30:00 -0130", 1709164800, 0},
+        {"2024-02-29T01:00+01", 1709164800, 0},
+        {"2024-02-28T23:59:60", 1709164800, 0},
+        {"2024-02-28T24:00:00", 1709164800, 0},
+        {"1969-12-31", -86400, 0},
+        {"10:00:05", 36005, 0},
+    };
+    static const char *const bad[] = {"",           "2024",        "01/03/24", "01/03/2024",
+                                      "2024-13-01", "2024-02-29T", "3:1",      "25:00",
+                                      "10:00:",     "10:00:05.",   "10:00 PM", "10:00+1"};
+    int64_t seconds;
+    double fraction;
+    for (size_t i = 0; i < COUNT_OF(good); i++) {
+        assert_that(field_instant(str_of(good[i].text), &seconds, &fraction), "%s", good[i].text);
+        assert_int_equal(seconds, good[i].seconds);
+        assert_near(fraction, good[i].fraction, 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_that(!field_instant(str_of(bad[i]), &seconds, &fraction), "%s", bad[i]);
+}
+
 static void every_character_reads_back(void **state)
 {
     (void)state;
@@ -169,6 +204,7 @@ int main(void)
         cmocka_unit_test(reals_lose_their_rounding_noise),
         cmocka_unit_test(amounts_have_three_digits_and_a_unit),
         cmocka_unit_test(typed_quantities_know_their_units),
+        cmocka_unit_test(dates_are_iso_8601),
         cmocka_unit_test(every_character_reads_back),
         cmocka_unit_test(nothing_that_steers_a_terminal_is_shown),
         cmocka_unit_test(text_is_cut_between_characters),

@@ -1,8 +1,10 @@
 #include "format/table/fields.h"
 
+#include <time.h>
+
 #include "base/alloc.h"
 
-enum { LONGEST_NUMBER = 64 };
+enum { LONGEST_NUMBER = 64, LONGEST_INSTANT = 64 };
 
 static struct str take_cell(struct str *line, char separator)
 {
@@ -112,82 +114,68 @@ enum number_status field_number(struct str cell, char separator, struct decimal 
     return parse_decimal((struct str){plain, length}, number);
 }
 
-static bool take_digits(struct str *text, size_t count, int64_t most, int64_t *number)
+/* strptime also takes short fields, as in 01/03/24 and the ratio 3:1, so the width is checked. */
+struct time_pattern {
+    const char *format;
+    ptrdiff_t width;
+};
+
+static const struct time_pattern dates[] = {{"%Y-%m-%d", 10}, {"%Y/%m/%d", 10}, {NULL}};
+/* ISO 8601 has 24:00 for the end of a day, which %H refuses. */
+static const struct time_pattern times[] = {
+    {"%H:%M:%S", 8}, {"%H:%M", 5}, {"24:%M:%S", 8}, {"24:%M", 5}, {NULL}};
+static const struct time_pattern zones[] = {{"Z", 1},  {"UTC", 3}, {"%z", 6},
+                                            {"%z", 5}, {"%z", 3},  {NULL}};
+
+/* Takes the first pattern that fits; if none does, changes nothing. */
+static bool take_pattern(const char **at, const struct time_pattern *pattern, struct tm *parts)
 {
-    if (text->length < count || parse_count(str_head(*text, count), number) != NUMBER_OK)
-        return false;
-    *text = str_from(*text, count);
-    return *number <= most;
+    for (; pattern->format; pattern++) {
+        struct tm read = *parts;
+        const char *end = strptime(*at, pattern->format, &read);
+        if (end && end - *at == pattern->width) {
+            *at = end;
+            *parts = read;
+            return true;
+        }
+    }
+    return false;
 }
 
-/* Years start in March here, so that a leap day is a year's last. */
-static int64_t days_since_year_zero(int64_t year, int64_t month, int64_t day)
+/* A time of day, with any fraction of a second and any zone. */
+static bool take_time(const char **at, struct tm *parts, double *fraction)
 {
-    year += month > 2 ? 400 : 399;
-    month = (month + 9) % 12;
-    return year * 365 + year / 4 - year / 100 + year / 400 + (month * 306 + 5) / 10 + day;
-}
-
-static bool take_date_mark(struct str *text)
-{
-    return str_take(text, "-") || str_take(text, "/");
-}
-
-static bool take_date(struct str *text, int64_t *seconds)
-{
-    struct str rest = *text;
-    int64_t year;
-    int64_t month;
-    int64_t day;
-    if (!take_digits(&rest, 4, 9999, &year) || !take_date_mark(&rest) ||
-        !take_digits(&rest, 2, 12, &month) || !take_date_mark(&rest) ||
-        !take_digits(&rest, 2, 31, &day))
+    parts->tm_hour = 24; /* for the patterns without %H */
+    if (!take_pattern(at, times, parts))
         return false;
-    *seconds = days_since_year_zero(year, month, day) * 86400;
-    *text = rest;
-    return true;
-}
-
-static bool take_zone(struct str *text, int64_t *seconds)
-{
-    int64_t hours;
-    int64_t minutes = 0;
-    *text = str_trim(*text);
-    if (text->length == 0 || str_take(text, "Z") || str_take(text, "UTC"))
-        return true;
-    const bool is_west = str_take(text, "-");
-    if ((!is_west && !str_take(text, "+")) || !take_digits(text, 2, 23, &hours))
-        return false;
-    str_take(text, ":");
-    if (text->length > 0 && !take_digits(text, 2, 59, &minutes))
-        return false;
-    *seconds += (is_west ? 60 : -60) * (hours * 60 + minutes);
-    return true;
+    if (**at == '.' || **at == ',') {
+        const struct str digits = {*at, 1 + strspn(*at + 1, "0123456789")};
+        if (!parse_real(digits, fraction))
+            return false;
+        *at = str_end(digits);
+    }
+    *at += strspn(*at, " \t");
+    return **at == '\0' || take_pattern(at, zones, parts);
 }
 
 bool field_instant(struct str cell, int64_t *seconds, double *fraction)
 {
     *seconds = 0;
     *fraction = 0;
-    if (take_date(&cell, seconds) && !str_take(&cell, "T") && !str_take(&cell, " "))
-        return cell.length == 0;
-
-    int64_t hour;
-    int64_t minute;
-    int64_t second = 0;
-    if (!take_digits(&cell, 2, 24, &hour) || !str_take(&cell, ":") ||
-        !take_digits(&cell, 2, 59, &minute) ||
-        (str_take(&cell, ":") && !take_digits(&cell, 2, 60, &second)))
+    if (cell.length > LONGEST_INSTANT)
         return false;
-    *seconds += (hour * 60 + minute) * 60 + second;
+    char text[LONGEST_INSTANT + 1] = "";
+    memcpy(text, cell.at, cell.length);
 
-    if (str_starts(cell, ".") || str_starts(cell, ",")) {
-        size_t length = 1;
-        while (length < cell.length && is_digit(cell.at[length]))
-            length++;
-        if (!parse_real(str_head(cell, length), fraction))
-            return false;
-        cell = str_from(cell, length);
-    }
-    return take_zone(&cell, seconds) && cell.length == 0;
+    struct tm parts = {.tm_year = 70, .tm_mday = 1};
+    const char *at = text;
+    const bool has_date = take_pattern(&at, dates, &parts);
+    const bool has_time = !has_date || *at == 'T' || *at == ' ';
+    if (has_date && has_time)
+        at++;
+    if ((has_time && !take_time(&at, &parts, fraction)) || at != text + cell.length)
+        return false;
+    const long seconds_east = parts.tm_gmtoff; /* timegm clears it */
+    *seconds = (int64_t)timegm(&parts) - seconds_east;
+    return true;
 }

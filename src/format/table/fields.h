@@ -22,7 +22,7 @@ enum number_status field_number(struct str cell, char separator, struct decimal 
 char field_ambiguous_mark(struct str cell, char separator);
 /* The number's decimal mark, if it has one that can be nothing else; else zero. */
 char field_decimal_mark(struct str cell, char separator);
-/* An ISO 8601 date, date and time, or time of day, as whole seconds and a fraction. */
+/* An ISO 8601 date, date and time, or time of day, as seconds since 1970 and a fraction. */
 bool field_instant(struct str cell, int64_t *seconds, double *fraction);
 
 #endif
