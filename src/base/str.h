@@ -56,6 +56,12 @@ static inline bool str_starts(struct str text, const char *prefix)
     return str_is(str_head(text, strlen(prefix)), prefix);
 }
 
+/* Whether text that is still arriving starts with the prefix, or may yet. */
+static inline bool str_may_start(struct str text, struct str prefix)
+{
+    return str_equal(str_head(text, prefix.length), str_head(prefix, text.length));
+}
+
 /* Removes the prefix if it is there. */
 static inline bool str_take(struct str *text, const char *prefix)
 {

@@ -4,33 +4,35 @@
 
 #include "base/bounds.h"
 #include "base/utf8.h"
+#include "format/format.h"
 
 enum { ESCAPE = 0x1B, LONGEST_ESCAPE = 64 };
 
-static const char utf8_mark[] = "\xEF\xBB\xBF";
-
-static bool may_become(struct str start, const char *signature)
+/* Leaves the encoding unknown while more bytes could change the choice. */
+static void choose_encoding(struct decoder *decoder, bool last)
 {
-    return start.length < strlen(signature) &&
-           str_equal(start, str_head(str_of(signature), start.length));
-}
+    const struct str start = buffer_str(&decoder->undecoded);
+    for (const struct format *const *format = formats; *format; format++) {
+        const char *signature = (*format)->signature;
+        if (signature && str_starts(start, signature)) {
+            decoder->encoding = ENCODING_BINARY;
+            return;
+        }
+        if (signature && !last && str_may_start(start, str_of(signature)))
+            return;
+    }
 
-/* Returns the length of the byte order mark. */
-static size_t choose_encoding(struct decoder *decoder, struct str start)
-{
-    decoder->encoding = str_starts(start, "hdrb") ? ENCODING_BINARY : ENCODING_UTF8;
-    if (start.length < 2 || str_starts(start, utf8_mark))
-        return start.length < 2 ? 0 : strlen(utf8_mark);
-
-    const bool marked = str_starts(start, "\xFF\xFE") || str_starts(start, "\xFE\xFF");
-    const bool little = marked ? start.at[0] == '\xFF' : start.at[0] >= ' ' && start.at[1] == '\0';
-    if (marked || little) {
-        decoder->converter = iconv_open("UTF-8", little ? "UTF-16LE" : "UTF-16BE");
+    const char *utf16 = str_starts(start, "\xFF\xFE")   ? "UTF-16LE"
+                        : str_starts(start, "\xFE\xFF") ? "UTF-16BE"
+                                                        : NULL;
+    if (utf16) {
+        decoder->converter = iconv_open("UTF-8", utf16);
         if ((intptr_t)decoder->converter == -1)
             fatal("cannot read UTF-16: %s", strerror(errno));
         decoder->encoding = ENCODING_UTF16;
+    } else if (last || start.length >= 2) {
+        decoder->encoding = ENCODING_UTF8;
     }
-    return marked ? 2 : 0;
 }
 
 static struct str from_utf16(struct decoder *decoder)
@@ -54,6 +56,27 @@ static struct str from_utf16(struct decoder *decoder)
     }
     buffer_drop_front(&decoder->undecoded, decoder->undecoded.length - left);
     return buffer_str(&decoder->converted);
+}
+
+/* Drops every byte order mark, since files that were joined have one each. */
+static struct str without_marks(struct decoder *decoder, struct str text, bool last)
+{
+    const struct str mark = STR("\xEF\xBB\xBF");
+    if (decoder->marked.length == 0 && !memchr(text.at, mark.at[0], text.length))
+        return text;
+    buffer_add(&decoder->marked, text);
+    buffer_truncate(&decoder->unmarked, 0);
+    struct str rest = buffer_str(&decoder->marked);
+    for (const char *found; (found = str_find(rest, mark));) {
+        buffer_add(&decoder->unmarked, str_between(rest.at, found));
+        rest = str_between(found + mark.length, str_end(rest));
+    }
+    size_t held = last ? 0 : MIN(rest.length, mark.length - 1);
+    while (!str_may_start(str_from(rest, rest.length - held), mark))
+        held--;
+    buffer_add(&decoder->unmarked, str_head(rest, rest.length - held));
+    buffer_drop_front(&decoder->marked, decoder->marked.length - held);
+    return buffer_str(&decoder->unmarked);
 }
 
 /* Drops ESC [ ... m and ESC [ ... K, and the ESC ( B of tput. Any other sequence stays as text. */
@@ -107,17 +130,15 @@ struct str decoder_feed(struct decoder *decoder, struct str bytes, bool last)
     if (decoder->encoding == ENCODING_UNKNOWN || decoder->encoding == ENCODING_UTF16)
         buffer_add(&decoder->undecoded, bytes);
     if (decoder->encoding == ENCODING_UNKNOWN) {
-        const struct str start = buffer_str(&decoder->undecoded);
-        if (!last &&
-            (start.length < 2 || may_become(start, "hdrb") || may_become(start, utf8_mark)))
+        choose_encoding(decoder, last);
+        if (decoder->encoding == ENCODING_UNKNOWN)
             return STR("");
-        buffer_drop_front(&decoder->undecoded, choose_encoding(decoder, start));
         bytes = buffer_str(&decoder->undecoded);
     }
     if (decoder->encoding == ENCODING_BINARY)
         return bytes;
-    return without_colours(decoder,
-                           decoder->encoding == ENCODING_UTF16 ? from_utf16(decoder) : bytes, last);
+    const struct str text = decoder->encoding == ENCODING_UTF16 ? from_utf16(decoder) : bytes;
+    return without_colours(decoder, without_marks(decoder, text, last), last);
 }
 
 void decoder_free(struct decoder *decoder)
@@ -126,6 +147,8 @@ void decoder_free(struct decoder *decoder)
         iconv_close(decoder->converter);
     buffer_free(&decoder->undecoded);
     buffer_free(&decoder->converted);
+    buffer_free(&decoder->marked);
+    buffer_free(&decoder->unmarked);
     buffer_free(&decoder->escape);
     buffer_free(&decoder->plain);
     *decoder = (struct decoder){0};

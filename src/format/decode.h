@@ -1,6 +1,6 @@
 /*
- * Undoes what saving and capturing do to text: a byte order mark, UTF-16, and the escape sequences
- * of a coloured log. An eventlog, the one binary format, passes unchanged.
+ * Turns saved or captured text into plain UTF-8: converts UTF-16 that starts with a byte order
+ * mark, and drops such marks and colour codes. An input with a format's signature passes unchanged.
  */
 #ifndef HEAPTOP_FORMAT_DECODE_H
 #define HEAPTOP_FORMAT_DECODE_H
@@ -15,6 +15,8 @@ struct decoder {
     iconv_t converter;
     struct buffer undecoded;
     struct buffer converted;
+    struct buffer marked; /* between calls, what may be the start of a byte order mark */
+    struct buffer unmarked;
     struct buffer escape; /* an unfinished sequence */
     struct buffer plain;
 };

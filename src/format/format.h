@@ -12,6 +12,9 @@ struct format {
     const char *name;
     size_t state_size; /* of the zeroed parser->state */
 
+    /* The first bytes of a binary format, or NULL for text. They prove it, and turn decoding off.
+     */
+    const char *signature;
     /* Whether this line, wherever it stands among other output, proves the format. */
     bool (*claims_line)(struct str line);
     /* The same for any stretch of a line, since JSON need not have line ends. */

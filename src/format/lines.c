@@ -5,19 +5,22 @@ struct str lines_take(struct str *text)
     struct str line = str_cut(text, '\n');
     while (line.length > 0 && line.at[line.length - 1] == '\r')
         line.length--;
-    str_take(&line, "\xEF\xBB\xBF");
     return line;
+}
+
+void lines_fail_length(struct parser *parser, size_t limit)
+{
+    parser->line++;
+    parser_note(parser, NOTE_FAILURE, "the line is longer than the limit of %zu MiB", limit / MIB);
 }
 
 static bool fits(struct parser *parser, size_t length)
 {
     const size_t limit =
         parser->format->longest_line ? parser->format->longest_line : MAX_LINE_BYTES;
-    if (length <= limit)
-        return true;
-    parser->line++;
-    parser_note(parser, NOTE_FAILURE, "the line is longer than the limit of %zu MiB", limit / MIB);
-    return false;
+    if (length > limit)
+        lines_fail_length(parser, limit);
+    return length <= limit;
 }
 
 static void deliver(struct parser *parser, struct str *text)

@@ -12,7 +12,9 @@ struct line_splitter {
 void lines_feed(struct line_splitter *splitter, struct parser *parser, struct str bytes);
 /* Delivers a last line that has no newline. */
 void lines_finish(struct line_splitter *splitter, struct parser *parser);
-/* Takes a line off some text, without its CR or a byte order mark left by joining files. */
+/* Fails the parser, since its next line has more than `limit` bytes. */
+void lines_fail_length(struct parser *parser, size_t limit);
+/* Takes a line off some text, without its LF or CRLF. */
 struct str lines_take(struct str *text);
 
 #endif

@@ -58,7 +58,7 @@ struct reader *reader_new(const struct reader_options *options, struct sink *sin
         if (strcmp(options->customs[i].name, options->format) == 0)
             reader->forced = (struct choice){&custom_line_format, &options->customs[i]};
     }
-    if (reader->forced.format == &eventlog_format)
+    if (reader->forced.format && reader->forced.format->signature)
         reader->decoder.encoding = ENCODING_BINARY;
     return reader;
 }
@@ -102,6 +102,11 @@ static void deliver(struct reader *reader, struct str bytes, double time)
         parser->format->feed(parser, bytes);
     else
         lines_feed(&reader->splitter, parser, bytes);
+}
+
+static bool looks_binary(struct str bytes)
+{
+    return memchr(bytes.at, '\0', bytes.length) != NULL;
 }
 
 /* Up to the last whole line, unless the input has ended. */
@@ -152,7 +157,8 @@ static struct choice claimant(const struct reader *reader, struct str text, bool
     }
     for (const struct format *const *each = formats; *each; each++) {
         const struct format *format = *each;
-        if ((is_whole_line && format->claims_line && format->claims_line(text)) ||
+        if ((format->signature && str_starts(text, format->signature)) ||
+            (is_whole_line && format->claims_line && format->claims_line(text)) ||
             (format->claims_fragment && format->claims_fragment(text)))
             return (struct choice){format, NULL};
     }
@@ -189,7 +195,7 @@ static void guess(struct reader *reader, bool ended)
         start_parser(reader, reader->forced, true, ended);
         return;
     }
-    if (format_foreign(start) || memchr(start.at, '\0', start.length))
+    if (format_foreign(start) || looks_binary(start))
         return;
     for (const struct format *const *format = formats; *format; format++) {
         if ((*format)->resembles && (*format)->resembles(start)) {
@@ -217,7 +223,7 @@ static void fail_unrecognised(struct reader *reader)
         buffer_printf(&text,
                       "it seems to be %s in no format that heaptop reads; see "
                       "heaptop-formats(7), or name the format with --format",
-                      memchr(start.at, '\0', start.length) ? "binary data" : "text");
+                      looks_binary(start) ? "binary data" : "text");
     TELL(parser, add_note, NOTE_FAILURE, buffer_text(&text));
     parser->failed = true;
     buffer_free(&text);
@@ -230,13 +236,10 @@ static void drop_head(struct reader *reader)
     const struct str lines = str_head(buffer_str(&reader->head), reader->probed);
     reader->dropped += lines.length;
     const struct str start = str_head(buffer_str(&reader->head), GUESS_BYTES);
-    if (reader->dropped > MAX_UNRECOGNISED_BYTES || format_foreign(start) ||
-        memchr(start.at, '\0', start.length)) {
+    if (reader->dropped > MAX_UNRECOGNISED_BYTES || format_foreign(start) || looks_binary(start)) {
         fail_unrecognised(reader);
     } else if (reader->head.length - lines.length > MAX_LINE_BYTES) {
-        parser->line++;
-        parser_note(parser, NOTE_FAILURE, "the line is longer than the limit of %d MiB",
-                    MAX_LINE_BYTES / MIB);
+        lines_fail_length(parser, MAX_LINE_BYTES);
     } else {
         for (struct str rest = lines; rest.length > 0;) {
             parser->line++;
@@ -364,7 +367,7 @@ bool reader_resumes_with(const struct reader *reader, struct str bytes)
         reader->decoder.encoding != ENCODING_UTF8)
         return false;
     bytes = str_head(bytes, GUESS_BYTES);
-    if (memchr(bytes.at, '\0', bytes.length))
+    if (looks_binary(bytes))
         return false;
     while (!reader->forced.format && bytes.length > 0) {
         const struct format *format = claimant(reader, lines_take(&bytes), true).format;

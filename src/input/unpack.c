@@ -179,7 +179,7 @@ void unpacker_give(struct unpacker *unpacker, struct str bytes)
     unpacker->stage = PLAIN;
     for (size_t i = 0; i < COUNT_OF(codecs); i++) {
         const struct str signature = codecs[i].signature;
-        if (str_equal(str_head(start, signature.length), str_head(signature, start.length))) {
+        if (str_may_start(start, signature)) {
             unpacker->codec = &codecs[i];
             unpacker->stage = start.length < signature.length ? SNIFFING : PACKED;
         }

@@ -44,9 +44,11 @@ static const struct column_spec eventlog_columns[EVENTLOG_COLUMNS] = {
     [EVENTLOG_GC_ELAPSED] = {.name = "gc-elapsed", .unit = UNIT_SECONDS, .kind = COLUMN_FLOW},
 };
 
-static bool claims_fragment(struct str fragment)
+static const char signature[] = "hdrbhetb";
+
+static bool starts_header(struct str bytes)
 {
-    return str_starts(fragment, "hdrbhetb");
+    return str_starts(bytes, signature);
 }
 
 static void release_run(struct eventlog *log)
@@ -94,7 +96,7 @@ static size_t read_start(struct parser *parser, struct str bytes)
     struct eventlog *log = parser->state;
     if (bytes.length < 8)
         return 0;
-    if (!claims_fragment(bytes)) {
+    if (!starts_header(bytes)) {
         parser_note(parser, NOTE_FAILURE,
                     "there is no eventlog header, and without it the "
                     "events' sizes are unknown");
@@ -190,7 +192,7 @@ static size_t read_end_or_damage(struct parser *parser, struct str bytes, uint16
     }
     if (str_starts(bytes, "hd") && bytes.length < 8)
         return 0;
-    if (claims_fragment(bytes)) {
+    if (starts_header(bytes)) {
         end_run(parser, false);
         log->stage = AT_START;
         return 0;
@@ -249,7 +251,7 @@ static size_t find_block(struct parser *parser, struct str bytes)
     size_t skipped = 0;
     for (; skipped + BLOCK_MARKER_BYTES + 2 <= bytes.length; skipped++) {
         const struct str rest = str_from(bytes, skipped);
-        if (claims_fragment(rest) || (log->size_after[EVENT_BLOCK] && is_block_marker(log, rest))) {
+        if (starts_header(rest) || (log->size_after[EVENT_BLOCK] && is_block_marker(log, rest))) {
             log->stage = IN_EVENTS;
             log->block_end = 0;
             break;
@@ -263,7 +265,7 @@ static size_t read_after_end(struct parser *parser, struct str bytes)
     struct eventlog *log = parser->state;
     if (bytes.length < 8)
         return 0;
-    if (claims_fragment(bytes))
+    if (starts_header(bytes))
         log->stage = AT_START;
     else
         report_damage(parser, "there are bytes after the end mark");
@@ -318,7 +320,7 @@ static void release(struct parser *parser)
 const struct format eventlog_format = {
     .name = "eventlog",
     .state_size = sizeof(struct eventlog),
-    .claims_fragment = claims_fragment,
+    .signature = signature,
     .feed = feed,
     .settle = settle,
     .lose_place = lose_place,
