@@ -1,7 +1,6 @@
 #include "base/alloc.h"
 
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,9 +47,7 @@ void *xcalloc(size_t count, size_t size)
 
 void *xresize(void *memory, size_t count, size_t size)
 {
-    if (count > SIZE_MAX / size)
-        fatal("out of memory");
-    return must_have(realloc(memory, MAX(count, 1) * size));
+    return must_have(reallocarray(memory, MAX(count, 1), size));
 }
 
 void *xgrow(void *memory, size_t *capacity, size_t needed, size_t size)

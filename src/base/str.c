@@ -46,11 +46,7 @@ const char *str_find(struct str text, struct str needle)
 
 const char *str_find_last(struct str text, char c)
 {
-    for (size_t i = text.length; i-- > 0;) {
-        if (text.at[i] == c)
-            return text.at + i;
-    }
-    return NULL;
+    return memrchr(text.at, c, text.length);
 }
 
 bool str_has(struct str text, const char *needle)

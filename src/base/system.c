@@ -14,9 +14,6 @@
 
 #include "base/bounds.h"
 
-/* heaptop and the shells that start it use far lower numbers, whatever the system allows. */
-enum { HIGHEST_DESCRIPTOR = 1024 };
-
 double clock_now(void)
 {
     struct timespec now;
@@ -39,11 +36,9 @@ const char *temporary_directory(void)
 int temporary_file(void)
 {
     char *path = xformat("%s/heaptop-XXXXXX", temporary_directory());
-    const int fd = mkstemp(path);
-    if (fd >= 0) {
+    const int fd = mkostemp(path, O_CLOEXEC);
+    if (fd >= 0)
         unlink(path);
-        set_close_on_exec(fd);
-    }
     free(path);
     return fd;
 }
@@ -116,10 +111,8 @@ void set_close_on_exec(int fd)
 
 void open_pipe(int ends[2])
 {
-    if (pipe(ends) != 0)
+    if (pipe2(ends, O_CLOEXEC) != 0)
         fatal("cannot make a pipe: %s", strerror(errno));
-    set_close_on_exec(ends[0]);
-    set_close_on_exec(ends[1]);
 }
 
 void close_fd(int *fd)
@@ -134,7 +127,11 @@ static void close_all_but(const int *kept, size_t kept_count)
     const int nothing = open("/dev/null", O_RDWR);
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
         dup2(nothing, fd);
-    for (int fd = STDERR_FILENO + 1; fd < HIGHEST_DESCRIPTOR; fd++) {
+    int highest = STDERR_FILENO;
+    for (size_t i = 0; i < kept_count; i++)
+        highest = MAX(highest, kept[i]);
+    closefrom(highest + 1);
+    for (int fd = STDERR_FILENO + 1; fd < highest; fd++) {
         bool keep = false;
         for (size_t i = 0; i < kept_count; i++)
             keep = keep || kept[i] == fd;

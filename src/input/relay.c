@@ -156,12 +156,8 @@ static void turn(struct relay *relay)
 int relay_start(const struct relay_setup *setup)
 {
     int sockets[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, sockets) != 0)
         fatal("cannot make a socket pair: %s", strerror(errno));
-    for (size_t i = 0; i < COUNT_OF(sockets); i++) {
-        set_close_on_exec(sockets[i]);
-        set_nonblocking(sockets[i]);
-    }
 
     const int kept[] = {sockets[1], setup->input, setup->record, setup->lock.fd};
     if (!fork_helper("heap-relay", kept, COUNT_OF(kept))) {

@@ -5,10 +5,6 @@
 
 #include "base/system.h"
 
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
-
 bool same_file(const struct stat *a, const struct stat *b)
 {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
