@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_PATTERN_BYTES = 1024, MAX_EXPANSION = 8192 };
+_Static_assert(MAX_PATTERN_REPEAT == 255 && MAX_PATTERN_BYTES == 1024, "messages name them");
 
 /* regcomp copies what a bound repeats, so bounds multiply; back-references can take forever. */
 static const char *hazard_in(const char *source)
@@ -19,11 +19,11 @@ static const char *hazard_in(const char *source)
             const unsigned long low = strtoul(at + 1, &end, 10);
             const unsigned long high = *end == ',' ? strtoul(end + 1, NULL, 10) : low;
             if (at > source && strchr(")+*?}", at[-1]))
-                copies *= CLAMP(MAX(low, high), 1, (unsigned long)MAX_EXPANSION);
-            if (MAX(low, high) > 255)
+                copies *= CLAMP(MAX(low, high), 1, (unsigned long)MAX_PATTERN_EXPANSION);
+            if (MAX(low, high) > MAX_PATTERN_REPEAT)
                 return "a repeat count is above 255";
         }
-        if (copies > 1 && copies * strlen(source) > MAX_EXPANSION)
+        if (copies > 1 && copies * strlen(source) > MAX_PATTERN_EXPANSION)
             return "it nests too many repeats";
     }
     return strlen(source) > MAX_PATTERN_BYTES ? "it is longer than 1024 bytes" : NULL;

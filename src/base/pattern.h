@@ -4,6 +4,7 @@
 
 #include <regex.h>
 
+#include "base/bounds.h"
 #include "base/buffer.h"
 
 /* A zeroed pattern is unset. */
@@ -18,7 +19,5 @@ bool pattern_compile(struct pattern *pattern, struct str source, int flags, stru
 bool pattern_match(const struct pattern *pattern, struct str text, struct str *groups,
                    size_t group_count);
 void pattern_free(struct pattern *pattern);
-
-enum { MAX_PATTERN_GROUPS = 32 };
 
 #endif

@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
-/* yajl scans an unfinished string again with every slice, so a huge one would take hours. */
-enum { LONGEST_FLAT_STRETCH = 64 * MIB, KEPT_LINE_BYTES = KIB, DEEPEST_JSON = 10000 };
-/* For the same reason, slices are no longer cut at braces within a stretch of this length. */
-enum { LONGEST_CUT_STRETCH = KIB };
+enum {
+    KEPT_LINE_BYTES = KIB,
+    /* yajl scans an unfinished string again with every slice, so a longer value is not split. */
+    LONGEST_SPLIT_VALUE = KIB,
+};
 
 static void *allocate(void *context, size_t size)
 {
@@ -53,9 +54,9 @@ static void start_parsing(struct json_stream *stream, bool with_lead_in)
 int json_stream_open(struct json_stream *stream)
 {
     stream->quiet_bytes = 0;
-    if (++stream->depth > DEEPEST_JSON)
+    if (++stream->depth > MAX_JSON_DEPTH)
         parser_note(stream->parser, NOTE_FAILURE, "the JSON is nested deeper than the limit of %d",
-                    DEEPEST_JSON);
+                    MAX_JSON_DEPTH);
     return !stream->parser->failed;
 }
 
@@ -120,9 +121,9 @@ static size_t parse_more(struct json_stream *stream, struct str bytes)
     const yajl_status status = parse(stream, bytes);
     if (status == yajl_status_ok) {
         stream->quiet_bytes += bytes.length;
-        if (stream->quiet_bytes > LONGEST_FLAT_STRETCH)
+        if (stream->quiet_bytes > MAX_JSON_VALUE_BYTES)
             parser_note(parser, NOTE_FAILURE, "a JSON value is longer than the limit of %d MiB",
-                        LONGEST_FLAT_STRETCH / MIB);
+                        MAX_JSON_VALUE_BYTES / MIB);
         return bytes.length;
     }
 
@@ -148,7 +149,7 @@ static size_t parse_records(struct json_stream *stream, struct str bytes)
     if (taken > 0)
         return taken;
 
-    const bool may_cut = stream->take_records && stream->quiet_bytes < LONGEST_CUT_STRETCH;
+    const bool may_cut = stream->take_records && stream->quiet_bytes < LONGEST_SPLIT_VALUE;
     const char *brace = may_cut ? memchr(bytes.at, '}', bytes.length) : NULL;
     const size_t used = parse_more(stream, brace ? str_between(bytes.at, brace + 1) : bytes);
     stream->is_after_record = stream->is_after_record && brace && stream->stage == JSON_PARSING;

@@ -76,6 +76,8 @@ static void gzip_close(void *state)
 }
 
 #ifdef HAVE_LZMA
+_Static_assert(MAX_UNPACK_MEMORY == 256 * MIB, "a message names it");
+
 static void *xz_open(void)
 {
     lzma_stream *stream = xcalloc(1, sizeof *stream);

@@ -305,6 +305,6 @@ const struct format lean_format = {
     .lose_place = finish,
     .finish = finish,
     .release = release,
-    .longest_line = 128 * (size_t)MIB, /* lean --json puts a whole tree on one line */
+    .longest_line = MAX_LEAN_LINE_BYTES,
     .mixes_output = true,
 };

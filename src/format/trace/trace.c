@@ -60,9 +60,9 @@ static struct str value_of(const struct trace *trace, enum trace_key key)
 static struct extent keep(struct parser *parser, struct str text)
 {
     struct trace *trace = parser->state;
-    if (trace->text.length + text.length > MAX_NAME_BYTES) {
+    if (trace->text.length + text.length > MAX_TRACE_EVENT_BYTES) {
         parser_note(parser, NOTE_FAILURE, "an event is longer than the limit of %d MiB",
-                    MAX_NAME_BYTES / MIB);
+                    MAX_TRACE_EVENT_BYTES / MIB);
         return (struct extent){0};
     }
     const struct extent extent = {(uint32_t)trace->text.length, (uint32_t)text.length};
