@@ -166,6 +166,7 @@ library_sources = \
 	src/format/memory/memlog.c \
 	src/format/parser.c src/format/parser.h \
 	src/format/reader.c src/format/reader.h \
+	src/format/resend.h \
 	src/format/sample.c src/format/sample.h \
 	src/format/sink.h \
 	src/format/table/columns.c \

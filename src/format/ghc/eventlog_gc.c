@@ -8,8 +8,9 @@
 #include "base/sorter.h"
 #include "format/ghc/eventlog.h"
 #include "format/ghc/rate.h"
+#include "format/resend.h"
 
-enum { CAPABILITIES = 1 << 16, ALWAYS_RESENT_POINTS = 20000 };
+enum { CAPABILITIES = 1 << 16 };
 
 struct point {
     uint64_t time;
@@ -145,11 +146,8 @@ void gc_columns_settle(struct gc_columns *gc, struct parser *parser, bool last)
 {
     for (size_t i = 0; i < EVENTLOG_COLUMNS; i++) {
         struct track *track = &gc->tracks[i];
-        /* Waiting for a quarter more points keeps the work of all resending linear. */
         const uint64_t count = track->points.count;
-        const bool is_due = last || count < ALWAYS_RESENT_POINTS ||
-                            count - track->count_when_resent > track->count_when_resent / 4;
-        if (track->is_shuffled && is_due) {
+        if (track->is_shuffled && (last || resend_is_due(count, track->count_when_resent))) {
             TELL(parser, clear_column, i);
             track->window = (struct rate_window){0};
             track->collecting = 0;

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "base/sorter.h"
+#include "format/resend.h"
 
-enum { ALWAYS_RESENT_EVENTS = 20000, SEARCHED_FRAMES = 64 };
+enum { SEARCHED_FRAMES = 64 };
 
 struct thread {
     struct trace_event *open; /* begins; or, when nesting sorted spans, the spans */
@@ -357,12 +358,9 @@ static size_t resend(struct nesting *nesting)
     return open;
 }
 
-/* Waiting for a quarter more events keeps the work of all resending linear. */
 void nesting_settle(struct nesting *nesting)
 {
-    const uint64_t fresh = nesting->count - nesting->count_when_resent;
-    if (nesting->is_shuffled && fresh > 0 &&
-        (nesting->count < ALWAYS_RESENT_EVENTS || fresh > nesting->count_when_resent / 4))
+    if (nesting->is_shuffled && resend_is_due(nesting->count, nesting->count_when_resent))
         resend(nesting);
 }
 
