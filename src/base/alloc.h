@@ -1,4 +1,4 @@
-/* Allocation that never returns NULL, and the one way out when heaptop cannot go on. */
+/* Allocation that never returns NULL, and the exit on a fatal error. */
 #ifndef HEAPTOP_BASE_ALLOC_H
 #define HEAPTOP_BASE_ALLOC_H
 
@@ -30,7 +30,7 @@ void *xresize(void *memory, size_t count, size_t size) __attribute__((returns_no
 void *xgrow(void *memory, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
-/* For what a library allocated. */
+/* Checks what a library allocated: NULL is fatal. */
 void *must_have(void *memory) __attribute__((returns_nonnull));
 
 /* qsort that accepts NULL for an empty array. */

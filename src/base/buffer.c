@@ -74,7 +74,7 @@ void buffer_free(struct buffer *buffer)
 
 bool fail(struct buffer *error, const char *format, ...)
 {
-    /* Built aside, since an argument may point into the old message. */
+    /* Built in a new buffer, since an argument may point into the old message. */
     struct buffer message = {0};
     va_list arguments;
     va_start(arguments, format);

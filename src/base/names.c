@@ -10,12 +10,12 @@
 #include "base/scan.h"
 
 enum { FIRST_SLOTS = 64, BLOCK_BYTES = 32 * KIB };
-/* A table of fewer slots is kept nearly empty: it fits a cache anyway, and collisions cost time. */
+/* A smaller table has a low load factor, to avoid collisions; it fits the cache anyway. */
 enum { SPARSE_SLOTS = 8192 };
 
 struct name_slot {
     uint32_t hash;
-    uint32_t id_after; /* the id plus one, so that zero is a free slot */
+    uint32_t id_plus_one; /* zero in a free slot */
 };
 
 struct name_block {
@@ -41,8 +41,8 @@ static inline struct name_slot *slot_for(const struct names *names, struct str t
     const size_t mask = names->slot_count - 1;
     for (size_t i = hash & mask;; i = (i + 1) & mask) {
         struct name_slot *slot = &names->slots[i];
-        if (slot->id_after == 0 ||
-            (slot->hash == hash && is_named(names, slot->id_after - 1, text)))
+        if (slot->id_plus_one == 0 ||
+            (slot->hash == hash && is_named(names, slot->id_plus_one - 1, text)))
             return slot;
     }
 }
@@ -52,10 +52,10 @@ static void grow_slots(struct names *names)
     const size_t count = names->slot_count ? 2 * names->slot_count : FIRST_SLOTS;
     struct name_slot *slots = xcalloc(count, sizeof *slots);
     for (size_t old = 0; old < names->slot_count; old++) {
-        if (names->slots[old].id_after == 0)
+        if (names->slots[old].id_plus_one == 0)
             continue;
         size_t i = names->slots[old].hash & (count - 1);
-        while (slots[i].id_after != 0)
+        while (slots[i].id_plus_one != 0)
             i = (i + 1) & (count - 1);
         slots[i] = names->slots[old];
     }
@@ -86,10 +86,10 @@ name_id names_find(const struct names *names, struct str text)
 {
     if (names->count == 0)
         return NO_NAME;
-    return slot_for(names, text, (uint32_t)hash_bytes(text))->id_after - 1;
+    return slot_for(names, text, (uint32_t)hash_bytes(text))->id_plus_one - 1;
 }
 
-/* Each pass asks for the memory that the next one reads. */
+/* Each pass prefetches what the next one reads. */
 void names_find_batch(const struct names *names, const struct str *texts, size_t count,
                       name_id *ids)
 {
@@ -106,9 +106,9 @@ void names_find_batch(const struct names *names, const struct str *texts, size_t
     }
     for (size_t i = 0; i < count; i++) {
         size_t slot = hashes[i] & mask;
-        while (names->slots[slot].hash != hashes[i] && names->slots[slot].id_after != 0)
+        while (names->slots[slot].hash != hashes[i] && names->slots[slot].id_plus_one != 0)
             slot = (slot + 1) & mask;
-        ids[i] = names->slots[slot].id_after - 1;
+        ids[i] = names->slots[slot].id_plus_one - 1;
         if (ids[i] != NO_NAME)
             __builtin_prefetch(&names->texts[ids[i]]);
     }
@@ -130,12 +130,12 @@ name_id names_intern(struct names *names, struct str text)
         grow_slots(names);
     const uint32_t hash = (uint32_t)hash_bytes(text);
     struct name_slot *slot = slot_for(names, text, hash);
-    if (slot->id_after == 0) {
+    if (slot->id_plus_one == 0) {
         RESERVE(names->texts, names->capacity, names->count + 1);
         names->texts[names->count++] = store(names, text);
         *slot = (struct name_slot){hash, (uint32_t)names->count};
     }
-    return slot->id_after - 1;
+    return slot->id_plus_one - 1;
 }
 
 void names_rename(struct names *names, name_id id, struct str text)

@@ -28,7 +28,7 @@ static inline struct str names_text(const struct names *names, name_id id)
 }
 
 name_id names_find(const struct names *names, struct str text);
-/* The same for up to NAME_BATCH texts, whose waits for memory then overlap. */
+/* The same for up to NAME_BATCH texts, whose cache misses then overlap. */
 void names_find_batch(const struct names *names, const struct str *texts, size_t count,
                       name_id *ids);
 name_id names_intern(struct names *names, struct str text);

@@ -4,8 +4,8 @@
 
 _Static_assert(MAX_PATTERN_REPEAT == 255 && MAX_PATTERN_BYTES == 1024, "messages name them");
 
-/* regcomp copies what a bound repeats, so bounds multiply; back-references can take forever. */
-static const char *hazard_in(const char *source)
+/* regcomp expands repeats, so nested ones multiply; back-references take exponential time. */
+static const char *reason_to_refuse(const char *source)
 {
     size_t copies = 1;
     for (const char *at = source; *at; at++) {
@@ -33,7 +33,7 @@ bool pattern_compile(struct pattern *pattern, struct str source, int flags, stru
 {
     struct pattern made = {str_copy(source), xcalloc(1, sizeof *made.compiled)};
     char explanation[128];
-    const char *fault = hazard_in(made.source);
+    const char *fault = reason_to_refuse(made.source);
     const int code = fault ? 0 : regcomp(made.compiled, made.source, REG_EXTENDED | flags);
     if (code != 0) {
         regerror(code, made.compiled, explanation, sizeof explanation);

@@ -53,7 +53,7 @@ static inline const char *scan_until(const char *at, const char *end, char a, ch
 {
     enum { LAST_CONTROL = 0x1F };
 #ifdef __SSE2__
-    /* Two vectors a turn, so that the first turn nearly always finds the end of a name. */
+    /* Two vectors an iteration, so that one iteration nearly always finds the end of a name. */
     for (; end - at >= 32; at += 32) {
         const uint32_t marks =
             scan_marks(at, a, b, LAST_CONTROL) | scan_marks(at + 16, a, b, LAST_CONTROL) << 16;
@@ -102,7 +102,7 @@ static inline bool scan_same(const char *a, const char *b, size_t length)
             scan_difference(a, b, last)) == 0;
 }
 
-/* The number that eight digit values spell, the first one lowest. */
+/* The value of eight decimal digits, one in each byte, with the first in the lowest byte. */
 static inline uint64_t scan_join_digits(uint64_t digits)
 {
     digits = (digits * 10 + (digits >> 8)) & UINT64_C(0x00FF00FF00FF00FF);

@@ -6,9 +6,8 @@
 
 enum { BATCH_RECORDS = 1 << 16 };
 
-/* One sorted batch being merged. The last one is read from memory, the others from the spill log.
- */
-struct strand {
+/* A position in one sorted batch. The last batch is in memory, the others in the spill log. */
+struct cursor {
     struct spill_reader reader;
     const char *in_memory;
     size_t left;
@@ -39,28 +38,28 @@ void sorter_add(struct sorter *sorter, const void *record)
     sorter->count++;
 }
 
-static bool advance(struct strand *strand, size_t size)
+static bool advance(struct cursor *cursor, size_t size)
 {
-    if (strand->left == 0)
+    if (cursor->left == 0)
         return false;
-    strand->left--;
-    if (strand->in_memory) {
-        memcpy(strand->record, strand->in_memory, size);
-        strand->in_memory += size;
+    cursor->left--;
+    if (cursor->in_memory) {
+        memcpy(cursor->record, cursor->in_memory, size);
+        cursor->in_memory += size;
     } else {
-        spill_read(&strand->reader, strand->record, size);
+        spill_read(&cursor->reader, cursor->record, size);
     }
     return true;
 }
 
-static void sift_down(const struct sorter *sorter, struct strand *heap, size_t count, size_t at)
+static void sift_down(const struct sorter *sorter, struct cursor *heap, size_t count, size_t at)
 {
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
         if (child + 1 < count && sorter->compare(heap[child + 1].record, heap[child].record) < 0)
             child++;
         if (sorter->compare(heap[at].record, heap[child].record) <= 0)
             return;
-        const struct strand parent = heap[at];
+        const struct cursor parent = heap[at];
         heap[at] = heap[child];
         heap[child] = parent;
     }
@@ -76,11 +75,11 @@ void sorter_visit(struct sorter *sorter, void (*visit)(void *context, const void
 
     const size_t size = sorter->record_size;
     size_t count = (size_t)((sorter->count - sorter->batch_count) / BATCH_RECORDS) + 1;
-    struct strand *heap = xcalloc(count, sizeof *heap);
+    struct cursor *heap = xcalloc(count, sizeof *heap);
     char *records = xcalloc(count, size);
     for (size_t i = 0; i < count; i++) {
         const bool last = i + 1 == count;
-        heap[i] = (struct strand){
+        heap[i] = (struct cursor){
             .reader = spill_reader_at(&sorter->spill, (uint64_t)i * BATCH_RECORDS * size),
             .in_memory = last ? sorter->batch : NULL,
             .left = last ? sorter->batch_count : BATCH_RECORDS,

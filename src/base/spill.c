@@ -9,19 +9,19 @@
 
 enum { TAIL_BYTES = 256 * KIB, WINDOW_BYTES = 16 * KIB };
 
-static void file_tail(struct spill_log *spill)
+static void flush_tail(struct spill_log *spill)
 {
     if (!spill->error) {
-        const int fd = spill->filed > 0 ? spill->fd : temporary_file();
+        const int fd = spill->file_length > 0 ? spill->fd : temporary_file();
         if (fd >= 0 && write_all(fd, (struct str){(const char *)spill->tail, spill->tail_length})) {
             spill->fd = fd;
-            spill->filed += spill->tail_length;
+            spill->file_length += spill->tail_length;
         } else {
             spill->error = errno;
-            /* The disk may be full, and the watched program may need it. */
+            /* Frees the space: the disk may be full, and the watched program may need it. */
             if (fd >= 0)
                 close(fd);
-            spill->filed = 0;
+            spill->file_length = 0;
         }
     }
     spill->tail_length = 0;
@@ -30,7 +30,7 @@ static void file_tail(struct spill_log *spill)
 void spill_make_room(struct spill_log *spill, size_t length)
 {
     if (spill->tail_length > 0 && spill->tail_length + length > TAIL_BYTES)
-        file_tail(spill);
+        flush_tail(spill);
     RESERVE(spill->tail, spill->tail_capacity, spill->tail_length + length);
 }
 
@@ -47,7 +47,7 @@ void spill_write(struct spill_log *spill, const void *bytes, size_t length)
 
 void spill_free(struct spill_log *spill)
 {
-    if (spill->filed > 0)
+    if (spill->file_length > 0)
         close(spill->fd);
     free(spill->tail);
     *spill = (struct spill_log){0};
@@ -73,11 +73,11 @@ bool spill_reader_refill(struct spill_reader *reader)
     if (!reader->window)
         reader->window = xresize(NULL, WINDOW_BYTES, 1);
 
-    const bool in_file = reader->offset < spill->filed;
-    const uint64_t left = (in_file ? spill->filed : spill_length(spill)) - reader->offset;
+    const bool in_file = reader->offset < spill->file_length;
+    const uint64_t left = (in_file ? spill->file_length : spill_length(spill)) - reader->offset;
     reader->length = (size_t)MIN(left, (uint64_t)WINDOW_BYTES);
     if (!in_file)
-        memcpy(reader->window, spill->tail + (reader->offset - spill->filed), reader->length);
+        memcpy(reader->window, spill->tail + (reader->offset - spill->file_length), reader->length);
     else if (!read_all_at(spill->fd, reader->window, reader->length, reader->offset))
         fatal("cannot read back a temporary file: %s", strerror(errno));
     reader->offset += reader->length;

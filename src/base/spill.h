@@ -15,8 +15,8 @@ struct spill_log {
     unsigned char *tail; /* what is not in the file yet */
     size_t tail_length;
     size_t tail_capacity;
-    uint64_t filed;
-    int fd;    /* open once filed is not zero */
+    uint64_t file_length;
+    int fd;    /* open once file_length is not zero */
     int error; /* the errno of a failed write, after which the log is useless */
 };
 
@@ -36,7 +36,7 @@ void spill_require_whole(const struct spill_log *spill);
 
 static inline uint64_t spill_length(const struct spill_log *spill)
 {
-    return spill->filed + spill->tail_length;
+    return spill->file_length + spill->tail_length;
 }
 
 /* Small magnitudes take few bytes. */

@@ -165,7 +165,7 @@ bool fork_helper(const char *name, const int *kept, size_t kept_count)
     signal(SIGTERM, SIG_DFL);
     close_all_but(kept, kept_count);
 #ifdef __linux__
-    /* Under another name, `killall heaptop` spares it. */
+    /* It has its own name so that `killall heaptop` does not end it. */
     prctl(PR_SET_NAME, name);
 #else
     (void)name;

@@ -16,7 +16,7 @@ bool utf8_use_locale(void);
 
 /* Takes one character from non-empty text. A broken sequence gives one U+FFFD. */
 uint32_t utf8_next(struct str *text);
-/* The same, but white space becomes a blank, and whatever could steer a terminal U+FFFD. */
+/* The same, but white space becomes a blank, and a control or bidirectional character U+FFFD. */
 uint32_t utf8_next_safe(struct str *text);
 /* A surrogate gives U+FFFD. */
 void utf8_add(struct buffer *out, uint32_t character);

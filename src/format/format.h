@@ -1,4 +1,4 @@
-/* What it takes to be a format, and the list of them. */
+/* The interface of a format, and the list of formats. */
 #ifndef HEAPTOP_FORMAT_FORMAT_H
 #define HEAPTOP_FORMAT_FORMAT_H
 
@@ -33,9 +33,9 @@ struct format {
     const char *(*many_lines)(struct parser *parser, const char *at, const char *end);
     /* Any slice of the bytes, for a format that is not made of lines. */
     void (*feed)(struct parser *parser, struct str bytes);
-    /* The input is quiet: show whatever was held back for order's sake. */
-    void (*settle)(struct parser *parser);
-    /* Bytes are missing before the next ones. */
+    /* The input is idle: send whatever was held back because it is out of order. */
+    void (*flush)(struct parser *parser);
+    /* Bytes were dropped before the next ones: skip to the next whole record. */
     void (*lose_place)(struct parser *parser);
     void (*finish)(struct parser *parser);
     void (*release)(struct parser *parser);

@@ -39,21 +39,21 @@ static yajl_status parse(struct json_stream *stream, struct str bytes)
     return yajl_parse(stream->handle, (const unsigned char *)bytes.at, bytes.length);
 }
 
-static void start_parsing(struct json_stream *stream, bool with_lead_in)
+static void start_parsing(struct json_stream *stream, bool with_prefix)
 {
     yajl_alloc_funcs memory = {allocate, reallocate, deallocate, NULL};
     stream->handle = yajl_alloc(stream->callbacks, &memory, stream->parser);
     yajl_config(stream->handle, yajl_dont_validate_strings, 1);
     stream->stage = JSON_PARSING;
-    if (with_lead_in)
-        parse(stream, str_of(stream->lead_in));
+    if (with_prefix)
+        parse(stream, str_of(stream->prefix));
     parse(stream, buffer_str(&stream->line));
     buffer_truncate(&stream->line, 0);
 }
 
 int json_stream_open(struct json_stream *stream)
 {
-    stream->quiet_bytes = 0;
+    stream->value_bytes = 0;
     if (++stream->depth > MAX_JSON_DEPTH)
         parser_note(stream->parser, NOTE_FAILURE, "the JSON is nested deeper than the limit of %d",
                     MAX_JSON_DEPTH);
@@ -63,7 +63,7 @@ int json_stream_open(struct json_stream *stream)
 /* Stops yajl at the document's end, so that what follows is looked at afresh. */
 int json_stream_close(struct json_stream *stream)
 {
-    stream->quiet_bytes = 0;
+    stream->value_bytes = 0;
     return --stream->depth > 0 && !stream->parser->failed;
 }
 
@@ -88,17 +88,17 @@ static size_t seek(struct json_stream *stream, char next)
 {
     const struct str held = str_trim(buffer_str(&stream->line));
     const bool is_space = is_blank(next) || next == '\r' || next == '\n';
-    if (is_space || (held.length == 0 && stream->lead_in && next == ','))
+    if (is_space || (held.length == 0 && stream->prefix && next == ','))
         return 1;
     if (held.length == 0 && (next == '{' || next == '[')) {
         buffer_add_char(&stream->line, next);
         return 1;
     }
     if (str_is(held, "{") && next == '"')
-        start_parsing(stream, stream->lead_in != NULL);
+        start_parsing(stream, stream->prefix != NULL);
     else if (str_is(held, "[") && (next == '{' || next == ']'))
         start_parsing(stream, false);
-    else if (held.length == 0 && next == ']' && stream->lead_in)
+    else if (held.length == 0 && next == ']' && stream->prefix)
         start_parsing(stream, true);
     else
         stream->stage = JSON_SKIPPING;
@@ -120,21 +120,21 @@ static size_t parse_more(struct json_stream *stream, struct str bytes)
     struct parser *parser = stream->parser;
     const yajl_status status = parse(stream, bytes);
     if (status == yajl_status_ok) {
-        stream->quiet_bytes += bytes.length;
-        if (stream->quiet_bytes > MAX_JSON_VALUE_BYTES)
+        stream->value_bytes += bytes.length;
+        if (stream->value_bytes > MAX_JSON_VALUE_BYTES)
             parser_note(parser, NOTE_FAILURE, "a JSON value is longer than the limit of %d MiB",
                         MAX_JSON_VALUE_BYTES / MIB);
         return bytes.length;
     }
 
     size_t used = MIN(yajl_get_bytes_consumed(stream->handle), bytes.length);
-    stream->lead_in = NULL;
+    stream->prefix = NULL;
     stream->stage = JSON_SEEKING;
     if (status == yajl_status_error) {
-        /* The fault's own byte may be the newline, or the start of somebody else's line. */
+        /* The fault's own byte may be the newline, or the start of another program's line. */
         used -= used > 0;
         parser->offset = stream->offset + used;
-        stream->lead_in = stream->restart(parser);
+        stream->prefix = stream->restart(parser);
         stream->stage = JSON_SKIPPING;
     }
     stop_parsing(stream);
@@ -149,7 +149,7 @@ static size_t parse_records(struct json_stream *stream, struct str bytes)
     if (taken > 0)
         return taken;
 
-    const bool may_cut = stream->take_records && stream->quiet_bytes < LONGEST_SPLIT_VALUE;
+    const bool may_cut = stream->take_records && stream->value_bytes < LONGEST_SPLIT_VALUE;
     const char *brace = may_cut ? memchr(bytes.at, '}', bytes.length) : NULL;
     const size_t used = parse_more(stream, brace ? str_between(bytes.at, brace + 1) : bytes);
     stream->is_after_record = stream->is_after_record && brace && stream->stage == JSON_PARSING;
@@ -173,7 +173,7 @@ bool json_stream_finish(struct json_stream *stream)
     stream->parser->offset = stream->offset;
     if (stream->stage == JSON_SKIPPING)
         end_skipped_line(stream);
-    return stream->stage != JSON_PARSING && !stream->lead_in;
+    return stream->stage != JSON_PARSING && !stream->prefix;
 }
 
 void json_stream_free(struct json_stream *stream)

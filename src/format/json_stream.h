@@ -1,4 +1,4 @@
-/* Feeds slices of JSON to yajl, and finds the way past a build tool's lines and past damage. */
+/* Feeds slices of JSON to yajl, and resynchronises after a build tool's lines and after damage. */
 #ifndef HEAPTOP_FORMAT_JSON_STREAM_H
 #define HEAPTOP_FORMAT_JSON_STREAM_H
 
@@ -21,11 +21,11 @@ struct json_stream {
     enum { JSON_SEEKING, JSON_SKIPPING, JSON_PARSING } stage;
     yajl_handle handle;
     struct buffer line; /* while seeking or skipping: the start of the present one */
-    const char *lead_in;
+    const char *prefix;
     bool is_after_record;
     size_t depth;
     uint64_t offset;
-    uint64_t quiet_bytes; /* since the depth last changed */
+    uint64_t value_bytes; /* since the depth last changed */
 };
 
 void json_stream_feed(struct json_stream *stream, struct str bytes);

@@ -149,7 +149,8 @@ static void start_parser(struct reader *reader, struct choice choice, bool certa
         forget_head(reader);
 }
 
-static struct choice claimant(const struct reader *reader, struct str text, bool is_whole_line)
+static struct choice claiming_format(const struct reader *reader, struct str text,
+                                     bool is_whole_line)
 {
     for (size_t i = 0; is_whole_line && i < reader->options.custom_count; i++) {
         if (pattern_match(&reader->options.customs[i].pattern, text, NULL, 0))
@@ -174,15 +175,15 @@ static struct choice find_claim(struct reader *reader, size_t fresh, bool ended)
                             : newline ? newline + 1
                                       : head.at + reader->probed;
     for (struct str rest = str_between(head.at + reader->probed, whole_end); rest.length > 0;) {
-        const struct choice choice = claimant(reader, lines_take(&rest), true);
+        const struct choice choice = claiming_format(reader, lines_take(&rest), true);
         if (choice.format)
             return choice;
     }
     reader->probed = (size_t)(whole_end - head.at);
     const struct str open_line = str_from(head, reader->probed);
     const size_t unseen = fresh + FRAGMENT_OVERLAP;
-    return claimant(reader, str_from(open_line, open_line.length - MIN(open_line.length, unseen)),
-                    false);
+    return claiming_format(
+        reader, str_from(open_line, open_line.length - MIN(open_line.length, unseen)), false);
 }
 
 static void guess(struct reader *reader, bool ended)
@@ -229,7 +230,7 @@ static void fail_unrecognised(struct reader *reader)
     buffer_free(&text);
 }
 
-/* The head is full and nobody wants it: it is some program's other output, or no profile at all. */
+/* The head is full and no format claims it: it is a program's other output, or no profile. */
 static void drop_head(struct reader *reader)
 {
     struct parser *parser = &reader->parser;
@@ -283,7 +284,7 @@ static void detect(struct reader *reader, struct str text, double now, bool ende
     if (!choice.format)
         choice = find_claim(reader, fresh, ended);
     else if (choice.format->resembles)
-        choice.format = NULL; /* it wants to see the start as a guess would */
+        choice.format = NULL; /* it starts later, in guess(), with the text that it needs */
 
     if (choice.format && choice.format != reader->parser.format) {
         start_parser(reader, choice, true, ended);
@@ -330,9 +331,9 @@ void reader_settle(struct reader *reader, bool is_live)
         parser->is_live = is_live;
         guess(reader, false);
     }
-    if (parser->names && !parser->failed && parser->format->settle &&
+    if (parser->names && !parser->failed && parser->format->flush &&
         reader->splitter.partial.length == 0)
-        parser->format->settle(parser);
+        parser->format->flush(parser);
 }
 
 void reader_lose_place(struct reader *reader)
@@ -370,7 +371,7 @@ bool reader_resumes_with(const struct reader *reader, struct str bytes)
     if (looks_binary(bytes))
         return false;
     while (!reader->forced.format && bytes.length > 0) {
-        const struct format *format = claimant(reader, lines_take(&bytes), true).format;
+        const struct format *format = claiming_format(reader, lines_take(&bytes), true).format;
         if (format)
             return format == parser->format;
     }

@@ -9,7 +9,7 @@
 
 #include "base/system.h"
 
-/* The byte of the lock file that each locks. A file that is not empty means removes_fifo. */
+/* Each role locks the byte at its offset. A lock file that is not empty means removes_fifo. */
 enum role { VIEWER, RELAY };
 enum { ATTEMPTS = 10 };
 

@@ -14,9 +14,9 @@ enum { CHUNK_BYTES = 128 * KIB, RETRY_MS = 20, LEAVE_MS = 2000 };
 
 /*
  * A writer this far ahead of a viewer that is still reading is copying a file, not running a
- * program. It is held to the viewer's pace, which loses nothing; a stalled viewer holds nobody.
+ * program. It is throttled to the viewer's pace, which loses nothing, unless the viewer stalls.
  */
-static const uint64_t far_ahead_bytes = 256 * (uint64_t)MIB;
+static const uint64_t throttle_bytes = 256 * (uint64_t)MIB;
 static const double stalled_seconds = 0.5;
 
 struct relay {
@@ -26,9 +26,9 @@ struct relay {
     double last_sent;
     bool read_again; /* poll can miss the end of a writer that came while the FIFO was reopened */
     /* Messages that found no room yet. They go out in this order, before any more data. */
-    int owed_record_error;
-    bool owes_gap;
-    bool owes_writer_left;
+    int pending_record_error;
+    bool has_pending_gap;
+    bool has_pending_writer_left;
 };
 
 static bool push(struct relay *relay, enum relay_message message, uint32_t value, struct str body)
@@ -37,30 +37,30 @@ static bool push(struct relay *relay, enum relay_message message, uint32_t value
     return spool_push(&relay->spool, (struct str){(const char *)&header, sizeof header}, body);
 }
 
-static bool pay_owed(struct relay *relay)
+static bool push_pending(struct relay *relay)
 {
-    if (relay->owed_record_error &&
-        !push(relay, RELAY_RECORD_FAILED, (uint32_t)relay->owed_record_error, STR("")))
+    if (relay->pending_record_error &&
+        !push(relay, RELAY_RECORD_FAILED, (uint32_t)relay->pending_record_error, STR("")))
         return false;
-    relay->owed_record_error = 0;
-    if (relay->owes_gap && !push(relay, RELAY_GAP, 0, STR("")))
+    relay->pending_record_error = 0;
+    if (relay->has_pending_gap && !push(relay, RELAY_GAP, 0, STR("")))
         return false;
-    relay->owes_gap = false;
-    if (relay->owes_writer_left && !push(relay, RELAY_WRITER_LEFT, 0, STR("")))
+    relay->has_pending_gap = false;
+    if (relay->has_pending_writer_left && !push(relay, RELAY_WRITER_LEFT, 0, STR("")))
         return false;
-    relay->owes_writer_left = false;
+    relay->has_pending_writer_left = false;
     return true;
 }
 
-static void pass_on(struct relay *relay, struct str bytes)
+static void forward(struct relay *relay, struct str bytes)
 {
     if (relay->setup.record >= 0 && !write_all(relay->setup.record, bytes)) {
-        relay->owed_record_error = errno;
+        relay->pending_record_error = errno;
         close_fd(&relay->setup.record);
     }
     if (relay->viewer >= 0 &&
-        !(pay_owed(relay) && push(relay, RELAY_DATA, (uint32_t)bytes.length, bytes)))
-        relay->owes_gap = true;
+        !(push_pending(relay) && push(relay, RELAY_DATA, (uint32_t)bytes.length, bytes)))
+        relay->has_pending_gap = true;
 }
 
 /* Room for a whole large sample, so that the writer need not wait for the scheduler. */
@@ -80,7 +80,7 @@ static void await_next_writer(struct relay *relay)
     const int next = stays ? open(relay->setup.fifo_path, O_RDONLY | O_NONBLOCK) : -1;
     close(relay->setup.input);
     relay->setup.input = next;
-    relay->owes_writer_left = true;
+    relay->has_pending_writer_left = true;
 }
 
 static void read_input(struct relay *relay)
@@ -89,14 +89,14 @@ static void read_input(struct relay *relay)
     const ssize_t got = read(relay->setup.input, chunk, sizeof chunk);
     relay->read_again = got > 0 && relay->setup.fifo_path;
     if (got > 0)
-        pass_on(relay, (struct str){chunk, (size_t)got});
+        forward(relay, (struct str){chunk, (size_t)got});
     else if (got == 0 || (errno != EAGAIN && errno != EINTR))
         await_next_writer(relay);
 }
 
 static void send_spooled(struct relay *relay)
 {
-    for (struct str bytes; pay_owed(relay), (bytes = spool_peek(&relay->spool)).length > 0;) {
+    for (struct str bytes; push_pending(relay), (bytes = spool_peek(&relay->spool)).length > 0;) {
         const ssize_t sent = write(relay->viewer, bytes.at, bytes.length);
         if (sent <= 0)
             return;
@@ -112,8 +112,8 @@ static void clean_up(const struct relay *relay)
         unlink(relay->setup.fifo_path);
 }
 
-/* The viewer says nothing but goodbye: a byte to cut the writer off, or the end of the socket. */
-static void hear_viewer(struct relay *relay)
+/* The viewer is leaving: it shuts the socket, and first sends a byte if the input must close. */
+static void read_viewer(struct relay *relay)
 {
     char cut_off;
     const ssize_t got = read(relay->viewer, &cut_off, 1);
@@ -133,22 +133,22 @@ static void hear_viewer(struct relay *relay)
         close_fd(&viewer);
 }
 
-static void turn(struct relay *relay)
+static void poll_once(struct relay *relay)
 {
     const uint64_t backlog = spool_length(&relay->spool);
-    const bool holds =
-        backlog > far_ahead_bytes && clock_now() - relay->last_sent < stalled_seconds;
-    const bool reads_now = relay->read_again && !holds && relay->setup.input >= 0;
+    const bool is_throttled =
+        backlog > throttle_bytes && clock_now() - relay->last_sent < stalled_seconds;
+    const bool reads_now = relay->read_again && !is_throttled && relay->setup.input >= 0;
     struct pollfd waits[] = {
-        {.fd = holds ? -1 : relay->setup.input, .events = POLLIN},
+        {.fd = is_throttled ? -1 : relay->setup.input, .events = POLLIN},
         {.fd = relay->viewer, .events = backlog > 0 ? POLLIN | POLLOUT : POLLIN},
     };
-    if (poll(waits, COUNT_OF(waits), reads_now ? 0 : holds ? RETRY_MS : -1) < 0)
+    if (poll(waits, COUNT_OF(waits), reads_now ? 0 : is_throttled ? RETRY_MS : -1) < 0)
         return;
     if (reads_now || waits[0].revents)
         read_input(relay);
     if (waits[1].revents & ~POLLOUT)
-        hear_viewer(relay);
+        read_viewer(relay);
     if (relay->viewer >= 0)
         send_spooled(relay);
 }
@@ -170,7 +170,7 @@ int relay_start(const struct relay_setup *setup)
     enlarge_pipe(setup->input);
     fifo_lock_as_relay(&setup->lock);
     while (relay.viewer >= 0 || relay.setup.input >= 0)
-        turn(&relay);
+        poll_once(&relay);
     clean_up(&relay);
     _exit(0);
 }

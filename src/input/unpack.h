@@ -10,9 +10,9 @@ enum unpack_result { UNPACK_DATA, UNPACK_HUNGRY, UNPACK_DAMAGED, UNPACK_REFUSED 
 
 struct unpacker *unpacker_new(void);
 void unpacker_free(struct unpacker *unpacker);
-/* Only when hungry. The bytes must stay valid until it is hungry again. */
+/* The bytes must stay valid, and no more be given, until unpacker_take has used them up. */
 void unpacker_give(struct unpacker *unpacker, struct str bytes);
-/* Gives a bounded piece, valid until the next call. After damage it stays hungry for good. */
+/* Gives a bounded piece, valid until the next call. After damage it gives no more. */
 enum unpack_result unpacker_take(struct unpacker *unpacker, struct str *bytes,
                                  struct buffer *error);
 /* The name of the compression if its stream is unfinished, else NULL. */

@@ -54,7 +54,7 @@ static void a_spill_log_can_be_read_while_it_grows(void **state)
             assert_int_equal(spill_read_number(&reader), any_number(&expected));
         assert_int_equal(expected.state, written.state);
     }
-    assert_true(spill.filed > 0);
+    assert_true(spill.file_length > 0);
     spill_reader_free(&reader);
     spill_free(&spill);
 }

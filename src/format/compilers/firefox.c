@@ -1,6 +1,6 @@
 /*
  * Lean's trace.profiler.output, a Firefox Profiler file. Each thread is a set of parallel arrays
- * with the strings last, so a thread is gathered whole and then played as enters and leaves.
+ * with the strings last, so a thread is gathered whole and then sent as enters and leaves.
  */
 #include <stdlib.h>
 
@@ -77,7 +77,7 @@ static int64_t stack_name(const struct firefox *firefox, int64_t stack)
 }
 
 /* Leaves the stack's ancestry in `wanted`, innermost first. A parent comes before its children. */
-static bool trace_back(struct parser *parser, int64_t stack)
+static bool unwind(struct parser *parser, int64_t stack)
 {
     struct firefox *firefox = parser->state;
     firefox->wanted.count = 0;
@@ -121,7 +121,7 @@ static void leave_all(struct parser *parser, int64_t time)
 }
 
 /* A sample's weight is the time that its stack spent up to the sample's own time. */
-static void play_samples(struct parser *parser, struct spill_reader readers[3])
+static void send_samples(struct parser *parser, struct spill_reader readers[3])
 {
     struct firefox *firefox = parser->state;
     int64_t now = -INT64_MAX;
@@ -140,7 +140,7 @@ static void play_samples(struct parser *parser, struct spill_reader readers[3])
             leave_all(parser, now);
             now = start;
         }
-        if (trace_back(parser, stack)) {
+        if (unwind(parser, stack)) {
             move_to_wanted(parser, now);
             now = add_saturating(now, weight);
         }
@@ -169,7 +169,7 @@ static void end_thread(struct parser *parser)
         parser_note(parser, NOTE_FAILURE,
                     "the samples have no weights, so this Firefox profile "
                     "is not from Lean's trace.profiler.output");
-    play_samples(parser, readers);
+    send_samples(parser, readers);
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         spill_reader_free(&readers[i]);
     forget_thread(firefox);
@@ -202,7 +202,7 @@ static int on_key(void *context, const unsigned char *bytes, size_t length)
 
 static int add_item(struct firefox *firefox, int64_t item)
 {
-    firefox->stream.quiet_bytes = 0;
+    firefox->stream.value_bytes = 0;
     if (firefox->array < TABLES)
         push(&firefox->tables[firefox->array], item);
     else if (firefox->array < NO_ARRAY)

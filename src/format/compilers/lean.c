@@ -20,12 +20,12 @@ struct node {
 
 struct level {
     size_t indent;
-    bool is_frame; /* a node without a time is none */
+    bool is_frame; /* false for a node without a time */
 };
 
 struct lean {
     bool counts_heartbeats;
-    struct names roots; /* a hash of each, to know a tree that is printed again */
+    struct names roots; /* a hash of each, to detect a tree that is printed again */
     uint64_t repeated_trees;
 
     struct level *levels;
@@ -58,7 +58,7 @@ static bool take_time(struct str *text, struct node *node)
     return true;
 }
 
-/* Without the status in front, or the editor's triangle behind. */
+/* Without the leading status sign, or the trailing triangle that an editor adds. */
 static struct str plain_message(struct str message)
 {
     message = str_trim(message);
@@ -169,7 +169,7 @@ static void begin_tree(struct parser *parser, const struct node *root)
         free(remark);
         return;
     }
-    /* A repeat follows its original closely, so forgetting the distant past costs nothing. */
+    /* A repeat follows its original closely, so old hashes can be dropped. */
     if (names_full(&lean->roots))
         names_free(&lean->roots);
     names_intern(&lean->roots, key);
@@ -301,7 +301,7 @@ const struct format lean_format = {
     .claims_line = claims_line,
     .claims_fragment = claims_fragment,
     .line = read_line,
-    .settle = send_waiting,
+    .flush = send_waiting,
     .lose_place = finish,
     .finish = finish,
     .release = release,

@@ -122,7 +122,7 @@ static bool claims_line(struct str line)
     return header_separator(line) || (split_text_row(line, false, &row) > 2 && row.cells[TIME].at);
 }
 
-/* One cell and a name could be any tool's chatter, unless much of the input looks so. */
+/* One cell and a name could be any tool's output, unless much of the input looks so. */
 static bool resembles(struct str start)
 {
     size_t rows = 0;
@@ -212,7 +212,7 @@ static void enter_frame(struct parser *parser, struct str name, size_t mark)
     TELL(parser, enter, 0, parser_frame(parser, name), NO_NAME, 0);
 }
 
-/* `other` under a pass is that pass's own cost, which is what its total leaves over anyway. */
+/* `other` under a pass is that pass's self cost, which follows from the totals anyway. */
 static void add_row(struct parser *parser, const struct row *row, struct str name, size_t mark)
 {
     const bool is_own_cost = ((struct passes *)parser->state)->depth > 0 && str_is(name, "other");
@@ -241,8 +241,7 @@ static bool read_text_row(struct parser *parser, struct str line)
     return true;
 }
 
-/* How much of a path that starts at the root is the file's name, in which a slash divides nothing.
- */
+/* The length of the file name that starts a path. Its slashes do not separate passes. */
 static size_t root_length(struct str path)
 {
     static const char *const marks[] = {"//", ".ml/", ".mli/"};

@@ -1,5 +1,4 @@
-/* The framing of GHC's eventlog: its header, blocks and events, and finding the way after damage.
- */
+/* The framing of GHC's eventlog: header, blocks, events, and resynchronising after damage. */
 #include "format/ghc/eventlog.h"
 
 #include <stdlib.h>
@@ -15,11 +14,11 @@ enum {
 };
 
 struct eventlog {
-    enum { AT_START, IN_HEADER, IN_EVENTS, LOST, AFTER_END } stage;
+    enum { AT_START, IN_HEADER, IN_EVENTS, RESYNCING, AFTER_END } stage;
     struct buffer unread;
-    uint32_t
-        size_after[END_MARK]; /* by event id: the payload's size plus one; zero if undeclared */
-    uint64_t block_end;       /* an offset */
+    /* By event id: the payload's size plus one; zero if undeclared. */
+    uint32_t size_plus_one[END_MARK];
+    uint64_t block_end; /* an offset */
     uint16_t capability;
     struct census *census;
     struct gc_columns *gc;
@@ -66,7 +65,7 @@ static void end_run(struct parser *parser, bool at_end_mark)
         return;
     if (census_end(log->census, parser, at_end_mark))
         parser_note(parser, NOTE_DAMAGE, "the input ends inside a census, which is left out");
-    gc_columns_settle(log->gc, parser, true);
+    gc_columns_flush(log->gc, parser, true);
     if (!census_has_samples(log->census))
         parser_note(parser, NOTE_HINT,
                     "There is no heap census; add +RTS -hT to see what the "
@@ -78,7 +77,7 @@ static void lose_place(struct parser *parser)
     struct eventlog *log = parser->state;
     if (log->census) {
         census_end(log->census, parser, false);
-        log->stage = LOST;
+        log->stage = RESYNCING;
     }
 }
 
@@ -89,7 +88,7 @@ static void report_damage(struct parser *parser, const char *cause)
     lose_place(parser);
 }
 
-/* Each step returns how many bytes it used. Zero without a change of stage means "too few". */
+/* Each step returns how many bytes it used. Zero without a change of stage means it needs more. */
 
 static size_t read_start(struct parser *parser, struct str bytes)
 {
@@ -103,7 +102,7 @@ static size_t read_start(struct parser *parser, struct str bytes)
         return 0;
     }
     release_run(log);
-    memset(log->size_after, 0, sizeof log->size_after);
+    memset(log->size_plus_one, 0, sizeof log->size_plus_one);
     log->block_end = 0;
     log->stage = IN_HEADER;
     parser_begin_run(parser, &run, eventlog_columns, EVENTLOG_COLUMNS);
@@ -118,27 +117,27 @@ static size_t read_event_type(struct parser *parser, struct str bytes)
         return 0;
     if (str_starts(bytes, "hetehdredatb")) {
         log->census =
-            census_new(&eventlog_columns[EVENTLOG_HEAP], log->size_after[EVENT_SAMPLE_END] != 0);
+            census_new(&eventlog_columns[EVENTLOG_HEAP], log->size_plus_one[EVENT_SAMPLE_END] != 0);
         log->gc = gc_columns_new();
         log->stage = IN_EVENTS;
         return 12;
     }
 
-    bool sound = take_number(&rest, 4) == 0x65746200; /* "etb" */
+    bool is_valid = take_number(&rest, 4) == 0x65746200; /* "etb" */
     const uint64_t id = take_number(&rest, 2);
     const uint64_t size = take_number(&rest, 2);
-    for (int texts = 0; sound && texts < 2; texts++) {
+    for (int texts = 0; is_valid && texts < 2; texts++) {
         const uint64_t length = take_number(&rest, 4);
-        sound = length <= LONGEST_DESCRIPTION;
-        if (sound && rest.length < length + 4)
+        is_valid = length <= LONGEST_DESCRIPTION;
+        if (is_valid && rest.length < length + 4)
             return 0;
         rest = str_from(rest, (size_t)length);
     }
-    if (!sound || take_number(&rest, 4) != 0x65746500 /* "ete" */ || id == END_MARK) {
+    if (!is_valid || take_number(&rest, 4) != 0x65746500 /* "ete" */ || id == END_MARK) {
         parser_note(parser, NOTE_FAILURE, "the eventlog's header is damaged");
         return 0;
     }
-    log->size_after[id] = (uint32_t)size + 1;
+    log->size_plus_one[id] = (uint32_t)size + 1;
     return bytes.length - rest.length;
 }
 
@@ -208,10 +207,10 @@ static size_t read_event(struct parser *parser, struct str bytes)
     if (bytes.length < 2)
         return 0;
     struct event event = {.id = (uint16_t)take_number(&rest, 2), .capability = log->capability};
-    if (event.id == END_MARK || log->size_after[event.id] == 0)
+    if (event.id == END_MARK || log->size_plus_one[event.id] == 0)
         return read_end_or_damage(parser, bytes, event.id);
 
-    size_t size = log->size_after[event.id] - 1;
+    size_t size = log->size_plus_one[event.id] - 1;
     const size_t head = EVENT_HEAD_BYTES + (size == VARIABLE_SIZE ? 2 : 0);
     if (bytes.length < head)
         return 0;
@@ -242,7 +241,7 @@ static bool is_block_marker(const struct eventlog *log, struct str bytes)
     const uint64_t next = take_number(&bytes, 2);
     return size >= BLOCK_MARKER_BYTES && size <= LARGEST_BLOCK && start <= end &&
            end < UINT64_C(1) << 56 && (capability < 4096 || capability == 0xFFFF) &&
-           (next == END_MARK || log->size_after[next] != 0);
+           (next == END_MARK || log->size_plus_one[next] != 0);
 }
 
 static size_t find_block(struct parser *parser, struct str bytes)
@@ -251,7 +250,8 @@ static size_t find_block(struct parser *parser, struct str bytes)
     size_t skipped = 0;
     for (; skipped + BLOCK_MARKER_BYTES + 2 <= bytes.length; skipped++) {
         const struct str rest = str_from(bytes, skipped);
-        if (starts_header(rest) || (log->size_after[EVENT_BLOCK] && is_block_marker(log, rest))) {
+        if (starts_header(rest) ||
+            (log->size_plus_one[EVENT_BLOCK] && is_block_marker(log, rest))) {
             log->stage = IN_EVENTS;
             log->block_end = 0;
             break;
@@ -275,8 +275,8 @@ static size_t read_after_end(struct parser *parser, struct str bytes)
 static void feed(struct parser *parser, struct str bytes)
 {
     static size_t (*const steps[])(struct parser *, struct str) = {
-        [AT_START] = read_start, [IN_HEADER] = read_event_type, [IN_EVENTS] = read_event,
-        [LOST] = find_block,     [AFTER_END] = read_after_end,
+        [AT_START] = read_start,  [IN_HEADER] = read_event_type, [IN_EVENTS] = read_event,
+        [RESYNCING] = find_block, [AFTER_END] = read_after_end,
     };
     struct eventlog *log = parser->state;
     buffer_add(&log->unread, bytes);
@@ -291,11 +291,11 @@ static void feed(struct parser *parser, struct str bytes)
     buffer_drop_front(&log->unread, log->unread.length - rest.length);
 }
 
-static void settle(struct parser *parser)
+static void flush(struct parser *parser)
 {
     struct eventlog *log = parser->state;
     if (log->gc)
-        gc_columns_settle(log->gc, parser, false);
+        gc_columns_flush(log->gc, parser, false);
 }
 
 static void finish(struct parser *parser)
@@ -303,7 +303,7 @@ static void finish(struct parser *parser)
     const struct eventlog *log = parser->state;
     if (log->stage == AFTER_END || !parser->names)
         return;
-    if (log->stage != LOST)
+    if (log->stage != RESYNCING)
         parser_note(parser, NOTE_DAMAGE, "%s",
                     log->unread.length > 0 ? "the input ends inside an event"
                                            : "the input ends without the eventlog's end mark");
@@ -322,7 +322,7 @@ const struct format eventlog_format = {
     .state_size = sizeof(struct eventlog),
     .signature = signature,
     .feed = feed,
-    .settle = settle,
+    .flush = flush,
     .lose_place = lose_place,
     .finish = finish,
     .release = release,

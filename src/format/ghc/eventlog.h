@@ -63,7 +63,7 @@ struct census;
 /* Borrows `column`. Up to GHC 8.8 a sample has no end event, and lasts until the next begins. */
 struct census *census_new(const struct column_spec *column, bool has_end_events);
 void census_take(struct census *census, struct parser *parser, const struct event *event);
-/* Ends the open sample, which is whole only at the end mark. True if that lost one. */
+/* Ends the open sample. True if it was unfinished, and so is dropped. */
 bool census_end(struct census *census, struct parser *parser, bool at_end_mark);
 bool census_has_samples(const struct census *census);
 void census_free(struct census *census);
@@ -71,8 +71,8 @@ void census_free(struct census *census);
 struct gc_columns;
 struct gc_columns *gc_columns_new(void);
 void gc_columns_take(struct gc_columns *gc, struct parser *parser, const struct event *event);
-/* Sends again, in order, the columns that blocks of several capabilities have shuffled. */
-void gc_columns_settle(struct gc_columns *gc, struct parser *parser, bool last);
+/* Sends again, in order, the columns whose events came out of order. */
+void gc_columns_flush(struct gc_columns *gc, struct parser *parser, bool last);
 void gc_columns_free(struct gc_columns *gc);
 
 #endif

@@ -23,7 +23,7 @@ struct track {
     size_t column;
     struct sorter points;
     uint64_t latest;
-    bool is_shuffled;
+    bool is_out_of_order;
     uint64_t count_when_resent;
 
     struct rate_window window;
@@ -100,9 +100,9 @@ static void add_point(struct track *track, struct parser *parser, uint64_t time,
     const struct point point = {time, track->points.count, value};
     sorter_add(&track->points, &point);
     track->parser = parser;
-    track->is_shuffled = track->is_shuffled || time < track->latest;
+    track->is_out_of_order = track->is_out_of_order || time < track->latest;
     track->latest = MAX(track->latest, time);
-    if (!track->is_shuffled)
+    if (!track->is_out_of_order)
         send_point(track, &point);
 }
 
@@ -142,17 +142,17 @@ void gc_columns_take(struct gc_columns *gc, struct parser *parser, const struct 
         add_point(&gc->tracks[column], parser, event->time, (int64_t)bytes);
 }
 
-void gc_columns_settle(struct gc_columns *gc, struct parser *parser, bool last)
+void gc_columns_flush(struct gc_columns *gc, struct parser *parser, bool last)
 {
     for (size_t i = 0; i < EVENTLOG_COLUMNS; i++) {
         struct track *track = &gc->tracks[i];
         const uint64_t count = track->points.count;
-        if (track->is_shuffled && (last || resend_is_due(count, track->count_when_resent))) {
+        if (track->is_out_of_order && (last || resend_is_due(count, track->count_when_resent))) {
             TELL(parser, clear_column, i);
             track->window = (struct rate_window){0};
             track->collecting = 0;
             sorter_visit(&track->points, send_point, track);
-            track->is_shuffled = false;
+            track->is_out_of_order = false;
             track->count_when_resent = count;
         }
         if (last && i == EVENTLOG_ALLOC_RATE && count > 0)

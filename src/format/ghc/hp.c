@@ -170,7 +170,7 @@ static bool read_band(struct parser *parser, struct str line)
     const char *tab = str_find_last(str_trim(line), '\t');
     struct str name = tab ? str_between(line.at, tab) : line;
     const struct str value = tab ? str_trim(str_between(tab, str_end(line))) : str_last_word(&name);
-    /* Among bands with tabs, "Compiling 3 of 5" is somebody else's line. */
+    /* Among bands with tabs, "Compiling 3 of 5" is another program's line. */
     if (name.length == 0 || (!tab && hp->uses_tabs))
         return false;
 

@@ -112,7 +112,7 @@ static void begin_run(struct parser *parser)
     buffer_truncate(&stats->title, 0);
 }
 
-static void judge_generation(struct parser *parser, int64_t generation, int64_t live)
+static void classify_generation(struct parser *parser, int64_t generation, int64_t live)
 {
     struct stats *stats = parser->state;
     if (generation > stats->oldest) {
@@ -142,7 +142,8 @@ static void send_row(struct parser *parser, const struct stats_row *row)
 
     for (size_t field = 0; field < STATS_FIELDS; field++)
         parser_send_value(parser, field, stats->time, row->fields[field]);
-    judge_generation(parser, row->fields[STATS_GENERATION].digits, row->fields[STATS_LIVE].digits);
+    classify_generation(parser, row->fields[STATS_GENERATION].digits,
+                        row->fields[STATS_LIVE].digits);
     send_rates(parser, decimal_value(row->fields[STATS_ALLOC]),
                decimal_value(row->fields[STATS_GC_ELAPSED]), false);
     stats->has_rows = true;
@@ -179,7 +180,7 @@ static void add_output(struct parser *parser, struct str text, bool ends_line)
 }
 
 /* What looked like a first piece was the program's own text after all. */
-static void give_back_piece(struct parser *parser)
+static void output_first_piece(struct parser *parser)
 {
     struct stats *stats = parser->state;
     if (stats->has_first_piece && stats->hidden_piece.length > 0)
@@ -207,10 +208,10 @@ static bool read_row(struct parser *parser, struct str line)
         return false;
 
     if (stats_find_first_piece(line, &row, &piece)) {
-        give_back_piece(parser);
+        output_first_piece(parser);
         add_output_around(parser, line, piece, false);
     } else if (stats_take_last_three(&line, &row)) {
-        give_back_piece(parser);
+        output_first_piece(parser);
         add_output(parser, line, false);
     } else if (stats->has_first_piece) {
         memcpy(row.fields, stats->first_piece.fields, STATS_GC_CPU * sizeof row.fields[0]);
@@ -274,7 +275,7 @@ static void read_line(struct parser *parser, struct str line)
 
     const bool is_exact = stats_find_first_piece(line, &row, &piece);
     if (is_exact || (!stats->has_first_piece && stats_read_first_three(line, &row))) {
-        give_back_piece(parser);
+        output_first_piece(parser);
         stats->has_first_piece = true;
         stats->first_piece = row;
         buffer_set(&stats->hidden_piece, is_exact ? piece : STR(""));
@@ -298,7 +299,7 @@ static void lose_place(struct parser *parser)
 static void finish(struct parser *parser)
 {
     struct stats *stats = parser->state;
-    give_back_piece(parser);
+    output_first_piece(parser);
     if (stats->open_output.length > 0)
         add_output(parser, STR(""), true);
     if (stats->has_rows)

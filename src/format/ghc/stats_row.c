@@ -40,7 +40,7 @@ bool stats_take_second_piece(struct str *line, struct stats_row *row)
     return true;
 }
 
-/* A number right-aligned in nine cells. Only one that fills them can run on. */
+/* A number right-aligned in nine cells. It can be longer only if it has no padding. */
 static bool take_padded(struct str *text, struct decimal *field)
 {
     const size_t padding = str_indent(*text);

@@ -35,7 +35,7 @@ static bool resembles(struct str start)
     size_t numeric = 0;
     for (size_t i = 0; i < MIN(shape.width, (size_t)MAX_COLUMNS); i++)
         numeric += shape.is_numeric[i];
-    /* Prose has numbers too, so mostly textual rows need a header or company. */
+    /* Prose has numbers too, so mostly textual rows need a header or several rows. */
     const bool is_plain = 2 * numeric > shape.width;
     return shape.rows > shape.others / 2 && shape.title_lines <= 4 * shape.rows + 4 &&
            (is_plain || shape.rows > 2 ||

@@ -184,7 +184,7 @@ static void classify_lines(const struct str *lines, size_t count, struct table_s
 }
 
 /* More rows win, then a header that fits, then more columns of numbers. */
-static size_t merit(const struct table_shape *shape)
+static size_t score(const struct table_shape *shape)
 {
     size_t numeric = 0;
     for (size_t i = 0; i < MIN(shape->width, (size_t)MAX_COLUMNS); i++)
@@ -215,7 +215,7 @@ bool table_find_shape(struct str start, struct table_shape *shape)
         /* "time,size" over "1,5" is a header of two, not of one. */
         if (tried.width == 1 && tried.header && str_has(lines[tried.header - 1], ","))
             tried.header = 0;
-        if (tried.rows > 0 && merit(&tried) > merit(shape))
+        if (tried.rows > 0 && score(&tried) > score(shape))
             *shape = tried;
     }
     if (shape->rows > 0)

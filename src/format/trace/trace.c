@@ -13,7 +13,7 @@ struct trace {
     struct json_stream stream;
     struct nesting *nesting;
     bool in_object;      /* the document is {"traceEvents": ...} rather than an array */
-    bool expects_events; /* the next array is the one */
+    bool expects_events; /* the next array holds the events */
     size_t event_depth;  /* zero outside that array */
 
     struct trace_fields fields;
@@ -90,7 +90,7 @@ static bool add_column(struct parser *parser, const struct column_spec *spec)
     return !parser->failed;
 }
 
-/* Ids are too short for memcmp to pay. */
+/* Ids are so short that a loop is faster than memcmp. */
 static bool is_same_id(struct str a, struct str b)
 {
     size_t i = 0;
@@ -384,7 +384,7 @@ static int on_array_end(void *context)
     return json_stream_close(&trace->stream);
 }
 
-/* Between events a fault is somebody else's line, or a comma before the closing bracket. */
+/* Between events a fault is another program's line, or a comma before the closing bracket. */
 static const char *restart(struct parser *parser)
 {
     struct trace *trace = parser->state;
@@ -421,9 +421,9 @@ static void feed(struct parser *parser, struct str bytes)
     json_stream_feed(&((struct trace *)parser->state)->stream, bytes);
 }
 
-static void settle(struct parser *parser)
+static void flush(struct parser *parser)
 {
-    nesting_settle(((struct trace *)parser->state)->nesting);
+    nesting_flush(((struct trace *)parser->state)->nesting);
 }
 
 static void finish(struct parser *parser)
@@ -463,7 +463,7 @@ const struct format trace_format = {
     .claims_fragment = claims_fragment,
     .start = start,
     .feed = feed,
-    .settle = settle,
+    .flush = flush,
     .finish = finish,
     .release = release,
     .needs_finish = true,

@@ -18,7 +18,7 @@ static const struct key_name argument_keys[] = {
     {"line", KEY_LINE},         {"detail", KEY_DETAIL},     {"name", KEY_ARGUMENT_NAME},
 };
 
-/* Unrolled, each comparison is one of integers with constants. */
+/* Once the loop is unrolled, each memcmp compiles to comparisons of integers. */
 static inline enum trace_key find_key(const struct key_name *keys, size_t count, struct str text)
 {
 #pragma GCC unroll 16

@@ -12,7 +12,7 @@ struct thread {
     size_t depth;
     size_t capacity;
     int64_t latest;
-    /* An end that fits no open span waits a moment, since its begin may have the same time. */
+    /* An end that matches no open span waits for one event: its begin may have the same time. */
     bool has_stray_end;
     struct trace_event stray_end;
 };
@@ -31,7 +31,7 @@ struct nesting {
     int64_t logged_time;
     int64_t origin;
     int64_t end;
-    bool is_shuffled;
+    bool is_out_of_order;
     uint64_t count_when_resent;
 
     struct sorter spans; /* filled instead of the sink while sending again */
@@ -118,11 +118,11 @@ static void send_leave(struct nesting *nesting, const struct trace_event *span)
 
 static void begin_span(struct nesting *nesting, const struct trace_event *begin)
 {
-    if (push_open(nesting, begin) && !nesting->is_shuffled)
+    if (push_open(nesting, begin) && !nesting->is_out_of_order)
         send_enter(nesting, begin);
 }
 
-/* `end` is NULL for a span that is ended by something else than its own event. */
+/* `end` is NULL for a span that is closed without an end event of its own. */
 static void end_span(struct nesting *nesting, struct thread *thread, int64_t time,
                      const struct trace_event *end)
 {
@@ -130,7 +130,7 @@ static void end_span(struct nesting *nesting, struct thread *thread, int64_t tim
     span->length = add_saturating(time, -span->time);
     if (end)
         memcpy(span->costs, end->costs, sizeof span->costs);
-    if (nesting->is_shuffled)
+    if (nesting->is_out_of_order)
         sorter_add(&nesting->spans, span);
     else
         send_leave(nesting, span);
@@ -157,8 +157,8 @@ static size_t depth_ended_by(const struct thread *thread, const struct trace_eve
     return 0;
 }
 
-static void pair(struct nesting *nesting, const struct trace_event *event,
-                 const struct trace_subtime *subtimes, size_t subtime_count)
+static void pair_event(struct nesting *nesting, const struct trace_event *event,
+                       const struct trace_subtime *subtimes, size_t subtime_count)
 {
     struct thread *thread = &nesting->threads[event->thread];
     if (event->phase == TRACE_BEGIN && thread->has_stray_end &&
@@ -188,7 +188,7 @@ static void pair(struct nesting *nesting, const struct trace_event *event,
 }
 
 /* The members of one counter event follow each other and share their places. */
-static void count(struct nesting *nesting, const struct trace_event *event)
+static void add_counter_member(struct nesting *nesting, const struct trace_event *event)
 {
     struct parser *parser = nesting->parser;
     sample_builder_add(&parser->sample, event->name, event->length);
@@ -222,7 +222,7 @@ static void write_event(struct nesting *nesting, const struct trace_event *event
     nesting->logged_time = event->time;
 }
 
-/* `event` holds the one before. */
+/* `event` must hold the previous event, since times are stored as differences. */
 static void read_event(struct spill_reader *reader, struct trace_event *event)
 {
     event->serial++;
@@ -264,16 +264,16 @@ void nesting_add(struct nesting *nesting, struct trace_event *event,
 
     int64_t *latest = latest_time(nesting, event);
     const bool is_complete = event->phase == TRACE_COMPLETE;
-    nesting->is_shuffled = nesting->is_shuffled || is_complete || event->time < *latest;
+    nesting->is_out_of_order = nesting->is_out_of_order || is_complete || event->time < *latest;
     *latest = event->time;
     nesting->origin = MIN(nesting->origin, event->time);
     nesting->end = MAX(nesting->end, add_saturating(event->time, is_complete ? event->length : 0));
-    if (nesting->is_shuffled)
+    if (nesting->is_out_of_order)
         return;
     if (event->phase >= TRACE_COUNTER)
-        count(nesting, event);
+        add_counter_member(nesting, event);
     else
-        pair(nesting, event, subtimes, subtime_count);
+        pair_event(nesting, event, subtimes, subtime_count);
 }
 
 static size_t end_open_spans(struct nesting *nesting)
@@ -294,9 +294,9 @@ static void visit_event(void *context, const void *record)
     struct nesting *nesting = context;
     const struct trace_event *event = record;
     if (event->phase >= TRACE_COUNTER)
-        count(nesting, event);
+        add_counter_member(nesting, event);
     else
-        pair(nesting, event, NULL, 0);
+        pair_event(nesting, event, NULL, 0);
 }
 
 static int64_t end_of(const struct trace_event *span)
@@ -358,15 +358,15 @@ static size_t resend(struct nesting *nesting)
     return open;
 }
 
-void nesting_settle(struct nesting *nesting)
+void nesting_flush(struct nesting *nesting)
 {
-    if (nesting->is_shuffled && resend_is_due(nesting->count, nesting->count_when_resent))
+    if (nesting->is_out_of_order && resend_is_due(nesting->count, nesting->count_when_resent))
         resend(nesting);
 }
 
 size_t nesting_finish(struct nesting *nesting)
 {
-    const size_t open = nesting->is_shuffled ? resend(nesting) : end_open_spans(nesting);
+    const size_t open = nesting->is_out_of_order ? resend(nesting) : end_open_spans(nesting);
     for (uint64_t i = 0; i < nesting->unmatched_ends; i++)
         parser_note(nesting->parser, NOTE_SKIPPED, "an E event, before here, that ends no span");
     if (nesting->clipped_spans > 0)

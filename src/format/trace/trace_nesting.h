@@ -40,7 +40,7 @@ void nesting_set_cost_column(struct nesting *nesting, size_t column);
 /* Subtimes belong to an end, and are kept only while events are in order. */
 void nesting_add(struct nesting *nesting, struct trace_event *event,
                  const struct trace_subtime *subtimes, size_t subtime_count);
-void nesting_settle(struct nesting *nesting);
+void nesting_flush(struct nesting *nesting);
 /* Ends open spans at the trace's last time, and returns how many there were. */
 size_t nesting_finish(struct nesting *nesting);
 
