@@ -4,33 +4,32 @@
 #include "random.h"
 #include "support.h"
 
-static void every_finding_is_survived(void **state)
+/* Gives the file to every fuzz target. */
+static void replay(const char *path)
+{
+    struct buffer bytes = {0};
+    assert_that(read_file(path, MIB, &bytes), "cannot read %s", path);
+    exercise_profile(buffer_str(&bytes), NULL);
+    for (const struct format *const *format = formats; *format; format++)
+        exercise_profile(buffer_str(&bytes), (*format)->name);
+    exercise_settings(buffer_str(&bytes));
+    buffer_free(&bytes);
+}
+
+static void every_case_and_finding_is_survived_as_any_format(void **state)
 {
     (void)state;
-    char *directory = source_path("tests/fuzz/findings");
+    char *cases = source_path("tests/cases");
+    char *findings = source_path("tests/fuzz/findings");
     struct words paths = {0};
-    list_files(directory, &paths);
-    size_t replayed = 0;
-    for (size_t i = 0; i < paths.count; i++) {
-        struct str name = path_base_name(paths.items[i]);
-        if (str_is(name, "README"))
-            continue;
-        replayed++;
-        struct buffer bytes = {0};
-        assert_true(read_file(paths.items[i], MIB, &bytes));
-        const struct str target = str_cut(&name, '-');
-        const struct format *format = format_named(target);
-        assert_true(format || str_is(target, "detect") || str_is(target, "settings"));
-        if (str_is(target, "settings"))
-            exercise_settings(buffer_str(&bytes));
-        else
-            exercise_profile(buffer_str(&bytes), format ? format->name : NULL);
-        buffer_free(&bytes);
-    }
+    list_files(cases, &paths);
+    assert_true(paths.count > 0);
+    list_files(findings, &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        replay(paths.items[i]);
     words_free(&paths);
-    free(directory);
-    if (replayed == 0)
-        skip();
+    free(findings);
+    free(cases);
 }
 
 /* Replaces some of the numbers in the text by ones at the limits. */
@@ -90,7 +89,7 @@ static void extreme_numbers_are_survived(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_finding_is_survived),
+        cmocka_unit_test(every_case_and_finding_is_survived_as_any_format),
         cmocka_unit_test(extreme_numbers_are_survived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
