@@ -158,6 +158,7 @@ library_sources = \
 	src/format/memory/memlog.c \
 	src/format/parser.c src/format/parser.h \
 	src/format/reader.c src/format/reader.h \
+	src/format/resend.h \
 	src/format/sample.c src/format/sample.h \
 	src/format/sink.h \
 	src/format/stacks.c src/format/stacks.h \
@@ -325,6 +326,7 @@ system_tests = \
 	tests/manual.test \
 	tests/options.test \
 	tests/outputs.test \
+	tests/promises.test \
 	tests/saved-files.test \
 	tests/writer.test
 
@@ -389,6 +391,16 @@ test_data = \
 	tests/lib.sh \
 	tests/programs/Grow.hs \
 	tests/programs/serve.pl \
+	tests/released/60b26b5/budget.yaml \
+	tests/released/60b26b5/cases \
+	tests/released/60b26b5/every-key.yaml \
+	tests/released/60b26b5/frames.yaml \
+	tests/released/60b26b5/heaptop.yaml \
+	tests/released/60b26b5/outputs.tar.xz \
+	tests/released/60b26b5/statuses \
+	tests/released/changes.jq \
+	tests/released/record \
+	tests/released/run \
 	tests/terminal.sh
 
 development_files = \
@@ -409,6 +421,7 @@ development_files = \
 	scripts/bench.sh \
 	scripts/build.sh \
 	scripts/check.sh \
+	scripts/circles.awk \
 	scripts/common.sh \
 	scripts/deb.sh \
 	scripts/demo.sh \

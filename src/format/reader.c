@@ -58,7 +58,7 @@ struct reader *reader_new(const struct reader_options *options, struct sink *sin
         if (strcmp(options->customs[i].name, options->format) == 0)
             reader->forced = (struct choice){&custom_line_format, &options->customs[i]};
     }
-    if (reader->forced.format == &eventlog_format)
+    if (reader->forced.format && reader->forced.format->signature)
         reader->decoder.encoding = ENCODING_BINARY;
     return reader;
 }
@@ -104,6 +104,11 @@ static void deliver(struct reader *reader, struct str bytes, double time)
         lines_feed(&reader->splitter, parser, bytes);
 }
 
+static bool looks_binary(struct str bytes)
+{
+    return memchr(bytes.at, '\0', bytes.length) != NULL;
+}
+
 /* Up to the last whole line, unless the input has ended. */
 static struct str guess_text(const struct reader *reader, bool ended)
 {
@@ -144,7 +149,8 @@ static void start_parser(struct reader *reader, struct choice choice, bool certa
         forget_head(reader);
 }
 
-static struct choice claimant(const struct reader *reader, struct str text, bool is_whole_line)
+static struct choice claiming_format(const struct reader *reader, struct str text,
+                                     bool is_whole_line)
 {
     for (size_t i = 0; is_whole_line && i < reader->options.custom_count; i++) {
         if (pattern_match(&reader->options.customs[i].pattern, text, NULL, 0))
@@ -152,7 +158,8 @@ static struct choice claimant(const struct reader *reader, struct str text, bool
     }
     for (const struct format *const *each = formats; *each; each++) {
         const struct format *format = *each;
-        if ((is_whole_line && format->claims_line && format->claims_line(text)) ||
+        if ((format->signature && str_starts(text, format->signature)) ||
+            (is_whole_line && format->claims_line && format->claims_line(text)) ||
             (format->claims_fragment && format->claims_fragment(text)))
             return (struct choice){format, NULL};
     }
@@ -168,15 +175,15 @@ static struct choice find_claim(struct reader *reader, size_t fresh, bool ended)
                             : newline ? newline + 1
                                       : head.at + reader->probed;
     for (struct str rest = str_between(head.at + reader->probed, whole_end); rest.length > 0;) {
-        const struct choice choice = claimant(reader, lines_take(&rest), true);
+        const struct choice choice = claiming_format(reader, lines_take(&rest), true);
         if (choice.format)
             return choice;
     }
     reader->probed = (size_t)(whole_end - head.at);
     const struct str open_line = str_from(head, reader->probed);
     const size_t unseen = fresh + FRAGMENT_OVERLAP;
-    return claimant(reader, str_from(open_line, open_line.length - MIN(open_line.length, unseen)),
-                    false);
+    return claiming_format(
+        reader, str_from(open_line, open_line.length - MIN(open_line.length, unseen)), false);
 }
 
 static void guess(struct reader *reader, bool ended)
@@ -189,7 +196,7 @@ static void guess(struct reader *reader, bool ended)
         start_parser(reader, reader->forced, true, ended);
         return;
     }
-    if (format_foreign(start) || memchr(start.at, '\0', start.length))
+    if (format_foreign(start) || looks_binary(start))
         return;
     for (const struct format *const *format = formats; *format; format++) {
         if ((*format)->resembles && (*format)->resembles(start)) {
@@ -217,26 +224,23 @@ static void fail_unrecognised(struct reader *reader)
         buffer_printf(&text,
                       "it seems to be %s in no format that heaptop reads; see "
                       "heaptop-formats(7), or name the format with --format",
-                      memchr(start.at, '\0', start.length) ? "binary data" : "text");
+                      looks_binary(start) ? "binary data" : "text");
     TELL(parser, add_note, NOTE_FAILURE, buffer_text(&text));
     parser->failed = true;
     buffer_free(&text);
 }
 
-/* The head is full and nobody wants it: it is some program's other output, or no profile at all. */
+/* The head is full and no format claims it: it is a program's other output, or no profile. */
 static void drop_head(struct reader *reader)
 {
     struct parser *parser = &reader->parser;
     const struct str lines = str_head(buffer_str(&reader->head), reader->probed);
     reader->dropped += lines.length;
     const struct str start = str_head(buffer_str(&reader->head), GUESS_BYTES);
-    if (reader->dropped > MAX_UNRECOGNISED_BYTES || format_foreign(start) ||
-        memchr(start.at, '\0', start.length)) {
+    if (reader->dropped > MAX_UNRECOGNISED_BYTES || format_foreign(start) || looks_binary(start)) {
         fail_unrecognised(reader);
     } else if (reader->head.length - lines.length > MAX_LINE_BYTES) {
-        parser->line++;
-        parser_note(parser, NOTE_FAILURE, "the line is longer than the limit of %d MiB",
-                    MAX_LINE_BYTES / MIB);
+        lines_fail_length(parser, MAX_LINE_BYTES);
     } else {
         for (struct str rest = lines; rest.length > 0;) {
             parser->line++;
@@ -280,7 +284,7 @@ static void detect(struct reader *reader, struct str text, double now, bool ende
     if (!choice.format)
         choice = find_claim(reader, fresh, ended);
     else if (choice.format->resembles)
-        choice.format = NULL; /* it wants to see the start as a guess would */
+        choice.format = NULL; /* it starts later, in guess(), with the text that it needs */
 
     if (choice.format && choice.format != reader->parser.format) {
         start_parser(reader, choice, true, ended);
@@ -327,9 +331,9 @@ void reader_settle(struct reader *reader, bool is_live)
         parser->is_live = is_live;
         guess(reader, false);
     }
-    if (parser->names && !parser->failed && parser->format->settle &&
+    if (parser->names && !parser->failed && parser->format->flush &&
         reader->splitter.partial.length == 0)
-        parser->format->settle(parser);
+        parser->format->flush(parser);
 }
 
 void reader_lose_place(struct reader *reader)
@@ -364,10 +368,10 @@ bool reader_resumes_with(const struct reader *reader, struct str bytes)
         reader->decoder.encoding != ENCODING_UTF8)
         return false;
     bytes = str_head(bytes, GUESS_BYTES);
-    if (memchr(bytes.at, '\0', bytes.length))
+    if (looks_binary(bytes))
         return false;
     while (!reader->forced.format && bytes.length > 0) {
-        const struct format *format = claimant(reader, lines_take(&bytes), true).format;
+        const struct format *format = claiming_format(reader, lines_take(&bytes), true).format;
         if (format)
             return format == parser->format;
     }

@@ -14,6 +14,7 @@ struct index {
 };
 
 struct census {
+    const struct column_spec *column;
     bool has_end_events;
     bool is_open;
     bool has_samples;
@@ -46,9 +47,10 @@ static void index_free(struct index *index)
     free(index->values);
 }
 
-struct census *census_new(bool has_end_events)
+struct census *census_new(const struct column_spec *column, bool has_end_events)
 {
     struct census *census = xcalloc(1, sizeof *census);
+    census->column = column;
     census->has_end_events = has_end_events;
     return census;
 }
@@ -199,7 +201,7 @@ static name_id stack_band(struct census *census, struct parser *parser, struct s
     if (known != NO_NAME)
         return known;
     if (census->stacks.keys.count == 0) {
-        struct column_spec stacked = eventlog_columns[EVENTLOG_HEAP];
+        struct column_spec stacked = *census->column;
         stacked.key = KEYED_BY_NAMED_STACK;
         TELL(parser, define_column, EVENTLOG_HEAP, &stacked);
     }
