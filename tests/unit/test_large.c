@@ -48,7 +48,7 @@ static struct screen *open_long_trace(void)
         buffer_printf(&text,
                       "%c{\"name\":\"f\",\"ph\":\"B\",\"ts\":%d,\"pid\":1,\"tid\":1}\n"
                       ",{\"name\":\"f\",\"ph\":\"E\",\"ts\":%d,\"pid\":1,\"tid\":1}\n",
-                      call == 0 ? '[' : ',', 100 * call + 10, 100 * call + 60);
+                      call == 0 ? '[' : ',', 100 * call, 100 * call + 50);
     buffer_add_char(&text, ']');
     return screen_new(read_and_free(&text));
 }
@@ -64,7 +64,7 @@ static void replay(struct screen *screen, double until, void (*check)(struct scr
 {
     enum { FRAMES_A_SECOND = 10 };
     for (int frame = 1; frame <= until * FRAMES_A_SECOND; frame++) {
-        screen->tab.horizon = (double)frame / FRAMES_A_SECOND;
+        screen->tab.horizon = (double)frame / FRAMES_A_SECOND - 25e-6; /* between two calls */
         screen_frame(screen);
         if (screen->tab.horizon > 4)
             check(screen, screen->tab.horizon);

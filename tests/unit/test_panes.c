@@ -93,8 +93,9 @@ static void check_side_by_side(struct reading *reading, struct pane *panes)
     const struct box halves[] = {{0, 0, HALF, ROWS}, {HALF, 0, HALF, ROWS}};
     struct grid both = grid_new(2 * HALF, ROWS, &reading->style);
     struct query *query = reading_query(reading);
-    for (size_t i = COUNT_OF(halves); i-- > 0;)
-        pane_draw(&panes[i], query, &both, halves[i]);
+    /* The left one again, so that either would be seen to draw over the other. */
+    for (size_t i = 0; i < 3; i++)
+        pane_draw(&panes[i % 2], query, &both, halves[i % 2]);
     const uint64_t jobs = query->jobs_begun;
 
     query = reading_query(reading);
