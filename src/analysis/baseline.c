@@ -19,7 +19,6 @@ struct reading {
 
 bool baseline_looks_like_summary(struct str start)
 {
-    str_take(&start, "\xEF\xBB\xBF");
     return str_starts(str_trim(start), "{") && !str_has(start, "\"traceEvents\"") &&
            (str_has(start, "\"schema\"") || str_has(start, "\"bands\"") ||
             str_has(start, "\"columns\""));

@@ -130,7 +130,7 @@ static void take_bytes(struct feed *feed, struct str bytes)
         feed->profile->revision++;
     }
     feed->has_bytes = true;
-    feed->is_settled = false;
+    feed->is_flushed = false;
     if (feed->mode == FEED_OUTPUT)
         add_output(feed, bytes, false);
     else if (!has_failed(feed))
@@ -145,14 +145,14 @@ static bool unpack_some(struct feed *feed)
     if (has_failed(feed))
         return false;
     const enum unpack_result result = unpacker_take(feed->unpacker, &bytes, &error);
-    const bool has_bytes = result != UNPACK_HUNGRY && result != UNPACK_REFUSED;
+    const bool has_bytes = result != UNPACK_NEEDS_INPUT && result != UNPACK_REFUSED;
     if (has_bytes && !(feed->intercept && feed->intercept(feed->context, bytes)))
         reader_feed(feed->reader, bytes, clock_now());
     if (result == UNPACK_DAMAGED || result == UNPACK_REFUSED)
         profile_add_note(feed->profile, result == UNPACK_DAMAGED ? NOTE_DAMAGE : NOTE_FAILURE,
                          buffer_text(&error));
     buffer_free(&error);
-    return result != UNPACK_HUNGRY;
+    return result != UNPACK_NEEDS_INPUT;
 }
 
 bool feed_is_stale(const struct feed *feed)
@@ -181,12 +181,12 @@ static void take_quiet(struct feed *feed)
     const bool may_finish = feed_is_stale(feed) || (is_file && has_ended && !feed->has_grown);
     if (feed->mode == FEED_WATCH && may_finish && reader_holds_back(feed->reader)) {
         finish_stream(feed);
-    } else if (!feed->is_settled && (is_file || reader_has_format(feed->reader) ||
+    } else if (!feed->is_flushed && (is_file || reader_has_format(feed->reader) ||
                                      clock_now() - feed->first_byte_time >= copy_seconds)) {
         /* Without a screen there is no hurry to show anything, only to date the rows. */
         if (feed->mode == FEED_WATCH || !reader_has_format(feed->reader))
-            reader_settle(feed->reader, !is_file);
-        feed->is_settled = true;
+            reader_flush(feed->reader, !is_file);
+        feed->is_flushed = true;
     }
 }
 
@@ -198,7 +198,7 @@ static void mark_gap(struct feed *feed)
         add_output(feed, STR("\n(heaptop: some output is missing here)\n"), false);
         return;
     }
-    reader_lose_place(feed->reader);
+    reader_resync(feed->reader);
     if (column != NO_COLUMN && run->columns[column]->series)
         run_add_marker(run, run->columns[column]->series->end, STR("gap"), false);
 }
@@ -265,6 +265,6 @@ double feed_timeout(const struct feed *feed)
     if (feed->is_busy)
         return 0;
     const bool awaits_guess =
-        feed->has_bytes && !feed->is_settled && !feed->is_finished && feed->mode != FEED_OUTPUT;
+        feed->has_bytes && !feed->is_flushed && !feed->is_finished && feed->mode != FEED_OUTPUT;
     return source_descriptor(feed->source) < 0 || awaits_guess ? file_interval : INFINITY;
 }

@@ -34,7 +34,7 @@ struct feed {
     bool has_bytes;    /* from the present writer */
     bool is_finished;
     bool is_over; /* nothing more will be read */
-    bool is_settled;
+    bool is_flushed;
     bool has_grown; /* after it had been caught up with */
     bool record_failed;
     double first_byte_time;

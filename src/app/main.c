@@ -1,6 +1,4 @@
 #include <fcntl.h>
-#include <langinfo.h>
-#include <locale.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -8,6 +6,7 @@
 #include "app/command_line.h"
 #include "app/signals.h"
 #include "app/watch.h"
+#include "base/utf8.h"
 #include "ui/terminal.h"
 
 /* A closed one would be handed out again as a pipe or a file, and then be written to. */
@@ -17,16 +16,6 @@ static void reserve_standard_descriptors(void)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != fd)
             _exit(STATUS_FAILED);
     }
-}
-
-/* Only the character set comes from the locale: numbers never do. */
-static bool use_locale(void)
-{
-    const bool is_utf8 = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    /* Names are measured as UTF-8 even where they cannot be shown as such. */
-    if (!is_utf8)
-        setlocale(LC_CTYPE, "C.UTF-8");
-    return is_utf8;
 }
 
 static int print_about(const struct settings *settings)
@@ -81,7 +70,7 @@ int main(int argc, char **argv)
     signals_start();
     struct settings settings = settings_new();
     struct buffer error = {0};
-    settings.is_ascii = !use_locale();
+    settings.is_ascii = !utf8_use_locale();
 
     int status = STATUS_USAGE;
     if (command_line_read(&settings, argc, argv, &error))

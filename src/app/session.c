@@ -15,12 +15,6 @@
 
 static const struct producer *const producers[] = {&launch_producer, &stream_producer};
 
-#ifdef __APPLE__
-static const bool can_poll_terminal = false;
-#else
-static const bool can_poll_terminal = true;
-#endif
-static const double keyboard_interval = 0.02; /* where it cannot */
 static const double longest_wait = 3600;
 /* Of one turn of reading, so that keys stay prompt under a flood. */
 static const double turn_seconds = 0.008;
@@ -230,19 +224,17 @@ bool session_wait(const struct session *session, int keyboard, double timeout)
     enum { SIGNALS, KEYBOARD };
     struct waits waits = {0};
     add_wait(&waits, signals_descriptor());
-    add_wait(&waits, can_poll_terminal ? keyboard : -1);
+    add_wait(&waits, keyboard);
     for (size_t i = 0; i < session->input_count; i++) {
         const double allowed = add_input_waits(&waits, &session->inputs[i]);
         timeout = MIN(timeout, allowed);
     }
-    const bool looks_at_keyboard = keyboard >= 0 && !can_poll_terminal;
-    const double longest = looks_at_keyboard ? keyboard_interval : longest_wait;
-    poll(waits.items, (nfds_t)waits.count, (int)ceil(1000 * CLAMP(timeout, 0, longest)));
+    poll(waits.items, (nfds_t)waits.count, (int)ceil(1000 * CLAMP(timeout, 0, longest_wait)));
 
     char wakes[64];
     while (waits.items[SIGNALS].revents && read(signals_descriptor(), wakes, sizeof wakes) > 0)
         continue;
-    const bool has_keys = looks_at_keyboard || waits.items[KEYBOARD].revents;
+    const bool has_keys = waits.items[KEYBOARD].revents != 0;
     free(waits.items);
     return has_keys;
 }

@@ -36,7 +36,7 @@ struct format {
     /* The input is idle: send whatever was held back because it is out of order. */
     void (*flush)(struct parser *parser);
     /* Bytes were dropped before the next ones: skip to the next whole record. */
-    void (*lose_place)(struct parser *parser);
+    void (*resync)(struct parser *parser);
     void (*finish)(struct parser *parser);
     void (*release)(struct parser *parser);
 

@@ -59,7 +59,13 @@ stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, 
 
 void parser_send_sample(struct parser *parser, size_t column, double time)
 {
-    const struct sample sample = sample_built(&parser->sample, time);
+    parser_send_scaled(parser, column, time, 0);
+}
+
+void parser_send_scaled(struct parser *parser, size_t column, double time, int places)
+{
+    struct sample sample = sample_built(&parser->sample, time);
+    sample.places = places;
     if (parser->sample.overflowed)
         parser_note(parser, NOTE_FAILURE, "the sample's total overflows the limit of 63 bits");
     else

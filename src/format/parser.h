@@ -36,6 +36,8 @@ name_id parser_frame(struct parser *parser, struct str text);
 stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, name_id band);
 /* Sends parser->sample and empties it. */
 void parser_send_sample(struct parser *parser, size_t column, double time);
+/* The same for values with decimal places. */
+void parser_send_scaled(struct parser *parser, size_t column, double time, int places);
 /* Sends the one value of a column without bands. */
 void parser_send_value(struct parser *parser, size_t column, double time, struct decimal value);
 /* Reads a whole number; one that is too large fails the parser. */

@@ -324,7 +324,7 @@ void reader_feed(struct reader *reader, struct str bytes, double now)
         take(reader, str_head(bytes, MIB), now, false);
 }
 
-void reader_settle(struct reader *reader, bool is_live)
+void reader_flush(struct reader *reader, bool is_live)
 {
     struct parser *parser = &reader->parser;
     if (!parser->format && !parser->failed) {
@@ -336,7 +336,7 @@ void reader_settle(struct reader *reader, bool is_live)
         parser->format->flush(parser);
 }
 
-void reader_lose_place(struct reader *reader)
+void reader_resync(struct reader *reader)
 {
     struct parser *parser = &reader->parser;
     parser_note(parser, NOTE_DAMAGE,
@@ -344,8 +344,8 @@ void reader_lose_place(struct reader *reader)
                 "so data was dropped to keep the program running",
                 MAX_SPOOL_BYTES / MIB);
     reader->splitter.drops_partial = true;
-    if (parser->format && parser->format->lose_place)
-        parser->format->lose_place(parser);
+    if (parser->format && parser->format->resync)
+        parser->format->resync(parser);
 }
 
 void reader_finish(struct reader *reader)

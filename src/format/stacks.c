@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/bounds.h"
+#include "format/band_name.h"
 
 stack_id stacks_intern(struct stacks *stacks, stack_id parent, struct str frame, name_id band)
 {
@@ -16,15 +17,32 @@ bool stacks_full(const struct stacks *stacks)
     return stacks->paths.count >= MAX_SAMPLED_STACKS || stacks->frames.bytes >= MAX_NAME_BYTES;
 }
 
-void stacks_set_name(struct stacks *stacks, stack_id stack, name_id name)
+/* A cost-centre stack is written from the inside out. */
+static stack_id intern_cost_centres(struct stacks *stacks, struct str text)
 {
-    RESERVE(stacks->named_after, stacks->named_capacity, (size_t)name + 1);
-    stacks->named_after[name] = stack + 1;
+    struct str *centres = NULL;
+    size_t capacity = 0;
+    size_t depth = 0;
+    const size_t deepest = stacks_full(stacks) ? 1 : MAX_DEPTH;
+    do {
+        RESERVE(centres, capacity, depth + 1);
+        centres[depth] = depth + 1 < deepest ? band_name_take_centre(&text) : text;
+    } while (++depth < deepest && text.length > 0);
+
+    stack_id stack = NO_STACK;
+    while (depth > 0)
+        stack = stacks_intern(stacks, stack, centres[--depth], NO_NAME);
+    free(centres);
+    return stack;
 }
 
-stack_id stacks_named(const struct stacks *stacks, name_id name)
+stack_id stacks_named(struct stacks *stacks, const struct names *bands, name_id band)
 {
-    return name < stacks->named_capacity ? stacks->named_after[name] - 1 : NO_STACK;
+    RESERVE(stacks->named_after, stacks->named_capacity, (size_t)band + 1);
+    if (stacks->named_after[band] == 0)
+        stacks->named_after[band] =
+            intern_cost_centres(stacks, band_name_without_id(names_text(bands, band))) + 1;
+    return stacks->named_after[band] - 1;
 }
 
 void stacks_free(struct stacks *stacks)

@@ -19,10 +19,11 @@ struct stacks {
 stack_id stacks_intern(struct stacks *stacks, stack_id parent, struct str frame, name_id band);
 /* True once a parser must stop adding stacks. */
 bool stacks_full(const struct stacks *stacks);
-/* Several names may stand for one stack. */
-void stacks_set_name(struct stacks *stacks, stack_id stack, name_id name);
-/* NO_STACK if the name stands for none. */
-stack_id stacks_named(const struct stacks *stacks, name_id name);
+/*
+ * The stack that a key of KEYED_BY_NAMED_STACK stands for. It is entered when first asked for,
+ * which spares a run that is only drawn by band the memory for its frames.
+ */
+stack_id stacks_named(struct stacks *stacks, const struct names *bands, name_id band);
 void stacks_free(struct stacks *stacks);
 
 static inline stack_id stacks_parent(const struct stacks *stacks, stack_id stack)

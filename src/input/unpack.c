@@ -230,7 +230,7 @@ static enum unpack_result take_packed(struct unpacker *unpacker, struct str *byt
         if (step.produced > 0)
             return UNPACK_DATA;
     }
-    return UNPACK_HUNGRY;
+    return UNPACK_NEEDS_INPUT;
 }
 
 enum unpack_result unpacker_take(struct unpacker *unpacker, struct str *bytes, struct buffer *error)
@@ -242,7 +242,7 @@ enum unpack_result unpacker_take(struct unpacker *unpacker, struct str *bytes, s
         return UNPACK_DATA;
     }
     if (unpacker->stage != PACKED)
-        return UNPACK_HUNGRY;
+        return UNPACK_NEEDS_INPUT;
 
     const enum unpack_result result = take_packed(unpacker, bytes, error);
     if (result == UNPACK_DAMAGED || result == UNPACK_REFUSED) {

@@ -6,7 +6,7 @@
 
 struct unpacker;
 
-enum unpack_result { UNPACK_DATA, UNPACK_HUNGRY, UNPACK_DAMAGED, UNPACK_REFUSED };
+enum unpack_result { UNPACK_DATA, UNPACK_NEEDS_INPUT, UNPACK_DAMAGED, UNPACK_REFUSED };
 
 struct unpacker *unpacker_new(void);
 void unpacker_free(struct unpacker *unpacker);

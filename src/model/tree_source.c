@@ -83,13 +83,14 @@ static uint32_t place(struct placement *placement, stack_id stack)
     return node;
 }
 
-static stack_id stack_of_band(struct run *run, name_id band)
+static stack_id stack_of(struct run *run, enum column_key keyed_by, uint32_t key)
 {
-    const stack_id stack = stacks_named(&run->stacks, band);
-    if (stack != NO_STACK)
-        return stack;
-    const struct str frame = band_name_without_id(names_text(&run->names, band));
-    return stacks_intern(&run->stacks, NO_STACK, frame, band);
+    if (keyed_by == KEYED_BY_STACK)
+        return key;
+    if (keyed_by == KEYED_BY_NAMED_STACK)
+        return stacks_named(&run->stacks, &run->names, key);
+    const struct str band = band_name_without_id(names_text(&run->names, key));
+    return stacks_intern(&run->stacks, NO_STACK, band, key);
 }
 
 struct tree *tree_from_sample(struct run *run, size_t index, double time)
@@ -99,9 +100,9 @@ struct tree *tree_from_sample(struct run *run, size_t index, double time)
         tree_new(run, &run->stacks.frames, column->spec.unit, column->series->places);
     struct placement placement = {.tree = tree, .stacks = &run->stacks};
     struct sample_builder sample = {0};
-    const bool is_by_stack = column_sample_at(column, time, &sample) == KEYED_BY_STACK;
+    const enum column_key keyed_by = column_sample_at(column, time, &sample);
     for (size_t i = 0; i < sample.count; i++) {
-        const stack_id stack = is_by_stack ? sample.keys[i] : stack_of_band(run, sample.keys[i]);
+        const stack_id stack = stack_of(run, keyed_by, sample.keys[i]);
         tree_add_self(tree, place(&placement, stack), sample.values[i]);
     }
     sample_builder_free(&sample);

@@ -32,7 +32,7 @@ static inline struct profile *read_in_pieces(struct str bytes, const char *forma
     for (size_t at = 0; at < bytes.length; at += piece) {
         reader_feed(reader, str_head(str_from(bytes, at), piece), (double)at);
         if (pauses)
-            reader_settle(reader, true);
+            reader_flush(reader, true);
     }
     reader_finish(reader);
     reader_free(reader);

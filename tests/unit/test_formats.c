@@ -77,7 +77,7 @@ static void a_number_that_is_cut_waits_for_its_rest(void **state)
     struct buffer bytes = file_bytes(path);
     struct reading *reading = reading_new();
     reading_feed(reading, buffer_str(&bytes));
-    reader_settle(reading->reader, true);
+    reader_flush(reading->reader, true);
     assert_int_equal(reading_series(reading)->samples, 2);
     reading_feed(reading, STR("00\nEND_SAMPLE 3.000000\n"));
     const struct series *series = reading_series(reading);

@@ -72,7 +72,7 @@ static void end_run(struct parser *parser, bool at_end_mark)
                     "heap holds.");
 }
 
-static void lose_place(struct parser *parser)
+static void resync(struct parser *parser)
 {
     struct eventlog *log = parser->state;
     if (log->census) {
@@ -85,7 +85,7 @@ static void report_damage(struct parser *parser, const char *cause)
 {
     parser_note(parser, NOTE_DAMAGE, "%s; reading resumes at the next block", cause);
     parser_note(parser, NOTE_SKIPPED, "damaged events");
-    lose_place(parser);
+    resync(parser);
 }
 
 /* Each step returns how many bytes it used. Zero without a change of stage means it needs more. */
@@ -323,7 +323,7 @@ const struct format eventlog_format = {
     .signature = signature,
     .feed = feed,
     .flush = flush,
-    .lose_place = lose_place,
+    .resync = resync,
     .finish = finish,
     .release = release,
     .needs_finish = true,

@@ -4,8 +4,6 @@
 
 #include "format/ghc/eventlog.h"
 
-enum { ID_BYTES = 4 }; /* of a cost centre */
-
 /* Maps byte strings to numbers. */
 struct index {
     struct names keys;
@@ -113,8 +111,8 @@ static void remember_label(struct census *census, struct parser *parser, struct 
 /* As in a .hp file, a module's CAF is the only label that gets its module. */
 static void take_cost_centre(struct census *census, struct parser *parser, struct str payload)
 {
-    const struct str id = str_head(payload, ID_BYTES);
-    payload = str_from(payload, ID_BYTES);
+    const struct str id = str_head(payload, 4);
+    payload = str_from(payload, 4);
     const struct str label = str_cut(&payload, '\0');
     buffer_truncate(&census->text, 0);
     if (str_is(label, "CAF")) {
@@ -173,28 +171,6 @@ static name_id add_band(struct census *census, struct parser *parser, struct ind
     return band;
 }
 
-static void add_cost_centre_label(const struct census *census, struct str id, struct buffer *text)
-{
-    const name_id label = index_get(&census->cost_centres, id);
-    if (label == NO_NAME)
-        buffer_printf(text, "cc%" PRIu64, take_number(&id, id.length));
-    else
-        buffer_add(text, names_text(&census->labels, label));
-}
-
-/* The ids go from the innermost cost centre outwards. */
-static stack_id stack_of(struct census *census, struct parser *parser, struct str ids)
-{
-    stack_id stack = NO_STACK;
-    for (size_t depth = ids.length / ID_BYTES; depth-- > 0;) {
-        buffer_truncate(&census->text, 0);
-        add_cost_centre_label(census, str_head(str_from(ids, depth * ID_BYTES), ID_BYTES),
-                              &census->text);
-        stack = parser_stack(parser, stack, buffer_str(&census->text), NO_NAME);
-    }
-    return stack;
-}
-
 static name_id stack_band(struct census *census, struct parser *parser, struct str ids)
 {
     const name_id known = index_get(&census->stacks, ids);
@@ -207,14 +183,16 @@ static name_id stack_band(struct census *census, struct parser *parser, struct s
     }
 
     buffer_set(&census->text, ids.length == 0 ? STR("MAIN") : STR(""));
-    for (struct str rest = ids; rest.length > 0; rest = str_from(rest, ID_BYTES)) {
+    for (struct str rest = ids; rest.length > 0;) {
+        const name_id label = index_get(&census->cost_centres, str_head(rest, 4));
+        const uint64_t id = take_number(&rest, 4);
         buffer_separate(&census->text, "/");
-        add_cost_centre_label(census, str_head(rest, ID_BYTES), &census->text);
+        if (label == NO_NAME)
+            buffer_printf(&census->text, "cc%" PRIu64, id);
+        else
+            buffer_add(&census->text, names_text(&census->labels, label));
     }
-    const name_id band = add_band(census, parser, &census->stacks, ids);
-    if (band != NO_NAME)
-        stacks_set_name(parser->stacks, stack_of(census, parser, ids), band);
-    return band;
+    return add_band(census, parser, &census->stacks, ids);
 }
 
 static name_id named_band(struct census *census, struct parser *parser, struct str sent)
@@ -238,7 +216,7 @@ static void take_band(struct census *census, struct parser *parser, const struct
     name_id band;
     if (event->id == EVENT_STACK_BAND) {
         const size_t depth = (size_t)take_number(&payload, 1);
-        band = stack_band(census, parser, str_head(payload, ID_BYTES * depth));
+        band = stack_band(census, parser, str_head(payload, 4 * depth));
     } else {
         band = named_band(census, parser, str_cut(&payload, '\0'));
     }

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/scan.h"
-#include "format/band_name.h"
 #include "format/parser.h"
 
 enum { HEAP };
@@ -16,7 +15,6 @@ struct hp {
     bool has_samples;
     bool uses_tabs;
     bool has_stacks;
-    size_t names_split; /* into stacks */
     double time;
 
     /* Samples list their bands in much the same order, so each name predicts the next. */
@@ -133,24 +131,6 @@ static void end_sample(struct parser *parser)
     hp->has_samples = true;
 }
 
-/* A cost-centre stack is written from the inside out. */
-static void add_stack(struct parser *parser, name_id band)
-{
-    struct str *centres = NULL;
-    size_t capacity = 0;
-    size_t depth = 0;
-    for (struct str rest = band_name_without_id(names_text(parser->names, band));
-         rest.length > 0 && depth < MAX_DEPTH; depth++) {
-        RESERVE(centres, capacity, depth + 1);
-        centres[depth] = depth + 1 < MAX_DEPTH ? band_name_take_centre(&rest) : rest;
-    }
-    stack_id stack = NO_STACK;
-    while (depth > 0)
-        stack = parser_stack(parser, stack, centres[--depth], NO_NAME);
-    stacks_set_name(parser->stacks, stack, band);
-    free(centres);
-}
-
 static void notice_new_name(struct parser *parser, struct str name)
 {
     struct hp *hp = parser->state;
@@ -169,8 +149,6 @@ static void notice_new_name(struct parser *parser, struct str name)
         hp->has_stacks = true;
         TELL(parser, define_column, HEAP, &stacked);
     }
-    while (hp->has_stacks && hp->names_split < parser->names->count)
-        add_stack(parser, (name_id)hp->names_split++);
 }
 
 static void add_band(struct parser *parser, struct str text, int64_t bytes)
@@ -338,7 +316,7 @@ static const char *read_bands(struct parser *parser, const char *at, const char 
     }
 }
 
-static void lose_place(struct parser *parser)
+static void resync(struct parser *parser)
 {
     abandon_sample(parser, "data is missing");
 }
@@ -366,7 +344,7 @@ const struct format hp_format = {
     .claims_line = claims_line,
     .line = read_line,
     .many_lines = read_bands,
-    .lose_place = lose_place,
+    .resync = resync,
     .finish = finish,
     .release = release,
     .resumes = true,

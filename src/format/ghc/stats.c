@@ -294,7 +294,7 @@ static void read_line(struct parser *parser, struct str line)
     }
 }
 
-static void lose_place(struct parser *parser)
+static void resync(struct parser *parser)
 {
     ((struct stats *)parser->state)->has_first_piece = false;
 }
@@ -323,7 +323,7 @@ const struct format stats_format = {
     .state_size = sizeof(struct stats),
     .claims_line = claims_line,
     .line = read_line,
-    .lose_place = lose_place,
+    .resync = resync,
     .finish = finish,
     .release = release,
     .mixes_output = true,

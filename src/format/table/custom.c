@@ -55,13 +55,7 @@ static void send_sample(struct parser *parser)
             sample_builder_add(&parser->sample, (name_id)i, digits);
     }
 
-    struct sample sample = sample_built(&parser->sample, custom->time);
-    sample.places = places;
-    if (parser->sample.overflowed)
-        parser_send_sample(parser, 0, custom->time);
-    else
-        TELL(parser, add_sample, 0, &sample);
-    sample_builder_clear(&parser->sample);
+    parser_send_scaled(parser, 0, custom->time, places);
     custom->is_open = false;
     custom->samples++;
 }

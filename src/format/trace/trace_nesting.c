@@ -195,13 +195,7 @@ static void add_counter_member(struct nesting *nesting, const struct trace_event
     if (event->phase != TRACE_LAST_COUNTER)
         return;
     const double seconds = (double)since_origin(nesting, event->time) / NANOSECONDS_PER_SECOND;
-    struct sample sample = sample_built(&parser->sample, seconds);
-    sample.places = event->places;
-    if (parser->sample.overflowed)
-        parser_send_sample(parser, event->thread, seconds);
-    else
-        TELL(parser, add_sample, event->thread, &sample);
-    sample_builder_clear(&parser->sample);
+    parser_send_scaled(parser, event->thread, seconds, event->places);
 }
 
 static void write_event(struct nesting *nesting, const struct trace_event *event)
