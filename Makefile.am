@@ -139,6 +139,7 @@ library_sources = \
 	src/export/svg.c \
 	src/export/text.c \
 	src/export/trace.c \
+	src/format/band_facts.h \
 	src/format/band_name.c src/format/band_name.h \
 	src/format/compilers/firefox.c \
 	src/format/compilers/lean.c \

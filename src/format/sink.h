@@ -3,6 +3,7 @@
 #define HEAPTOP_FORMAT_SINK_H
 
 #include "base/units.h"
+#include "format/band_facts.h"
 #include "format/sample.h"
 #include "format/stacks.h"
 
@@ -97,6 +98,8 @@ struct sink_ops {
     /* For a parser that will send the data again in better order. Tree columns clear together. */
     void (*clear_column)(struct sink *sink, size_t column);
     void (*add_sample)(struct sink *sink, size_t column, const struct sample *sample);
+    /* Replaces what was said of the band before. */
+    void (*describe_band)(struct sink *sink, name_id band, const struct band_facts *facts);
     /* A tick is drawn without its text. */
     void (*add_marker)(struct sink *sink, double time, struct str text, bool is_tick);
     void (*clear_ticks)(struct sink *sink);

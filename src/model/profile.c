@@ -180,6 +180,11 @@ static void add_sample(struct sink *sink, size_t index, const struct sample *giv
     series_add(column->series, &sample);
 }
 
+static void describe_band(struct sink *sink, name_id band, const struct band_facts *facts)
+{
+    run_describe_band(changed_run(sink), band, facts);
+}
+
 static void add_marker(struct sink *sink, double time, struct str text, bool is_tick)
 {
     run_add_marker(changed_run(sink), time, text, is_tick);
@@ -265,6 +270,7 @@ struct profile *profile_new(const struct profile_options *options)
         .define_column = define_column,
         .clear_column = clear_column,
         .add_sample = add_sample,
+        .describe_band = describe_band,
         .add_marker = add_marker,
         .clear_ticks = clear_ticks,
         .name_thread = name_thread,

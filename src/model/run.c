@@ -33,6 +33,9 @@ void run_release(struct run *run)
     }
     for (size_t i = 0; i < run->note_count; i++)
         free(run->notes[i].text);
+    for (size_t i = 0; i < run->fact_capacity; i++)
+        free(run->facts[i]);
+    free(run->facts);
     buffer_free(&run->title);
     buffer_free(&run->remark);
     names_free(&run->names);
@@ -120,6 +123,31 @@ void run_clear_ticks(struct run *run)
             run->markers[kept++] = run->markers[i];
     }
     run->marker_count = kept;
+}
+
+static struct str keep_label(struct run *run, struct str text)
+{
+    if (text.length == 0 || names_full(&run->labels))
+        return STR("");
+    const name_id label = names_intern(&run->labels, text);
+    return names_text(&run->labels, label);
+}
+
+void run_describe_band(struct run *run, name_id band, const struct band_facts *facts)
+{
+    RESERVE(run->facts, run->fact_capacity, (size_t)band + 1);
+    if (!run->facts[band])
+        run->facts[band] = xcalloc(1, sizeof *facts);
+    *run->facts[band] = *facts;
+    struct source_place *place = &run->facts[band]->place;
+    place->module = keep_label(run, place->module);
+    place->function = keep_label(run, place->function);
+    place->file = keep_label(run, place->file);
+}
+
+const struct band_facts *run_band_facts(const struct run *run, name_id band)
+{
+    return band < run->fact_capacity ? run->facts[band] : NULL;
 }
 
 struct str run_thread_name(const struct run *run, uint32_t thread)

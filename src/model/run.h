@@ -37,10 +37,12 @@ struct run {
     bool has_ended; /* by the producer's own mark */
 
     struct names names;  /* of bands and frames, from the parser */
-    struct names labels; /* of columns, markers and threads */
+    struct names labels; /* of columns, markers, threads and places */
     struct stacks stacks;
     struct grouper grouper;       /* by the configuration's rules */
     struct sample_builder banded; /* for run_bands_of */
+    struct band_facts **facts;    /* by name; their texts are labels */
+    size_t fact_capacity;
     struct column **columns;
     size_t column_count;
     size_t column_capacity;
@@ -75,6 +77,9 @@ const char *run_note(const struct run *run, enum note_kind kind);
 void run_describe_skipped(const struct run *run, struct buffer *text);
 void run_add_marker(struct run *run, double time, struct str text, bool is_tick);
 void run_clear_ticks(struct run *run);
+void run_describe_band(struct run *run, name_id band, const struct band_facts *facts);
+/* NULL if nothing is known. */
+const struct band_facts *run_band_facts(const struct run *run, name_id band);
 struct str run_thread_name(const struct run *run, uint32_t thread);
 
 /* A sample from the column's journal, by band. Valid until the next call. */
