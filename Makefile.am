@@ -178,6 +178,10 @@ library_sources = \
 	src/format/trace_fields.c src/format/trace_fields.h \
 	src/format/trace_nesting.c src/format/trace_nesting.h \
 	src/format/trace_scan.c src/format/trace_scan.h \
+	src/ghcheap/census.c src/ghcheap/census.h \
+	src/ghcheap/probe.h \
+	src/ghcheap/status.h \
+	src/ghcheap/watcher.h \
 	src/input/child.c src/input/child.h \
 	src/input/claim.c src/input/claim.h \
 	src/input/relay.c src/input/relay.h \

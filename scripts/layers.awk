@@ -8,7 +8,7 @@ function complain(message)
 }
 
 BEGIN {
-    count = split("base input format model analysis chart export ui app", layers)
+    count = split("base ghcheap input format model analysis chart export ui app", layers)
     for (i = 1; i <= count; i++)
         rank[layers[i]] = i
 }

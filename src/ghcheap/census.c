@@ -1,0 +1,12 @@
+#include "ghcheap/census.h"
+
+#include <stdlib.h>
+
+void census_free(struct census *census)
+{
+    if (!census)
+        return;
+    free(census->bands);
+    names_free(&census->texts);
+    free(census);
+}
