@@ -2,11 +2,11 @@
 
 # The sources do not include config.h, so that none can forget it.
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(NCURSES_CFLAGS) $(YAML_CFLAGS) $(YAJL_CFLAGS) \
-	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) $(CAIRO_CFLAGS) $(CMOCKA_CFLAGS)
+	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) $(CAIRO_CFLAGS) $(ELFUTILS_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = $(BASE_CFLAGS)
 product_cflags = $(BASE_CFLAGS) $(STRICT_CFLAGS) $(LTO_CFLAGS)
 product_libs = libheaptop.a $(NCURSES_LIBS) $(YAML_LIBS) $(YAJL_LIBS) $(ZLIB_LIBS) \
-	$(LZMA_LIBS) $(ZSTD_LIBS) $(CAIRO_LIBS)
+	$(LZMA_LIBS) $(ZSTD_LIBS) $(CAIRO_LIBS) $(ELFUTILS_LIBS)
 
 # ---- The program ----
 
@@ -43,14 +43,19 @@ uninstall-hook:
 TESTS = $(system_tests)
 AM_TESTS_ENVIRONMENT = \
 	export HEAPTOP="$(abs_builddir)/heaptop$(EXEEXT)"; \
+	export TAKE_CENSUS="$(abs_builddir)/tests/programs/take-census$(EXEEXT)"; \
+	export HAVE_ELFUTILS="$(with_elfutils)"; \
 	export HEAPTOP_SOURCE="$$(cd "$(srcdir)" && pwd)";
 
 # A unit test is the .c file of its name, linked with LDADD.
 LDADD = libsupport.a $(product_libs) $(CMOCKA_LIBS) $(NO_LTO_LDFLAGS)
 
+check_PROGRAMS = tests/programs/take-census
+tests_programs_take_census_LDADD = $(product_libs) $(NO_LTO_LDFLAGS)
+
 if HAVE_CMOCKA
 TESTS += $(unit_tests)
-check_PROGRAMS = $(unit_tests)
+check_PROGRAMS += $(unit_tests)
 check_LIBRARIES = libsupport.a
 libsupport_a_SOURCES = $(unit_support)
 endif
@@ -178,10 +183,28 @@ library_sources = \
 	src/format/trace_fields.c src/format/trace_fields.h \
 	src/format/trace_nesting.c src/format/trace_nesting.h \
 	src/format/trace_scan.c src/format/trace_scan.h \
+	src/ghcheap/applied.c src/ghcheap/applied.h \
+	src/ghcheap/bands.c src/ghcheap/bands.h \
+	src/ghcheap/blocks.c src/ghcheap/blocks.h \
 	src/ghcheap/census.c src/ghcheap/census.h \
-	src/ghcheap/probe.h \
-	src/ghcheap/status.h \
-	src/ghcheap/watcher.h \
+	src/ghcheap/closure.c src/ghcheap/closure.h \
+	src/ghcheap/count.c src/ghcheap/count.h \
+	src/ghcheap/haskell_name.c src/ghcheap/haskell_name.h \
+	src/ghcheap/holders.c src/ghcheap/holders.h \
+	src/ghcheap/kinds.c src/ghcheap/kinds.h \
+	src/ghcheap/maps.c src/ghcheap/maps.h \
+	src/ghcheap/object_file.c src/ghcheap/object_file.h \
+	src/ghcheap/pace.c src/ghcheap/pace.h \
+	src/ghcheap/probe.c src/ghcheap/probe.h \
+	src/ghcheap/process.c src/ghcheap/process.h \
+	src/ghcheap/runtime.c src/ghcheap/runtime.h \
+	src/ghcheap/status.c src/ghcheap/status.h \
+	src/ghcheap/survey.c src/ghcheap/survey.h \
+	src/ghcheap/symbols.c src/ghcheap/symbols.h \
+	src/ghcheap/target.h \
+	src/ghcheap/walker.c src/ghcheap/walker.h \
+	src/ghcheap/watcher.c src/ghcheap/watcher.h \
+	src/ghcheap/window.c src/ghcheap/window.h \
 	src/input/child.c src/input/child.h \
 	src/input/claim.c src/input/claim.h \
 	src/input/relay.c src/input/relay.h \
@@ -285,6 +308,7 @@ system_tests = \
 	tests/any-key.test \
 	tests/budgets.test \
 	tests/cases.test \
+	tests/census.test \
 	tests/config.test \
 	tests/corpus.test \
 	tests/formats.test \
@@ -358,7 +382,9 @@ test_data = \
 	tests/fuzz/words.dict \
 	tests/inputs.sh \
 	tests/lib.sh \
+	tests/programs/Busy.hs \
 	tests/programs/Grow.hs \
+	tests/programs/Resting.hs \
 	tests/programs/serve.pl \
 	tests/terminal.sh
 

@@ -43,6 +43,7 @@ dnl ---- Libraries ----
 
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([iconv_open], [iconv])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 PKG_CHECK_MODULES([NCURSES], [ncursesw])
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([YAJL], [yajl >= 2])
@@ -53,6 +54,8 @@ AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h is missing (Debian: libx
 HEAPTOP_OPTIONAL([lzma], [LZMA], [liblzma], [xz input])
 HEAPTOP_OPTIONAL([zstd], [ZSTD], [libzstd], [zstd input])
 HEAPTOP_OPTIONAL([cairo], [CAIRO], [cairo cairo-pdf cairo-png], [PNG and PDF output])
+HEAPTOP_OPTIONAL([elfutils], [ELFUTILS], [libdw libelf], [names and source lines in a census])
+AC_SUBST([with_elfutils])
 HEAPTOP_OPTIONAL([cmocka], [CMOCKA], [cmocka], [the unit tests])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$with_cmocka" = yes])
 
@@ -85,4 +88,4 @@ AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
 AC_MSG_NOTICE([xz: $with_lzma, zstd: $with_zstd, PNG and PDF: $with_cairo, dnl
-unit tests: $with_cmocka, link-time optimisation: $enable_lto])
+names in a census: $with_elfutils, unit tests: $with_cmocka, link-time optimisation: $enable_lto])

@@ -15,6 +15,7 @@ struct census_place {
     const char *module;   /* "Svc.Metrics" */
     const char *function; /* "recordHit" */
     const char *file;     /* as the compiler was given it: "src/Svc/Metrics.hs" */
+    const char *directory; /* where the compiler ran */
     uint32_t line;
     bool exact; /* otherwise the code only lies near `function` */
     bool own;   /* the module is the program's, not a library's */

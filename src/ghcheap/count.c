@@ -1,0 +1,153 @@
+#include "ghcheap/count.h"
+
+enum {
+    /* For naming objects after their functions. This many cost a tenth of a megablock's time. */
+    READS_PER_MEGABLOCK = 64,
+    /* Megablocks between two tests for a collection, which would make further work useless. */
+    TEST_INTERVAL = 32,
+};
+
+void count_begin(struct counter *counter)
+{
+    counter->words = 0;
+    counter->stray_words = 0;
+    kinds_clear_tallies(counter->kinds);
+    applied_begin(counter->applied);
+    holders_begin(counter->holders);
+}
+
+static uint64_t address_of(const struct window *window, const uint64_t *word)
+{
+    return window->megablock.address + (uint64_t)(word - window->words) * WORD_BYTES;
+}
+
+/* True if it is time to sample the kind's pointers. */
+static inline bool tally_add(struct tally *tally, uint64_t words)
+{
+    tally->objects++;
+    tally->words += words;
+    return tally->words >= tally->next_sample;
+}
+
+/* NULL unless the word can start an object in the heap. */
+static struct kind *kind_at(const struct counter *counter, const uint64_t *word)
+{
+    struct kind *kind = kinds_find(counter->kinds, *word);
+    return kind && !kind->shape.is_static ? kind : NULL;
+}
+
+/* The first word that can start an object, or `end`. */
+static const uint64_t *next_object(const struct counter *counter, const uint64_t *at,
+                                   const uint64_t *end)
+{
+    while (at < end && !kind_at(counter, at))
+        at++;
+    return at;
+}
+
+/* Counts any object that fits in `room` words. Returns its size, or 0 if there is none. */
+static uint64_t count_object(struct counter *counter, struct kind *kind, const uint64_t *object,
+                             uint64_t room)
+{
+    if (kind->shape.least.words > room)
+        return 0;
+    const uint64_t address = address_of(counter->window, object);
+    struct layout layout = shape_measure(&kind->shape, object, address);
+    if (layout.words > room)
+        return 0;
+    if (kind->shape.type == TSO) {
+        const uint64_t *limit = object + MIN(room, layout.words + MAX_TSO_GROWTH);
+        layout.words = (uint64_t)(next_object(counter, object + layout.words, limit) - object);
+    }
+
+    kind = applied_kind(counter->applied, kind, object);
+    if (tally_add(&kind->tally, layout.words))
+        holders_sample(counter->holders, kind, address, layout);
+    return layout.words;
+}
+
+/* Steps over one object with any slop after it, or over one stray word. */
+static const uint64_t *step(struct counter *counter, const uint64_t *at, const uint64_t *end)
+{
+    struct kind *kind = kind_at(counter, at);
+    const uint64_t words = kind ? count_object(counter, kind, at, (uint64_t)(end - at)) : 0;
+    if (words == 0) {
+        counter->stray_words++;
+        return at + 1;
+    }
+    return kind->shape.leaves_slop ? next_object(counter, at + words, end) : at + words;
+}
+
+/* Nearly all of a census's own time is spent in this loop, on objects of plain kinds. */
+static void count_small(struct counter *counter, const uint64_t *at, const uint64_t *end)
+{
+    struct kinds *const kinds = counter->kinds;
+    counter->words += (uint64_t)(end - at);
+    while (at < end) {
+        const struct kind_slot *slot = kinds_slot(kinds, *at);
+        const uint64_t words = slot->plain_words;
+        if (slot->info != *at || words == 0 || words > (uint64_t)(end - at)) {
+            at = step(counter, at, end);
+            continue;
+        }
+        struct kind *kind = slot->kind;
+        if (tally_add(&kind->tally, words))
+            holders_sample(counter->holders, kind, address_of(counter->window, at),
+                           kind->shape.least);
+        at += words;
+    }
+}
+
+static void count_large(struct counter *counter, const uint64_t *object, uint64_t room)
+{
+    struct kind *kind = kind_at(counter, object);
+    counter->words += room;
+    if (!kind || count_object(counter, kind, object, room) == 0)
+        counter->stray_words += room;
+}
+
+/* As -hT does, without looking inside. */
+static void count_whole(struct counter *counter, enum closure_type type, uint64_t words)
+{
+    struct kind *kind = kinds_derive(counter->kinds, type, NULL);
+    counter->words += words;
+    if (kind)
+        tally_add(&kind->tally, words);
+    else
+        counter->stray_words += words;
+}
+
+static void count_window(struct counter *counter)
+{
+    const struct window *window = counter->window;
+    for (size_t i = 0; i < window->group_count; i++) {
+        const size_t block = window->groups[i];
+        const struct descriptor *group = &window->megablock.descriptors[block];
+        const uint64_t *start = window->words + block * BLOCK_WORDS;
+        const uint64_t room = group_bytes(group) / WORD_BYTES;
+        const enum block_use use = block_use(counter->survey->runtime, group);
+        if (use == USE_SMALL)
+            count_small(counter, start, start + (group->free - group->start) / WORD_BYTES);
+        else if (use == USE_LARGE)
+            count_large(counter, start, room);
+        else
+            count_whole(counter, use == USE_PINNED ? ARR_WORDS : COMPACT_NFDATA, room);
+    }
+}
+
+bool count_objects(struct counter *counter, enum age age)
+{
+    const struct survey *survey = counter->survey;
+    size_t counted = 0;
+    for (uint64_t at = survey->heap.start; at < survey->heap.end; at += MEGABLOCK_BYTES) {
+        if (block_set_is_empty(survey_blocks(survey, at, age)))
+            continue;
+        if (!window_load(counter->window, survey, at, age))
+            return false;
+        counter->applied->reads_left += READS_PER_MEGABLOCK;
+        count_window(counter);
+        if (++counted % TEST_INTERVAL == 0 && !survey_holds(survey, age))
+            return false;
+    }
+    return survey_holds(survey, age);
+}

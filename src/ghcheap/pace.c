@@ -1,0 +1,52 @@
+#include "ghcheap/pace.h"
+
+#include "base/alloc.h"
+
+/* Under a tenth of a core, to leave some for drawing. */
+#define CORE_SHARE (1.0 / 12)
+#define LEAST_INTERVAL 0.1
+/* The first census is wanted at once, so this much work for it is paid for afterwards. */
+#define FIRST_CREDIT 1.0
+/* The pause after a failure grows by this much each time, up to the least interval. */
+#define RETRY_STEP 0.001
+#define LONGEST_WAIT_FOR_MAJOR 1.0
+
+static void note_census(struct pace *pace, const struct census *census)
+{
+    const uint32_t majors = census->major_collections - pace->major_collections;
+    pace->major_period =
+        pace->has_census && majors > 0 ? (census->time - pace->census_time) / majors : 0;
+    pace->has_census = true;
+    pace->census_time = census->time;
+    pace->major_collections = census->major_collections;
+    pace->failures = 0;
+}
+
+static struct appointment after_failure(struct pace *pace, double now)
+{
+    pace->failures++;
+    double time = now + MIN(pace->failures * RETRY_STEP, LEAST_INTERVAL);
+    if (pace->interval == 0 && (pace->has_census || pace->total_cost > FIRST_CREDIT))
+        time = MAX(time, pace->paid_until);
+    return (struct appointment){time, time};
+}
+
+struct appointment pace_next(struct pace *pace, double start, double cost, double now,
+                             const struct census *census)
+{
+    pace->total_cost += cost;
+    pace->paid_until = MAX(pace->paid_until, start) + cost / CORE_SHARE;
+    if (!census)
+        return after_failure(pace, now);
+
+    note_census(pace, census);
+    const double earliest = pace->interval > 0
+                                ? census->time + pace->interval
+                                : MAX(census->time + LEAST_INTERVAL, pace->paid_until);
+    /* A census just after a major collection has the least garbage, and the most time to end. */
+    const double patience = pace->interval > 0
+                                ? pace->interval / 4
+                                : MAX(earliest - census->time, LONGEST_WAIT_FOR_MAJOR / 2);
+    const bool soon = pace->major_period <= MIN(patience, LONGEST_WAIT_FOR_MAJOR);
+    return (struct appointment){earliest, earliest + (soon ? 1.5 * pace->major_period : 0)};
+}
