@@ -339,6 +339,7 @@ tests_fuzz_fuzz_settings_LDADD = $(product_libs)
 tests_fuzz_fuzz_settings_LDFLAGS = -fsanitize=fuzzer
 
 bench_programs = \
+	bench/census \
 	bench/compare \
 	bench/frames \
 	bench/generate \
@@ -348,6 +349,8 @@ bench_support = \
 	bench/measure.h \
 	bench/pty.h
 
+bench_census_SOURCES = bench/census.c $(bench_support)
+bench_census_LDADD = $(product_libs)
 bench_compare_SOURCES = bench/compare.c $(bench_support)
 bench_compare_LDADD = $(product_libs)
 bench_frames_SOURCES = bench/frames.c $(bench_support)
@@ -395,6 +398,7 @@ development_files = \
 	.gitignore \
 	.shellcheckrc \
 	bench/Churn.hs \
+	bench/Hold.hs \
 	bench/run \
 	debian/changelog \
 	debian/control \

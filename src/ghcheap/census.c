@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-void census_free(struct census *census)
+void heap_census_free(struct census *census)
 {
     if (!census)
         return;

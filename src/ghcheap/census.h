@@ -67,6 +67,6 @@ struct census {
 };
 
 /* Accepts NULL. */
-void census_free(struct census *census);
+void heap_census_free(struct census *census);
 
 #endif

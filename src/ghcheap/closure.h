@@ -72,9 +72,9 @@ enum {
     MAX_TSO_GROWTH = 8,
 
     /* How far before an info pointer there is a 32-bit offset from it to a text. */
-    DESCRIPTION_FIELD = 20, /* only if profiled */
+    TYPE_TEXT_FIELD = 32, /* only if profiled */
     CONSTRUCTOR_FIELD = 24,
-    PROFILED_CONSTRUCTOR_FIELD = 32,
+    PROFILED_CONSTRUCTOR_FIELD = 40,
 };
 
 /* An object's first word, its info pointer, points just past this. */

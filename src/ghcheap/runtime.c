@@ -76,7 +76,7 @@ static bool text_is_at(const struct target *target, uint64_t address, const char
 
 /*
  * A list of threads starts with a TSO or with END_TSO_QUEUE. Their info tables show that closure
- * types are numbered as expected, and have descriptions only in a profiled program.
+ * types are numbered as expected, and name their types only in a profiled program.
  */
 static bool examine_threads(struct runtime *runtime, const struct target *target, uint64_t threads)
 {
@@ -85,7 +85,7 @@ static bool examine_threads(struct runtime *runtime, const struct target *target
     int32_t offset;
     if (!target_read(target, threads, &info, sizeof info) ||
         !target_read(target, info - sizeof table, &table, sizeof table) ||
-        !target_read(target, info - DESCRIPTION_FIELD, &offset, sizeof offset) ||
+        !target_read(target, info - TYPE_TEXT_FIELD, &offset, sizeof offset) ||
         (table.type != TSO && table.type != CONSTR_NOCAF))
         return false;
     runtime->profiled = text_is_at(target, info + (uint64_t)offset,

@@ -60,7 +60,7 @@ static void post(struct watcher *watcher, struct watcher_report report)
 {
     pthread_mutex_lock(&watcher->lock);
     if (watcher->report_count == MAX_REPORTS)
-        census_free(take_oldest(watcher).census);
+        heap_census_free(take_oldest(watcher).census);
     watcher->reports[watcher->report_count++] = report;
     write_all(watcher->news_pipe[1], STR("!"));
     pthread_mutex_unlock(&watcher->lock);
@@ -130,7 +130,7 @@ static enum heap_status take_censuses(struct watcher *watcher, struct walker *wa
         if (status == HEAP_OK && !census)
             status = note_failure(watcher, &failures, attempt);
         if (status != HEAP_OK) {
-            census_free(census);
+            heap_census_free(census);
             return status;
         }
 
@@ -228,7 +228,7 @@ void watcher_stop(struct watcher *watcher)
     pthread_join(watcher->thread, NULL);
 
     for (size_t i = 0; i < watcher->report_count; i++)
-        census_free(watcher->reports[i].census);
+        heap_census_free(watcher->reports[i].census);
     for (size_t end = 0; end < 2; end++) {
         close(watcher->stop_pipe[end]);
         close(watcher->news_pipe[end]);

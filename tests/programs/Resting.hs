@@ -1,12 +1,14 @@
 {-# LANGUAGE MagicHash, UnboxedTuples #-}
 -- Builds a heap with every kind of object, collects, says "ready", and rests until its input ends.
-module Main (main, addLazily, table) where
+module Main (main, addLazily, combine, table) where
 
 import Control.Concurrent
 import Control.Exception
 import Control.Monad
 import Data.IORef
+import Data.List (foldl')
 import qualified Data.Map as Map
+import Foreign.ForeignPtr
 import Foreign.StablePtr
 import GHC.Arr (listArray)
 import GHC.Compact (compact)
@@ -18,6 +20,7 @@ import System.Mem
 import System.Mem.Weak
 
 data Account = Account !Int [Int]
+data Lazy = Lazy Int
 data Entry = Entry !Int !Int
 data Bytes = Bytes (MutableByteArray# RealWorld)
 data Small = Small (SmallMutableArray# RealWorld Int)
@@ -45,6 +48,9 @@ table = [Entry i i | i <- [1 .. 20000]]
 {-# NOINLINE partly #-}
 partly :: (Int -> Int -> Int) -> Int -> IO (Int -> Int)
 partly f n = evaluate (f n)
+
+applyLazily :: (Int -> Int -> Int) -> Lazy -> Int -> Lazy
+applyLazily f (Lazy old) n = Lazy (f old n)
 
 {-# NOINLINE combine #-}
 combine :: Int -> Int -> Int
@@ -78,11 +84,13 @@ main = do
   keep (gate, flag, total)
 
   keep (Map.fromList [(i, Account i [i, i + 1]) | i <- [1 .. 40000 :: Int]])
-  keep (foldr (Map.insertWith combine ()) Map.empty [1 .. 30000])
+  keep (foldr (noinline Map.insertWith combine ()) Map.empty [1 .. 30000])
+  keep (foldl' (noinline applyLazily combine) (Lazy 0) [1 .. 20000])
   forM_ [1 .. 50000] (addLazily total)
   keep (listArray (1, 400000 :: Int) [1 :: Int ..])
   compact [1 .. 50000 :: Int] >>= keep
   keepMany 3000 bytes
+  keepMany 20 (\_ -> mallocForeignPtrBytes 20000)
   keepMany 3 (bytes . (* 1500000))
   keepMany 3000 (small . (`mod` 40))
   keepMany 20000 (partly combine)

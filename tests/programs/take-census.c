@@ -54,7 +54,7 @@ int main(int argc, char **argv)
         report = watcher_take(watcher);
         if (report.news == WATCHER_CENSUS) {
             print_census(report.census);
-            census_free(report.census);
+            heap_census_free(report.census);
             count--;
         } else {
             printf("status\t%s\n", heap_status_message(report.status));

@@ -1,0 +1,82 @@
+/*
+ * The speed of the outside census. It runs a command that prints a line once its heap is at rest,
+ * and that ends with its input.
+ */
+#include "measure.h"
+
+#include "ghcheap/process.h"
+#include "ghcheap/walker.h"
+
+/* Returns once it has printed something. It ends when *input is closed. */
+static pid_t start_resting(char *const *command, int *input)
+{
+    int to[2];
+    int from[2];
+    open_pipe(to);
+    open_pipe(from);
+    const pid_t child = fork();
+    if (child < 0)
+        fatal("cannot fork: %s", strerror(errno));
+    if (child == 0) {
+        if (dup2(to[0], STDIN_FILENO) >= 0 && dup2(from[1], STDOUT_FILENO) >= 0)
+            execvp(command[0], command);
+        perror(command[0]);
+        _exit(127);
+    }
+    close(to[0]);
+    close(from[1]);
+    char byte;
+    if (read(from[0], &byte, 1) != 1)
+        fatal("%s printed nothing", command[0]);
+    *input = to[1];
+    return child;
+}
+
+static struct census *must_take(struct walker *walker)
+{
+    struct census *census;
+    const enum heap_status status = walker_take(walker, &census);
+    if (status != HEAP_OK)
+        fatal("%s", heap_status_message(status));
+    return census;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3) {
+        fputs("usage: census RUNS COMMAND...\n", stderr);
+        return 2;
+    }
+    const int64_t runs = count_argument(argv[1]);
+    int input;
+    struct process process = {.pid = start_resting(argv + 2, &input)};
+
+    const double start = clock_now();
+    const enum heap_status status = process_identify(&process);
+    if (status != HEAP_OK)
+        fatal("%s", heap_status_message(status));
+    const struct target target = process_target(&process);
+    struct walker *walker = walker_new(&target);
+    struct census *census = must_take(walker);
+    printf("%.0f MB in %zu bands | first census %.3f s", (double)census->bytes / 1e6,
+           census->band_count, clock_now() - start);
+    heap_census_free(census);
+
+    struct figures speeds = {0};
+    for (int64_t run = 0; run < runs; run++) {
+        census = must_take(walker);
+        figures_add(&speeds, (double)census->bytes / census->cost / 1e9);
+        heap_census_free(census);
+    }
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    printf(" | %.2f GB a processor second (%.2f to %.2f) | %.1f MiB\n", figures_at(&speeds, 0.5),
+           figures_at(&speeds, 0), figures_at(&speeds, 1), (double)usage.ru_maxrss / KIB);
+
+    figures_free(&speeds);
+    walker_free(walker);
+    process_free(&process);
+    close(input);
+    waitpid(process.pid, NULL, 0);
+    return 0;
+}
