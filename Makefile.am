@@ -288,6 +288,7 @@ unit_tests = \
 	tests/unit/test_bands \
 	tests/unit/test_base \
 	tests/unit/test_calls \
+	tests/unit/test_census \
 	tests/unit/test_charts \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
@@ -297,9 +298,11 @@ unit_tests = \
 	tests/unit/test_leak_benchmark \
 	tests/unit/test_scan \
 	tests/unit/test_splits \
-	tests/unit/test_timeline
+	tests/unit/test_timeline \
+	tests/unit/test_watcher
 
 unit_support = \
+	tests/unit/heap_image.c tests/unit/heap_image.h \
 	tests/unit/random.c tests/unit/random.h \
 	tests/unit/shapes.c tests/unit/shapes.h \
 	tests/unit/support.c tests/unit/support.h
@@ -324,11 +327,16 @@ system_tests = \
 	tests/writer.test
 
 fuzz_targets = \
+	tests/fuzz/fuzz_heap \
 	tests/fuzz/fuzz_profile \
 	tests/fuzz/fuzz_settings
 
 fuzz_support = \
 	tests/fuzz/exercise.h
+
+tests_fuzz_fuzz_heap_SOURCES = tests/fuzz/fuzz_heap.c tests/unit/heap_image.c
+tests_fuzz_fuzz_heap_LDADD = $(product_libs)
+tests_fuzz_fuzz_heap_LDFLAGS = -fsanitize=fuzzer
 
 tests_fuzz_fuzz_profile_SOURCES = tests/fuzz/fuzz_profile.c $(fuzz_support)
 tests_fuzz_fuzz_profile_LDADD = $(product_libs)

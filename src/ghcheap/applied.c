@@ -19,6 +19,8 @@ void applied_begin(struct applied *applied)
 {
     applied->reads_left = FIRST_READS;
     memset(applied->cache, 0, sizeof applied->cache);
+    for (size_t i = 0; i < applied->kinds->count; i++)
+        applied->kinds->items[i]->naming.last_field = 0;
 }
 
 static uint64_t field_count(const struct kind *kind)
@@ -80,12 +82,12 @@ static const struct kind *search(struct applied *applied, uint64_t address)
 static void probe(struct applied *applied, struct kind *kind, const uint64_t *object)
 {
     const int64_t reads_left = applied->reads_left;
-    kind->probes_left--;
+    kind->naming.probes_left--;
     for (uint64_t i = 0; i < field_count(kind); i++) {
         struct closure closure;
         if (read_closure(applied, field(kind, object, i), &closure) &&
             (is_function(closure.kind->shape.type) || closure.kind->shape.type == PAP))
-            kind->function_fields |= (uint8_t)(1U << i);
+            kind->naming.function_fields |= (uint8_t)(1U << i);
     }
     applied->reads_left = reads_left;
 }
@@ -105,30 +107,41 @@ static const struct applied_slot *find_function(struct applied *applied, uint64_
 static struct kind *name_after(struct applied *applied, struct kind *kind,
                                const struct kind *function)
 {
-    if (kind->last_named && kind->last_named->code == function->code)
-        return kind->last_named;
+    if (kind->naming.last && kind->naming.last->code == function->code)
+        return kind->naming.last;
     struct kind *named = kinds_derive(applied->kinds, kind->shape.type, function);
     return named ? named : kind;
 }
 
-struct kind *applied_kind(struct applied *applied, struct kind *kind, const uint64_t *object)
+static void remember(struct kind *kind, const uint64_t *object, struct kind *named)
 {
-    if (kind->probes_left > 0)
+    struct naming *naming = &kind->naming;
+    naming->last = named;
+    if (naming->probes_left == 0 && __builtin_popcount(naming->function_fields) == 1) {
+        const int index = __builtin_ctz(naming->function_fields);
+        naming->last_field = (uint8_t)(kind->shape.least.first_pointer + (uint64_t)index);
+        naming->last_pointer = object[naming->last_field];
+    }
+}
+
+struct kind *applied_look_up(struct applied *applied, struct kind *kind, const uint64_t *object)
+{
+    if (kind->naming.probes_left > 0)
         probe(applied, kind, object);
 
     struct kind *named = kind;
-    for (uint64_t i = 0; kind->function_fields >> i && i < field_count(kind); i++) {
-        if (!(kind->function_fields >> i & 1))
+    for (uint64_t i = 0; kind->naming.function_fields >> i && i < field_count(kind); i++) {
+        if (!(kind->naming.function_fields >> i & 1))
             continue;
         const struct applied_slot *slot = find_function(applied, field(kind, object, i));
         /* Neighbours in the heap were mostly made by the same code. */
         if (!slot)
-            return kind->last_named ? kind->last_named : kind;
+            return kind->naming.last ? kind->naming.last : kind;
         if (slot->function && (kind->origin.generic || slot->function->origin.place.own)) {
             named = name_after(applied, kind, slot->function);
             break;
         }
     }
-    kind->last_named = named;
+    remember(kind, object, named);
     return named;
 }

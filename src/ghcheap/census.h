@@ -12,9 +12,9 @@ enum { MAX_HOLDERS = 8 };
 
 /* Where a band's code is, or where its constructor is defined. What is unknown is NULL or 0. */
 struct census_place {
-    const char *module;   /* "Svc.Metrics" */
-    const char *function; /* "recordHit" */
-    const char *file;     /* as the compiler was given it: "src/Svc/Metrics.hs" */
+    const char *module;    /* "Svc.Metrics" */
+    const char *function;  /* "recordHit" */
+    const char *file;      /* as the compiler was given it: "src/Svc/Metrics.hs" */
     const char *directory; /* where the compiler ran */
     uint32_t line;
     bool exact; /* otherwise the code only lies near `function` */

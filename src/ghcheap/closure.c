@@ -146,8 +146,8 @@ bool shape_from_table(struct shape *shape, struct info_table table, bool profile
         .header_words = profiled ? 1 + PROFILING_WORDS : 1,
         .least = fixed_fields(table, profiled, threaded),
         .varies = before_payload > 0,
-        .leaves_slop = is_indirection(type) || type == WHITEHOLE || type == ARR_WORDS ||
-                       is_small_array(type),
+        .leaves_slop =
+            is_indirection(type) || type == WHITEHOLE || type == ARR_WORDS || is_small_array(type),
         .is_static = type == FUN_STATIC || type == THUNK_STATIC || type == IND_STATIC,
     };
     if (type == PAP || type == AP) /* the function comes last before the arguments */

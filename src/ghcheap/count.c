@@ -7,6 +7,12 @@ enum {
     TEST_INTERVAL = 32,
 };
 
+/* What is left of a group of small objects. */
+struct cursor {
+    const uint64_t *at;
+    const uint64_t *end;
+};
+
 void count_begin(struct counter *counter)
 {
     counter->words = 0;
@@ -78,24 +84,44 @@ static const uint64_t *step(struct counter *counter, const uint64_t *at, const u
     return kind->shape.leaves_slop ? next_object(counter, at + words, end) : at + words;
 }
 
-/* Nearly all of a census's own time is spent in this loop, on objects of plain kinds. */
-static void count_small(struct counter *counter, const uint64_t *at, const uint64_t *end)
+/* Nearly all of a census's own time is spent here, on objects of a fixed size. */
+static inline __attribute__((always_inline)) const uint64_t *
+quick_step(struct counter *counter, struct kinds *kinds, const uint64_t *at, const uint64_t *end)
+{
+    const struct kind_slot *slot = kinds_slot(kinds, *at);
+    const uint64_t words = slot->plain_words;
+    if (slot->info != *at || words == 0 || words > (uint64_t)(end - at))
+        return step(counter, at, end);
+
+    __builtin_prefetch(at + PREFETCH_WORDS);
+    struct kind *own = slot->kind;
+    struct kind *kind = applied_kind(counter->applied, own, at);
+    if (tally_add(&kind->tally, words))
+        holders_sample(counter->holders, kind, address_of(counter->window, at), own->shape.least);
+    return at + words;
+}
+
+/*
+ * An object's place is known only once the size of the one before has been loaded. Stepping
+ * through two groups in turn lets the processor wait for two such loads at once.
+ */
+static void count_small(struct counter *counter, const struct cursor *groups, size_t count)
 {
     struct kinds *const kinds = counter->kinds;
-    counter->words += (uint64_t)(end - at);
-    while (at < end) {
-        const struct kind_slot *slot = kinds_slot(kinds, *at);
-        const uint64_t words = slot->plain_words;
-        if (slot->info != *at || words == 0 || words > (uint64_t)(end - at)) {
-            at = step(counter, at, end);
-            continue;
+    struct cursor a = {0};
+    struct cursor b = {0};
+    for (size_t next = 0; next < count; next++) {
+        if (a.at == a.end)
+            a = groups[next];
+        else
+            b = groups[next];
+        while (a.at != a.end && b.at != b.end) {
+            a.at = quick_step(counter, kinds, a.at, a.end);
+            b.at = quick_step(counter, kinds, b.at, b.end);
         }
-        struct kind *kind = slot->kind;
-        if (tally_add(&kind->tally, words))
-            holders_sample(counter->holders, kind, address_of(counter->window, at),
-                           kind->shape.least);
-        at += words;
     }
+    for (struct cursor last = a.at == a.end ? b : a; last.at != last.end;)
+        last.at = quick_step(counter, kinds, last.at, last.end);
 }
 
 static void count_large(struct counter *counter, const uint64_t *object, uint64_t room)
@@ -120,19 +146,25 @@ static void count_whole(struct counter *counter, enum closure_type type, uint64_
 static void count_window(struct counter *counter)
 {
     const struct window *window = counter->window;
+    struct cursor small[MEGABLOCK_BLOCKS];
+    size_t small_count = 0;
     for (size_t i = 0; i < window->group_count; i++) {
         const size_t block = window->groups[i];
         const struct descriptor *group = &window->megablock.descriptors[block];
         const uint64_t *start = window->words + block * BLOCK_WORDS;
         const uint64_t room = group_bytes(group) / WORD_BYTES;
         const enum block_use use = block_use(counter->survey->runtime, group);
-        if (use == USE_SMALL)
-            count_small(counter, start, start + (group->free - group->start) / WORD_BYTES);
-        else if (use == USE_LARGE)
+        if (use == USE_SMALL) {
+            const uint64_t used = (group->free - group->start) / WORD_BYTES;
+            small[small_count++] = (struct cursor){start, start + used};
+            counter->words += used;
+        } else if (use == USE_LARGE) {
             count_large(counter, start, room);
-        else
+        } else {
             count_whole(counter, use == USE_PINNED ? ARR_WORDS : COMPACT_NFDATA, room);
+        }
     }
+    count_small(counter, small, small_count);
 }
 
 bool count_objects(struct counter *counter, enum age age)

@@ -1,4 +1,5 @@
-/* The second pass of a census: steps through the objects, and adds each to the tally of its kind. */
+/* The second pass of a census: steps through the objects, and adds each to the tally of its kind.
+ */
 #ifndef HEAPTOP_GHCHEAP_COUNT_H
 #define HEAPTOP_GHCHEAP_COUNT_H
 

@@ -131,8 +131,8 @@ void holders_add_cafs(struct holders *holders, uint32_t major_collections)
 {
     const struct kinds *kinds = holders->applied->kinds;
     /* Chunks overlap by one word less than a CAF, so that each is whole in exactly one. */
-    const uint64_t overlap = sizeof(struct caf) +
-                             (kinds->runtime->profiled ? PROFILING_WORDS * sizeof(uint64_t) : 0);
+    const uint64_t overlap =
+        sizeof(struct caf) + (kinds->runtime->profiled ? PROFILING_WORDS * sizeof(uint64_t) : 0);
     uint64_t words[DATA_CHUNK_WORDS];
     uint64_t code_inode = 0;
     uint64_t bytes = 0;

@@ -44,7 +44,8 @@ static const char *keep_text(struct kinds *kinds, struct str text)
 
 static bool name_constructor(struct kinds *kinds, struct kind *kind)
 {
-    const uint64_t field = kinds->runtime->profiled ? PROFILED_CONSTRUCTOR_FIELD : CONSTRUCTOR_FIELD;
+    const uint64_t field =
+        kinds->runtime->profiled ? PROFILED_CONSTRUCTOR_FIELD : CONSTRUCTOR_FIELD;
     int32_t offset;
     if (!target_read(kinds->target, kind->code - field, &offset, sizeof offset))
         return false;
@@ -82,11 +83,11 @@ static void name_code(const struct kinds *kinds, struct kind *kind, const struct
         kind->origin = target->find_origin(target->context, code, kind->code);
 
     const struct census_place *place = &kind->origin.place;
-    if (kind->origin.generic || type == PAP || type == AP) {
+    if ((kind->origin.generic && kind->shape.least.pointers > 0) || type == PAP || type == AP) {
         kind->origin.generic = true;
-        kind->function_fields = 1;
+        kind->naming.function_fields = 1;
     } else if (is_thunk(type) && place->module && !place->own) {
-        kind->probes_left = PROBES;
+        kind->naming.probes_left = PROBES;
     }
 }
 
@@ -94,7 +95,8 @@ static struct kind *read_kind(struct kinds *kinds, const struct mapping *code, u
 {
     struct kind kind = {.code = info};
     struct info_table table;
-    if (kinds_are_full(kinds) || !target_read(kinds->target, info - sizeof table, &table, sizeof table) ||
+    if (kinds_are_full(kinds) ||
+        !target_read(kinds->target, info - sizeof table, &table, sizeof table) ||
         !shape_from_table(&kind.shape, table, kinds->runtime->profiled, kinds->runtime->threaded))
         return NULL;
 
@@ -109,8 +111,7 @@ static struct kind *read_kind(struct kinds *kinds, const struct mapping *code, u
 static bool is_plain(const struct kind *kind)
 {
     const struct shape *shape = &kind->shape;
-    return !shape->varies && !shape->leaves_slop && !shape->is_static && shape->type != TSO &&
-           kind->function_fields == 0 && kind->probes_left == 0;
+    return !shape->varies && !shape->leaves_slop && !shape->is_static && shape->type != TSO;
 }
 
 struct kind *kinds_find(struct kinds *kinds, uint64_t word)

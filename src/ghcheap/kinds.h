@@ -15,23 +15,28 @@ struct tally {
     uint32_t band;        /* its index plus one */
 };
 
+/* For objects that are named after a function that they hold. */
+struct naming {
+    uint8_t function_fields; /* a bit for each of the first pointers that can be a function */
+    uint8_t probes_left;     /* objects still to be examined for such pointers */
+    uint8_t last_field;      /* the word that alone decided the last name, or 0 */
+    uint64_t last_pointer;   /* its value */
+    struct kind *last;       /* what the last object was counted as */
+};
+
 struct kind {
     struct tally tally;
+    struct naming naming;
     struct shape shape;
     const char *type_name; /* as -hT has it */
     uint64_t code;         /* the address that the origin describes */
     struct origin origin;
     bool line_sought;
-
-    /* For objects that are named after a function that they hold. */
-    uint8_t function_fields; /* a bit for each of the first pointers that can be a function */
-    uint8_t probes_left;     /* objects still to be examined for such pointers */
-    struct kind *last_named; /* what the latest of them was counted as */
 };
 
 struct kind_slot {
     uint64_t info;
-    uint64_t plain_words; /* the size, if counting takes nothing more; otherwise 0 */
+    uint64_t plain_words; /* the size, if it is fixed and no slop can follow; otherwise 0 */
     struct kind *kind;    /* NULL if `info` is not an info pointer */
 };
 

@@ -19,7 +19,7 @@ struct symbol {
 };
 
 struct object_file {
-    int fd; /* of the debug file, if there is one */
+    int fd;              /* of the debug file, if there is one */
     uint64_t code_start; /* the positions of the segments with code */
     uint64_t code_end;
     uint64_t bias; /* added to such a position, it gives the address that the linker used */

@@ -88,8 +88,8 @@ static bool examine_threads(struct runtime *runtime, const struct target *target
         !target_read(target, info - TYPE_TEXT_FIELD, &offset, sizeof offset) ||
         (table.type != TSO && table.type != CONSTR_NOCAF))
         return false;
-    runtime->profiled = text_is_at(target, info + (uint64_t)offset,
-                                   table.type == TSO ? "TSO" : "END_TSO_QUEUE");
+    runtime->profiled =
+        text_is_at(target, info + (uint64_t)offset, table.type == TSO ? "TSO" : "END_TSO_QUEUE");
     return true;
 }
 

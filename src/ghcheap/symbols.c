@@ -66,8 +66,7 @@ static int open_regular(char *path)
 static bool is_executable_of(const char *directory, struct str path)
 {
     char target[MAX_PATH_BYTES];
-    const ssize_t length =
-        readlink(label_printf("%s/exe", directory).text, target, sizeof target);
+    const ssize_t length = readlink(label_printf("%s/exe", directory).text, target, sizeof target);
     return length > 0 && str_equal(path, (struct str){target, (size_t)length});
 }
 

@@ -93,6 +93,8 @@ main = do
   keepMany 20 (\_ -> mallocForeignPtrBytes 20000)
   keepMany 3 (bytes . (* 1500000))
   keepMany 3000 (small . (`mod` 40))
+  -- What is above will be old, and what is below young.
+  replicateM_ 2 performMajorGC
   keepMany 20000 (partly combine)
   keepMany 10000 newTVarIO
   keepMany 10000 newMVar
