@@ -1,7 +1,7 @@
 #include "ghcheap/applied.h"
 
 enum {
-    FIRST_READS = 4096,
+    FIRST_READS = 2048,
     MAX_FIELDS = 6,
     /* Closures examined for one name: a library often wraps the function that it is given. */
     MAX_VISITS = 8,
@@ -19,8 +19,6 @@ void applied_begin(struct applied *applied)
 {
     applied->reads_left = FIRST_READS;
     memset(applied->cache, 0, sizeof applied->cache);
-    for (size_t i = 0; i < applied->kinds->count; i++)
-        applied->kinds->items[i]->naming.last_field = 0;
 }
 
 static uint64_t field_count(const struct kind *kind)
@@ -113,18 +111,7 @@ static struct kind *name_after(struct applied *applied, struct kind *kind,
     return named ? named : kind;
 }
 
-static void remember(struct kind *kind, const uint64_t *object, struct kind *named)
-{
-    struct naming *naming = &kind->naming;
-    naming->last = named;
-    if (naming->probes_left == 0 && __builtin_popcount(naming->function_fields) == 1) {
-        const int index = __builtin_ctz(naming->function_fields);
-        naming->last_field = (uint8_t)(kind->shape.least.first_pointer + (uint64_t)index);
-        naming->last_pointer = object[naming->last_field];
-    }
-}
-
-struct kind *applied_look_up(struct applied *applied, struct kind *kind, const uint64_t *object)
+struct kind *applied_kind(struct applied *applied, struct kind *kind, const uint64_t *object)
 {
     if (kind->naming.probes_left > 0)
         probe(applied, kind, object);
@@ -142,6 +129,13 @@ struct kind *applied_look_up(struct applied *applied, struct kind *kind, const u
             break;
         }
     }
-    remember(kind, object, named);
+    kind->naming.last = named;
     return named;
+}
+
+bool applied_deciding_word(const struct kind *kind, uint64_t *index)
+{
+    const unsigned fields = kind->naming.function_fields;
+    *index = fields == 0 ? 0 : kind->shape.least.first_pointer + (uint64_t)__builtin_ctz(fields);
+    return kind->naming.probes_left == 0 && (fields & (fields - 1)) == 0;
 }

@@ -25,19 +25,10 @@ struct applied {
 
 /* Forgets all addresses, which mean nothing in the next census. */
 void applied_begin(struct applied *applied);
-/* The slow part of applied_kind. */
-struct kind *applied_look_up(struct applied *applied, struct kind *kind, const uint64_t *object);
-
 /* The kind to count an object as. `object` has its least size, or else PREFIX_WORDS. */
-static inline struct kind *applied_kind(struct applied *applied, struct kind *kind,
-                                        const uint64_t *object)
-{
-    const struct naming *naming = &kind->naming;
-    if (naming->function_fields == 0 && naming->probes_left == 0)
-        return kind;
-    if (naming->last_field != 0 && object[naming->last_field] == naming->last_pointer)
-        return naming->last;
-    return applied_look_up(applied, kind, object);
-}
+struct kind *applied_kind(struct applied *applied, struct kind *kind, const uint64_t *object);
+/* Finds a word such that objects of the kind that agree in it are counted alike, if there is one.
+ */
+bool applied_deciding_word(const struct kind *kind, uint64_t *index);
 
 #endif

@@ -129,6 +129,12 @@ static inline bool is_indirection(enum closure_type type)
     return type == IND || type == IND_STATIC || type == BLACKHOLE;
 }
 
+static inline bool is_variable(enum closure_type type)
+{
+    return type == MUT_VAR_CLEAN || type == MUT_VAR_DIRTY || type == MVAR_CLEAN ||
+           type == MVAR_DIRTY || type == TVAR;
+}
+
 static inline uint64_t untagged(uint64_t pointer)
 {
     return pointer & ~UINT64_C(7);

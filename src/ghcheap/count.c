@@ -51,6 +51,37 @@ static const uint64_t *next_object(const struct counter *counter, const uint64_t
     return at;
 }
 
+static inline struct shortcut *shortcut_for(struct counter *counter, uint64_t info)
+{
+    return &counter->shortcuts[info / WORD_BYTES % COUNT_OF(counter->shortcuts)];
+}
+
+static void close_shortcut(struct shortcut *shortcut)
+{
+    if (shortcut->objects_left == 0)
+        return;
+    shortcut->tally->objects -= shortcut->objects_left;
+    shortcut->tally->words -= (uint64_t)shortcut->objects_left * shortcut->words;
+    shortcut->objects_left = 0;
+}
+
+static void open_shortcut(struct shortcut *shortcut, const struct kind *kind, struct tally *tally,
+                          const uint64_t *object)
+{
+    const struct shape *shape = &kind->shape;
+    const uint64_t words = shape->least.words;
+    uint64_t deciding;
+    if (shape->varies || shape->leaves_slop || shape->type == TSO || words > MARGIN_WORDS ||
+        tally->next_sample <= tally->words || !applied_deciding_word(kind, &deciding))
+        return;
+    const uint32_t objects =
+        (uint32_t)MIN(tally->next_sample - tally->words - 1, UINT32_MAX) / (uint32_t)words;
+    *shortcut = (struct shortcut){object[0], object[deciding], tally,
+                                  objects,   (uint16_t)words,  (uint16_t)deciding};
+    tally->objects += objects;
+    tally->words += objects * words;
+}
+
 /* Counts any object that fits in `room` words. Returns its size, or 0 if there is none. */
 static uint64_t count_object(struct counter *counter, struct kind *kind, const uint64_t *object,
                              uint64_t room)
@@ -66,14 +97,18 @@ static uint64_t count_object(struct counter *counter, struct kind *kind, const u
         layout.words = (uint64_t)(next_object(counter, object + layout.words, limit) - object);
     }
 
-    kind = applied_kind(counter->applied, kind, object);
-    if (tally_add(&kind->tally, layout.words))
-        holders_sample(counter->holders, kind, address, layout);
+    struct shortcut *shortcut = shortcut_for(counter, object[0]);
+    struct kind *named = applied_kind(counter->applied, kind, object);
+    close_shortcut(shortcut);
+    if (tally_add(&named->tally, layout.words))
+        holders_sample(counter->holders, named, address, layout);
+    open_shortcut(shortcut, kind, &named->tally, object);
     return layout.words;
 }
 
 /* Steps over one object with any slop after it, or over one stray word. */
-static const uint64_t *step(struct counter *counter, const uint64_t *at, const uint64_t *end)
+static __attribute__((noinline)) const uint64_t *step(struct counter *counter, const uint64_t *at,
+                                                      const uint64_t *end)
 {
     struct kind *kind = kind_at(counter, at);
     const uint64_t words = kind ? count_object(counter, kind, at, (uint64_t)(end - at)) : 0;
@@ -84,21 +119,24 @@ static const uint64_t *step(struct counter *counter, const uint64_t *at, const u
     return kind->shape.leaves_slop ? next_object(counter, at + words, end) : at + words;
 }
 
-/* Nearly all of a census's own time is spent here, on objects of a fixed size. */
-static inline __attribute__((always_inline)) const uint64_t *
-quick_step(struct counter *counter, struct kinds *kinds, const uint64_t *at, const uint64_t *end)
+/* Nearly all of a census's own time is spent here. The result may be beyond `end`. */
+static inline const uint64_t *quick_step(struct counter *counter, const uint64_t *at,
+                                         const uint64_t *end)
 {
-    const struct kind_slot *slot = kinds_slot(kinds, *at);
-    const uint64_t words = slot->plain_words;
-    if (slot->info != *at || words == 0 || words > (uint64_t)(end - at))
+    struct shortcut *shortcut = shortcut_for(counter, *at);
+    if (shortcut->info != *at || shortcut->objects_left == 0 ||
+        at[shortcut->deciding_word] != shortcut->deciding_value)
         return step(counter, at, end);
+    __builtin_prefetch(at + MARGIN_WORDS);
+    shortcut->objects_left--;
+    return at + shortcut->words;
+}
 
-    __builtin_prefetch(at + PREFETCH_WORDS);
-    struct kind *own = slot->kind;
-    struct kind *kind = applied_kind(counter->applied, own, at);
-    if (tally_add(&kind->tally, words))
-        holders_sample(counter->holders, kind, address_of(counter->window, at), own->shape.least);
-    return at + words;
+/* Moves on to another group. An object that overran the last is as bad as stray words. */
+static void refill(struct counter *counter, struct cursor *cursor, struct cursor group)
+{
+    counter->stray_words += (uint64_t)(cursor->at - cursor->end);
+    *cursor = group;
 }
 
 /*
@@ -107,21 +145,25 @@ quick_step(struct counter *counter, struct kinds *kinds, const uint64_t *at, con
  */
 static void count_small(struct counter *counter, const struct cursor *groups, size_t count)
 {
-    struct kinds *const kinds = counter->kinds;
-    struct cursor a = {0};
-    struct cursor b = {0};
+    const struct cursor none = {counter->window->words, counter->window->words};
+    struct cursor a = none;
+    struct cursor b = none;
     for (size_t next = 0; next < count; next++) {
-        if (a.at == a.end)
-            a = groups[next];
+        if (a.at >= a.end)
+            refill(counter, &a, groups[next]);
         else
-            b = groups[next];
-        while (a.at != a.end && b.at != b.end) {
-            a.at = quick_step(counter, kinds, a.at, a.end);
-            b.at = quick_step(counter, kinds, b.at, b.end);
+            refill(counter, &b, groups[next]);
+        while (a.at < a.end && b.at < b.end) {
+            a.at = quick_step(counter, a.at, a.end);
+            b.at = quick_step(counter, b.at, b.end);
         }
     }
-    for (struct cursor last = a.at == a.end ? b : a; last.at != last.end;)
-        last.at = quick_step(counter, kinds, last.at, last.end);
+    while (a.at < a.end)
+        a.at = quick_step(counter, a.at, a.end);
+    while (b.at < b.end)
+        b.at = quick_step(counter, b.at, b.end);
+    refill(counter, &a, none);
+    refill(counter, &b, none);
 }
 
 static void count_large(struct counter *counter, const uint64_t *object, uint64_t room)
@@ -167,7 +209,7 @@ static void count_window(struct counter *counter)
     count_small(counter, small, small_count);
 }
 
-bool count_objects(struct counter *counter, enum age age)
+static bool count_megablocks(struct counter *counter, enum age age)
 {
     const struct survey *survey = counter->survey;
     size_t counted = 0;
@@ -182,4 +224,12 @@ bool count_objects(struct counter *counter, enum age age)
             return false;
     }
     return survey_holds(survey, age);
+}
+
+bool count_objects(struct counter *counter, enum age age)
+{
+    const bool undisturbed = count_megablocks(counter, age);
+    for (size_t i = 0; i < COUNT_OF(counter->shortcuts); i++)
+        close_shortcut(&counter->shortcuts[i]);
+    return undisturbed;
 }

@@ -8,6 +8,8 @@ enum {
     MAX_REFERENCES = 1 << 14,
     /* About this many objects of each kind are all sampled, and then ever fewer. */
     DENSITY = 48,
+    /* Mutable variables are few, and the one that matters may be the only way to a whole leak. */
+    VARIABLE_DENSITY = 512,
     MAX_PICKS = 32, /* pointers from one object */
     MAX_INDIRECTIONS = 2,
 
@@ -61,9 +63,11 @@ static void add(struct holders *holders, struct kind *holder, uint64_t pointer, 
  * Objects are picked by size, so that one great array among many small ones is not missed, and at
  * uneven distances, since a heap has patterns. Returns how many objects this one stands for.
  */
-static double advance(struct holders *holders, struct tally *tally, uint64_t words)
+static double advance(struct holders *holders, struct kind *kind, uint64_t words)
 {
-    const double gap = (double)tally->words / DENSITY;
+    struct tally *tally = &kind->tally;
+    const double gap =
+        (double)tally->words / (is_variable(kind->shape.type) ? VARIABLE_DENSITY : DENSITY);
     tally->next_sample = tally->words + (uint64_t)(gap * (0.5 + erand48(holders->random)));
     return MAX(1, gap / (double)words);
 }
@@ -71,7 +75,7 @@ static double advance(struct holders *holders, struct tally *tally, uint64_t wor
 void holders_sample(struct holders *holders, struct kind *kind, uint64_t address,
                     struct layout layout)
 {
-    const double objects = advance(holders, &kind->tally, layout.words);
+    const double objects = advance(holders, kind, layout.words);
     const size_t picks = (size_t)MIN(layout.pointers, MAX_PICKS);
     if (picks == 0)
         return;

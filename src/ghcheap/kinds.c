@@ -108,15 +108,9 @@ static struct kind *read_kind(struct kinds *kinds, const struct mapping *code, u
     return add(kinds, (struct key){info, 0}, &kind);
 }
 
-static bool is_plain(const struct kind *kind)
-{
-    const struct shape *shape = &kind->shape;
-    return !shape->varies && !shape->leaves_slop && !shape->is_static && shape->type != TSO;
-}
-
 struct kind *kinds_find(struct kinds *kinds, uint64_t word)
 {
-    struct kind_slot *slot = kinds_slot(kinds, word);
+    struct kind_slot *slot = &kinds->cache[word / WORD_BYTES % COUNT_OF(kinds->cache)];
     if (slot->info == word)
         return slot->kind;
     if (word % WORD_BYTES != 0)
@@ -128,7 +122,7 @@ struct kind *kinds_find(struct kinds *kinds, uint64_t word)
     struct kind *kind = look_up(kinds, (struct key){word, 0});
     if (!kind)
         kind = read_kind(kinds, code, word);
-    *slot = (struct kind_slot){word, kind && is_plain(kind) ? kind->shape.least.words : 0, kind};
+    *slot = (struct kind_slot){word, kind};
     return kind;
 }
 
@@ -139,8 +133,10 @@ struct kind *kinds_derive(struct kinds *kinds, enum closure_type type, const str
     if (known || kinds_are_full(kinds))
         return known;
     struct kind kind = {.shape.type = type, .type_name = closure_type_name(type), .code = key.code};
-    if (function)
+    if (function) {
+        kind.shape.header_words = function->shape.header_words;
         kind.origin.place = function->origin.place;
+    }
     return add(kinds, key, &kind);
 }
 

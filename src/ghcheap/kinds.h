@@ -5,7 +5,7 @@
 #include "ghcheap/closure.h"
 #include "ghcheap/runtime.h"
 
-enum { MAX_KINDS = 1 << 16, KIND_CACHE_BITS = 12 };
+enum { MAX_KINDS = 1 << 16 };
 
 /* What one census has found of a kind. */
 struct tally {
@@ -19,8 +19,6 @@ struct tally {
 struct naming {
     uint8_t function_fields; /* a bit for each of the first pointers that can be a function */
     uint8_t probes_left;     /* objects still to be examined for such pointers */
-    uint8_t last_field;      /* the word that alone decided the last name, or 0 */
-    uint64_t last_pointer;   /* its value */
     struct kind *last;       /* what the last object was counted as */
 };
 
@@ -36,8 +34,7 @@ struct kind {
 
 struct kind_slot {
     uint64_t info;
-    uint64_t plain_words; /* the size, if it is fixed and no slop can follow; otherwise 0 */
-    struct kind *kind;    /* NULL if `info` is not an info pointer */
+    struct kind *kind; /* NULL if `info` is not an info pointer */
 };
 
 /* Set the first three members and zero the rest. */
@@ -51,13 +48,8 @@ struct kinds {
     size_t count;
     size_t capacity;
     struct names texts;
-    struct kind_slot cache[1 << KIND_CACHE_BITS];
+    struct kind_slot cache[4096];
 };
-
-static inline struct kind_slot *kinds_slot(struct kinds *kinds, uint64_t info)
-{
-    return &kinds->cache[info / WORD_BYTES % COUNT_OF(kinds->cache)];
-}
 
 /* NULL if the word is not an info pointer. */
 struct kind *kinds_find(struct kinds *kinds, uint64_t word);

@@ -5,7 +5,7 @@
 /* Under a tenth of a core, to leave some for drawing. */
 #define CORE_SHARE (1.0 / 12)
 #define LEAST_INTERVAL 0.1
-/* The first census is wanted at once, so this much work for it is paid for afterwards. */
+/* The first bands are wanted at once, so this much work for them is paid for afterwards. */
 #define FIRST_CREDIT 1.0
 /* The pause after a failure grows by this much each time, up to the least interval. */
 #define RETRY_STEP 0.001
@@ -17,17 +17,24 @@ static void note_census(struct pace *pace, const struct census *census)
     pace->major_period =
         pace->has_census && majors > 0 ? (census->time - pace->census_time) / majors : 0;
     pace->has_census = true;
+    pace->has_bands = pace->has_bands || census->band_count > 0;
     pace->census_time = census->time;
     pace->major_collections = census->major_collections;
     pace->failures = 0;
 }
 
+static double affordable_from(const struct pace *pace)
+{
+    if (!pace->has_bands && pace->total_cost <= FIRST_CREDIT)
+        return 0;
+    return pace->paid_until;
+}
+
 static struct appointment after_failure(struct pace *pace, double now)
 {
     pace->failures++;
-    double time = now + MIN(pace->failures * RETRY_STEP, LEAST_INTERVAL);
-    if (pace->interval == 0 && (pace->has_census || pace->total_cost > FIRST_CREDIT))
-        time = MAX(time, pace->paid_until);
+    const double retry = now + MIN(pace->failures * RETRY_STEP, LEAST_INTERVAL);
+    const double time = MAX(retry, affordable_from(pace));
     return (struct appointment){time, time};
 }
 
@@ -36,13 +43,16 @@ struct appointment pace_next(struct pace *pace, double start, double cost, doubl
 {
     pace->total_cost += cost;
     pace->paid_until = MAX(pace->paid_until, start) + cost / CORE_SHARE;
+    /* An interval that the user chose may take more than the share, and builds up no debt. */
+    if (pace->interval > 0)
+        pace->paid_until = MIN(pace->paid_until, start + pace->interval / 2);
     if (!census)
         return after_failure(pace, now);
 
     note_census(pace, census);
     const double earliest = pace->interval > 0
                                 ? census->time + pace->interval
-                                : MAX(census->time + LEAST_INTERVAL, pace->paid_until);
+                                : MAX(census->time + LEAST_INTERVAL, affordable_from(pace));
     /* A census just after a major collection has the least garbage, and the most time to end. */
     const double patience = pace->interval > 0
                                 ? pace->interval / 4

@@ -173,7 +173,8 @@ static enum heap_status count_heap(struct walker *walker, struct census *census)
     census->major_collections = survey->generations[oldest].before.collections;
     census->blocks = sum_blocks(survey, with_young);
     census->profiled = walker->runtime.profiled;
-    holders_add_cafs(&walker->holders, census->major_collections);
+    if (counter->words > 0)
+        holders_add_cafs(&walker->holders, census->major_collections);
     holders_resolve(&walker->holders);
     if (!with_young || !survey_holds(survey, YOUNG))
         holders_drop_young(&walker->holders);

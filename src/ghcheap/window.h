@@ -4,15 +4,15 @@
 
 #include "ghcheap/survey.h"
 
-/* How far ahead of an object it pays to ask for the copy, which is too large for the cache. */
-enum { PREFETCH_WORDS = 64 };
+/* Room after the copy, so that a pointer may run this far ahead without a test. */
+enum { MARGIN_WORDS = 64 };
 
 struct window {
     struct megablock megablock;
     uint8_t groups[MEGABLOCK_BLOCKS]; /* the first blocks of the groups to count */
     size_t group_count;
     struct block_set copied; /* of a large object, only the first PREFIX_WORDS are there */
-    uint64_t words[MEGABLOCK_WORDS + PREFETCH_WORDS];
+    uint64_t words[MEGABLOCK_WORDS + MARGIN_WORDS];
 };
 
 /* Copies the groups of that age that the survey found. False if they are no longer there. */

@@ -15,6 +15,7 @@ import GHC.Compact (compact)
 import GHC.Conc
 import GHC.Exts
 import GHC.IO (IO (..), unsafePerformIO)
+import GHC.Magic (noinline)
 import System.IO
 import System.Mem
 import System.Mem.Weak
@@ -62,14 +63,14 @@ descend wait 0 = 0 <$ wait
 descend wait depth = descend wait (depth - 1) >>= \n -> return $! n + depth
 
 -- A thunk whose evaluation was interrupted.
-interrupted :: MVar () -> Int -> IO (IORef Int)
+interrupted :: MVar () -> Int -> IO Lazy
 interrupted gate n = do
   started <- newEmptyMVar
   thunk <- newIORef (unsafePerformIO (descend (putMVar started () >> readMVar gate) (n `mod` 50)))
   thread <- forkIO (readIORef thunk >>= void . evaluate)
   takeMVar started
   killThread thread
-  return thunk
+  Lazy <$> readIORef thunk
 
 awaitBlocked :: ThreadId -> IO ()
 awaitBlocked thread = do

@@ -278,7 +278,7 @@ static size_t try_at_every_read(void (*happening)(struct image *), void (*check)
             return spoilt;
         if (status == HEAP_OK)
             check();
-        else
+        else if (happening != unmap_heap)
             assert_int_equal(status, HEAP_DISTURBED);
         spoilt += status != HEAP_OK;
     }

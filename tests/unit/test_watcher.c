@@ -25,7 +25,7 @@ static double simulate(double cost, int period, double *censuses_a_second)
     double now = 1;
     int censuses = 0;
     for (int i = 1; i <= ATTEMPTS; i++) {
-        const struct census census = {.time = now};
+        const struct census census = {.time = now, .band_count = 1};
         const bool whole = i % period == 0;
         censuses += whole;
         now = pace_next(&pace, now, cost, now + cost, whole ? &census : NULL).earliest;
