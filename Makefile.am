@@ -252,6 +252,7 @@ documents = \
 	COPYING \
 	README \
 	docs/architecture.md \
+	docs/census.md \
 	docs/contributing.md \
 	docs/exported.png \
 	docs/finding-a-leak.md \

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/system.h"
@@ -32,6 +33,16 @@ struct object_file {
     struct Dwarf *dwarf; /* opened on demand */
     bool lacks_dwarf;
 };
+
+int open_regular_file(char *path)
+{
+    struct stat status;
+    int fd = -1;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    free(path);
+    return fd;
+}
 
 #ifdef HAVE_ELFUTILS
 
@@ -115,9 +126,7 @@ static int open_debug_file(Elf *elf, const char *root)
     for (ssize_t i = 0; i < length; i++)
         buffer_printf(&path, "%02x%s", ((const unsigned char *)id)[i], i == 0 ? "/" : "");
     buffer_add(&path, STR(".debug"));
-    const int fd = open(buffer_text(&path), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    buffer_free(&path);
-    return fd;
+    return open_regular_file(path.bytes);
 }
 
 static bool load(struct object_file *file, const char *root)

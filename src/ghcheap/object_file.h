@@ -14,6 +14,8 @@ struct source_line {
     uint32_t line;
 };
 
+/* Frees the path. -1 for anything else, since the process may have put a device there. */
+int open_regular_file(char *path);
 /*
  * Takes over the descriptor. A separate debug file is sought by build id under `root`, and never
  * on a server. NULL if the file is not ELF, or heaptop was built without elfutils.

@@ -1,9 +1,7 @@
 #include "ghcheap/symbols.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/bounds.h"
@@ -52,17 +50,6 @@ void symbols_free(struct symbols *symbols)
     free(symbols);
 }
 
-/* Frees the path. -1 for anything but a regular file. */
-static int open_regular(char *path)
-{
-    struct stat status;
-    int fd = -1;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    free(path);
-    return fd;
-}
-
 static bool is_executable_of(const char *directory, struct str path)
 {
     char target[MAX_PATH_BYTES];
@@ -74,10 +61,10 @@ static bool is_executable_of(const char *directory, struct str path)
 static int open_mapped(const char *directory, const struct mapping *code)
 {
     if (is_executable_of(directory, code->path))
-        return open_regular(xformat("%s/exe", directory));
-    const int fd = open_regular(
+        return open_regular_file(xformat("%s/exe", directory));
+    const int fd = open_regular_file(
         xformat("%s/map_files/%" PRIx64 "-%" PRIx64, directory, code->start, code->end));
-    return fd >= 0 ? fd : open_regular(xformat("%s/root%.*s", directory, STR_ARG(code->path)));
+    return fd >= 0 ? fd : open_regular_file(xformat("%s/root%.*s", directory, STR_ARG(code->path)));
 }
 
 static struct object_file *file_of(struct symbols *symbols, const struct mapping *code)

@@ -102,11 +102,13 @@ static enum heap_status take_survey(struct walker *walker)
     }
 
     struct survey *survey = &walker->survey;
-    if (!survey_begin(survey, walker->target, &walker->runtime))
-        return HEAP_DISTURBED;
-    survey_set_heap(survey, find_heap(walker));
-    if (survey->heap.start == survey->heap.end)
-        return HEAP_DISTURBED;
+    if (survey_begin(survey, walker->target, &walker->runtime))
+        survey_set_heap(survey, find_heap(walker));
+    /* A program that embeds the runtime can go on after it has shut that down. */
+    if (survey->heap.start == survey->heap.end) {
+        walker->runtime_found = false;
+        return HEAP_NOT_GHC;
+    }
     for (uint64_t at = survey->heap.start; at < survey->heap.end;) {
         const enum heap_status status = survey_megablock(survey, &at);
         if (status != HEAP_OK)

@@ -12,7 +12,7 @@ struct watcher;
 enum watcher_news {
     WATCHER_NOTHING,
     WATCHER_CENSUS,
-    WATCHER_DELAYED, /* collections have long prevented a census; said once, and it keeps trying */
+    WATCHER_DELAYED, /* there has been no census for long; said once, and it keeps trying */
     WATCHER_ENDED,   /* said once, after the last census */
 };
 

@@ -65,7 +65,7 @@ struct child {
     int replies;
 };
 
-enum order { MAKE_HEAP = 'h', SWEEP = 's', EXEC = 'x', HIDE = 'p' };
+enum order { MAKE_HEAP = 'h', SWEEP = 's', MISCOUNT = 'm', EXEC = 'x', HIDE = 'p' };
 
 static void make_heap(struct image *image)
 {
@@ -86,6 +86,8 @@ static _Noreturn void obey(void)
             make_heap(&image);
         else if (order == SWEEP)
             image_descriptor(&image, image.old_group)->flags |= BF_SWEPT;
+        else if (order == MISCOUNT)
+            image_generation(&image, 1)->n_blocks++;
         else if (order == EXEC)
             execlp("sh", "sh", "-c", "echo; read -r line", (char *)NULL);
 #ifdef __linux__
@@ -191,6 +193,12 @@ static void an_unsupported_heap_ends_the_watch(void **state)
     struct watcher *watcher = watch_first_census(&child, 0);
     give(&child, SWEEP);
     check_end(watcher, HEAP_MARK_SWEEP);
+    end_child(&child);
+
+    child = start_child();
+    watcher = watch_first_census(&child, 0);
+    give(&child, MISCOUNT);
+    check_end(watcher, HEAP_UNKNOWN_LAYOUT);
     end_child(&child);
 }
 
