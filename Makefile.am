@@ -92,14 +92,23 @@ library_sources = \
 	src/app/command_line.c src/app/command_line.h \
 	src/app/config.c src/app/config.h \
 	src/app/feed.c src/app/feed.h \
+	src/app/load.c src/app/load.h \
+	src/app/monitor/monitor.c src/app/monitor/monitor.h \
+	src/app/monitor/recorder.c src/app/monitor/recorder.h \
+	src/app/monitor/subject.c src/app/monitor/subject.h \
 	src/app/options.c src/app/options.h \
-	src/app/producer.h \
+	src/app/output_feed.c src/app/output_feed.h \
+	src/app/producer.c src/app/producer.h \
 	src/app/producers/launch.c \
+	src/app/producers/pid.c \
+	src/app/producers/profile_files.c src/app/producers/profile_files.h \
 	src/app/producers/stream.c \
+	src/app/producers/streams.c src/app/producers/streams.h \
 	src/app/report.c src/app/report.h \
 	src/app/session.c src/app/session.h \
 	src/app/settings.c src/app/settings.h \
 	src/app/signals.c src/app/signals.h \
+	src/app/waits.h \
 	src/app/watch.c src/app/watch.h \
 	src/app/yaml_file.c src/app/yaml_file.h \
 	src/base/alloc.c src/base/alloc.h \
@@ -162,6 +171,7 @@ library_sources = \
 	src/format/lines.c src/format/lines.h \
 	src/format/memory/massif.c \
 	src/format/memory/memlog.c \
+	src/format/memory/process.c src/format/memory/process.h \
 	src/format/parser.c src/format/parser.h \
 	src/format/reader.c src/format/reader.h \
 	src/format/resend.h \
@@ -214,6 +224,7 @@ library_sources = \
 	src/model/grouping.c src/model/grouping.h \
 	src/model/history.c src/model/history.h \
 	src/model/journal.c src/model/journal.h \
+	src/model/measurements.c src/model/measurements.h \
 	src/model/profile.c src/model/profile.h \
 	src/model/range_calls.c \
 	src/model/range_query.c src/model/range_query.h \
@@ -227,6 +238,7 @@ library_sources = \
 	src/model/tree.c src/model/tree.h \
 	src/model/tree_arrange.c src/model/tree_arrange.h \
 	src/model/tree_source.c src/model/tree_source.h \
+	src/model/wall_clock.c src/model/wall_clock.h \
 	src/panes/action_id.h \
 	src/panes/band_table.c \
 	src/panes/bands.c src/panes/bands.h \
@@ -244,8 +256,15 @@ library_sources = \
 	src/picture/page.c src/picture/page.h \
 	src/picture/picture.c src/picture/picture.h \
 	src/process/child.c src/process/child.h \
-	src/process/rts.c src/process/rts.h \
+	src/process/pty.c src/process/pty.h \
+	src/process/role.c src/process/role.h \
+	src/process/rts_plan.c src/process/rts_plan.h \
+	src/process/rts_probe.c src/process/rts_probe.h \
+	src/process/sandbox.c src/process/sandbox.h \
+	src/process/stats_filter.c src/process/stats_filter.h \
+	src/process/tree.c src/process/tree.h \
 	src/query/axis.c src/query/axis.h \
+	src/query/band_notes.c src/query/band_notes.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/caption.c src/query/caption.h \
 	src/query/colours.c src/query/colours.h \

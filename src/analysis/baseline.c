@@ -145,15 +145,35 @@ void baseline_free(struct baseline *baseline)
     *baseline = (struct baseline){0};
 }
 
+static size_t column_with_data(const struct run *run, const char *name)
+{
+    const size_t column = run ? run_column_named(run, name) : NO_COLUMN;
+    return column != NO_COLUMN && run_column_has_data(run, column) ? column : NO_COLUMN;
+}
+
 size_t baseline_column(const struct baseline *baseline, const struct column_spec *spec)
 {
-    const size_t column = baseline->run ? run_column_named(baseline->run, spec->name) : NO_COLUMN;
-    if (column == NO_COLUMN || !run_column_has_data(baseline->run, column))
+    size_t column = column_with_data(baseline->run, spec->name);
+    if (column == NO_COLUMN)
+        column = column_with_data(baseline->run, spec->stands_for);
+    if (column == NO_COLUMN)
         return NO_COLUMN;
     const struct column *found = baseline->run->columns[column];
     return column_is_tree(found) == (spec->kind >= COLUMN_CLOCK) && found->spec.unit == spec->unit
                ? column
                : NO_COLUMN;
+}
+
+static bool is_saved_for(const struct baseline *baseline, const struct column_spec *spec)
+{
+    const struct summary *saved = &baseline->saved;
+    return !baseline->run && saved->is_tree == (spec->kind >= COLUMN_CLOCK) &&
+           strcmp(saved->column, spec->name) == 0 && saved->names.count > 0;
+}
+
+bool baseline_has(const struct baseline *baseline, const struct column_spec *spec)
+{
+    return is_saved_for(baseline, spec) || baseline_column(baseline, spec) != NO_COLUMN;
 }
 
 /* True if the derived summary is of something else, and has been dropped. */
@@ -173,10 +193,8 @@ const struct summary *baseline_summary(struct baseline *baseline, const struct c
                                        struct scope scope, struct buffer *error)
 {
     const bool is_tree = spec->kind >= COLUMN_CLOCK;
-    const struct summary *saved = &baseline->saved;
-    if (!baseline->run && saved->is_tree == is_tree && strcmp(saved->column, spec->name) == 0 &&
-        saved->names.count > 0)
-        return saved;
+    if (is_saved_for(baseline, spec))
+        return &baseline->saved;
     const size_t column = baseline_column(baseline, spec);
     if (column == NO_COLUMN) {
         fail(error, "the baseline %s has no data in a column \"%s\" to compare with",

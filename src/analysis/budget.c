@@ -276,6 +276,11 @@ static bool choose_column(struct test *test)
         run_list_columns(run, &test->account);
         return false;
     }
+    /* Where the default column cannot answer, the census may. */
+    const struct column_spec *usual = &run->columns[test->column]->spec;
+    if (!budget->column && !test->context->chose_column &&
+        (usual->is_resident_memory || (budget->band && !spec_has_bands(usual))))
+        test->column = run_telling_column(run);
     test->spec = &run->columns[test->column]->spec;
     if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column)
         return fail(&test->account, "the program wrote no profile; to test its resident memory, "

@@ -18,23 +18,35 @@ static struct decimal difference_of(struct decimal a, struct decimal b)
     return sum_of(a, (struct decimal){-MAX(b.digits, -INT64_MAX), b.places});
 }
 
-static struct str key_of(const struct summary *summary, struct str name)
+static const struct measure *find_exactly(const struct summary *summary, struct str name)
 {
-    return summary->is_tree ? name : band_name_without_id(name);
+    const name_id id = names_find(&summary->names, name);
+    return id == NO_NAME ? NULL : &summary->measures[id];
 }
 
 void summary_add(struct summary *summary, struct str name, struct measure measure)
 {
-    const name_id id = names_intern(&summary->names, key_of(summary, name));
+    const struct str plain = summary->is_tree ? name : band_name_without_id(name);
+    const name_id id = names_intern(&summary->names, plain);
     RESERVE(summary->measures, summary->capacity, (size_t)id + 1);
     struct measure *sum = &summary->measures[id];
     *sum = (struct measure){sum_of(sum->whole, measure.whole), sum_of(sum->self, measure.self)};
 }
 
+/* Of a census that has been through a .hp file, "THUNK (Main.go)" comes back as "THUNK_(Main.go)".
+ */
 const struct measure *summary_find(const struct summary *summary, struct str name)
 {
-    const name_id id = names_find(&summary->names, key_of(summary, name));
-    return id == NO_NAME ? NULL : &summary->measures[id];
+    name = summary->is_tree ? name : band_name_without_id(name);
+    const struct measure *found = find_exactly(summary, name);
+    const char *open = summary->is_tree || found ? NULL : memchr(name.at, '(', name.length);
+    if (!open || open == name.at || (open[-1] != ' ' && open[-1] != '_'))
+        return found;
+    char *other = str_copy(name);
+    other[open - 1 - name.at] = open[-1] == ' ' ? '_' : ' ';
+    found = find_exactly(summary, (struct str){other, name.length});
+    free(other);
+    return found;
 }
 
 struct summary summary_new(void)

@@ -35,9 +35,12 @@ static bool take_if_summary(void *context, struct str bytes)
 
 static void read_to_the_end(struct feed *feed, const char *path)
 {
+    static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
     while (!feed->is_over) {
-        if (signals_take(SIGINT))
-            signals_pass_on(SIGINT);
+        for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+            if (signals_take(ending_signals[i]))
+                signals_pass_on(ending_signals[i]);
+        }
         struct pollfd wait = {.fd = source_descriptor(feed->source), .events = POLLIN};
         poll(&wait, 1, (int)(MIN(feed_timeout(feed), turn_seconds) * 1000));
         feed_pump(feed, clock_now() + turn_seconds);

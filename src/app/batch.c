@@ -31,6 +31,8 @@ struct batch {
     size_t earlier_capacity;
     uint64_t runs_written;
     int status;
+    bool is_over_budget;
+    int signal; /* that cut the run short, or zero */
 };
 
 /* Wrong usage outweighs a failure, and both an exceeded budget. */
@@ -68,20 +70,37 @@ static void write_output(struct batch *batch, size_t index, struct query *query)
     output->kind->write(&job);
 }
 
-static bool can_write(struct batch *batch, struct query *query, const char *name)
+/* One run, as scripts and as people are shown it. */
+struct queries {
+    struct query for_scripts;
+    struct query for_people;
+};
+
+/* A format that needs bands gets the census, where the default column has none. */
+static struct query *query_for(struct queries *queries, const struct exporter *kind)
 {
+    const bool suits_scripts = !kind->accepts || kind->accepts(&queries->for_scripts);
+    return kind->is_for_people || !suits_scripts ? &queries->for_people : &queries->for_scripts;
+}
+
+static bool can_write(struct batch *batch, struct queries *queries, const char *name)
+{
+    struct query *query = &queries->for_scripts;
     struct buffer error = {0};
     int status = STATUS_DONE;
     if (query->column_error.length > 0) {
         buffer_set(&error, buffer_str(&query->column_error));
         status = STATUS_USAGE;
     }
-    for (size_t i = 0; i < batch->settings->output_count && status == STATUS_DONE; i++)
-        status = exporter_accepts(batch->settings->outputs[i].kind, query, &error) ? STATUS_DONE
-                                                                                   : STATUS_USAGE;
-    if (status == STATUS_DONE && baseline_is_set(query->subject.baseline) &&
-        query_has_data(query) && !query_comparison(query, &error))
-        status = STATUS_FAILED;
+    for (size_t i = 0; i < batch->settings->output_count && status == STATUS_DONE; i++) {
+        const struct exporter *kind = batch->settings->outputs[i].kind;
+        query = query_for(queries, kind);
+        if (!exporter_accepts(kind, query, &error))
+            status = STATUS_USAGE;
+        else if (baseline_is_set(query->subject.baseline) && query_has_data(query) &&
+                 !query_comparison(query, &error))
+            status = STATUS_FAILED;
+    }
     if (status != STATUS_DONE)
         complain("%s: %s", name, buffer_text(&error));
     raise_status(batch, status);
@@ -102,6 +121,7 @@ static void check_budgets(struct batch *batch, const struct query *query, const 
     for (size_t i = 0; i < settings->budget_count; i++) {
         const enum budget_result result =
             budget_check(&settings->budgets[i], &context, &lines, &errors);
+        batch->is_over_budget = batch->is_over_budget || result == BUDGET_EXCEEDED;
         raise_status(batch, result == BUDGET_UNJUDGED   ? STATUS_FAILED
                             : result == BUDGET_EXCEEDED ? STATUS_OVER_BUDGET
                                                         : STATUS_DONE);
@@ -125,33 +145,40 @@ static void check_budgets(struct batch *batch, const struct query *query, const 
 /* `input` is NULL for a run that is not its input's last. */
 static void write_run(struct batch *batch, struct run *run, struct input *input)
 {
-    struct query query = {.view = &batch->settings->view};
+    const struct settings *settings = batch->settings;
     const double horizon = input ? input_describe(input).tab.horizon : INFINITY;
     const char *name = input ? input->name : "an earlier run";
     const struct label place = label_printf("run %ju", (uintmax_t)run->number);
-    query_update(&query, (struct subject){
-                             .run = run,
-                             .name = name,
-                             .place = run->number > 1 ? place.text : NULL,
-                             .is_replaying = !isinf(horizon),
-                             .horizon = horizon,
-                             .waits = true,
-                             .baseline = input ? &batch->session.baseline : NULL,
-                         });
+    struct subject subject = {
+        .run = run,
+        .name = name,
+        .place = run->number > 1 ? place.text : NULL,
+        .is_replaying = !isinf(horizon),
+        .horizon = horizon,
+        .waits = true,
+        .baseline = input ? &batch->session.baseline : NULL,
+    };
+    struct queries queries = {{&settings->view}, {&settings->view}};
+    struct query *query = &queries.for_scripts;
+    query_update(query, subject);
+    subject.is_for_people = true;
+    query_update(&queries.for_people, subject);
     batch->runs_written++;
 
-    const bool is_usable = query.column_count > 0 && (run_has_data(run) || !run->has_failed);
-    if (is_usable && (input ? can_write(batch, &query, name) : query.column_error.length == 0)) {
-        for (size_t i = 0; i < batch->settings->output_count; i++) {
-            if (input || batch->settings->outputs[i].kind->writes_every_run)
-                write_output(batch, i, &query);
+    const bool is_usable = query->column_count > 0 && (run_has_data(run) || !run->has_failed);
+    if (is_usable && (input ? can_write(batch, &queries, name) : query->column_error.length == 0)) {
+        for (size_t i = 0; i < settings->output_count; i++) {
+            const struct exporter *kind = settings->outputs[i].kind;
+            if (input || kind->writes_every_run)
+                write_output(batch, i, query_for(&queries, kind));
         }
-        if (input && !query_has_data(&query) && !input->producer->runs_program)
-            complain("%s: %s", name, caption_empty(&query));
-        if (input && batch->settings->check)
-            check_budgets(batch, &query, name);
+        if (input && !query_has_data(query) && !input->producer->is_process)
+            complain("%s: %s", name, caption_empty(query));
+        if (input && settings->check)
+            check_budgets(batch, query, name);
     }
-    query_free(&query);
+    query_free(query);
+    query_free(&queries.for_people);
 }
 
 /* Runs are written in the order of their inputs, so only the first input's can go out at once. */
@@ -203,18 +230,35 @@ static void show_progress(struct session *session)
     }
 }
 
-/* SIGINT cuts it short. */
-static void read_all(struct session *session)
+static const int ending_signals[] = {SIGTERM, SIGHUP};
+
+/* Returns the time at which reading is to stop; infinity for when the inputs do. */
+static double take_signals(struct batch *batch, double deadline)
 {
+    struct session *session = &batch->session;
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+        if (signals_take(ending_signals[i]) && !session->was_stopped) {
+            batch->signal = ending_signals[i];
+            session_stop(session);
+        }
+    }
+    if (!signals_take(SIGINT))
+        return deadline;
+    batch->signal = batch->signal || session->was_stopped ? batch->signal : SIGINT;
+    const bool is_running = input_describe(&session->inputs[0]).running;
+    return clock_now() + (is_running && isinf(deadline) ? interrupted_seconds : 0.05);
+}
+
+static void read_all(struct batch *batch)
+{
+    struct session *session = &batch->session;
     double deadline = INFINITY;
     while ((!session_is_over(session) || is_replaying(session)) && clock_now() < deadline) {
         session_wait(session, -1, isinf(deadline) && !is_replaying(session) ? INFINITY : 0.01);
+        /* First, since a signal to the whole group may have ended the program too. */
+        deadline = take_signals(batch, deadline);
         session_pump(session);
         show_progress(session);
-        if (signals_take(SIGINT))
-            deadline = clock_now() + (input_describe(&session->inputs[0]).running && isinf(deadline)
-                                          ? interrupted_seconds
-                                          : 0.05);
     }
     for (size_t i = 0; i < session->input_count; i++) {
         for (size_t j = 0; j < session->inputs[i].feed_count; j++)
@@ -245,6 +289,47 @@ static void write_all_inputs(struct batch *batch)
     buffer_free(&error);
 }
 
+/* What has no end of its own is ended by these signals, and its outputs are still written. */
+static void catch_signals(const struct settings *settings)
+{
+    const bool is_endless = settings->command || settings->pid || settings->follows;
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+        if (is_endless && !signals_ignores(ending_signals[i]))
+            signals_catch(ending_signals[i]);
+        else
+            signals_die_of(ending_signals[i]);
+    }
+    signals_catch(SIGCHLD);
+    signals_catch(SIGINT);
+}
+
+/* The program's exit status, unless heaptop ended it. */
+static int report_program(struct batch *batch)
+{
+    struct session *session = &batch->session;
+    const struct input_status end = input_describe(&session->inputs[0]);
+    const int status = session->has_ended_program ? 0 : end.exit_status;
+    if (end.running)
+        complain("%s is still running, as process %jd", end.tab.name, (intmax_t)end.running);
+    else if (status != 0)
+        complain("%s ended with exit status %d", end.tab.name, status);
+    if (batch->settings->load && !batch->signal)
+        raise_status(batch, load_report(&session->load));
+    return status;
+}
+
+/* A budget that holds for a part of a run proves nothing, but one that is exceeded stays so. */
+static void judge_cut_check(struct batch *batch)
+{
+    if (!batch->signal || !batch->settings->check || batch->settings->follows ||
+        batch->status == STATUS_USAGE)
+        return;
+    complain("the check was cut short by a signal (%s); to end a run and have it judged, use --for "
+             "or --load",
+             strsignal(batch->signal));
+    batch->status = batch->is_over_budget ? STATUS_OVER_BUDGET : STATUS_FAILED;
+}
+
 int batch_run(struct settings *settings, int colours)
 {
     struct batch batch = {.settings = settings,
@@ -256,29 +341,26 @@ int batch_run(struct settings *settings, int colours)
         .run_ended = run_ended,
     };
     progress_enable();
-    signals_die_of(SIGTERM);
-    signals_die_of(SIGHUP);
-    signals_catch(SIGCHLD);
-    signals_catch(SIGINT);
+    catch_signals(settings);
     batch.status = session_open(&batch.session, settings, false, options);
-    struct input_status end = {0};
+    int program_status = 0;
     if (batch.status == STATUS_DONE) {
-        read_all(&batch.session);
-        end = input_describe(&batch.session.inputs[0]);
-        if (end.running)
-            complain("%s is still running, as process %jd", end.tab.name, (intmax_t)end.running);
-        else if (end.exit_status != 0)
-            complain("%s ended with exit status %d", end.tab.name, end.exit_status);
+        read_all(&batch);
+        program_status = report_program(&batch);
         signals_die_of(SIGINT);
+        for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
+            signals_die_of(ending_signals[i]);
         write_all_inputs(&batch);
+        judge_cut_check(&batch);
     }
     progress_clear();
 
-    const int status = batch.status != STATUS_DONE ? batch.status : end.exit_status;
     for (size_t i = 0; i < batch.earlier_count; i++)
         run_release(batch.earlier_runs[i].run);
     session_close(&batch.session, false);
     free(batch.earlier_runs);
     free(batch.files);
-    return status;
+    if (batch.signal && batch.signal != SIGINT && !settings->check && batch.status == STATUS_DONE)
+        signals_pass_on(batch.signal);
+    return batch.status != STATUS_DONE ? batch.status : program_status;
 }

@@ -100,6 +100,8 @@ static bool apply(struct settings *settings, const struct arguments *arguments,
     bool *is_reset = xcalloc(option_count, sizeof *is_reset);
     bool is_valid = true;
     bool has_operand = settings->command != NULL;
+    for (size_t i = 0; i < arguments->count; i++)
+        has_operand = has_operand || arguments->items[i].spec == spec_of('p');
     for (size_t i = 0; i < arguments->count && is_valid; i++) {
         const struct option_spec *spec = arguments->items[i].spec;
         const struct str text = str_of(arguments->items[i].text);
@@ -167,11 +169,17 @@ static bool settle_outputs(struct settings *settings, struct buffer *error)
 
 static bool check_combination(const struct settings *settings, struct buffer *error)
 {
-    if (settings->command && settings->inputs.count > 0)
+    const bool has_process = settings->command || settings->pid;
+    if (settings->command && settings->pid)
+        return fail(error, "give -p or a program to run, not both");
+    if (settings->pid && settings->census == CENSUS_RUNTIME)
+        return fail(error, "--census runtime needs flags, which a running process cannot be given");
+    if (!has_process && (settings->census || settings->interval > 0 || settings->process))
+        return fail(error, "--census, --interval and --process are for -p or a program to run");
+    if (has_process && settings->inputs.count > 0)
         return fail(error, "give an input or a program, not both; to compare, use --baseline %s",
                     settings->inputs.items[0]);
-    if (settings->command &&
-        (settings->makes_fifo || settings->replay_speed > 0 || settings->format))
+    if (has_process && (settings->makes_fifo || settings->replay_speed > 0 || settings->format))
         return fail(error, "--mkfifo, --replay and --format are for an input, not for a program");
     if (settings->makes_fifo &&
         (settings->inputs.count == 0 || strcmp(settings->inputs.items[0], "-") == 0))
@@ -210,8 +218,10 @@ void command_line_usage(struct buffer *text)
 {
     buffer_printf(text, "Usage: heaptop [OPTION]... [INPUT]... [BAND]...\n"
                         "       heaptop [OPTION]... -- PROGRAM [ARG]...\n"
+                        "       heaptop [OPTION]... -p PID\n"
                         "Show a heap or compiler profile, live.\n\n"
-                        "  heaptop -- ./prog 500         run a program and watch its heap\n"
+                        "  heaptop -p 4121               a program that is already running\n"
+                        "  heaptop -- cabal run prog     run a program and watch its heap\n"
                         "  heaptop prog.hp               a file, a FIFO or a socket\n"
                         "  ./prog +RTS -S |& heaptop     standard input\n\n");
 }

@@ -190,7 +190,7 @@ static bool add_format(struct yaml_file *file, const yaml_node_t *node, void *co
     if (!yaml_take_keys(file, node, keys, KEYS, values) ||
         !read_named_pattern(file, node, values, &format->name, &format->pattern))
         return false;
-    if (format_named(str_of(format->name)) || strcmp(format->name, "process") == 0)
+    if (format_named(str_of(format->name)))
         return yaml_fail(file, values[NAME], "\"%s\" is the name of a built-in format",
                          format->name);
     if (!values[VALUE])

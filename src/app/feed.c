@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "app/output_feed.h"
 #include "base/system.h"
-#include "format/lines.h"
 
 /* Regular files always poll as ready, so they are looked at this often. */
 static const double file_interval = 0.02;
@@ -54,16 +54,6 @@ void feed_free(struct feed *feed, bool cut_off)
     free(feed);
 }
 
-static void add_output(struct feed *feed, struct str bytes, bool is_last)
-{
-    buffer_add(&feed->open_line, bytes);
-    struct str rest = buffer_str(&feed->open_line);
-    while (rest.length > 0 &&
-           (is_last || rest.length > MAX_LINE_BYTES || memchr(rest.at, '\n', rest.length)))
-        profile_add_output(feed->profile, lines_take(&rest), true);
-    buffer_drop_front(&feed->open_line, feed->open_line.length - rest.length);
-}
-
 static bool has_failed(const struct feed *feed)
 {
     return reader_failed(feed->reader) || profile_run(feed->profile)->has_failed;
@@ -75,7 +65,7 @@ static void finish_stream(struct feed *feed)
         return;
     feed->is_finished = true;
     if (feed->mode == FEED_OUTPUT) {
-        add_output(feed, STR(""), true);
+        output_feed(feed->profile, &feed->open_line, STR(""), true);
         return;
     }
     const char *compression = unpacker_unfinished(feed->unpacker);
@@ -132,7 +122,7 @@ static void take_bytes(struct feed *feed, struct str bytes)
     feed->has_bytes = true;
     feed->is_flushed = false;
     if (feed->mode == FEED_OUTPUT)
-        add_output(feed, bytes, false);
+        output_feed(feed->profile, &feed->open_line, bytes, false);
     else if (!has_failed(feed))
         unpacker_give(feed->unpacker, bytes);
 }
@@ -165,6 +155,15 @@ bool feed_is_stale(const struct feed *feed)
                feed->patience;
 }
 
+/* Only what came while the feed was waiting for it tells when it was written. */
+static void read_wall_clock(const struct feed *feed)
+{
+    struct run *run = profile_run(feed->profile);
+    if (feed->has_grown && run->spec.is_in_mutator_time && run->columns[0]->series->samples > 0)
+        wall_clock_add(&run->wall_clock,
+                       (struct clock_reading){run->columns[0]->series->end, feed->last_byte_time});
+}
+
 static void take_quiet(struct feed *feed)
 {
     const bool is_file = source_kind(feed->source) == SOURCE_FILE;
@@ -177,6 +176,7 @@ static void take_quiet(struct feed *feed)
     if (!feed->has_bytes || feed->is_finished || feed->mode == FEED_OUTPUT)
         return;
 
+    read_wall_clock(feed);
     const bool has_ended = profile_run(feed->profile)->has_ended;
     const bool may_finish = feed_is_stale(feed) || (is_file && has_ended && !feed->has_grown);
     if (feed->mode == FEED_WATCH && may_finish && reader_holds_back(feed->reader)) {
@@ -195,7 +195,8 @@ static void mark_gap(struct feed *feed)
     struct run *run = profile_run(feed->profile);
     const size_t column = run_default_column(run);
     if (feed->mode == FEED_OUTPUT) {
-        add_output(feed, STR("\n(heaptop: some output is missing here)\n"), false);
+        output_feed(feed->profile, &feed->open_line,
+                    STR("\n(heaptop: some output is missing here)\n"), false);
         return;
     }
     reader_resync(feed->reader);

@@ -46,9 +46,10 @@ static int run(struct settings *settings)
 {
     if (settings->wants_help || settings->wants_version)
         return print_about(settings);
-    if (!settings->command && settings->inputs.count == 0)
+    const bool has_process = settings->command || settings->pid;
+    if (!has_process && settings->inputs.count == 0)
         words_add(&settings->inputs, STR("-"));
-    if (!settings->command && strcmp(settings->inputs.items[0], "-") == 0 && isatty(STDIN_FILENO))
+    if (!has_process && strcmp(settings->inputs.items[0], "-") == 0 && isatty(STDIN_FILENO))
         return print_usage();
 
     const struct terminal_abilities terminal = terminal_ask();
@@ -60,7 +61,9 @@ static int run(struct settings *settings)
         complain(
             "this terminal (see TERM) cannot show the screen, so the graph is printed at the end");
     RESERVE(settings->outputs, settings->output_capacity, 1);
-    settings->outputs[settings->output_count++] = (struct destination){.kind = &text_exporter};
+    /* Standard output is the program's. */
+    const char *path = settings->command && !isatty(STDOUT_FILENO) ? STANDARD_ERROR_PATH : NULL;
+    settings->outputs[settings->output_count++] = (struct destination){&text_exporter, path};
     return batch_run(settings, terminal.colours);
 }
 

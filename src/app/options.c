@@ -85,6 +85,8 @@ NAME(set_record, record)
 NAME(set_baseline, baseline)
 NAME(set_check, check)
 NAME(set_config, config)
+NAME(set_process, process)
+NAME(set_load, load)
 
 static bool add_column(struct settings *settings, const char *text, struct buffer *error)
 {
@@ -221,6 +223,33 @@ static bool set_replay(struct settings *settings, const char *text, struct buffe
            fail(error, "\"%s\" is not a speed above zero, such as 2 or 0.5", text);
 }
 
+static bool set_pid(struct settings *settings, const char *text, struct buffer *error)
+{
+    int64_t pid;
+    if (parse_count(str_of(text), &pid) != NUMBER_OK || pid < 1 || pid > INT32_MAX)
+        return fail(error, "\"%s\" is not a process id; pgrep finds one by name", text);
+    settings->pid = (pid_t)pid;
+    return true;
+}
+
+static bool set_census(struct settings *settings, const char *text, struct buffer *error)
+{
+    static const char *const words[] = {"outside", "runtime"};
+    const int chosen = choose_word(str_of(text), words, COUNT_OF(words), error);
+    settings->census = chosen == 0 ? CENSUS_OUTSIDE : CENSUS_RUNTIME;
+    return chosen >= 0;
+}
+
+static bool set_interval(struct settings *settings, const char *text, struct buffer *error)
+{
+    return read_length(text, &settings->interval, error);
+}
+
+static bool set_duration(struct settings *settings, const char *text, struct buffer *error)
+{
+    return read_length(text, &settings->duration, error);
+}
+
 static bool set_to(struct settings *settings, const char *text, struct buffer *error)
 {
     const char *names[32] = {NULL};
@@ -238,12 +267,19 @@ static bool add_output(struct settings *settings, const char *text, struct buffe
 }
 
 const struct option_spec option_specs[] = {
+    {"pid", 'p', "PID", "watch a running process and its descendants", set_pid, false, NULL},
+    {"process", 0, "NAME", "which GHC process of a tree to take a census of", set_process, false,
+     NULL},
+    {"census", 0, "WHO", "outside or runtime: who counts a launched heap", set_census, false, NULL},
+    {"interval", 'i', "T", "time between censuses", set_interval, false, NULL},
+    {"for", 0, "T", "stop after T, and end a launched program", set_duration, false, NULL},
+    {"load", 0, "COMMAND", "run a shell command, and stop when it ends", set_load, false, NULL},
     {"column", 'c', "C", "column by name or position; repeat, use commas, or all", add_column, true,
      reset_columns},
     {"band", 'b', "BAND", "select a band; may be repeated", add_band, true, reset_bands},
     {"top", 'n', "N", "bands drawn before the rest become other", set_top, true, NULL},
     {"sort", 0, "ORDER", "size, peak, last, growth, stddev or name", set_sort, true, NULL},
-    {"group", 0, "BY", "merge by module, package, name or (frames) class", set_group, true, NULL},
+    {"group", 0, "BY", "merge by module, package, name, type or class", set_group, true, NULL},
     {"view", 0, "VIEW", "graph, table, flame or changes", set_view, true, NULL},
     {"max", 0, "VALUE", "top of the vertical scale, such as 64MiB", set_max, true, NULL},
     {"log", 0, NULL, "logarithmic scale", set_log, true, NULL},

@@ -9,6 +9,7 @@
 
 #include "app/feed.h"
 #include "app/settings.h"
+#include "app/waits.h"
 #include "ui/viewer.h"
 
 struct input {
@@ -29,7 +30,9 @@ struct input {
 
 struct input_status {
     struct tab tab;
-    bool is_active;        /* more may come */
+    bool is_active;   /* more may come */
+    bool is_starting; /* what a load is meant for is not there yet */
+    bool record_failed;
     bool is_flooded;       /* there is more to read at once */
     bool is_hopeless;      /* it has failed for good, with nothing to show */
     struct label progress; /* for a run without the screen; may be empty */
@@ -41,7 +44,8 @@ struct producer {
     /* What the settings ask of this kind: an input for each word. */
     void (*list)(const struct settings *settings, struct words *operands);
     size_t state_size;
-    bool runs_program; /* whose own output may come among the data */
+    bool
+        is_process; /* its columns come as they are found, and it ends only when the process does */
 
     /* Checks what it can before anything is written. Returns an exit status. */
     int (*prepare)(struct input *input, struct buffer *error);
@@ -51,17 +55,23 @@ struct producer {
     /* `tab.horizon` is set before the call. */
     void (*describe)(struct input *input, struct input_status *status);
 
+    /* Ends what it started, and soon becomes inactive. */
+    void (*stop)(struct input *input);
+
     /* These may be NULL. */
     /* Does what is due, after the feeds have been pumped. */
     void (*attend)(struct input *input);
-    /* How long that may wait. */
-    double (*timeout)(const struct input *input);
-    /* Ends what it started. */
-    void (*stop)(struct input *input);
+    /* When that is, beside what the feeds wait for. */
+    void (*add_waits)(const struct input *input, struct waits *waits);
+    /* Does what a key asks of the program. False with a reply if it cannot; true may have one too.
+     */
+    bool (*serve)(struct input *input, enum request request, struct str text, struct buffer *reply);
     void (*release)(struct input *input);
 };
 
-extern const struct producer stream_producer, launch_producer;
+extern const struct producer stream_producer, launch_producer, pid_producer;
+
+struct input_status input_describe(struct input *input);
 
 /* Takes the feed over. */
 static inline void input_add_feed(struct input *input, struct feed *feed)

@@ -8,7 +8,7 @@ int report_run(const struct input *input, const char *name, const struct run *ru
     for (size_t i = 0; i < run->note_count; i++) {
         const struct note *note = &run->notes[i];
         struct buffer text = {0};
-        if (note->kind == NOTE_SKIPPED && !(input->producer->runs_program && expects_others))
+        if (note->kind == NOTE_SKIPPED && !(input->producer->is_process && expects_others))
             run_describe_skipped(run, &text);
         else if (note->kind != NOTE_SKIPPED && note->kind != NOTE_HINT)
             buffer_set(&text, str_of(note->text));
@@ -22,10 +22,11 @@ int report_run(const struct input *input, const char *name, const struct run *ru
     return run->has_failed || (is_strict && is_flawed) ? STATUS_FAILED : STATUS_DONE;
 }
 
-int report_input(const struct input *input)
+int report_input(struct input *input)
 {
     int status = report_run(input, input->name, profile_run(input->profile));
+    bool record_failed = input_describe(input).record_failed;
     for (size_t i = 0; i < input->feed_count; i++)
-        status = input->feeds[i]->record_failed && input->record >= 0 ? STATUS_FAILED : status;
-    return status;
+        record_failed = record_failed || input->feeds[i]->record_failed;
+    return record_failed && input->record >= 0 ? STATUS_FAILED : status;
 }

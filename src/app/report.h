@@ -7,6 +7,6 @@
 /* A run of the input, or the baseline that it is compared with. */
 int report_run(const struct input *input, const char *name, const struct run *run);
 /* Its last run, and its recording. */
-int report_input(const struct input *input);
+int report_input(struct input *input);
 
 #endif

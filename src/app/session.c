@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -13,13 +12,12 @@
 #include "base/system.h"
 #include "input/tail.h"
 
-static const struct producer *const producers[] = {&launch_producer, &stream_producer};
+static const struct producer *const producers[] = {&pid_producer, &launch_producer,
+                                                   &stream_producer};
 
 static const double longest_wait = 3600;
 /* Of one turn of reading, so that keys stay prompt under a flood. */
 static const double turn_seconds = 0.008;
-/* A replay of something other than time, such as instructions, takes this long. */
-static const double untimed_replay_seconds = 20;
 
 bool session_reads(const struct session *session, const char *path)
 {
@@ -107,8 +105,17 @@ static void add_inputs(struct session *session, bool has_screen, struct profile_
     }
 }
 
+static void start_limits(struct session *session)
+{
+    const double duration = session->settings->duration;
+    session->deadline = duration > 0 ? clock_now() + duration : INFINITY;
+    session->load = (struct load){0};
+    session->was_stopped = session->has_reached_limit = session->has_ended_program = false;
+}
+
 static bool start_inputs(struct session *session, struct buffer *error)
 {
+    start_limits(session);
     for (size_t i = 0; i < session->input_count; i++) {
         session->inputs[i].record = session->record;
         if (!session->inputs[i].producer->start(&session->inputs[i], error))
@@ -149,6 +156,7 @@ static void close_feeds(struct input *input, bool cut_off)
 
 void session_close(struct session *session, bool cut_off)
 {
+    load_stop(&session->load);
     for (size_t i = 0; i < session->input_count; i++) {
         struct input *input = &session->inputs[i];
         if (input->producer->release)
@@ -167,13 +175,14 @@ void session_close(struct session *session, bool cut_off)
 
 void session_stop(struct session *session)
 {
-    for (size_t i = 0; i < session->input_count; i++) {
-        if (session->inputs[i].producer->stop)
-            session->inputs[i].producer->stop(&session->inputs[i]);
-    }
+    session->has_ended_program = input_describe(&session->inputs[0]).running > 0;
+    session->was_stopped = true;
+    for (size_t i = 0; i < session->input_count; i++)
+        session->inputs[i].producer->stop(&session->inputs[i]);
+    load_stop(&session->load);
 }
 
-bool session_rerun(struct session *session, struct buffer *error)
+bool session_rerun(struct session *session, bool compares, struct buffer *error)
 {
     struct input *input = &session->inputs[0];
     session_stop(session);
@@ -181,55 +190,45 @@ bool session_rerun(struct session *session, struct buffer *error)
         session_wait(session, -1, INFINITY);
         session_pump(session);
     }
+    input->producer->release(input);
     close_feeds(input, false);
     struct run *before = profile_run(input->profile);
-    baseline_set_run(&session->baseline, before,
-                     label_printf("run %ju", (uintmax_t)before->number).text);
+    if (compares)
+        baseline_set_run(&session->baseline, before,
+                         label_printf("run %ju", (uintmax_t)before->number).text);
+    else
+        baseline_free(&session->baseline);
 
     profile_add_output(input->profile,
-                       str_of(label_printf("--- run %ju ---", (uintmax_t)before->number + 1).text),
-                       false);
+                       str_of(label_printf("--- run %ju ---", (uintmax_t)before->number + 1).text));
 
     /* It has probably been built again, perhaps with other flags. */
-    return input->producer->prepare(input, error) == STATUS_DONE &&
-           input->producer->start(input, error);
+    return input->producer->prepare(input, error) == STATUS_DONE && start_inputs(session, error);
 }
 
-struct waits {
-    struct pollfd *items;
-    size_t count;
-    size_t capacity;
-};
-
-static void add_wait(struct waits *waits, int fd)
+static void add_input_waits(struct waits *waits, const struct input *input)
 {
-    RESERVE(waits->items, waits->capacity, waits->count + 1);
-    waits->items[waits->count++] = (struct pollfd){.fd = fd, .events = POLLIN};
-}
-
-/* Returns how long the input can be left alone. */
-static double add_input_waits(struct waits *waits, const struct input *input)
-{
-    double timeout = input->producer->timeout ? input->producer->timeout(input) : INFINITY;
+    if (input->producer->add_waits)
+        input->producer->add_waits(input, waits);
     for (size_t i = 0; i < input->feed_count; i++) {
         if (!input->feeds[i]->is_over)
-            add_wait(waits, source_descriptor(input->feeds[i]->source));
-        timeout = MIN(timeout, feed_timeout(input->feeds[i]));
+            waits_add(waits, source_descriptor(input->feeds[i]->source));
+        waits_limit(waits, feed_timeout(input->feeds[i]));
     }
-    return timeout;
 }
 
 bool session_wait(const struct session *session, int keyboard, double timeout)
 {
     enum { SIGNALS, KEYBOARD };
-    struct waits waits = {0};
-    add_wait(&waits, signals_descriptor());
-    add_wait(&waits, keyboard);
-    for (size_t i = 0; i < session->input_count; i++) {
-        const double allowed = add_input_waits(&waits, &session->inputs[i]);
-        timeout = MIN(timeout, allowed);
-    }
-    poll(waits.items, (nfds_t)waits.count, (int)ceil(1000 * CLAMP(timeout, 0, longest_wait)));
+    struct waits waits = {MIN(timeout, longest_wait)};
+    waits_add(&waits, signals_descriptor());
+    waits_add(&waits, keyboard);
+    for (size_t i = 0; i < session->input_count; i++)
+        add_input_waits(&waits, &session->inputs[i]);
+    load_add_waits(&session->load, &waits);
+    if (!session->has_reached_limit)
+        waits_limit(&waits, session->deadline - clock_now());
+    poll(waits.items, (nfds_t)waits.count, (int)ceil(1000 * MAX(waits.timeout, 0)));
 
     char wakes[64];
     while (waits.items[SIGNALS].revents && read(signals_descriptor(), wakes, sizeof wakes) > 0)
@@ -237,6 +236,17 @@ bool session_wait(const struct session *session, int keyboard, double timeout)
     const bool has_keys = waits.items[KEYBOARD].revents != 0;
     free(waits.items);
     return has_keys;
+}
+
+static void attend_to_limits(struct session *session)
+{
+    const char *load = session->settings->load;
+    if (session->has_reached_limit || session->was_stopped)
+        return;
+    session->has_reached_limit = (load && load_attend(&session->load, load, &session->inputs[0])) ||
+                                 clock_now() >= session->deadline;
+    if (session->has_reached_limit)
+        session_stop(session);
 }
 
 void session_pump(struct session *session)
@@ -248,6 +258,7 @@ void session_pump(struct session *session)
         if (input->producer->attend)
             input->producer->attend(input);
     }
+    attend_to_limits(session);
 }
 
 bool session_is_over(struct session *session)
@@ -256,43 +267,5 @@ bool session_is_over(struct session *session)
         if (input_describe(&session->inputs[i]).is_active)
             return false;
     }
-    return true;
-}
-
-static struct time_range column_extent(const struct run *run, size_t column)
-{
-    const struct series *series = run->columns[column]->series;
-    if (series)
-        return (struct time_range){series->start, series->end};
-    return (struct time_range){
-        0, calls_have_clock(run->calls) ? (double)run->calls->end / NANOSECONDS_PER_SECOND : 0};
-}
-
-/* How far a replay has come; infinity once it is through, or without one. */
-static double replay_horizon(struct input *input)
-{
-    const struct run *run = profile_run(input->profile);
-    const size_t column = run_default_column(run);
-    if (input->settings->replay_speed == 0 || column == NO_COLUMN ||
-        !run_column_has_data(run, column))
-        return INFINITY;
-    const struct time_range extent = column_extent(run, column);
-    if (input->replay_start == 0)
-        input->replay_start = clock_now();
-    const double pace = run->spec.time_unit == UNIT_SECONDS
-                            ? 1
-                            : (extent.to - extent.from) / untimed_replay_seconds;
-    const double horizon =
-        extent.from + (clock_now() - input->replay_start) * pace * input->settings->replay_speed;
-    return horizon < extent.to ? horizon : INFINITY;
-}
-
-struct input_status input_describe(struct input *input)
-{
-    struct input_status status = {.tab = {.name = input->name,
-                                          .profile = input->profile,
-                                          .horizon = replay_horizon(input),
-                                          .awaits = ""}};
-    input->producer->describe(input, &status);
-    return status;
+    return !session->settings->load || session->was_stopped;
 }

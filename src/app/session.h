@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_APP_SESSION_H
 #define HEAPTOP_APP_SESSION_H
 
+#include "app/load.h"
 #include "app/producer.h"
 
 struct session {
@@ -11,16 +12,22 @@ struct session {
     size_t input_count;
     struct baseline baseline;
     int record;
+
+    struct load load;
+    double deadline;        /* of --for, or infinity */
+    bool has_reached_limit; /* that, or the end of the load */
+    bool was_stopped;
+    bool has_ended_program; /* by being stopped, so its exit status says nothing */
 };
 
 /* Returns an exit status, having complained unless it is zero. Close the session either way. */
 int session_open(struct session *session, struct settings *settings, bool has_screen,
                  struct profile_options options);
 void session_close(struct session *session, bool cut_off);
-/* Ends whatever heaptop started. */
+/* Ends whatever heaptop started. The inputs then come to their end. */
 void session_stop(struct session *session);
-/* Starts the first input again, with the run before as the baseline. */
-bool session_rerun(struct session *session, struct buffer *error);
+/* Starts the first input again, with the run before as the baseline if it `compares`. */
+bool session_rerun(struct session *session, bool compares, struct buffer *error);
 
 /* Sleeps until an input, a signal or `keyboard` (or -1) is ready. True if the keyboard is. */
 bool session_wait(const struct session *session, int keyboard, double timeout);
@@ -29,7 +36,5 @@ void session_pump(struct session *session);
 bool session_is_over(struct session *session);
 /* Whether the path is one of the files that are read. */
 bool session_reads(const struct session *session, const char *path);
-
-struct input_status input_describe(struct input *input);
 
 #endif

@@ -43,6 +43,17 @@ struct reader_options settings_reader_options(const struct settings *settings)
     };
 }
 
+bool settings_name_census(const struct settings *settings)
+{
+    for (size_t i = 0; i < settings->view.columns.count; i++) {
+        for (struct str rest = str_of(settings->view.columns.items[i]); rest.length > 0;) {
+            if (str_is_caseless(str_trim(str_cut(&rest, ',')), "census"))
+                return true;
+        }
+    }
+    return false;
+}
+
 struct style settings_style(const struct settings *settings, int colours)
 {
     const char *refusal = getenv("NO_COLOR");

@@ -2,6 +2,8 @@
 #ifndef HEAPTOP_APP_SETTINGS_H
 #define HEAPTOP_APP_SETTINGS_H
 
+#include <sys/types.h>
+
 #include "analysis/budget.h"
 #include "export/export.h"
 #include "format/reader.h"
@@ -10,6 +12,7 @@
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_OVER_BUDGET };
 
 enum colour_choice { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+enum census_choice { CENSUS_AUTO, CENSUS_OUTSIDE, CENSUS_RUNTIME };
 
 /* Plain pointers to text are borrowed from argv. */
 struct settings {
@@ -22,6 +25,12 @@ struct settings {
 
     struct words inputs;
     char *const *command; /* or NULL */
+    pid_t pid;            /* or zero */
+    const char *process;  /* which GHC process of the tree, or NULL */
+    enum census_choice census;
+    double interval;  /* between censuses, or zero */
+    double duration;  /* or zero */
+    const char *load; /* or NULL */
     const char *format;
     bool follows;
     bool makes_fifo;
@@ -53,6 +62,8 @@ struct settings {
 struct settings settings_new(void);
 void settings_free(struct settings *settings);
 struct reader_options settings_reader_options(const struct settings *settings);
+/* Whether -c asks for the outside census. */
+bool settings_name_census(const struct settings *settings);
 /* `colours` is what the terminal has, or zero for a file. */
 struct style settings_style(const struct settings *settings, int colours);
 

@@ -7,19 +7,18 @@
 #include "base/system.h"
 #include "export/outfile.h"
 
-enum { SIGNAL_LIMIT = 64, STUCK_SECONDS = 5 };
+enum { SIGNAL_LIMIT = 64 };
 
 static volatile sig_atomic_t has_come[SIGNAL_LIMIT];
+static volatile sig_atomic_t seconds_to_obey;
 static int wake_pipe[2];
 
 static void note(int number)
 {
     const int saved = errno;
     has_come[number] = 1;
-    /* The loop may be stuck in a write to the terminal, and must not outlive the request for long.
-     */
     if (number == SIGTERM || number == SIGHUP || number == SIGQUIT)
-        alarm(STUCK_SECONDS);
+        alarm((unsigned)seconds_to_obey);
     /* A full pipe wakes the loop just as well. */
     if (write(wake_pipe[1], "", 1) < 0)
         errno = saved;
@@ -54,11 +53,20 @@ void signals_catch(int number)
     set_handler(number, note);
 }
 
+void signals_set_deadline(int seconds)
+{
+    seconds_to_obey = seconds;
+}
+
+bool signals_ignores(int number)
+{
+    struct sigaction old;
+    return sigaction(number, NULL, &old) == 0 && old.sa_handler == SIG_IGN;
+}
+
 void signals_die_of(int number)
 {
-    /* nohup has asked for it to be ignored. */
-    struct sigaction old;
-    if (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+    if (!signals_ignores(number))
         set_handler(number, die);
 }
 

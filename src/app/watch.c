@@ -18,6 +18,9 @@ static const double loading_frame_seconds = 0.1;
 /* A shell's fg sends no signal to a job that is already running. */
 static const double foreground_check_seconds = 0.1;
 
+/* The loop may be stuck in a write to the terminal when it is told to end. */
+enum { STUCK_SECONDS = 5 };
+
 struct watch {
     struct session session;
     struct viewer viewer;
@@ -76,22 +79,46 @@ static void draw(struct watch *watch, bool shows)
     grid_free(&grid);
 }
 
-static void serve_request(struct watch *watch)
+static void rerun(struct watch *watch, bool compares)
 {
     struct viewer *viewer = &watch->viewer;
     struct buffer error = {0};
-    watch->is_done =
-        watch->is_done || (viewer->request != REQUEST_NONE && viewer->request != REQUEST_RERUN);
-    if (viewer->request != REQUEST_RERUN)
-        return;
-    viewer->request = REQUEST_NONE;
     viewer->is_frozen = viewer->view->has_cursor = false;
     viewer->view->kind = viewer->view->kind == VIEW_OUTPUT ? VIEW_DEFAULT : viewer->view->kind;
     viewer_pin(viewer, NULL);
-    if (!session_rerun(&watch->session, &error))
+    if (!session_rerun(&watch->session, compares, &error))
         message_say(&viewer->message, ROLE_ALARM, "%s", buffer_text(&error));
-    describe_tabs(watch);
     buffer_free(&error);
+}
+
+static bool ask_producer(struct watch *watch, enum request request)
+{
+    struct viewer *viewer = &watch->viewer;
+    struct input *input = &watch->session.inputs[viewer->tab];
+    struct buffer reply = {0};
+    const bool is_done =
+        input->producer->serve
+            ? input->producer->serve(input, request, buffer_str(&viewer->request_text), &reply)
+            : fail(&reply, "This input is a profile, not a process.");
+    if (reply.length > 0)
+        message_say(&viewer->message, is_done ? ROLE_ACCENT : ROLE_WARNING, "%s",
+                    buffer_text(&reply));
+    buffer_free(&reply);
+    return is_done;
+}
+
+static void serve_request(struct watch *watch)
+{
+    const enum request request = watch->viewer.request;
+    watch->is_done = watch->is_done || request_is_to_quit(request);
+    if (request == REQUEST_NONE || watch->is_done)
+        return;
+    watch->viewer.request = REQUEST_NONE;
+    const bool is_served = request == REQUEST_RERUN || ask_producer(watch, request);
+    /* Bands of different breakdowns have nothing to compare. */
+    if (is_served && (request == REQUEST_RERUN || request == REQUEST_BREAKDOWN))
+        rerun(watch, request == REQUEST_RERUN);
+    describe_tabs(watch);
 }
 
 /* The drawing that a key acts on must be of the data as it is now. */
@@ -149,7 +176,7 @@ static void take_signals(struct watch *watch)
 static bool is_hopeless(struct watch *watch)
 {
     const struct session *session = &watch->session;
-    if (watch->is_hopeless || session->inputs[0].producer->runs_program)
+    if (watch->is_hopeless || session->inputs[0].producer->is_process)
         return watch->is_hopeless;
     const struct query *query = &watch->viewer.query;
     const struct tab *tab = &watch->viewer.tabs[0];
@@ -182,7 +209,9 @@ static void turn(struct watch *watch)
 
     session_pump(&watch->session);
     describe_tabs(watch);
-    watch->is_done = is_hopeless(watch) || (!watch->is_on_screen && terminal_is_gone());
+    watch->is_done = is_hopeless(watch) ||
+                     (watch->session.has_reached_limit && session_is_over(&watch->session)) ||
+                     (!watch->is_on_screen && terminal_is_gone());
     if (!watch->is_on_screen && !watch->is_done && terminal_is_in_foreground()) {
         terminal_leave();
         terminal_enter();
@@ -217,7 +246,10 @@ static int finish(struct watch *watch)
     const struct input_status end = input_describe(&session->inputs[0]);
     if (end.running)
         complain("%s is still running, as process %jd", end.tab.name, (intmax_t)end.running);
-    return status != STATUS_DONE ? status : end.exit_status;
+    if (session->has_reached_limit && session->settings->load && status == STATUS_DONE)
+        status = load_report(&session->load);
+    const bool has_ended_as_asked = session->has_reached_limit && session->has_ended_program;
+    return status != STATUS_DONE || has_ended_as_asked ? status : end.exit_status;
 }
 
 static int run_loop(struct watch *watch, struct settings *settings)
@@ -235,6 +267,7 @@ static int run_loop(struct watch *watch, struct settings *settings)
         .context = &watch->session,
         .is_input = is_input,
     };
+    signals_set_deadline(STUCK_SECONDS);
     for (size_t i = 0; i < COUNT_OF(caught); i++)
         signals_catch(caught[i]);
     if (!terminal_is_in_foreground())

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -99,6 +100,14 @@ bool read_file(const char *path, size_t most, struct buffer *content)
     return whole;
 }
 
+int create_afresh(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)))
+        unlink(path);
+    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
 void set_nonblocking(int fd)
 {
     fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
@@ -122,7 +131,7 @@ void close_fd(int *fd)
     *fd = -1;
 }
 
-static void close_all_but(const int *kept, size_t kept_count)
+void close_all_but(const int *kept, size_t kept_count)
 {
     const int nothing = open("/dev/null", O_RDWR);
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
@@ -138,6 +147,15 @@ static void close_all_but(const int *kept, size_t kept_count)
         if (!keep)
             close(fd);
     }
+}
+
+void set_process_name(const char *name)
+{
+#ifdef __linux__
+    prctl(PR_SET_NAME, name);
+#else
+    (void)name;
+#endif
 }
 
 bool fork_helper(const char *name, const int *kept, size_t kept_count)
@@ -164,12 +182,7 @@ bool fork_helper(const char *name, const int *kept, size_t kept_count)
         signal(ignored[i], SIG_IGN);
     signal(SIGTERM, SIG_DFL);
     close_all_but(kept, kept_count);
-#ifdef __linux__
-    /* It has its own name so that `killall heaptop` does not end it. */
-    prctl(PR_SET_NAME, name);
-#else
-    (void)name;
-#endif
+    set_process_name(name);
     return true;
 }
 

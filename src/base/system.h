@@ -22,12 +22,23 @@ bool read_all_at(int fd, void *bytes, size_t length, uint64_t offset);
 bool read_to_end(int fd, size_t most, struct buffer *content);
 bool read_file(const char *path, size_t most, struct buffer *content);
 
+/*
+ * A new file for writing, in the place of a regular file or a symbolic link of that name. Whatever
+ * that led to, and whoever still has it open, is left alone. -1 on failure.
+ */
+int create_afresh(const char *path);
+
 void set_nonblocking(int fd);
 void set_close_on_exec(int fd);
 /* Both ends are closed on exec. Failure is fatal. */
 void open_pipe(int ends[2]);
 /* Closes the descriptor unless it is -1, and sets it to -1. */
 void close_fd(int *fd);
+
+/* For a forked process: closes all others, and points the standard three at /dev/null. */
+void close_all_but(const int *kept, size_t kept_count);
+/* What ps shows. Under another name than heaptop's, a process is spared by `killall heaptop`. */
+void set_process_name(const char *name);
 
 /*
  * Starts a helper that outlives heaptop and that no key of the terminal can stop. It keeps only

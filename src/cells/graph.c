@@ -113,7 +113,7 @@ static void draw_time_axis(struct grid *grid, struct box box, const struct query
     grid_put(grid, box.x - 1, y, style_glyph(style, U'└', '+'), faint);
     grid_fill(grid, (struct box){box.x, y, box.width, 1}, style_glyph(style, U'─', '-'), faint);
 
-    const struct str name = str_of(query->run->spec.time_label ? query->run->spec.time_label : "");
+    const struct str name = str_of(run_time_label(query->run, query->columns[0]));
     if (right - box.x - box.width > (int)name.length + 4)
         grid_text(grid, box.x + box.width + 4, y + 1, grid->width, name, faint);
     else

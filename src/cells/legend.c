@@ -12,7 +12,7 @@ enum {
     RATE_WIDTH = 11,
     SHARE_WIDTH = 5,
     COUNT_WIDTH = 8,
-    SUSPECT_WIDTH = 28,
+    SUSPECT_WIDTH = 36,
     GUTTER = 2,
     FEWEST_IN_COLUMN = 4,
     SHORTEST_NAME = 12,

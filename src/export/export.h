@@ -26,6 +26,7 @@ struct exporter {
     bool writes_every_run;
     bool joins_inputs; /* several inputs can follow each other in one file */
     bool is_picture;
+    bool is_for_people; /* shows the most telling column, where scripts get the default one */
 };
 
 extern const struct exporter text_exporter, report_exporter, json_exporter, csv_exporter,

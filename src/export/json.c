@@ -4,6 +4,7 @@
 
 #include "export/export.h"
 #include "export/json_writer.h"
+#include "query/band_notes.h"
 #include "query/caption.h"
 
 /* Fits and estimates carry rounding noise in their last digits. */
@@ -15,6 +16,38 @@ static struct label rounded(double number, int digits)
 static struct label exact(const struct series *series, int64_t digits)
 {
     return format_decimal((struct decimal){digits, series->places});
+}
+
+static void add_text_if_known(struct json_writer *json, const char *key, struct str text)
+{
+    if (text.length > 0)
+        json_text(json, key, text);
+}
+
+/* What only the outside census knows. */
+static void add_census_facts(struct json_writer *json, struct query *query, name_id band)
+{
+    const struct band_facts *facts = run_band_facts(query->run, band);
+    int64_t count;
+    band_objects(query, band, &count);
+    json_count(json, "objects", (uint64_t)count);
+    if (facts && (facts->place.module.length > 0 || facts->place.line > 0)) {
+        json_begin_object(json, "where");
+        add_text_if_known(json, "module", facts->place.module);
+        add_text_if_known(json, "function", facts->place.function);
+        add_text_if_known(json, "file", facts->place.file);
+        if (facts->place.line > 0)
+            json_count(json, "line", facts->place.line);
+        json_end_object(json);
+    }
+    json_begin_array(json, "holders");
+    for (size_t i = 0; facts && i < facts->holder_count; i++) {
+        json_begin_object(json, NULL);
+        json_text(json, "name", names_text(&query->run->names, facts->holders[i].band));
+        json_number(json, "share", format_real(facts->holders[i].share));
+        json_end_object(json);
+    }
+    json_end_array(json);
 }
 
 static void add_bands(struct json_writer *json, struct query *query, const struct series *series)
@@ -31,6 +64,8 @@ static void add_bands(struct json_writer *json, struct query *query, const struc
         json_number(json, "area", format_real(series_band_area(series, bands[i])));
         json_number(json, "slope", rounded(trend.slope, 12));
         json_number(json, "r2", rounded(round(trend.r2 * 1e12) / 1e12, 12));
+        if (query_spec(query)->is_outside_census)
+            add_census_facts(json, query, series->bands[bands[i]].name);
         json_end_object(json);
     }
     json_end_array(json);

@@ -34,9 +34,12 @@ static sigset_t hold_signals(void)
     return before;
 }
 
-static bool is_standard_output(const char *path)
+/* These are written to as they are, even if they lead to a regular file. -1 for any other. */
+static int standard_descriptor(const char *path)
 {
-    return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+    if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    return strcmp(path, STANDARD_ERROR_PATH) == 0 ? STDERR_FILENO : -1;
 }
 
 static char *directory_of(const char *path)
@@ -48,7 +51,7 @@ static char *directory_of(const char *path)
 bool outfile_check(const char *path, struct buffer *error)
 {
     struct stat status;
-    if (is_standard_output(path))
+    if (standard_descriptor(path) >= 0)
         return true;
     const bool exists = stat(path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode))
@@ -88,9 +91,9 @@ static void open_temporary(struct outfile *file, const char *path, const struct 
 struct outfile *outfile_open(const char *path)
 {
     struct outfile *file = xcalloc(1, sizeof *file);
-    if (is_standard_output(path)) {
-        file->name = xstrdup("standard output");
-        file->fd = STDOUT_FILENO;
+    file->fd = standard_descriptor(path);
+    if (file->fd >= 0) {
+        file->name = xstrdup(file->fd == STDOUT_FILENO ? "standard output" : "standard error");
         return file;
     }
 
@@ -117,7 +120,7 @@ static void note_failure(struct outfile *file, bool succeeded)
 static void flush(struct outfile *file)
 {
     const struct str bytes = buffer_str(&file->text);
-    if (file->fd == STDOUT_FILENO && isatty(STDOUT_FILENO))
+    if (file->fd <= STDERR_FILENO && isatty(file->fd))
         progress_clear();
     else
         progress_show("writing", file->name, format_amount((double)file->written, UNIT_BYTES).text);
@@ -139,7 +142,7 @@ static void finish(struct outfile *file, bool keeps)
 {
     if (file->gzip)
         note_failure(file, gzclose(file->gzip) == Z_OK);
-    if (file->fd > STDOUT_FILENO)
+    if (file->fd > STDERR_FILENO)
         note_failure(file, close(file->fd) == 0);
     if (!file->temporary)
         return;

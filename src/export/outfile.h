@@ -7,6 +7,8 @@
 
 #include "base/buffer.h"
 
+#define STANDARD_ERROR_PATH "/dev/stderr"
+
 struct outfile {
     struct buffer text; /* append here, and call outfile_flush_if_full now and then */
 

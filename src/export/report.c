@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "export/export.h"
 #include "format/band_name.h"
+#include "query/band_notes.h"
 #include "query/caption.h"
 
 enum { LISTED = 5, NAME_CELLS = 70 };
@@ -143,6 +144,10 @@ static void write_report(const struct export_job *job)
     } else {
         add_bands(out, query);
         add_suspects(out, query);
+        if (query_spec(query)->is_outside_census) {
+            census_describe_blocks(query, out);
+            buffer_printf(out, "\nA census includes what died since the last major collection.\n");
+        }
     }
     add_changes(out, query);
 }
@@ -152,4 +157,5 @@ const struct exporter report_exporter = {
     .also_fits = ".txt",
     .write = write_report,
     .joins_inputs = true,
+    .is_for_people = true,
 };

@@ -20,4 +20,5 @@ const struct exporter text_exporter = {
     .extension = ".txt",
     .write = write_text,
     .joins_inputs = true,
+    .is_for_people = true,
 };

@@ -56,7 +56,10 @@ static struct str qualifier(struct str text)
     return str_head(text, length);
 }
 
-/* Massif's "malloc (file.c:4)", and a resolved address's "sat_info (Main.label file.hs:3:1)". */
+/*
+ * Massif's "malloc (file.c:4)", a resolved address's "sat_info (Main.label file.hs:3:1)", and a
+ * census's "THUNK (Data.Map.insert)" or "THUNK (Data.Map)".
+ */
 static struct str module_in_brackets(struct str name)
 {
     const char *open = NULL;
@@ -68,7 +71,17 @@ static struct str module_in_brackets(struct str name)
     struct str inside = str_between(open + 2, str_end(name) - 1);
     str_take(&inside, "in ");
     struct str word = str_word(&inside);
-    return inside.length > 0 && qualifier(word).length > 0 ? qualifier(word) : str_cut(&word, ':');
+    const struct str module = qualifier(word);
+    if (module.length == 0 || str_has(word, ":"))
+        return str_cut(&word, ':');
+    return inside.length == 0 && is_upper(word.at[module.length + 1]) ? word : module;
+}
+
+struct str band_name_type(struct str name)
+{
+    name = band_name_without_id(name);
+    const char *origin = str_find(name, STR(" ("));
+    return origin && str_ends(name, ")") ? str_between(name.at, origin) : name;
 }
 
 struct str band_name_module(struct str name)

@@ -8,6 +8,8 @@
 struct str band_name_without_id(struct str name);
 /* Takes the innermost cost centre off a stack. The slash of an operator such as </> stays. */
 struct str band_name_take_centre(struct str *stack);
+/* "THUNK_2_0 (Main.go)" gives "THUNK_2_0". */
+struct str band_name_type(struct str name);
 /* Empty if the name does not tell. */
 struct str band_name_module(struct str name);
 struct str band_name_package(struct str name);

@@ -1,8 +1,19 @@
 #include "format/format.h"
 
 const struct format *const formats[] = {
-    &eventlog_format, &hp_format,    &stats_format,  &memlog_format, &massif_format,  &lean_format,
-    &firefox_format,  &trace_format, &passes_format, &folded_format, &columns_format, NULL,
+    &eventlog_format,
+    &process_format,
+    &hp_format,
+    &stats_format,
+    &memlog_format,
+    &massif_format,
+    &lean_format,
+    &firefox_format,
+    &trace_format,
+    &passes_format,
+    &folded_format,
+    &columns_format,
+    NULL,
 };
 
 const struct format *format_named(struct str name)

@@ -120,7 +120,7 @@ void parser_skip(struct parser *parser, struct str line)
         parser_note(parser, NOTE_DAMAGE, "the input ends inside a line");
         return;
     }
-    TELL(parser, add_output, line, true);
+    TELL(parser, add_output, line);
     if (parser->has_skipped) {
         TELL(parser, add_note, NOTE_SKIPPED, "");
         return;

@@ -34,12 +34,18 @@ struct column_spec {
     bool stepped;        /* nothing is known between samples, so they are not joined by slopes */
     bool overlay;        /* drawn as a line over the run's default column */
     bool cumulative;     /* can only grow, so its growth says nothing about leaks */
-    bool is_resident_memory; /* measured by heaptop, not read */
-    double step;             /* the width of a sample, where the parser makes slices */
+    bool is_measured;    /* by heaptop, in elapsed time, whatever the run's own clock is */
+    bool is_resident_memory;
+    bool is_outside_census;
+    bool is_preferred; /* it is the default column once it has data */
+    double step;       /* the width of a sample, where the parser makes slices */
     bool samples_major_collections;
     /* Names of related columns, or NULL. */
-    const char *counts_in; /* how many objects each band has */
-    const char *judged_by; /* what the leak finder looks at instead */
+    const char *counts_in;  /* how many objects each band has */
+    const char *blocks_in;  /* what the heap's blocks are used for */
+    const char *majors_in;  /* how many major collections there have been */
+    const char *stands_for; /* what the column is called in a baseline from another format */
+    const char *judged_by;  /* what the leak finder looks at instead */
 };
 
 static inline bool spec_has_bands(const struct column_spec *spec)
@@ -62,8 +68,9 @@ struct run_spec {
     const char *default_column; /* NULL: the first that has data */
     const char *empty_hint;     /* shown while there are no samples */
     const char *empty_end_hint; /* shown if it ends so */
-    bool hides_in_place;        /* hidden columns count when columns are chosen by position */
-    bool lacks_call_counts;     /* entering a frame says nothing about how often it was called */
+    bool is_in_mutator_time;
+    bool hides_in_place;    /* hidden columns count when columns are chosen by position */
+    bool lacks_call_counts; /* entering a frame says nothing about how often it was called */
 };
 
 enum note_kind {
@@ -88,6 +95,8 @@ struct sink_ops {
     struct run_keys (*begin_run)(struct sink *sink);
     void (*describe_run)(struct sink *sink, const struct run_spec *spec);
     void (*set_title)(struct sink *sink, struct str title);
+    /* Which process the census is of, such as "svc (pid 41)". */
+    void (*set_subject)(struct sink *sink, struct str subject);
     /* The producer's own end mark. */
     void (*end_run)(struct sink *sink);
     /* Takes back everything, because the format was mistaken. */
@@ -113,8 +122,8 @@ struct sink_ops {
     void (*add_detail)(struct sink *sink, uint32_t thread, name_id name, int64_t time,
                        int64_t calls);
 
-    /* A line for the output view; `foreign` if it is not from the profiler. */
-    void (*add_output)(struct sink *sink, struct str line, bool foreign);
+    /* A line for the output view. */
+    void (*add_output)(struct sink *sink, struct str line);
     void (*add_note)(struct sink *sink, enum note_kind kind, const char *text);
     /* A phrase for the title line, replacing the one before. */
     void (*set_remark)(struct sink *sink, const char *text);

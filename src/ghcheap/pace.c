@@ -5,6 +5,10 @@
 /* Under a tenth of a core, to leave some for drawing. */
 #define CORE_SHARE (1.0 / 12)
 #define LEAST_INTERVAL 0.1
+/* The longer a process has been watched, the less a census adds: from a minute on, they thin out.
+ */
+#define CENSUSES_IN_VIEW 600
+#define LONGEST_LEAST_INTERVAL 2.0
 /* The first bands are wanted at once, so this much work for them is paid for afterwards. */
 #define FIRST_CREDIT 1.0
 /* The pause after a failure grows by this much each time, up to the least interval. */
@@ -16,6 +20,7 @@ static void note_census(struct pace *pace, const struct census *census)
     const uint32_t majors = census->major_collections - pace->major_collections;
     pace->major_period =
         pace->has_census && majors > 0 ? (census->time - pace->census_time) / majors : 0;
+    pace->first_time = pace->has_census ? pace->first_time : census->time;
     pace->has_census = true;
     pace->has_bands = pace->has_bands || census->band_count > 0;
     pace->census_time = census->time;
@@ -50,9 +55,10 @@ struct appointment pace_next(struct pace *pace, double start, double cost, doubl
         return after_failure(pace, now);
 
     note_census(pace, census);
-    const double earliest = pace->interval > 0
-                                ? census->time + pace->interval
-                                : MAX(census->time + LEAST_INTERVAL, affordable_from(pace));
+    const double least = CLAMP((census->time - pace->first_time) / CENSUSES_IN_VIEW, LEAST_INTERVAL,
+                               LONGEST_LEAST_INTERVAL);
+    const double earliest = pace->interval > 0 ? census->time + pace->interval
+                                               : MAX(census->time + least, affordable_from(pace));
     /* A census just after a major collection has the least garbage, and the most time to end. */
     const double patience = pace->interval > 0
                                 ? pace->interval / 4

@@ -15,7 +15,8 @@ struct pace {
     unsigned failures; /* since the last census */
 
     bool has_census;
-    bool has_bands; /* a census before the first collection has none */
+    bool has_bands;    /* a census before the first collection has none */
+    double first_time; /* of a census */
     double census_time;
     uint32_t major_collections;
     double major_period; /* the mean between the last two censuses; 0 if there was none */

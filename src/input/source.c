@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <time.h>
@@ -115,7 +116,9 @@ static bool start_descriptor(struct source *source, int fd, struct buffer *error
         return start_fifo(source, fd, &status, error);
     if (S_ISREG(status.st_mode)) {
         source->kind = SOURCE_FILE;
-        source->tail = tail_new(fd, source->path);
+        source->tail = tail_new(fd, source->options.keeps_file ? NULL : source->path);
+        if (source->options.keeps_file)
+            flock(fd, LOCK_SH | LOCK_NB);
     } else {
         /* A device such as /dev/zero has no writer to protect, and no end. */
         start_stream(source, S_ISCHR(status.st_mode) ? SOURCE_SOCKET : SOURCE_PIPE, fd);
@@ -179,11 +182,27 @@ struct source *source_open(const char *path, struct source_options options, stru
     return NULL;
 }
 
-struct source *source_from_pipe(int fd, int record)
+struct source *source_from_descriptor(int fd, int record)
 {
     struct source *source = source_new((struct source_options){.record = record});
-    start_stream(source, SOURCE_PIPE, fd);
+    source->tail = tail_new(fd, NULL);
+    source->kind = SOURCE_FILE;
+    if (!S_ISREG(source->tail.status.st_mode)) {
+        source->tail.fd = -1;
+        start_stream(source, SOURCE_PIPE, fd);
+    }
     return source;
+}
+
+void source_make_way(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        unlink(path);
+    close_fd(&fd);
 }
 
 void source_close(struct source *source, bool cut_off)

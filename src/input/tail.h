@@ -11,7 +11,7 @@ enum { TAIL_MARK_BYTES = 256 };
 
 struct tail {
     int fd;
-    const char *path; /* borrowed; NULL for standard input */
+    const char *path; /* borrowed; NULL to stay with this file */
     uint64_t start;
     uint64_t offset;
     struct stat status; /* as of the last look */
@@ -28,9 +28,9 @@ struct tail tail_new(int fd, const char *path);
 enum tail_result tail_read(struct tail *tail, char *bytes, size_t capacity, size_t *length);
 void tail_rewind(struct tail *tail);
 bool same_file(const struct stat *a, const struct stat *b);
-/* The same file, neither written nor resized in between. */
 /* By name as well, since neither may exist yet. "-" as the first is standard input. */
 bool same_path(const char *a, const char *b);
+/* The same file, neither written nor resized in between. */
 bool same_content(const struct stat *a, const struct stat *b);
 
 #endif

@@ -5,7 +5,8 @@
 #include "base/number.h"
 #include "format/band_name.h"
 
-const char *const group_by_names[GROUP_KINDS] = {"none", "name", "module", "package", "class"};
+const char *const group_by_names[GROUP_KINDS] = {"none",    "name", "module",
+                                                 "package", "type", "class"};
 
 bool grouping_merges_bands(const struct grouping *grouping)
 {
@@ -21,6 +22,8 @@ static struct str group_text(const struct grouping *grouping, struct str name)
     }
     if (grouping->by == GROUP_NONE || grouping->by == GROUP_CLASS)
         return name;
+    if (grouping->by == GROUP_TYPE)
+        return band_name_type(name);
 
     const struct str group = grouping->by == GROUP_MODULE    ? band_name_module(name)
                              : grouping->by == GROUP_PACKAGE ? band_name_package(name)

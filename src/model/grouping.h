@@ -5,7 +5,15 @@
 #include "base/pattern.h"
 #include "format/sample.h"
 
-enum group_by { GROUP_NONE, GROUP_NAME, GROUP_MODULE, GROUP_PACKAGE, GROUP_CLASS, GROUP_KINDS };
+enum group_by {
+    GROUP_NONE,
+    GROUP_NAME,
+    GROUP_MODULE,
+    GROUP_PACKAGE,
+    GROUP_TYPE,
+    GROUP_CLASS,
+    GROUP_KINDS
+};
 
 extern const char *const group_by_names[GROUP_KINDS];
 

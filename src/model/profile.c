@@ -4,16 +4,6 @@
 
 enum { LONGEST_OUTPUT_LINE = KIB };
 
-static const struct run_spec process_run = {
-    .format = "process",
-    .time_unit = UNIT_SECONDS,
-    .time_label = "elapsed time",
-    .empty_end_hint = "The program ended before its memory could be measured.",
-};
-
-static const struct column_spec resident = {
-    .name = "rss", .unit = UNIT_BYTES, .is_resident_memory = true};
-
 /* Every call of the sink changes something. */
 static struct run *changed_run(struct sink *sink)
 {
@@ -61,9 +51,12 @@ void profile_forget_runs(struct profile *profile, uint64_t first_number)
 static struct run_keys begin_run(struct sink *sink)
 {
     struct profile *profile = (struct profile *)sink;
-    const char *format = changed_run(sink)->spec.format;
-    if (format && format != process_run.format)
+    struct run *run = changed_run(sink);
+    if (run->awaits_profile)
+        run->marker_count = 0;
+    else if (run->spec.format)
         profile_next_run(profile);
+    profile_run(profile)->awaits_profile = false;
     return (struct run_keys){&profile_run(profile)->names, &profile_run(profile)->stacks};
 }
 
@@ -77,6 +70,11 @@ static void set_title(struct sink *sink, struct str title)
     struct run *run = changed_run(sink);
     if (title.length > 0)
         buffer_set(&run->title, title);
+}
+
+static void set_subject(struct sink *sink, struct str subject)
+{
+    buffer_set(&changed_run(sink)->subject, subject);
 }
 
 static void set_remark(struct sink *sink, const char *text)
@@ -94,6 +92,7 @@ static void clear_output(struct output_log *log)
     for (size_t i = 0; i < log->capacity; i++)
         free(log->lines[i]);
     free(log->lines);
+    buffer_free(&log->open_line);
     *log = (struct output_log){0};
 }
 
@@ -116,10 +115,13 @@ static void define_column(struct sink *sink, size_t index, const struct column_s
 {
     const struct profile *profile = (struct profile *)sink;
     struct run *run = changed_run(sink);
-    const bool is_new = index == run->column_count || run->columns[index]->spec.is_resident_memory;
+    /* A profile's columns go before those that heaptop measures. */
+    const bool is_new =
+        index == run->column_count || (run->columns[index]->spec.is_measured && !spec->is_measured);
     if (is_new) {
         RESERVE(run->columns, run->column_capacity, run->column_count + 1);
-        run->columns[run->column_count++] = run->columns[index];
+        memmove(&run->columns[index + 1], &run->columns[index],
+                (run->column_count++ - index) * sizeof(struct column *));
         run->columns[index] = xcalloc(1, sizeof(struct column));
         run->columns[index]->own_band = NO_NAME;
         run->columns[index]->journal.budget = profile->options.journal_budget;
@@ -249,9 +251,9 @@ static void add_detail(struct sink *sink, uint32_t thread, name_id name, int64_t
     calls_add_detail(changed_run(sink)->calls, thread, name, (struct detail){time, calls});
 }
 
-static void add_output(struct sink *sink, struct str line, bool foreign)
+static void add_output(struct sink *sink, struct str line)
 {
-    profile_add_output((struct profile *)sink, line, foreign);
+    profile_add_output((struct profile *)sink, line);
 }
 
 static void add_note(struct sink *sink, enum note_kind kind, const char *text)
@@ -265,6 +267,7 @@ struct profile *profile_new(const struct profile_options *options)
         .begin_run = begin_run,
         .describe_run = describe_run,
         .set_title = set_title,
+        .set_subject = set_subject,
         .end_run = end_run,
         .discard_run = discard_run,
         .define_column = define_column,
@@ -304,10 +307,8 @@ void profile_add_note(struct profile *profile, enum note_kind kind, const char *
     add_note(&profile->sink, kind, text);
 }
 
-void profile_add_output(struct profile *profile, struct str line, bool foreign)
+void profile_add_output(struct profile *profile, struct str line)
 {
-    if (profile->echo)
-        profile->echo(line, foreign);
     struct output_log *log = &profile->output;
     const size_t place = (size_t)(log->count++ % MAX_OUTPUT_LINES);
     RESERVE(log->lines, log->capacity, place + 1);
@@ -316,20 +317,10 @@ void profile_add_output(struct profile *profile, struct str line, bool foreign)
     profile->revision++;
 }
 
-void profile_add_process(struct profile *profile, struct str title)
+void profile_set_open_line(struct profile *profile, struct str line)
 {
-    describe_run(&profile->sink, &process_run);
-    set_title(&profile->sink, title);
-    define_column(&profile->sink, 0, &resident);
-}
-
-void profile_add_resident(struct profile *profile, double time, int64_t bytes)
-{
-    const struct run *run = profile_run(profile);
-    if (run->column_count == 0 || !run->columns[run->column_count - 1]->spec.is_resident_memory)
-        define_column(&profile->sink, run->column_count, &resident);
-    add_sample(&profile->sink, run->column_count - 1,
-               &(struct sample){.time = time, .total = bytes});
+    buffer_set(&profile->output.open_line, str_head(line, LONGEST_OUTPUT_LINE));
+    profile->revision++;
 }
 
 size_t output_log_length(const struct output_log *log)

@@ -18,7 +18,8 @@ struct profile_options {
 struct output_log {
     char **lines;
     size_t capacity;
-    uint64_t count; /* ever added */
+    uint64_t count;          /* ever added */
+    struct buffer open_line; /* after them, such as a prompt */
 };
 
 struct profile {
@@ -27,8 +28,6 @@ struct profile {
     struct run *runs[MAX_RUNS]; /* oldest first; never empty */
     size_t run_count;
     struct output_log output;
-    /* Where lines of output are handed on as well; NULL for nowhere. */
-    void (*echo)(struct str line, bool foreign);
     uint64_t revision;
 };
 
@@ -47,10 +46,8 @@ void profile_next_run(struct profile *profile);
 /* Forgets the runs from that number on, to read them again. */
 void profile_forget_runs(struct profile *profile, uint64_t first_number);
 void profile_add_note(struct profile *profile, enum note_kind kind, const char *text);
-void profile_add_output(struct profile *profile, struct str line, bool foreign);
-/* Makes the present run that of a launched program, with the column `rss` after its others. */
-void profile_add_process(struct profile *profile, struct str title);
-void profile_add_resident(struct profile *profile, double time, int64_t bytes);
+void profile_add_output(struct profile *profile, struct str line);
+void profile_set_open_line(struct profile *profile, struct str line);
 
 size_t output_log_length(const struct output_log *log);
 /* From 0, the oldest kept. */

@@ -38,6 +38,7 @@ void run_release(struct run *run)
     free(run->facts);
     buffer_free(&run->title);
     buffer_free(&run->remark);
+    buffer_free(&run->subject);
     names_free(&run->names);
     names_free(&run->labels);
     stacks_free(&run->stacks);
@@ -228,7 +229,7 @@ bool run_column_has_data(const struct run *run, size_t column)
            (run->columns[column]->spec.kind == COLUMN_CLOCK && run->calls->stacks.count > 1);
 }
 
-size_t run_default_column(const struct run *run)
+static size_t usual_column(const struct run *run)
 {
     size_t first = run_column_named(run, run->spec.default_column);
     if (first != NO_COLUMN)
@@ -236,13 +237,50 @@ size_t run_default_column(const struct run *run)
     for (size_t i = 0; i < run->column_count; i++) {
         if (run->columns[i]->spec.hidden)
             continue;
-        /* A launched program's memory stands in only where there is no profile. */
+        /* What heaptop measures stands in only where there is no profile. */
         if (run_column_has_data(run, i) &&
-            (first == NO_COLUMN || !run->columns[i]->spec.is_resident_memory))
+            (first == NO_COLUMN || !run->columns[i]->spec.is_measured))
             return i;
         first = MIN(first, i);
     }
     return first;
+}
+
+size_t run_default_column(const struct run *run)
+{
+    for (size_t i = 0; i < run->column_count; i++) {
+        if (run->columns[i]->spec.is_preferred && run_column_has_data(run, i))
+            return i;
+    }
+    return usual_column(run);
+}
+
+size_t run_telling_column(const struct run *run)
+{
+    const size_t usual = usual_column(run);
+    const bool has_bands = usual != NO_COLUMN && spec_has_bands(&run->columns[usual]->spec) &&
+                           run_column_has_data(run, usual);
+    for (size_t i = 0; i < run->column_count && !has_bands; i++) {
+        if (run->columns[i]->spec.is_outside_census && run_column_has_data(run, i))
+            return i;
+    }
+    return usual;
+}
+
+struct shown_rate run_shown_rate(const struct run *run, size_t column, double rate, double from,
+                                 double to)
+{
+    if (!run->spec.is_in_mutator_time || run->columns[column]->spec.is_measured)
+        return (struct shown_rate){rate, false};
+    const double pace = wall_clock_pace(&run->wall_clock, from, to);
+    return (struct shown_rate){pace > 0 ? rate * pace : rate, pace == 0};
+}
+
+const char *run_time_label(const struct run *run, size_t column)
+{
+    if (run->columns[column]->spec.is_measured)
+        return "elapsed time";
+    return run->spec.time_label ? run->spec.time_label : "";
 }
 
 bool run_has_data(const struct run *run)

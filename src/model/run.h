@@ -6,6 +6,7 @@
 #include "model/grouping.h"
 #include "model/journal.h"
 #include "model/series.h"
+#include "model/wall_clock.h"
 
 #define NO_COLUMN SIZE_MAX
 
@@ -34,7 +35,10 @@ struct run {
     struct run_spec spec; /* the format is NULL until one is recognised */
     struct buffer title;
     struct buffer remark;
-    bool has_ended; /* by the producer's own mark */
+    struct buffer subject; /* the process that the census is of; may be empty */
+    struct wall_clock wall_clock;
+    bool awaits_profile; /* it has only what heaptop measures, and a profile would join that */
+    bool has_ended;      /* by the producer's own mark */
 
     struct names names;  /* of bands and frames, from the parser */
     struct names labels; /* of columns, markers, threads and places */
@@ -93,11 +97,24 @@ size_t run_column_named(const struct run *run, const char *name);
 /* What a user means: a name in any case, or a position. */
 size_t run_find_column(const struct run *run, struct str spelling);
 size_t run_default_column(const struct run *run);
+/* The one that tells a person most: the outside census, unless the profile has bands. */
+size_t run_telling_column(const struct run *run);
 bool run_column_has_data(const struct run *run, size_t column);
 bool run_has_data(const struct run *run);
 bool run_has_bands(const struct run *run);
 /* "0 alloc, 1 copied, ..." */
 void run_list_columns(const struct run *run, struct buffer *text);
+
+/* A rate as people are shown it. */
+struct shown_rate {
+    double rate;
+    bool is_in_mutator_time; /* otherwise in elapsed time, or in what the run counts instead */
+};
+
+/* From a rate on the column's own clock, which held between two of its times. */
+struct shown_rate run_shown_rate(const struct run *run, size_t column, double rate, double from,
+                                 double to);
+const char *run_time_label(const struct run *run, size_t column);
 
 static inline bool column_is_tree(const struct column *column)
 {

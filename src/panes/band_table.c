@@ -5,10 +5,11 @@
 #include "cells/list.h"
 #include "format/band_name.h"
 #include "panes/bands.h"
+#include "query/band_notes.h"
 #include "query/caption.h"
 #include "query/colours.h"
 
-enum { NAME, SPARKLINE, LAST, PEAK, SHARE, SLOPE, STDDEV, SUSPECT, BAND_COLUMNS };
+enum { NAME, SPARKLINE, LAST, COUNT, PEAK, SHARE, SLOPE, STDDEV, SUSPECT, BAND_COLUMNS };
 
 /* From zero to the band's own peak. */
 static void draw_sparkline(const struct list *list, size_t row, const struct series *series,
@@ -32,6 +33,12 @@ static void draw_sparkline(const struct list *list, size_t row, const struct ser
                           : ' ',
                  pen);
     }
+}
+
+static struct shown_rate shown_slope(const struct query *query, double slope)
+{
+    return run_shown_rate(query->run, query->columns[0], slope, query->scope.range.from,
+                          query->scope.range.to);
 }
 
 static void draw_band(const struct list *list, size_t row, struct query *query,
@@ -74,11 +81,16 @@ static void draw_band(const struct list *list, size_t row, struct query *query,
         role);
     list_cell(list, row, SHARE, format_share(rank_score(series, band, SORT_SIZE), whole).text,
               role);
-    list_cell(
-        list, row, SLOPE,
-        label_printf("%s%s", about, format_rate(trend.slope, unit, query->run->spec.time_unit).text)
-            .text,
-        role);
+    list_cell(list, row, SLOPE,
+              label_printf("%s%s", about,
+                           format_rate(shown_slope(query, trend.slope).rate, unit,
+                                       query->run->spec.time_unit)
+                               .text)
+                  .text,
+              role);
+    int64_t count;
+    if (band_objects(query, series->bands[band].name, &count))
+        list_cell(list, row, COUNT, format_amount((double)count, UNIT_COUNT).text, role);
     list_cell(list, row, STDDEV, format_amount(trend.stddev, unit).text, role);
 
     if (suspect) {
@@ -120,9 +132,11 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
                 [LAST] = {"last", 10, 6, order == SORT_LAST},
                 [PEAK] = {"peak", 10, 7, order == SORT_PEAK},
                 [SHARE] = {"share", 8, 4, order == SORT_SIZE},
-                [SLOPE] = {"slope", 13, 3, order == SORT_GROWTH},
+                [COUNT] = {"count", query_spec(query)->counts_in ? 8 : 0, 3},
+                [SLOPE] = {shown_slope(query, 0).is_in_mutator_time ? "mutator slope" : "slope", 15,
+                           3, order == SORT_GROWTH},
                 [STDDEV] = {"stddev", order == SORT_STDDEV ? 10 : 0, 5, order == SORT_STDDEV},
-                [SUSPECT] = {"floor rises", has_suspects ? 29 : 0, 1, .is_left_aligned = true},
+                [SUSPECT] = {"floor rises", has_suspects ? 37 : 0, 1, .is_left_aligned = true},
             },
     };
     list_begin(&list, count, focus, &pane->scroll);

@@ -12,12 +12,14 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
 {
     const struct output_log *log = query->subject.output;
     const struct pattern *filter = &query->view->filter;
-    const char **lines = xcalloc(output_log_length(log), sizeof *lines);
+    const char **lines = xcalloc(output_log_length(log) + 1, sizeof *lines);
     size_t count = 0;
     for (size_t i = 0; i < output_log_length(log); i++) {
         lines[count] = output_log_line(log, i);
         count += !filter->source || pattern_match(filter, str_of(lines[count]), NULL, 0);
     }
+    lines[count] = buffer_text(&log->open_line);
+    count += log->open_line.length > 0 && !filter->source;
 
     const size_t rows = MIN((size_t)grid->height, count);
     pane->scroll = MIN(pane->scroll, count - rows);
@@ -38,7 +40,7 @@ static bool act(struct pane *pane, struct controls controls, enum action_id acti
     return true;
 }
 
-static const enum action_id hints[] = {ACTION_FILTER, ACTION_COUNT};
+static const enum action_id hints[] = {ACTION_TYPE, ACTION_FILTER, ACTION_COUNT};
 
 const struct pane_ops output_pane = {
     .kind = VIEW_OUTPUT,

@@ -163,7 +163,7 @@ static void draw_time_axis(const struct page *page, const struct plot *plot, str
                   page_font(page, page->colours.faint, ANCHOR_MIDDLE), size * 12);
     }
     page_text(page, (struct point){(area.left + area.right) / 2, area.bottom + size * 3},
-              str_of(spec->time_label ? spec->time_label : ""),
+              str_of(run_time_label(page->query->run, page->query->columns[0])),
               page_font(page, page->colours.ink, ANCHOR_MIDDLE), area.right - area.left);
 }
 

@@ -1,17 +1,30 @@
 #include "process/child.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include "base/bounds.h"
-#include "base/number.h"
 #include "base/system.h"
+#include "process/tree.h"
+
+static const double grace_seconds = 1.5;
+
+/* What the keeper sends: first the program's pid, then one for each end that matters. */
+struct news {
+    pid_t pid;
+    int wait_status;
+    int64_t peak_resident;
+};
 
 static bool is_runnable(const char *path)
 {
@@ -51,15 +64,11 @@ static _Noreturn void become(const struct child_setup *setup, int report)
     /* These two are ignored in heaptop, and exec would hand that on. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
-    if (setup->detached) {
-        setsid();
-        if (isatty(STDIN_FILENO))
-            dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    const int standard[] = {setup->input, setup->output, setup->errors};
+    for (int fd = 0; fd <= STDERR_FILENO; fd++) {
+        if (standard[fd] >= 0)
+            dup2(standard[fd], fd);
     }
-    if (setup->output >= 0)
-        dup2(setup->output, STDOUT_FILENO);
-    if (setup->errors >= 0)
-        dup2(setup->errors, STDERR_FILENO);
     if (setup->prepare)
         setup->prepare();
     execvp(setup->path, setup->arguments);
@@ -68,96 +77,145 @@ static _Noreturn void become(const struct child_setup *setup, int report)
     _exit(127);
 }
 
+static void send_news(int fd, struct news news)
+{
+    write_all(fd, (struct str){(const char *)&news, sizeof news});
+}
+
+static _Noreturn void keep(const struct child_setup *setup, int report, int news)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    if (setup->detached)
+        setsid();
+#ifdef __linux__
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+    /* Until its exec a child is a copy of this process, and its peak counts that. */
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    long largest = usage.ru_maxrss + MIB / KIB;
+
+    const pid_t program = fork();
+    if (program == 0) {
+        sigprocmask(SIG_SETMASK, &before, NULL);
+        become(setup, report);
+    }
+    send_news(news, (struct news){program, errno});
+    set_process_name("heap-keeper");
+    close_all_but(&news, 1);
+
+    int status;
+    for (pid_t ended; (ended = wait4(-1, &status, 0, &usage)) > 0;) {
+        const bool is_larger = usage.ru_maxrss > largest;
+        largest = MAX(largest, usage.ru_maxrss);
+        if (is_larger || ended == program)
+            send_news(news, (struct news){ended, status, is_larger ? (int64_t)largest * KIB : 0});
+    }
+    _exit(0);
+}
+
+static bool receive(int fd, void *bytes, size_t length)
+{
+    ssize_t got;
+    while ((got = read(fd, bytes, length)) < 0 && errno == EINTR)
+        continue;
+    return got == (ssize_t)length;
+}
+
 bool child_start(struct child *child, const struct child_setup *setup, struct buffer *error)
 {
     int report[2];
+    int news[2];
     open_pipe(report);
-    *child = (struct child){.pid = fork(), .detached = setup->detached};
-    if (child->pid == 0)
-        become(setup, report[1]);
-
-    int cause = child->pid < 0 ? errno : 0;
+    open_pipe(news);
+    const pid_t keeper = fork();
+    if (keeper == 0)
+        keep(setup, report[1], news[1]);
+    if (keeper < 0)
+        fatal("cannot start a process: %s", strerror(errno));
     close(report[1]);
-    while (child->pid > 0 && read(report[0], &cause, sizeof cause) < 0 && errno == EINTR)
-        continue;
+    close(news[1]);
+
+    struct news first = {-1, ECHILD};
+    receive(news[0], &first, sizeof first);
+    *child = (struct child){.pid = MAX(first.pid, 0), .keeper = keeper, .news = news[0]};
+    int cause = first.pid < 0 ? first.wait_status : 0;
+    receive(report[0], &cause, sizeof cause);
     close(report[0]);
     if (cause == 0)
         return true;
-    child_reap(child, true);
-    child->pid = 0;
+    child_update(child, grace_seconds);
+    child_free(child);
     return fail(error, "cannot run it: %s", strerror(cause));
 }
 
-bool child_reap(struct child *child, bool wait)
+int child_descriptor(const struct child *child)
 {
-    if (child->pid <= 0)
-        return false;
-    int status = 0;
-    pid_t ended;
-    while ((ended = waitpid(child->pid, &status, wait ? 0 : WNOHANG)) < 0 && errno == EINTR)
-        continue;
-    if (ended == 0)
-        return false;
-    child->pid = 0;
-    child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    child->status = child->signal ? 128 + child->signal : WEXITSTATUS(status);
-    return true;
+    return child->keeper > 0 ? child->news : -1;
+}
+
+static void take_news(struct child *child)
+{
+    struct news news;
+    if (!receive(child->news, &news, sizeof news)) {
+        while (waitpid(child->keeper, NULL, 0) < 0 && errno == EINTR)
+            continue;
+        close(child->news);
+        child->keeper = 0;
+        /* Only a keeper that was killed leaves before the program. */
+        news = (struct news){child->pid, W_EXITCODE(0, SIGKILL)};
+    }
+    child->largest_resident = MAX(child->largest_resident, news.peak_resident);
+    if (child->pid > 0 && news.pid == child->pid) {
+        child->pid = 0;
+        child->signal = WIFSIGNALED(news.wait_status) ? WTERMSIG(news.wait_status) : 0;
+        child->status = child->signal ? 128 + child->signal : WEXITSTATUS(news.wait_status);
+    }
+}
+
+void child_update(struct child *child, double seconds)
+{
+    const double end = clock_now() + seconds;
+    while (child->keeper > 0) {
+        const double left = MAX(end - clock_now(), 0);
+        struct pollfd wait = {.fd = child->news, .events = POLLIN};
+        if (poll(&wait, 1, (int)ceil(1000 * left)) > 0)
+            take_news(child);
+        else if (left == 0)
+            return;
+    }
 }
 
 void child_signal(const struct child *child, int signal)
 {
-    if (child->pid > 0)
-        kill(child->detached ? -child->pid : child->pid, signal);
+    struct process_tree tree = {.root = child->keeper};
+    if (child->keeper > 0)
+        process_tree_scan(&tree);
+    for (size_t i = 0; i < tree.count; i++)
+        kill(tree.items[i].pid, signal);
+    /* A system without /proc shows no tree. */
+    if (tree.count == 0 && child->pid > 0)
+        kill(child->pid, signal);
+    process_tree_free(&tree);
 }
 
-struct process_list {
-    int64_t *pids;
-    size_t count;
-    size_t capacity;
-};
-
-static void add_process(struct process_list *list, int64_t pid)
+void child_stop(struct child *child)
 {
-    RESERVE(list->pids, list->capacity, list->count + 1);
-    list->pids[list->count++] = pid;
-}
-
-/* Each thread lists the children that it started. */
-static void add_children(struct process_list *list, int64_t pid, struct buffer *text)
-{
-    DIR *threads = opendir(label_printf("/proc/%jd/task", (intmax_t)pid).text);
-    if (!threads)
-        return;
-    for (const struct dirent *thread; (thread = readdir(threads));) {
-        const struct label path =
-            label_printf("/proc/%jd/task/%.10s/children", (intmax_t)pid, thread->d_name);
-        if (!is_digit(thread->d_name[0]) || !read_file(path.text, MIB, text))
-            continue;
-        int64_t child;
-        for (struct str rest = buffer_str(text); parse_count(str_word(&rest), &child) == NUMBER_OK;)
-            add_process(list, child);
+    /* A process can start another between the look at the tree and its own end. */
+    static const int signals[] = {SIGINT, SIGTERM, SIGKILL, SIGKILL};
+    child_update(child, 0);
+    for (size_t i = 0; i < COUNT_OF(signals) && child->keeper > 0; i++) {
+        child_signal(child, signals[i]);
+        child_update(child, grace_seconds);
     }
-    closedir(threads);
 }
 
-int64_t child_resident_bytes(const struct child *child)
+void child_free(struct child *child)
 {
-    struct process_list list = {0};
-    struct buffer text = {0};
-    int64_t total_pages = 0;
-    add_process(&list, child->pid);
-    for (size_t i = 0; i < list.count; i++) {
-        if (!read_file(label_printf("/proc/%jd/statm", (intmax_t)list.pids[i]).text, KIB, &text))
-            continue;
-        struct str fields = buffer_str(&text);
-        int64_t pages;
-        str_word(&fields);
-        if (parse_count(str_word(&fields), &pages) == NUMBER_OK)
-            total_pages += pages;
-        add_children(&list, list.pids[i], &text);
-    }
-    free(list.pids);
-    buffer_free(&text);
-    /* A process that is exiting reports zero, which is no measurement. */
-    return total_pages > 0 ? total_pages * sysconf(_SC_PAGESIZE) : -1;
+    if (child->keeper > 0)
+        close(child->news);
+    *child = (struct child){0};
 }

@@ -97,6 +97,8 @@ void caption_panel(struct query *query, const struct plot *plot, size_t index, s
     const enum unit time_unit = query->run->spec.time_unit;
     if (panel->is_banded)
         buffer_printf(text, "%s%s", query_is_tree(query) ? "self " : "", panel->spec.name);
+    if (panel->is_banded && panel->spec.is_measured && query->run->subject.length > 0)
+        buffer_printf(text, " of %s", buffer_text(&query->run->subject));
     for (size_t i = 0; i < panel->layer_count && !panel->is_banded; i++) {
         if (!panel->layers[i].is_context)
             add_phrase(text, "%s", buffer_text(&panel->layers[i].label));
@@ -118,7 +120,9 @@ void caption_panel(struct query *query, const struct plot *plot, size_t index, s
                    format_time(plot->slice_span, time_unit).text);
     if (plot->columns_left_out > 0)
         add_phrase(text, "%s not shown", format_plural(plot->columns_left_out, "column").text);
-    if (query->run->remark.length > 0)
+    if (panel->spec.is_outside_census)
+        add_phrase(text, "with what died since the last major GC");
+    else if (query->run->remark.length > 0 && !panel->spec.is_measured)
         add_phrase(text, "%s", buffer_text(&query->run->remark));
 }
 
@@ -165,9 +169,11 @@ struct label caption_suspect(struct query *query, const struct suspect *suspect)
     /* An onset is an estimate, which has no milliseconds. */
     const double since =
         fabs(suspect->since) >= 1 ? round(suspect->since * 10) / 10 : suspect->since;
-    return label_printf("%s since %s",
-                        format_rate(suspect->rate, query_verdict(query)->unit, time_unit).text,
-                        format_time(since, time_unit).text);
+    const struct shown_rate shown = run_shown_rate(query->run, query->columns[0], suspect->rate,
+                                                   suspect->since, query->scope.range.to);
+    return label_printf(
+        "%s since %s%s", format_rate(shown.rate, query_verdict(query)->unit, time_unit).text,
+        format_time(since, time_unit).text, shown.is_in_mutator_time ? " (mutator)" : "");
 }
 
 struct label caption_change(struct decimal before, struct decimal difference, enum unit unit)

@@ -227,8 +227,9 @@ static void add_context(struct panel *panel, struct query *query)
     }
 
     /* In neutral inks, which no band has. */
-    const bool has_overlays =
-        query->column_count == 1 && query->columns[0] == run_default_column(run);
+    const bool has_overlays = query->column_count == 1 &&
+                              query->columns[0] == run_default_column(run) &&
+                              !panel->spec.is_measured;
     int slot = SLOT_OUTLINE;
     for (size_t i = 0; has_overlays && i < run->column_count; i++) {
         if (run->columns[i]->spec.overlay && i != query->columns[0] &&

@@ -40,6 +40,27 @@ static void choose_spelt(struct query *query, struct str spelling)
     }
 }
 
+/* A baseline from before there was a census is still compared with. */
+static size_t unchosen_column(const struct query *query)
+{
+    const struct baseline *baseline = query->subject.baseline;
+    const size_t telling = run_telling_column(query->run);
+    const bool suits_baseline =
+        !baseline_is_set(baseline) || baseline_has(baseline, &query->run->columns[telling]->spec);
+    return query->subject.is_for_people && suits_baseline ? telling
+                                                          : run_default_column(query->run);
+}
+
+static bool profile_has_bands(const struct run *run)
+{
+    for (size_t i = 0; i < run->column_count; i++) {
+        const struct column_spec *spec = &run->columns[i]->spec;
+        if (spec_has_bands(spec) && !spec->hidden && !spec->is_measured)
+            return true;
+    }
+    return false;
+}
+
 static void choose_columns(struct query *query)
 {
     const struct words *spellings = &query->view->columns;
@@ -57,14 +78,14 @@ static void choose_columns(struct query *query)
                 choose_spelt(query, str_trim(str_cut(&rest, ',')));
     }
     /* Where there are no bands, a number among the operands means a column. */
-    for (size_t i = 0; i < query->view->selected.count && !run_has_bands(query->run); i++) {
+    for (size_t i = 0; i < query->view->selected.count && !profile_has_bands(query->run); i++) {
         const struct str word = str_of(query->view->selected.items[i]);
         if (str_all_digits(word) ||
             (!query->run->calls && run_find_column(query->run, word) != NO_COLUMN))
             choose_spelt(query, word);
     }
     if (query->column_count == 0)
-        choose_column(query, run_default_column(query->run));
+        choose_column(query, unchosen_column(query));
 
     double max;
     const enum unit unit = query->view->is_percent ? UNIT_PERCENT : query_spec(query)->unit;

@@ -21,6 +21,7 @@ struct subject {
     bool is_replaying;
     double horizon;                  /* of a replay */
     bool waits;                      /* for exact figures, however long they take */
+    bool is_for_people;              /* who are shown the most telling column */
     struct baseline *baseline;       /* may be NULL */
     const struct output_log *output; /* NULL if there is none to show */
 };

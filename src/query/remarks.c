@@ -4,6 +4,7 @@
 
 #include "analysis/match.h"
 #include "format/band_name.h"
+#include "query/band_notes.h"
 #include "query/caption.h"
 
 static void add_remark(struct remarks *remarks, enum role role, struct buffer *text)
@@ -92,6 +93,12 @@ void remarks_gather(struct remarks *remarks, struct query *query)
         add_results(remarks, query);
     add_notes(remarks, run, NOTE_SKIPPED, ROLE_WARNING);
     add_notes(remarks, run, NOTE_WARNING, ROLE_WARNING);
+    if (query_has_data(query) && query_spec(query)->is_outside_census) {
+        census_describe_blocks(query, &text);
+        add_remark(remarks, ROLE_FAINT, &text);
+        buffer_set(&text, STR("A census includes what died since the last major collection."));
+        add_remark(remarks, ROLE_FAINT, &text);
+    }
     add_notes(remarks, run, NOTE_HINT, ROLE_FAINT);
     buffer_free(&text);
 }

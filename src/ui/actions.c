@@ -18,6 +18,16 @@ static bool has_other_runs(struct viewer *viewer)
     return viewer->query.subject.place != NULL;
 }
 
+static bool has_other_processes(struct viewer *viewer)
+{
+    return viewer_tab(viewer)->has_other_processes;
+}
+
+static bool takes_typing(struct viewer *viewer)
+{
+    return viewer_tab(viewer)->takes_typing;
+}
+
 static bool has_other_columns(struct viewer *viewer)
 {
     return query_has_data(&viewer->query) && viewer->query.run->column_count > 1;
@@ -106,6 +116,12 @@ const struct action actions[ACTION_COUNT] = {
         command_write, .needs_data = true, .hint = "write"},
     [ACTION_RERUN] = {"rerun", "r", "run the program again",
         command_rerun, .hint = "rerun", .is_worth_a_hint = can_rerun},
+    [ACTION_BREAKDOWN] = {"breakdown", "R", "run it again with another breakdown",
+        command_choose_breakdown},
+    [ACTION_NEXT_PROCESS] = {"next-process", "o", "take the census of another process",
+        command_next_process, .hint = "process", .is_worth_a_hint = has_other_processes},
+    [ACTION_TYPE] = {"type", "t", "type to the program, in the output view",
+        command_type, .hint = "type to the program", .is_worth_a_hint = takes_typing},
 };
 /* clang-format on */
 

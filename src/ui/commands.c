@@ -97,11 +97,14 @@ void command_toggle(struct viewer *viewer, struct command command)
 void command_group(struct viewer *viewer, struct command command)
 {
     struct view *view = viewer->view;
+    const bool is_census =
+        query_has_bands(&viewer->query) && query_spec(&viewer->query)->is_outside_census;
+    const enum group_by last = is_census ? GROUP_TYPE : GROUP_PACKAGE;
     (void)command;
     if (query_is_tree(&viewer->query))
         view->group = view->group == GROUP_NONE ? GROUP_CLASS : GROUP_NONE;
     else
-        view->group = view->group >= GROUP_PACKAGE ? GROUP_NONE : view->group + 1;
+        view->group = view->group >= last ? GROUP_NONE : view->group + 1;
     view_show_alone(view, STR(""));
     viewer->pane->focus = NO_NAME;
     if (view->group == GROUP_NONE)
@@ -137,7 +140,9 @@ void command_for_pane(struct viewer *viewer, struct command command)
 
 void command_on_band(struct viewer *viewer, struct command command)
 {
-    if (!offer_to_pane(viewer, command))
+    if (command.action == ACTION_OPEN && viewer->pane->ops == &output_pane)
+        command_type(viewer, command);
+    else if (!offer_to_pane(viewer, command))
         message_say(&viewer->message, ROLE_FAINT, "There are no bands here.");
 }
 

@@ -30,6 +30,9 @@ void command_select_suspects(struct viewer *viewer, struct command command);
 /* commands_dialog.c */
 void command_quit(struct viewer *viewer, struct command command);
 void command_rerun(struct viewer *viewer, struct command command);
+void command_choose_breakdown(struct viewer *viewer, struct command command);
+void command_next_process(struct viewer *viewer, struct command command);
+void command_type(struct viewer *viewer, struct command command);
 void command_open_help(struct viewer *viewer, struct command command);
 void command_open_details(struct viewer *viewer, struct command command);
 void command_pick_columns(struct viewer *viewer, struct command command);

@@ -1,4 +1,4 @@
-/* The commands that may have to ask, or that open a panel. */
+/* The commands that open a dialog, or that ask something of the loop. */
 #include "base/system.h"
 #include "ui/commands.h"
 
@@ -15,16 +15,47 @@ void command_quit(struct viewer *viewer, struct command command)
     viewer->request = REQUEST_QUIT;
 }
 
+static bool can_run_again(struct viewer *viewer)
+{
+    if (!viewer_tab(viewer)->is_program)
+        message_say(&viewer->message, ROLE_FAINT,
+                    "Only a program that was started as heaptop -- PROGRAM can be run again.");
+    return viewer_tab(viewer)->is_program;
+}
+
 void command_rerun(struct viewer *viewer, struct command command)
 {
     (void)command;
-    if (!viewer->tabs[0].is_program)
-        message_say(&viewer->message, ROLE_FAINT,
-                    "Only a program that was started as heaptop -- PROGRAM can be run again.");
-    else if (viewer->tabs[0].is_running)
+    if (!can_run_again(viewer))
+        return;
+    if (viewer_tab(viewer)->is_running)
         viewer_open_dialog(viewer, DIALOG_RERUN);
     else
         viewer->request = REQUEST_RERUN;
+}
+
+void command_choose_breakdown(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    if (can_run_again(viewer))
+        viewer_open_dialog(viewer, DIALOG_BREAKDOWN);
+}
+
+void command_next_process(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    viewer->request = REQUEST_NEXT_PROCESS;
+}
+
+void command_type(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    if (!viewer_tab(viewer)->takes_typing) {
+        message_say(&viewer->message, ROLE_FAINT, "No program is reading from this terminal.");
+        return;
+    }
+    viewer->view->kind = VIEW_OUTPUT;
+    viewer_open_dialog(viewer, DIALOG_TYPE);
 }
 
 void command_open_help(struct viewer *viewer, struct command command)

@@ -96,6 +96,28 @@ static void take_filter_key(struct viewer *viewer, key_code key)
     buffer_free(&error);
 }
 
+/* The line stays open for the next, as at a prompt. */
+static void take_typing_key(struct viewer *viewer, key_code key)
+{
+    edit(&viewer->typed, key);
+    if (key == PRESS_ENTER || key == CONTROL('D')) {
+        buffer_set(&viewer->request_text, buffer_str(&viewer->typed));
+        buffer_add_char(&viewer->request_text, key == PRESS_ENTER ? '\n' : CONTROL('D'));
+        buffer_truncate(&viewer->typed, 0);
+        viewer->request = REQUEST_TYPE;
+    }
+    if (key != PRESS_ESCAPE && key != CONTROL('D') && viewer_tab(viewer)->takes_typing)
+        viewer->dialog = DIALOG_TYPE;
+}
+
+static void take_breakdown_key(struct viewer *viewer, key_code key)
+{
+    if (key >= 0x80 || !(key == OUTSIDE_BREAKDOWN || strchr("Tcyrb", (int)key)))
+        return;
+    fail(&viewer->request_text, "%c", (char)key);
+    viewer->request = REQUEST_BREAKDOWN;
+}
+
 static void toggle_column(struct viewer *viewer, size_t column)
 {
     const struct query *query = &viewer->query;
@@ -169,6 +191,12 @@ void dialog_take_key(struct viewer *viewer, key_code key)
     case DIALOG_RERUN:
         viewer->request = is_yes ? REQUEST_RERUN : REQUEST_NONE;
         break;
+    case DIALOG_BREAKDOWN:
+        take_breakdown_key(viewer, key);
+        break;
+    case DIALOG_TYPE:
+        take_typing_key(viewer, key);
+        break;
     default:
         viewer->dialog = take_overlay_key(viewer, dialog, key) ? dialog : DIALOG_NONE;
         break;
@@ -208,6 +236,18 @@ bool dialog_prompt(const struct viewer *viewer, int width, struct buffer *text)
         buffer_printf(text, "%s",
                       is_wide ? "The program is still running. End it and run it again? y/n"
                               : "End it and run it again? y/n");
+        break;
+    case DIALOG_BREAKDOWN:
+        buffer_printf(
+            text, "%s",
+            !viewer_tab(viewer)->is_profiled ? "Run again: o from outside, T -hT, Esc stay"
+            : is_wide
+                ? "Run again: o outside, T closures, c costs, y types, r retainers, b biography"
+                : "Run again: o outside, or -h T c y r b");
+        break;
+    case DIALOG_TYPE:
+        buffer_printf(text, "%s> %s%s", is_wide ? "Esc leaves, Ctrl-D ends its input " : "",
+                      buffer_text(&viewer->typed), cursor);
         break;
     default:
         return false;

@@ -1,5 +1,6 @@
 #include "ui/overlays.h"
 
+#include "query/band_notes.h"
 #include "query/caption.h"
 #include "query/remarks.h"
 #include "ui/actions.h"
@@ -60,6 +61,8 @@ static struct words gather_details(struct viewer *viewer)
         viewer->pane->ops->describe(viewer->pane, query, &paragraphs);
     if (paragraphs.count == 0)
         words_add(&paragraphs, name.length > 0 ? name : caption_title(query));
+    if (name.length > 0)
+        band_notes_full(query, viewer->pane->focus, &paragraphs);
 
     struct remarks remarks;
     remarks_gather(&remarks, query);

@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "cells/title.h"
+#include "query/band_notes.h"
 #include "query/caption.h"
 #include "query/remarks.h"
 #include "ui/actions.h"
@@ -48,8 +49,8 @@ static int draw_hints(struct viewer *viewer, struct grid *grid, int x, const enu
 static void draw_hint_line(struct viewer *viewer, struct grid *grid, int x)
 {
     static const enum action_id common[] = {
-        ACTION_QUIT,  ACTION_HELP,         ACTION_NEXT_VIEW, ACTION_SUSPECTS,
-        ACTION_RERUN, ACTION_PREVIOUS_RUN, ACTION_UP,        ACTION_COUNT,
+        ACTION_QUIT,         ACTION_HELP,         ACTION_NEXT_VIEW, ACTION_SUSPECTS, ACTION_RERUN,
+        ACTION_PREVIOUS_RUN, ACTION_NEXT_PROCESS, ACTION_UP,        ACTION_COUNT,
     };
     draw_hints(viewer, grid, draw_hints(viewer, grid, x, common), viewer->pane->ops->hints);
 }
@@ -133,6 +134,9 @@ static void draw_foot(struct viewer *viewer, struct grid *grid, struct box body)
                   utf8_tail(buffer_str(&text), status.width), style_pen(grid->style, ROLE_STRONG));
 
     buffer_set(&text, pane_focus_name(viewer->pane, &viewer->query));
+    if (text.length > 0)
+        band_notes_brief(&viewer->query, viewer->pane->focus, &text,
+                         status.width - utf8_width(buffer_str(&text), status.width));
     const struct suspect *suspect =
         text.length > 0 ? verdict_find(query_verdict(&viewer->query), viewer->pane->focus) : NULL;
     if (suspect)

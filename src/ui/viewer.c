@@ -8,6 +8,7 @@ void viewer_free(struct viewer *viewer)
         pane_free(&viewer->panes[i]);
     query_free(&viewer->query);
     run_release(viewer->pinned_run);
+    buffer_free(&viewer->request_text);
     buffer_free(&viewer->typed);
     buffer_free(&viewer->typed_before);
     buffer_free(&viewer->message.text);
@@ -72,6 +73,7 @@ void viewer_update(struct viewer *viewer, bool waits)
                      .is_replaying = !isinf(horizon),
                      .horizon = horizon,
                      .waits = waits,
+                     .is_for_people = true,
                      .baseline = viewer->baseline,
                      .output = tab->is_program || output->count > 0 ? output : NULL,
                  });

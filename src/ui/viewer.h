@@ -16,6 +16,9 @@ struct tab {
     bool has_pipe_writer;
     bool is_program;
     bool is_running;
+    bool is_profiled; /* built with -prof */
+    bool takes_typing;
+    bool has_other_processes; /* with a GHC heap */
 };
 
 enum request {
@@ -23,8 +26,19 @@ enum request {
     REQUEST_QUIT,
     REQUEST_QUIT_CUTTING_OFF,
     REQUEST_QUIT_ENDING_PROGRAM,
-    REQUEST_RERUN
+    REQUEST_RERUN,
+    REQUEST_BREAKDOWN, /* its text is a letter after -h, or OUTSIDE_BREAKDOWN */
+    REQUEST_NEXT_PROCESS,
+    REQUEST_TYPE, /* its text is for the program's standard input */
 };
+
+enum { OUTSIDE_BREAKDOWN = 'o' };
+
+static inline bool request_is_to_quit(enum request request)
+{
+    return request == REQUEST_QUIT || request == REQUEST_QUIT_CUTTING_OFF ||
+           request == REQUEST_QUIT_ENDING_PROGRAM;
+}
 
 enum dialog {
     DIALOG_NONE,
@@ -37,6 +51,8 @@ enum dialog {
     DIALOG_QUIT_PIPE,
     DIALOG_QUIT_PROGRAM,
     DIALOG_RERUN,
+    DIALOG_BREAKDOWN,
+    DIALOG_TYPE,
 };
 
 /* Set the first block and zero the rest. */
@@ -51,6 +67,7 @@ struct viewer {
     bool (*is_input)(const void *context, const char *path);
 
     enum request request; /* for the loop, which resets it */
+    struct buffer request_text;
     bool wants_repaint;
 
     size_t tab;

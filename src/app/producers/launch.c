@@ -1,64 +1,42 @@
-/* A program that heaptop runs: its flags, its process, and the feeds of what it writes. */
+/* A program that heaptop runs, with all that it starts. */
 #include <fcntl.h>
-#include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/producer.h"
+#include "app/monitor/monitor.h"
+#include "app/producers/profile_files.h"
+#include "app/producers/streams.h"
 #include "base/system.h"
 #include "input/tail.h"
-#include "process/child.h"
-#include "process/rts.h"
+
+/* For a daemon to show that it is a GHC program, and for stray children to close their pipes. */
+static const double stray_seconds = 0.5;
+/* Once every process has ended, the pipes are sure to, unless they were handed to a stranger. */
+static const double drain_seconds = 10;
+/* After this long, --record no longer waits for a profile that the program might write. */
+static const double record_seconds = 60;
+/* The runtime's censuses go at about this speed, with the major collection before each. */
+static const double census_bytes_a_second = 1e9;
 
 struct launch {
+    char breakdown; /* chosen by a key: a letter after -h, OUTSIDE_BREAKDOWN, or zero */
+
     char *path;
+    struct rts_abilities abilities;
     struct run_plan plan;
+    bool is_build_tool;
+    bool takes_census; /* from outside */
+
     struct child child;
-    bool is_active; /* running, or its last output is still being read */
-    double start_time;
-    double end_time;
-    double next_measurement;
+    struct monitor *monitor;
+    struct profile_files files;
+    int typing; /* open while there is a monitor, or -1 */
+    bool has_chosen_record;
+    bool has_weighed_censuses;
+    uint64_t samples_weighed;
+    bool is_active;  /* running, or its last output is still being read */
+    double end_time; /* of the program itself; zero until then */
 };
-
-/* After the program's end, children of its own may keep its pipes open for good. */
-static const double last_output_seconds = 0.5;
-static const double grace_seconds = 1.5;
-
-static void add_words(struct buffer *text, char *const *words)
-{
-    for (; *words; words++)
-        buffer_printf(text, strpbrk(*words, " \t$*?;&|<>\"") || !**words ? " '%s'" : " %s", *words);
-}
-
-/* Both tools are GHC programs themselves, and it is not their heap that the user means. */
-static bool advise_on_build_tool(char *const *command, struct buffer *error)
-{
-    const struct str tool = path_base_name(command[0]);
-    const bool is_cabal = str_is(tool, "cabal");
-    if (!is_cabal && !str_is(tool, "stack"))
-        return false;
-    char *const *word = command + 1;
-    while (*word && !str_ends(str_of(*word), "run") && !str_ends(str_of(*word), "exec"))
-        word++;
-    if (!*word)
-        return false;
-
-    const bool runs_target = str_ends(str_of(*word++), "run");
-    while (*word && **word == '-' && !(runs_target && strcmp(*word, "--") == 0))
-        word++;
-    const char *target = *word && **word != '-' ? *word++ : is_cabal ? "exes" : "PROGRAM";
-    while (*word && strcmp(*word, "--") == 0)
-        word++;
-    fail(error, "that would profile %.*s itself; type this instead: ", STR_ARG(tool));
-    if (is_cabal)
-        buffer_printf(error, "cabal build %s && heaptop -- \"$(cabal list-bin %s)\"", target,
-                      target);
-    else
-        buffer_printf(error, "stack build && heaptop -- \"$(stack exec -- which %s)\"", target);
-    add_words(error, word);
-    return true;
-}
 
 static void list(const struct settings *settings, struct words *operands)
 {
@@ -69,9 +47,15 @@ static void list(const struct settings *settings, struct words *operands)
 static void release(struct input *input)
 {
     struct launch *launch = input->state;
+    if (launch->monitor)
+        close_fd(&launch->typing);
+    profile_files_release(&launch->files);
+    monitor_free(launch->monitor);
+    child_free(&launch->child);
     run_plan_free(&launch->plan);
+    buffer_free(&launch->abilities.linked_flags);
     free(launch->path);
-    *launch = (struct launch){0};
+    *launch = (struct launch){.breakdown = launch->breakdown};
 }
 
 static bool reads(const struct input *input, const char *path)
@@ -83,115 +67,157 @@ static bool reads(const struct input *input, const char *path)
     return is_read;
 }
 
+static bool wants_runtime_census(const struct input *input)
+{
+    const struct launch *launch = input->state;
+    const struct settings *settings = input->settings;
+    if (launch->is_build_tool || launch->breakdown)
+        return !launch->is_build_tool && launch->breakdown != OUTSIDE_BREAKDOWN;
+    if (settings->census != CENSUS_AUTO)
+        return settings->census == CENSUS_RUNTIME;
+    return !settings_name_census(settings) && !settings->process &&
+           (!input->has_screen || launch->abilities.is_profiled);
+}
+
+static struct rts_wishes wishes_of(const struct input *input, bool adds_flags, char breakdown)
+{
+    return (struct rts_wishes){adds_flags, breakdown, input->settings->interval, getenv("GHCRTS")};
+}
+
 static int prepare(struct input *input, struct buffer *error)
 {
     struct launch *launch = input->state;
     char *const *command = input->settings->command;
-    release(input);
-    if (advise_on_build_tool(command, error))
-        return STATUS_USAGE;
     launch->path = child_find(command[0], error);
     if (!launch->path) {
         fail(error, "%s: %s", command[0], buffer_text(error));
         return STATUS_FAILED;
     }
-    struct rts_abilities abilities = rts_probe(launch->path);
-    launch->plan = rts_plan(&abilities, command, getenv("GHCRTS"));
-    buffer_free(&abilities.linked_flags);
+    launch->is_build_tool =
+        program_role(launch->path) == PROGRAM_BUILD_TOOL && !str_starts(str_of(command[0]), "./");
+    if (!launch->is_build_tool)
+        launch->abilities = rts_inspect(launch->path);
+    const bool uses_runtime = wants_runtime_census(input);
+    if (uses_runtime)
+        rts_probe(launch->path, &launch->abilities);
+    launch->plan =
+        rts_plan(&launch->abilities, command, wishes_of(input, uses_runtime, launch->breakdown));
+    launch->takes_census = !uses_runtime || !launch->plan.has_census;
     return STATUS_DONE;
 }
 
-/* Returns the end that the program writes to. */
-static int add_pipe(struct input *input, enum feed_mode mode, struct reader_options options,
-                    int record)
-{
-    int ends[2];
-    open_pipe(ends);
-    input_add_feed(input,
-                   feed_new(source_from_pipe(ends[0], record), input->profile, mode, options));
-    return ends[1];
-}
-
-/* The runtime writes no file for these, so heaptop does. Being unable to is no reason not to run.
- */
-static int add_statistics_pipe(struct input *input, struct reader_options options)
+static struct monitor *start_monitor(const struct input *input)
 {
     const struct launch *launch = input->state;
-    const int record = input->record;
-    int copy = record >= 0 ? -1
-                           : open(launch->plan.statistics_copy,
-                                  O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
-    const int end = add_pipe(input, FEED_TAIL, options, record >= 0 ? record : copy);
-    close_fd(&copy);
-    return end;
-}
-
-static void echo_all(struct str line, bool foreign)
-{
-    (void)foreign;
-    if (write_all(STDERR_FILENO, line))
-        write_all(STDERR_FILENO, STR("\n"));
-}
-
-static void echo_foreign(struct str line, bool foreign)
-{
-    if (foreign)
-        echo_all(line, foreign);
+    const struct settings *settings = input->settings;
+    const struct monitor_setup setup = {
+        .root = launch->child.keeper,
+        .is_build_tool = launch->is_build_tool,
+        .takes_census = launch->takes_census,
+        .expects_census =
+            launch->takes_census && (launch->abilities.is_ghc || settings_name_census(settings)),
+        .prefers_census =
+            launch->is_build_tool || settings->census == CENSUS_OUTSIDE || settings->process,
+        .interval = settings->interval,
+        .wanted = settings->process,
+    };
+    struct buffer title = {0};
+    for (char *const *word = settings->command; *word; word++) {
+        buffer_separate(&title, " ");
+        buffer_printf(&title, strpbrk(*word, " \t$*?;&|<>\"") || !**word ? "'%s'" : "%s", *word);
+    }
+    struct monitor *monitor = monitor_new(setup, input->profile, buffer_str(&title));
+    buffer_free(&title);
+    return monitor;
 }
 
 static bool start(struct input *input, struct buffer *error)
 {
     struct launch *launch = input->state;
-    struct profile *profile = input->profile;
-    struct reader_options options = settings_reader_options(input->settings);
-    const bool has_screen = input->has_screen;
     const struct run_plan *plan = &launch->plan;
-    struct buffer title = {0};
-    add_words(&title, input->settings->command);
-    profile_next_run(profile);
-    profile_add_process(profile, str_from(buffer_str(&title), 1));
-    buffer_free(&title);
+    profile_next_run(input->profile);
     if (plan->hint)
-        profile_add_note(profile, NOTE_HINT, plan->hint);
-
-    if (plan->hint && !has_screen)
+        profile_add_note(input->profile, NOTE_HINT, plan->hint);
+    if (plan->hint && !input->has_screen)
         complain("%s", plan->hint);
-    if (plan->statistics_copy && !has_screen)
-        profile->echo = plan->shows_summary ? echo_all : echo_foreign;
+    if (!profile_files_foresee(&launch->files, input, plan, input->record, error))
+        return false;
 
-    options.format = plan->format;
-    options.may_be_empty = true;
-    for (size_t i = 0; i < plan->files.count; i++) {
-        const struct source_options fresh = {
-            .waits = true, .only_fresh = true, .record = input->record};
-        struct source *source = source_open(plan->files.items[i], fresh, error);
-        if (!source)
-            return fail(error, "%s: %s", plan->files.items[i], buffer_text(error));
-        input_add_feed(input, feed_new(source, profile, FEED_TAIL, options));
-    }
-
-    struct child_setup setup = {.path = launch->path,
-                                .arguments = plan->arguments.items,
-                                .output = -1,
-                                .errors = -1,
-                                .detached = has_screen};
-    if (has_screen)
-        setup.output = setup.errors = add_pipe(input, FEED_OUTPUT, options, -1);
-    if (plan->statistics_copy)
-        setup.errors = add_statistics_pipe(input, options);
+    struct child_setup setup = {launch->path, plan->arguments.items, .detached = input->has_screen};
+    launch->typing = streams_connect(&setup, input, plan);
     launch->is_active = child_start(&launch->child, &setup, error) ||
                         fail(error, "%s: %s", input->name, buffer_text(error));
-    if (setup.errors != setup.output)
-        close_fd(&setup.errors);
-    close_fd(&setup.output);
-    launch->start_time = launch->next_measurement = clock_now();
+    streams_close(&setup);
+    if (launch->is_active)
+        launch->monitor = start_monitor(input);
+    else
+        close_fd(&launch->typing);
     return launch->is_active;
+}
+
+/* --record has the program's own profile if there is one. The census is left on disk either way. */
+static void keep_measurements(struct input *input)
+{
+    struct launch *launch = input->state;
+    const struct monitor *monitor = launch->monitor;
+    const bool has_profile =
+        launch->files.open || (launch->abilities.is_ghc && launch->plan.format);
+    const bool takes_record = input->record >= 0 && !has_profile;
+    const bool is_late = monitor->is_over || clock_now() - monitor->start_time > record_seconds;
+    if (launch->has_chosen_record || !(monitor->has_census || (takes_record && is_late)))
+        return;
+    launch->has_chosen_record = true;
+    if (takes_record) {
+        profile_files_release(&launch->files);
+        launch->files.record = -1;
+        recorder_keep_in(monitor->recorder, fcntl(input->record, F_DUPFD_CLOEXEC, 0));
+        return;
+    }
+    const bool is_users = monitor->subject.role == PROGRAM_USERS;
+    char *path =
+        xformat("%s.census", is_users ? monitor->subject_name : path_base_name(input->operand).at);
+    recorder_keep_in(monitor->recorder, create_afresh(path));
+    free(path);
+}
+
+/* Ordinary collections are outside mutator time too, so the censuses must plausibly be to blame. */
+static void weigh_censuses(struct input *input)
+{
+    struct launch *launch = input->state;
+    const struct run *run = profile_run(input->profile);
+    const struct process *program = process_tree_find(&launch->monitor->tree, launch->child.pid);
+    const struct series *heap = run->spec.is_in_mutator_time ? run->columns[0]->series : NULL;
+    if (!program || !heap || heap->samples == launch->samples_weighed ||
+        launch->has_weighed_censuses)
+        return;
+    launch->samples_weighed = heap->samples;
+    const double cpu = program->cpu_seconds;
+    if (cpu < 2 || heap->end > cpu / 2 || (double)heap->sum / census_bytes_a_second < cpu / 5)
+        return;
+    char *text = xformat("the runtime's censuses, with the collections that they need, took %.0f%% "
+                         "of the program's first %.1f s; --census outside spares it that",
+                         100 * (1 - heap->end / cpu), cpu);
+    profile_add_note(input->profile, NOTE_WARNING, text);
+    free(text);
+    launch->has_weighed_censuses = true;
+}
+
+/* A script may leave a helper behind for good, so what it leaves must be worth waiting for. */
+static bool is_running(const struct input *input)
+{
+    const struct launch *launch = input->state;
+    const struct settings *settings = input->settings;
+    if (launch->child.pid > 0 || launch->child.keeper == 0)
+        return launch->child.pid > 0;
+    return input->has_screen || settings->duration > 0 || settings->load ||
+           monitor_ghc_count(launch->monitor) > 0 || clock_now() - launch->end_time < stray_seconds;
 }
 
 static bool has_read_all(const struct input *input)
 {
     const struct launch *launch = input->state;
-    const bool is_patient = clock_now() - launch->end_time < last_output_seconds;
+    const bool is_patient =
+        clock_now() - launch->end_time < (launch->child.keeper > 0 ? stray_seconds : drain_seconds);
     for (size_t i = 0; i < input->feed_count; i++) {
         struct feed *feed = input->feeds[i];
         /* A file may have been written between the last look at it and the program's end. */
@@ -205,72 +231,130 @@ static bool has_read_all(const struct input *input)
 static void attend(struct input *input)
 {
     struct launch *launch = input->state;
-    struct profile *profile = input->profile;
-    const double now = clock_now();
-    if (launch->child.pid > 0 && now >= launch->next_measurement) {
-        const double age = now - launch->start_time;
-        const int64_t bytes = child_resident_bytes(&launch->child);
-        if (bytes >= 0)
-            profile_add_resident(profile, round(age * 1e3) / 1e3, bytes);
-        /* Closely at first, so that a short run has samples too. */
-        launch->next_measurement = now + CLAMP(age / 4, 0.01, 0.1);
-    }
-    if (child_reap(&launch->child, false))
-        launch->end_time = now;
-    if (!launch->is_active || launch->child.pid > 0 || !has_read_all(input))
+    if (!launch->is_active)
         return;
-    for (size_t i = 0; i < input->feed_count; i++)
-        feed_finish(input->feeds[i]);
-    launch->is_active = false;
-    profile->revision++;
+    struct monitor *monitor = launch->monitor;
+    child_update(&launch->child, 0);
+    if (launch->child.pid == 0 && launch->end_time == 0)
+        launch->end_time = clock_now();
+    profile_files_attend(&launch->files);
+    if (monitor_attend(monitor)) {
+        if (!launch->abilities.is_ghc || !launch->plan.format)
+            profile_files_pick_up(&launch->files, input, &monitor->tree);
+        weigh_censuses(input);
+    }
+    if (!monitor->is_over && !is_running(input)) {
+        monitor_end(monitor, launch->child.largest_resident);
+        launch->end_time = launch->child.keeper > 0 ? launch->end_time : clock_now();
+    }
+    if (monitor->is_over && has_read_all(input)) {
+        profile_files_attend(&launch->files);
+        for (size_t i = 0; i < input->feed_count; i++)
+            feed_finish(input->feeds[i]);
+        launch->is_active = false;
+        input->profile->revision++;
+    }
+    if (!monitor->is_over || !launch->is_active)
+        keep_measurements(input);
 }
 
-static double timeout(const struct input *input)
+static void add_waits(const struct input *input, struct waits *waits)
 {
     const struct launch *launch = input->state;
     if (!launch->is_active)
-        return INFINITY;
-    return launch->child.pid > 0 ? MAX(launch->next_measurement - clock_now(), 0) : 0.01;
+        return;
+    waits_add(waits, child_descriptor(&launch->child));
+    monitor_add_waits(launch->monitor, waits);
+    if (launch->monitor->is_over)
+        waits_limit(waits, 0.01);
 }
 
+/* What the program does while it is being ended is no part of the run. */
 static void stop(struct input *input)
 {
     struct launch *launch = input->state;
-    static const int signals[] = {SIGINT, SIGTERM, SIGKILL};
-    for (size_t i = 0; i < COUNT_OF(signals) && launch->child.pid > 0; i++) {
-        child_signal(&launch->child, signals[i]);
-        for (const double end = clock_now() + grace_seconds;
-             !child_reap(&launch->child, false) && clock_now() < end;)
-            sleep_seconds(0.01);
-    }
+    if (!launch->is_active)
+        return;
+    monitor_end(launch->monitor, launch->child.largest_resident);
+    child_stop(&launch->child);
     launch->end_time = clock_now();
+}
+
+static bool choose_breakdown(struct input *input, char breakdown, struct buffer *reply)
+{
+    struct launch *launch = input->state;
+    const char *refusal = NULL;
+    if (breakdown != OUTSIDE_BREAKDOWN && !launch->abilities.is_ghc) {
+        refusal = "heaptop can pass runtime flags only to a GHC program that it starts directly.";
+    } else if (breakdown != OUTSIDE_BREAKDOWN) {
+        rts_probe(launch->path, &launch->abilities);
+        refusal = rts_refusal(&launch->abilities, input->settings->command,
+                              wishes_of(input, true, breakdown));
+    }
+    if (!refusal)
+        launch->breakdown = breakdown;
+    return !refusal || fail(reply, "%s", refusal);
+}
+
+static bool serve(struct input *input, enum request request, struct str text, struct buffer *reply)
+{
+    struct launch *launch = input->state;
+    if (request == REQUEST_BREAKDOWN)
+        return choose_breakdown(input, text.at[0], reply);
+    if (!launch->is_active)
+        return fail(reply, "The program has ended.");
+    if (request == REQUEST_NEXT_PROCESS) {
+        monitor_choose_next(launch->monitor, reply);
+        return true;
+    }
+    return write_all(launch->typing, text) || fail(reply, "The program is not reading its input.");
+}
+
+static pid_t running_pid(const struct launch *launch)
+{
+    if (launch->child.pid > 0 || launch->child.keeper == 0)
+        return launch->child.pid;
+    return launch->monitor->tree.count > 0 ? launch->monitor->tree.items[0].pid : 0;
 }
 
 static void describe(struct input *input, struct input_status *status)
 {
     const struct launch *launch = input->state;
     const struct child *child = &launch->child;
-    status->tab.is_program = true;
-    status->tab.is_running = child->pid > 0;
-    status->tab.is_live = status->is_active = launch->is_active;
-    status->tab.state = launch->is_active ? label_printf("live")
-                        : child->signal   ? label_printf("ended: signal %d, exit status %d",
-                                                         child->signal, child->status)
-                                          : label_printf("ended: exit status %d", child->status);
-    status->running = child->pid;
+    const struct monitor *monitor = launch->monitor;
+    const bool is_watched = monitor && !monitor->is_over;
+    struct tab *tab = &status->tab;
+    status->is_active = launch->is_active;
+    status->is_starting =
+        is_watched && launch->is_build_tool && monitor->subject.role != PROGRAM_USERS;
+    status->record_failed = monitor && recorder_has_failed(monitor->recorder);
+    status->running = is_watched ? running_pid(launch) : child->pid;
     status->exit_status = child->status;
+
+    tab->is_program = true;
+    tab->is_live = launch->is_active;
+    tab->is_running = status->running > 0;
+    tab->is_profiled = launch->abilities.is_profiled;
+    tab->takes_typing = is_watched && launch->typing >= 0;
+    tab->has_other_processes = is_watched && monitor_ghc_count(monitor) > 1;
+    tab->state = status->is_starting ? label_printf("building")
+                 : launch->is_active ? label_printf("live")
+                 : child->signal ? label_printf("ended: signal %d, exit status %d", child->signal,
+                                                child->status)
+                                 : label_printf("ended: exit status %d", child->status);
 }
 
 const struct producer launch_producer = {
     .list = list,
     .state_size = sizeof(struct launch),
-    .runs_program = true,
+    .is_process = true,
     .prepare = prepare,
     .reads = reads,
     .start = start,
     .describe = describe,
-    .attend = attend,
-    .timeout = timeout,
     .stop = stop,
+    .attend = attend,
+    .add_waits = add_waits,
+    .serve = serve,
     .release = release,
 };

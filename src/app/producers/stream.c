@@ -120,6 +120,11 @@ static void describe(struct input *input, struct input_status *status)
         status->progress = progress_of(feed);
 }
 
+static void stop(struct input *input)
+{
+    feed_finish(input->feeds[0]);
+}
+
 static void release(struct input *input)
 {
     buffer_free(&((struct stream *)input->state)->awaits);
@@ -132,5 +137,6 @@ const struct producer stream_producer = {
     .reads = reads,
     .start = start,
     .describe = describe,
+    .stop = stop,
     .release = release,
 };

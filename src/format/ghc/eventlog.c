@@ -165,7 +165,7 @@ static void take_event(struct parser *parser, struct event *event)
     } else if (event->id == EVENT_USER_MARKER) {
         TELL(parser, add_marker, event_seconds(event->time), event->payload, false);
     } else if (event->id == EVENT_USER_MESSAGE) {
-        TELL(parser, add_output, event->payload, false);
+        TELL(parser, add_output, event->payload);
     } else if (event->id == EVENT_ARGUMENTS) {
         struct buffer title = {0};
         for (struct str rest = str_from(event->payload, 4); rest.length > 0;) {

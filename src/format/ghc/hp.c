@@ -27,6 +27,7 @@ static const struct run_spec run = {
     .format = "hp",
     .time_unit = UNIT_SECONDS,
     .time_label = "mutator time",
+    .is_in_mutator_time = true,
     .empty_hint = "The header has come, but no census yet. An idle program takes none, and -hb "
                   "writes all of them at exit.",
     .empty_end_hint =

@@ -177,7 +177,7 @@ static void add_output(struct parser *parser, struct str text, bool ends_line)
     if (!ends_line && line->length < MAX_LINE_BYTES)
         return;
     if (str_trim(buffer_str(line)).length == 0)
-        TELL(parser, add_output, buffer_str(line), true);
+        TELL(parser, add_output, buffer_str(line));
     parser_skip(parser, buffer_str(line));
     buffer_truncate(line, 0);
 }
@@ -258,9 +258,9 @@ static bool read_runtime_line(struct parser *parser, struct str line)
     } else if (parser->names && str_ends(trimmed, " bytes allocated in the heap")) {
         if (!stats->in_summary)
             begin_summary(parser);
-        TELL(parser, add_output, line, false);
+        TELL(parser, add_output, line);
     } else if (stats->in_summary && is_summary_line(line)) {
-        TELL(parser, add_output, line, false);
+        TELL(parser, add_output, line);
     } else {
         return (str_starts(trimmed, "bytes ") && str_has(line, " elap")) ||
                str_starts(trimmed, "Collector: ") || str_starts(trimmed, "# sync ");

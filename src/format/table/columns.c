@@ -104,7 +104,7 @@ static void read_heading(struct parser *parser, struct str line)
     if (table->headings.count < REMEMBERED_HEADINGS || parser->line == table->shape.header)
         names_intern(&table->headings, str_trim(line));
     if (parser->line != table->shape.header) {
-        TELL(parser, add_output, line, false);
+        TELL(parser, add_output, line);
         if (table->title.length == 0 && table->names.count == 0 && !str_has(line, "---")) {
             table_split(&table->fields, table_uncommented(line), table->shape.separator);
             buffer_set(&table->title, table->fields.count == 1 ? table->fields.cells[0] : line);

@@ -1,0 +1,343 @@
+/*
+ * What heaptop itself measures of a process: resident memory, and the census from outside. Live
+ * measurements pass through this parser too, so a recording shows exactly what was seen.
+ * heaptop-formats(7) has the grammar. A census lists only the bands that have changed.
+ */
+#include <stdlib.h>
+
+#include "format/memory/process.h"
+#include "format/parser.h"
+
+enum { RESIDENT, CENSUS, OBJECTS, BLOCKS, MAJORS, COLUMNS };
+
+struct known_band {
+    name_id name;
+    int64_t bytes;
+    int64_t objects;
+    struct band_facts facts; /* its texts are in `texts` */
+};
+
+struct recording {
+    struct known_band *bands; /* by the recording's own numbers */
+    size_t band_count;
+    size_t band_capacity;
+    struct names texts;
+    bool has_census_columns;
+
+    bool in_census;
+    double time;
+    int64_t majors;
+    int64_t last_majors; /* -1 before a process's first census */
+    int64_t blocks[BLOCK_USES];
+};
+
+static const struct run_spec run = {
+    .format = "process",
+    .time_unit = UNIT_SECONDS,
+    .time_label = "elapsed time",
+    .empty_end_hint = "The program ended before its memory could be measured.",
+};
+
+static const struct column_spec columns[COLUMNS] = {
+    [RESIDENT] = {"rss", UNIT_BYTES, .is_measured = true, .is_resident_memory = true},
+    [CENSUS] = {"census", UNIT_BYTES, .key = KEYED_BY_NAME, .is_measured = true,
+                .is_outside_census = true, .counts_in = "objects", .blocks_in = "blocks",
+                .majors_in = "major-gcs", .stands_for = "heap"},
+    [OBJECTS] = {"objects", UNIT_COUNT, .key = KEYED_BY_NAME, .is_measured = true},
+    [BLOCKS] = {"blocks", UNIT_BYTES, .key = KEYED_BY_NAME, .is_measured = true},
+    [MAJORS] = {"major-gcs", UNIT_COUNT, .stepped = true, .is_measured = true,
+                .judged_by = "census"},
+};
+
+static const char *const block_uses[BLOCK_USES] = {
+    "small objects", "large objects", "pinned",       "compact regions",
+    "nursery",       "free",          "block tables",
+};
+
+static bool claims_line(struct str line)
+{
+    return str_starts(line, RECORDING_MARK "\t");
+}
+
+static struct str field(struct str *line)
+{
+    return str_cut(line, '\t');
+}
+
+static bool count_field(struct parser *parser, struct str *line, int64_t *count)
+{
+    return parser_count(parser, field(line), count);
+}
+
+/* NULL unless the text is the number of a band that has been named. */
+static struct known_band *band_numbered(const struct recording *recording, struct str text)
+{
+    int64_t number;
+    return parse_count(text, &number) == NUMBER_OK && (uint64_t)number < recording->band_count
+               ? &recording->bands[number]
+               : NULL;
+}
+
+static void abandon_census(struct parser *parser, const char *reason)
+{
+    struct recording *recording = parser->state;
+    if (recording->in_census)
+        parser_note(parser, NOTE_DAMAGE, "%s inside the census at %s s, which is left out", reason,
+                    format_real(recording->time).text);
+    recording->in_census = false;
+}
+
+static void release(struct parser *parser)
+{
+    struct recording *recording = parser->state;
+    free(recording->bands);
+    names_free(&recording->texts);
+}
+
+static bool read_header(struct parser *parser, struct str line)
+{
+    int64_t version;
+    if (!count_field(parser, &line, &version))
+        return false;
+    if (version > RECORDING_VERSION) {
+        parser_note(parser, NOTE_FAILURE, "this recording is from a later heaptop (version %jd)",
+                    (intmax_t)version);
+        return true;
+    }
+    abandon_census(parser, "a new run starts");
+    release(parser);
+    *(struct recording *)parser->state = (struct recording){.last_majors = -1};
+    parser_begin_run(parser, &run, columns, 1);
+    TELL(parser, set_title, line);
+    return true;
+}
+
+static bool read_resident(struct parser *parser, struct str line)
+{
+    double time;
+    int64_t bytes;
+    if (!parse_real(field(&line), &time) || !parser_count(parser, line, &bytes))
+        return false;
+    parser_send_value(parser, RESIDENT, time, (struct decimal){bytes, 0});
+    return true;
+}
+
+static bool read_columns(struct parser *parser, struct str line)
+{
+    for (size_t i = CENSUS; i < COLUMNS; i++) {
+        struct column_spec spec = columns[i];
+        spec.is_preferred = i == CENSUS && str_is(line, "census");
+        TELL(parser, define_column, i, &spec);
+    }
+    return ((struct recording *)parser->state)->has_census_columns = true;
+}
+
+static bool read_subject(struct parser *parser, struct str line)
+{
+    struct recording *recording = parser->state;
+    double time;
+    if (!parse_real(field(&line), &time))
+        return false;
+    for (size_t i = 0; i < recording->band_count; i++)
+        recording->bands[i].bytes = recording->bands[i].objects = 0;
+    if (recording->last_majors >= 0)
+        TELL(parser, add_marker, time, line, false);
+    recording->last_majors = -1;
+    TELL(parser, set_subject, line);
+    return true;
+}
+
+static bool read_forget(struct parser *parser, struct str line)
+{
+    struct recording *recording = parser->state;
+    const bool is_resident = str_is(line, "rss");
+    if (!is_resident && !(str_is(line, "census") && recording->has_census_columns))
+        return false;
+    for (size_t i = is_resident ? RESIDENT : CENSUS; i < (is_resident ? CENSUS : COLUMNS); i++)
+        TELL(parser, clear_column, i);
+    if (!is_resident) {
+        parser->sink->ops->clear_ticks(parser->sink);
+        recording->last_majors = -1;
+    }
+    return true;
+}
+
+static bool read_band(struct parser *parser, struct str line)
+{
+    struct recording *recording = parser->state;
+    int64_t number;
+    if (!count_field(parser, &line, &number) || (uint64_t)number != recording->band_count ||
+        number >= MAX_BANDS)
+        return false;
+    const name_id name = parser_band(parser, line);
+    RESERVE(recording->bands, recording->band_capacity, recording->band_count + 1);
+    recording->bands[recording->band_count++] = (struct known_band){.name = name};
+    return true;
+}
+
+static struct str kept_field(struct recording *recording, struct str *line)
+{
+    const struct str text = field(line);
+    const name_id id =
+        names_intern(&recording->texts, names_full(&recording->texts) ? STR("") : text);
+    return names_text(&recording->texts, id);
+}
+
+static bool read_place(struct parser *parser, struct str line)
+{
+    struct recording *recording = parser->state;
+    struct known_band *band = band_numbered(recording, field(&line));
+    const struct str flags = field(&line);
+    int64_t number;
+    if (!band || !count_field(parser, &line, &number) || number > UINT32_MAX)
+        return false;
+    struct source_place *place = &band->facts.place;
+    *place = (struct source_place){
+        .line = (uint32_t)number, .is_near = str_has(flags, "n"), .is_own = str_has(flags, "o")};
+    place->module = kept_field(recording, &line);
+    place->function = kept_field(recording, &line);
+    place->file = kept_field(recording, &line);
+    TELL(parser, describe_band, band->name, &band->facts);
+    return true;
+}
+
+static bool read_holders(struct parser *parser, struct str line)
+{
+    struct recording *recording = parser->state;
+    struct known_band *band = band_numbered(recording, field(&line));
+    if (!band)
+        return false;
+    struct band_facts facts = {.place = band->facts.place};
+    while (line.length > 0 && facts.holder_count < MAX_BAND_HOLDERS) {
+        const struct known_band *holder = band_numbered(recording, field(&line));
+        int64_t percent;
+        if (!holder || !count_field(parser, &line, &percent) || percent > 100)
+            return false;
+        facts.holders[facts.holder_count++] =
+            (struct band_holder){holder->name, (double)percent / 100};
+    }
+    band->facts = facts;
+    TELL(parser, describe_band, band->name, &facts);
+    return true;
+}
+
+static bool read_census(struct parser *parser, struct str line)
+{
+    struct recording *recording = parser->state;
+    abandon_census(parser, "another begins");
+    bool is_valid = recording->has_census_columns && parse_real(field(&line), &recording->time) &&
+                    count_field(parser, &line, &recording->majors);
+    for (size_t i = 0; i < BLOCK_USES && is_valid; i++)
+        is_valid = count_field(parser, &line, &recording->blocks[i]);
+    return recording->in_census = is_valid;
+}
+
+static bool read_value(struct parser *parser, struct str line)
+{
+    const struct recording *recording = parser->state;
+    struct known_band *band = band_numbered(recording, field(&line));
+    return band && count_field(parser, &line, &band->bytes) &&
+           parser_count(parser, line, &band->objects);
+}
+
+static bool read_end(struct parser *parser, struct str line)
+{
+    struct recording *recording = parser->state;
+    if (!recording->in_census || line.length > 0)
+        return false;
+    recording->in_census = false;
+    for (size_t column = CENSUS; column <= OBJECTS; column++) {
+        for (size_t i = 0; i < recording->band_count; i++) {
+            const struct known_band *band = &recording->bands[i];
+            if (band->bytes > 0)
+                sample_builder_add(&parser->sample, band->name,
+                                   column == CENSUS ? band->bytes : band->objects);
+        }
+        parser_send_sample(parser, column, recording->time);
+    }
+    for (size_t i = 0; i < BLOCK_USES; i++) {
+        const name_id use =
+            recording->blocks[i] > 0 ? parser_band(parser, str_of(block_uses[i])) : NO_NAME;
+        if (use != NO_NAME)
+            sample_builder_add(&parser->sample, use, recording->blocks[i]);
+    }
+    parser_send_sample(parser, BLOCKS, recording->time);
+    parser_send_value(parser, MAJORS, recording->time, (struct decimal){recording->majors, 0});
+    if (recording->last_majors >= 0 && recording->majors > recording->last_majors)
+        TELL(parser, add_marker, recording->time, STR("major GC"), true);
+    recording->last_majors = recording->majors;
+    return true;
+}
+
+static bool read_warning(struct parser *parser, struct str line)
+{
+    char *text = str_copy(line);
+    TELL(parser, add_note, NOTE_WARNING, text);
+    free(text);
+    return true;
+}
+
+static bool read_done(struct parser *parser, struct str line)
+{
+    parser_end_run(parser);
+    return line.length == 0;
+}
+
+static const struct {
+    const char *keyword;
+    bool (*read)(struct parser *parser, struct str rest);
+} records[] = {
+    {"rss", read_resident},    {"columns", read_columns}, {"subject", read_subject},
+    {"forget", read_forget},   {"band", read_band},       {"place", read_place},
+    {"holders", read_holders}, {"census", read_census},   {"end", read_end},
+    {"warning", read_warning}, {"done", read_done},
+};
+
+static bool read_record(struct parser *parser, struct str line)
+{
+    if (parser->names && is_digit(line.at[0]))
+        return read_value(parser, line);
+    const struct str keyword = field(&line);
+    if (str_is(keyword, RECORDING_MARK))
+        return read_header(parser, line);
+    for (size_t i = 0; parser->names && i < COUNT_OF(records); i++) {
+        if (str_is(keyword, records[i].keyword))
+            return records[i].read(parser, line);
+    }
+    return false;
+}
+
+/* Every census builds on the one before, so nothing after a fault could be trusted. */
+static void read_line(struct parser *parser, struct str line)
+{
+    if (parser->line_is_cut && !str_is(line, "done") && !str_is(line, "end")) {
+        parser_note(parser, NOTE_DAMAGE, "the input ends inside a line");
+        return;
+    }
+    if (line.length == 0 || read_record(parser, line))
+        return;
+    if (parser->names)
+        parser_note(parser, NOTE_FAILURE, "the line is malformed, and what follows depends on it");
+    else
+        parser_skip(parser, line);
+}
+
+static void finish(struct parser *parser)
+{
+    abandon_census(parser, "the input ends");
+}
+
+static void resync(struct parser *parser)
+{
+    parser_note(parser, NOTE_FAILURE, "a recording cannot be read past missing data");
+}
+
+const struct format process_format = {
+    .name = "process",
+    .state_size = sizeof(struct recording),
+    .claims_line = claims_line,
+    .line = read_line,
+    .resync = resync,
+    .finish = finish,
+    .release = release,
+};
