@@ -350,6 +350,7 @@ unit_tests = \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
 	tests/unit/test_panes \
+	tests/unit/test_process \
 	tests/unit/test_scan \
 	tests/unit/test_splits \
 	tests/unit/test_timeline \
@@ -364,6 +365,7 @@ unit_support = \
 
 system_tests = \
 	tests/any-key.test \
+	tests/attach.test \
 	tests/budgets.test \
 	tests/cases.test \
 	tests/census.test \
@@ -451,6 +453,8 @@ test_data = \
 	tests/lib.sh \
 	tests/programs/Busy.hs \
 	tests/programs/Grow.hs \
+	tests/programs/Keep.hs \
+	tests/programs/embedding.c \
 	tests/programs/Resting.hs \
 	tests/programs/serve.pl \
 	tests/released/60b26b5/budget.yaml \

@@ -85,8 +85,8 @@ static bool split(struct settings *settings, int argc, char **argv, struct argum
 
 static bool looks_like_input(struct str word)
 {
-    static const char *const endings[] = {".hp",  ".eventlog", ".stat", ".log", ".json", ".csv",
-                                          ".txt", ".folded",   ".gz",   ".xz",  ".zst"};
+    static const char *const endings[] = {".hp",  ".eventlog", ".census", ".stat", ".log", ".json",
+                                          ".csv", ".txt",      ".folded", ".gz",   ".xz",  ".zst"};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         if (str_ends(word, endings[i]))
             return true;

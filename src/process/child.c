@@ -23,7 +23,8 @@ static const double grace_seconds = 1.5;
 struct news {
     pid_t pid;
     int wait_status;
-    int64_t peak_resident;
+    int64_t peak_resident; /* in bytes */
+    bool peak_is_own;      /* otherwise it may be what the process had before its exec */
 };
 
 static bool is_runnable(const char *path)
@@ -112,7 +113,8 @@ static _Noreturn void keep(const struct child_setup *setup, int report, int news
         const bool is_larger = usage.ru_maxrss > largest;
         largest = MAX(largest, usage.ru_maxrss);
         if (is_larger || ended == program)
-            send_news(news, (struct news){ended, status, is_larger ? (int64_t)largest * KIB : 0});
+            send_news(news,
+                      (struct news){ended, status, (int64_t)usage.ru_maxrss * KIB, is_larger});
     }
     _exit(0);
 }
@@ -168,7 +170,9 @@ static void take_news(struct child *child)
         /* Only a keeper that was killed leaves before the program. */
         news = (struct news){child->pid, W_EXITCODE(0, SIGKILL)};
     }
-    child->largest_resident = MAX(child->largest_resident, news.peak_resident);
+    child->resident_bound = MAX(child->resident_bound, news.peak_resident);
+    if (news.peak_is_own)
+        child->largest_resident = MAX(child->largest_resident, news.peak_resident);
     if (child->pid > 0 && news.pid == child->pid) {
         child->pid = 0;
         child->signal = WIFSIGNALED(news.wait_status) ? WTERMSIG(news.wait_status) : 0;

@@ -29,6 +29,7 @@ struct child {
     int status;               /* as a shell reports it, once it has ended */
     int signal;               /* that ended it, or zero */
     int64_t largest_resident; /* the highest peak among the processes that have ended, in bytes */
+    int64_t resident_bound;   /* the same, counting peaks that may be from before an exec */
 };
 
 /* Searches PATH as a shell would. The caller frees the result; NULL if there is no such program. */

@@ -199,7 +199,9 @@ static void add_holders(struct recorder *recorder, const struct census_band *ban
                         const name_id *numbers)
 {
     struct written_band *written = &recorder->bands[number];
-    const size_t count = MIN(band->holder_count, (size_t)MAX_BAND_HOLDERS);
+    size_t count = MIN(band->holder_count, (size_t)MAX_BAND_HOLDERS);
+    while (count > 0 && band->holders[count - 1].share < 0.01)
+        count--;
     bool is_news = false;
     for (size_t i = 0; i < count; i++) {
         const double before = written_share(written, numbers[band->holders[i].band]);

@@ -1,5 +1,6 @@
 /* A program that heaptop runs, with all that it starts. */
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -32,6 +33,7 @@ struct launch {
     struct profile_files files;
     int typing; /* open while there is a monitor, or -1 */
     bool has_chosen_record;
+    char *interim_path; /* of the census, while it is a compiler's */
     bool has_weighed_censuses;
     uint64_t samples_weighed;
     bool is_active;  /* running, or its last output is still being read */
@@ -55,6 +57,7 @@ static void release(struct input *input)
     run_plan_free(&launch->plan);
     buffer_free(&launch->abilities.linked_flags);
     free(launch->path);
+    free(launch->interim_path);
     *launch = (struct launch){.breakdown = launch->breakdown};
 }
 
@@ -173,11 +176,36 @@ static void keep_measurements(struct input *input)
         recorder_keep_in(monitor->recorder, fcntl(input->record, F_DUPFD_CLOEXEC, 0));
         return;
     }
-    const bool is_users = monitor->subject.role == PROGRAM_USERS;
-    char *path =
-        xformat("%s.census", is_users ? monitor->subject_name : path_base_name(input->operand).at);
-    recorder_keep_in(monitor->recorder, create_afresh(path));
+    char *path = xformat("%s.census", monitor->subject_name);
+    const int fd = create_afresh(path);
+    recorder_keep_in(monitor->recorder, fd);
+    if (fd >= 0 && monitor->subject.role != PROGRAM_USERS)
+        launch->interim_path = path;
+    else
+        free(path);
+}
+
+static void end_monitor(struct launch *launch)
+{
+    const struct child *child = &launch->child;
+    struct monitor *monitor = launch->monitor;
+    const bool was_missed = !monitor->is_over && monitor->resident_peak == 0 &&
+                            child->largest_resident == 0 && child->resident_bound > 0;
+    if (was_missed)
+        recorder_warn(monitor->recorder, "it ended before it was measured: rss is an upper bound");
+    monitor_end(monitor, was_missed ? child->resident_bound : child->largest_resident);
+}
+
+/* The compiler ran first, and the file takes the program's name once that is there. */
+static void rename_census(struct launch *launch)
+{
+    if (!launch->interim_path || launch->monitor->subject.role != PROGRAM_USERS)
+        return;
+    char *path = xformat("%s.census", launch->monitor->subject_name);
+    rename(launch->interim_path, path);
     free(path);
+    free(launch->interim_path);
+    launch->interim_path = NULL;
 }
 
 /* Ordinary collections are outside mutator time too, so the censuses must plausibly be to blame. */
@@ -242,9 +270,10 @@ static void attend(struct input *input)
         if (!launch->abilities.is_ghc || !launch->plan.format)
             profile_files_pick_up(&launch->files, input, &monitor->tree);
         weigh_censuses(input);
+        rename_census(launch);
     }
     if (!monitor->is_over && !is_running(input)) {
-        monitor_end(monitor, launch->child.largest_resident);
+        end_monitor(launch);
         launch->end_time = launch->child.keeper > 0 ? launch->end_time : clock_now();
     }
     if (monitor->is_over && has_read_all(input)) {
@@ -275,7 +304,7 @@ static void stop(struct input *input)
     struct launch *launch = input->state;
     if (!launch->is_active)
         return;
-    monitor_end(launch->monitor, launch->child.largest_resident);
+    end_monitor(launch);
     child_stop(&launch->child);
     launch->end_time = clock_now();
 }
@@ -325,8 +354,8 @@ static void describe(struct input *input, struct input_status *status)
     const bool is_watched = monitor && !monitor->is_over;
     struct tab *tab = &status->tab;
     status->is_active = launch->is_active;
-    status->is_starting =
-        is_watched && launch->is_build_tool && monitor->subject.role != PROGRAM_USERS;
+    status->is_starting = is_watched && launch->is_build_tool &&
+                          monitor->subject.role != PROGRAM_USERS && !monitor->subject.is_chosen;
     status->record_failed = monitor && recorder_has_failed(monitor->recorder);
     status->running = is_watched ? running_pid(launch) : child->pid;
     status->exit_status = child->status;

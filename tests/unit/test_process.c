@@ -1,0 +1,181 @@
+/* What launching decides and filters, with no program to run. */
+#include <stdlib.h>
+
+#include "app/monitor/subject.h"
+#include "base/system.h"
+#include "model/wall_clock.h"
+#include "process/rts_plan.h"
+#include "process/stats_filter.h"
+#include "query/caption.h"
+#include "support.h"
+
+#define HEADER                                                                                     \
+    "    Alloc    Copied     Live     GC     GC      TOT      TOT  Page Flts\n"                    \
+    "    bytes     bytes     bytes   user   elap     user     elap\n"
+#define SIZES "    52760      3320 1234567890"
+#define FIGURES "  0.000  0.000    0.001    0.001    0    0  (Gen:  1)\n"
+#define EXIT_ROW "        0                      0.000  0.000\n\n"
+#define SUMMARY "   52,760 bytes allocated in the heap\n\n  Productivity  23.8% of total user\n\n"
+
+static void statistics_leave_the_programs_own_bytes_alone(void **state)
+{
+    (void)state;
+    /* One write each: its own text, or the runtime's. */
+    static const struct {
+        const char *bytes;
+        bool is_own;
+    } writes[] = {
+        {HEADER},        {"\033[31mName? ", true},       {SIZES}, {FIGURES}, {"count 17", true},
+        {SIZES FIGURES}, {"\r 3 of 5 (Gen: x)\n", true}, {SIZES}, {FIGURES}, {EXIT_ROW},
+        {SUMMARY},       {"  at exit\n", true},
+    };
+    for (size_t batch = 1; batch <= COUNT_OF(writes); batch++) {
+        struct stats_filter filter = {0};
+        struct buffer own = {0};
+        struct buffer statistics = {0};
+        struct buffer pending = {0};
+        for (size_t i = 0; i < COUNT_OF(writes); i++) {
+            buffer_add(writes[i].is_own ? &own : &statistics, str_of(writes[i].bytes));
+            buffer_add(&pending, str_of(writes[i].bytes));
+            if ((i + 1) % batch != 0 && i + 1 < COUNT_OF(writes))
+                continue;
+            stats_filter_feed(&filter, buffer_str(&pending), false);
+            buffer_truncate(&pending, 0);
+            if (writes[i].is_own)
+                assert_string_equal(buffer_text(&filter.others), buffer_text(&own));
+        }
+        assert_string_equal(buffer_text(&filter.statistics), buffer_text(&statistics));
+        stats_filter_free(&filter);
+        buffer_free(&own);
+        buffer_free(&statistics);
+        buffer_free(&pending);
+    }
+}
+
+static void what_only_looks_like_a_row_is_handed_on(void **state)
+{
+    (void)state;
+    struct stats_filter filter = {0};
+    stats_filter_feed(&filter, STR(SIZES), false);
+    assert_int_equal(filter.others.length, 0);
+    stats_filter_feed(&filter, STR(""), true);
+    assert_string_equal(buffer_text(&filter.others), SIZES);
+    assert_int_equal(filter.statistics.length, 0);
+    stats_filter_free(&filter);
+}
+
+static void no_flag_is_added_that_would_harm_or_cancel(void **state)
+{
+    (void)state;
+    enum build { DEFAULT, RTSOPTS, PROFILED };
+    static const struct {
+        enum build build;
+        const char *linked;
+        const char *given;
+        const char *planned;
+    } rows[] = {
+        {DEFAULT, "", "p a", "p +RTS -S -RTS a"},
+        {DEFAULT, "", "p +RTS -s -RTS a", "p +RTS -s -S -RTS a"},
+        {DEFAULT, "-T", "p", "p +RTS -S -RTS"},
+        {DEFAULT, "-sfile", "p", "p"},
+        {DEFAULT, "", "p +RTS -t", "p +RTS -t"},
+        {DEFAULT, "", "p +RTS -S", "p +RTS -S"},
+        {RTSOPTS, "", "p --RTS +RTS -w", "p +RTS -hT -i0.05 -RTS --RTS +RTS -w"},
+        {RTSOPTS, "--nonmoving-gc", "p", "p +RTS -S -RTS"},
+        {RTSOPTS, "", "p +RTS -xn -t", "p +RTS -xn -t"},
+        {RTSOPTS, "", "p +RTS -w", "p +RTS -w -S"},
+        {PROFILED, "", "p +RTS -hy -i1", "p +RTS -L100 -RTS +RTS -hy -i1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct rts_abilities abilities = {true, rows[i].build == PROFILED, true,
+                                          rows[i].build != DEFAULT};
+        struct words command = {0};
+        struct buffer planned = {0};
+        buffer_set(&abilities.linked_flags, str_of(rows[i].linked));
+        for (struct str rest = str_of(rows[i].given); rest.length > 0;)
+            words_add(&command, str_word(&rest));
+        struct run_plan plan = rts_plan(&abilities, command.items, (struct rts_wishes){true});
+        for (size_t j = 0; j < plan.arguments.count; j++) {
+            buffer_separate(&planned, " ");
+            buffer_add(&planned, str_of(plan.arguments.items[j]));
+        }
+        assert_string_equal(buffer_text(&planned), rows[i].planned);
+        run_plan_free(&plan);
+        words_free(&command);
+        buffer_free(&planned);
+        buffer_free(&abilities.linked_flags);
+    }
+}
+
+static void the_users_program_is_the_subject(void **state)
+{
+    (void)state;
+    char cabal[] = "/bin/cabal-3.10.1.0";
+    char ghc[] = "/lib/ghc-9.4.8";
+    char happy[] = "/src/dist-newstyle/build/happy";
+    const double now = clock_now();
+    struct process items[] = {
+        {.pid = 1, .program = cabal, .seen_since = now, .resident = 900, .is_ghc = true},
+        {.pid = 2, .program = ghc, .seen_since = now, .resident = 500, .is_ghc = true},
+        {.pid = 3, .program = happy, .seen_since = now, .resident = 10, .is_ghc = true},
+    };
+    struct process_tree tree = {.root = 99, .items = items, .count = 1};
+    struct subject_process subject = {0};
+    assert_null(subject_successor(&subject, &tree, NULL));
+    assert_ptr_equal(subject_successor(&subject, &tree, "1"), &items[0]);
+    tree.count = 2;
+    assert_ptr_equal(subject_successor(&subject, &tree, NULL), &items[1]);
+    subject = (struct subject_process){2, now, PROGRAM_COMPILER, 500};
+    tree.count = 3;
+    assert_ptr_equal(subject_successor(&subject, &tree, NULL), &items[2]);
+    subject.is_chosen = true;
+    assert_null(subject_successor(&subject, &tree, NULL));
+    subject = (struct subject_process){3, now, PROGRAM_USERS, 10};
+    tree.count = 2;
+    assert_null(subject_successor(&subject, &tree, NULL));
+}
+
+static const char *leak_caption(struct reading *reading, struct label *caption)
+{
+    struct query *query = reading_query(reading);
+    assert_int_equal(query_verdict(query)->count, 1);
+    *caption = caption_suspect(query, &query_verdict(query)->suspects[0]);
+    return caption->text;
+}
+
+static void a_rate_is_in_elapsed_time_or_says_that_it_is_not(void **state)
+{
+    (void)state;
+    enum { SAMPLES = 1000 };
+    struct buffer text = {0};
+    for (int time = 1; time <= SAMPLES; time++)
+        buffer_printf(&text, "BEGIN_SAMPLE %d\nleak\t%d\nEND_SAMPLE %d\n", time, 700 * time, time);
+    struct reading *reading = reading_of(buffer_str(&text));
+    struct wall_clock *clock = &reading_run(reading)->wall_clock;
+    struct label caption;
+    assert_contains(leak_caption(reading, &caption), "+700 B/s since 1 s (mutator)");
+
+    /* As fast as a file is copied. */
+    for (int time = 1; time <= SAMPLES; time++)
+        wall_clock_add(clock, (struct clock_reading){time, time / 1500.0});
+    assert_contains(leak_caption(reading, &caption), "+700 B/s since 1 s (mutator)");
+
+    *clock = (struct wall_clock){0};
+    for (int time = 1; time <= SAMPLES; time++)
+        wall_clock_add(clock, (struct clock_reading){time, 7.0 * time});
+    assert_string_equal(leak_caption(reading, &caption), "+100 B/s since 1 s");
+    reading_free(reading);
+    buffer_free(&text);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(statistics_leave_the_programs_own_bytes_alone),
+        cmocka_unit_test(what_only_looks_like_a_row_is_handed_on),
+        cmocka_unit_test(no_flag_is_added_that_would_harm_or_cancel),
+        cmocka_unit_test(the_users_program_is_the_subject),
+        cmocka_unit_test(a_rate_is_in_elapsed_time_or_says_that_it_is_not),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
