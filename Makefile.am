@@ -145,6 +145,7 @@ library_sources = \
 	src/format/compilers/lean.c \
 	src/format/compilers/passes.c \
 	src/format/decode.c src/format/decode.h \
+	src/format/foreign.c src/format/foreign.h \
 	src/format/format.c src/format/format.h \
 	src/format/ghc/eventlog.c src/format/ghc/eventlog.h \
 	src/format/ghc/eventlog_census.c \
@@ -163,10 +164,19 @@ library_sources = \
 	src/format/sample.c src/format/sample.h \
 	src/format/sink.h \
 	src/format/stacks.c src/format/stacks.h \
+	src/format/table/axis.c src/format/table/axis.h \
+	src/format/table/cell.c src/format/table/cell.h \
 	src/format/table/columns.c \
 	src/format/table/custom.c \
+	src/format/table/exported.c \
 	src/format/table/fields.c src/format/table/fields.h \
-	src/format/table/table.c src/format/table/table.h \
+	src/format/table/header.c src/format/table/header.h \
+	src/format/table/instant.c src/format/table/instant.h \
+	src/format/table/layout.c src/format/table/layout.h \
+	src/format/table/pivot.c src/format/table/pivot.h \
+	src/format/table/records.c src/format/table/records.h \
+	src/format/table/schema.c src/format/table/schema.h \
+	src/format/table/sources.c src/format/table/sources.h \
 	src/format/trace/coq.c src/format/trace/coq.h \
 	src/format/trace/folded.c \
 	src/format/trace/trace.c \
@@ -184,6 +194,7 @@ library_sources = \
 	src/model/calls.c src/model/calls.h \
 	src/model/calls_merge.c src/model/calls_merge.h \
 	src/model/calls_sum.c \
+	src/model/carry.c src/model/carry.h \
 	src/model/grouping.c src/model/grouping.h \
 	src/model/history.c src/model/history.h \
 	src/model/journal.c src/model/journal.h \
@@ -329,6 +340,7 @@ system_tests = \
 	tests/outputs.test \
 	tests/promises.test \
 	tests/saved-files.test \
+	tests/tables.test \
 	tests/writer.test
 
 fuzz_targets = \
@@ -385,6 +397,47 @@ test_data = \
 	tests/cases/small-leak.hp \
 	tests/cases/still-open.json \
 	tests/cases/unsorted.json \
+	tests/faults/other/gcc12-ftime-report.txt \
+	tests/faults/other/idle-gap.log \
+	tests/faults/other/lfs-pointer.eventlog \
+	tests/faults/other/ltac-profile.txt \
+	tests/faults/other/ocamlc-one-dash.txt \
+	tests/faults/other/oxcaml-one-dash.txt \
+	tests/faults/other/perf-script.txt \
+	tests/faults/other/program-arg-G5.stat \
+	tests/faults/other/retainers.prof \
+	tests/faults/other/rts-summary-only.txt \
+	tests/faults/other/zero-passes.txt \
+	tests/faults/tables/comma-blank.csv \
+	tests/faults/tables/date-prefix.log \
+	tests/faults/tables/free-repeat.txt \
+	tests/faults/tables/late-column.csv \
+	tests/faults/tables/mprof-children.dat \
+	tests/faults/tables/mprof-plain.dat \
+	tests/faults/tables/newline-in-text.csv \
+	tests/faults/tables/numeric-frames.folded \
+	tests/faults/tables/sar-ampm.txt \
+	tests/faults/tables/short-hour.csv \
+	tests/faults/tables/space-after-separator.csv \
+	tests/faults/tables/spaced-header.log \
+	tests/faults/tables/syslog-date.log \
+	tests/faults/tables/thousands-spaces.csv \
+	tests/faults/tables/top-one-pid.txt \
+	tests/faults/tables/top-suffix.txt \
+	tests/faults/tables/two-sources.csv \
+	tests/faults/tables/unit-cells.csv \
+	tests/faults/traces/array-unclosed.json \
+	tests/faults/traces/bazel-zero-counter.json \
+	tests/faults/traces/clang-old-totals.json \
+	tests/faults/traces/clang19-includes.json \
+	tests/faults/traces/counter-big-and-fraction.json \
+	tests/faults/traces/counters-300.json \
+	tests/faults/traces/counters-id.json \
+	tests/faults/traces/counters-string.json \
+	tests/faults/traces/counters-two-pids.json \
+	tests/faults/traces/dur-null.json \
+	tests/faults/traces/rocq-1000ms.json \
+	tests/faults/traces/trailing-comma.json \
 	tests/fuzz/findings/README \
 	tests/fuzz/run \
 	tests/fuzz/words.dict \

@@ -81,6 +81,8 @@ SWITCH(set_mkfifo, makes_fifo)
 SWITCH(set_strict, is_strict)
 SWITCH(set_help, wants_help)
 SWITCH(set_version, wants_version)
+NAME(set_time, table.time)
+NAME(set_by, table.by)
 NAME(set_record, record)
 NAME(set_baseline, baseline)
 NAME(set_check, check)
@@ -202,8 +204,10 @@ static bool set_size(struct settings *settings, const char *text, struct buffer 
 static bool set_format(struct settings *settings, const char *text, struct buffer *error)
 {
     struct words names = {0};
-    for (const struct format *const *format = formats; *format; format++)
-        words_add(&names, str_of((*format)->name));
+    for (const struct format *const *format = formats; *format; format++) {
+        if (format_named(str_of((*format)->name)) == *format)
+            words_add(&names, str_of((*format)->name));
+    }
     for (size_t i = 0; i < settings->format_count; i++)
         words_add(&names, str_of(settings->formats[i].name));
     const int chosen =
@@ -254,6 +258,8 @@ const struct option_spec option_specs[] = {
     {"range", 0, "A:B", "look only at the time from A to B", set_range, true, NULL},
     {"slice", 0, "T", "width of a time slice", set_slice, true, NULL},
     {"format", 'f', "NAME", "override detection; see heaptop-formats(7)", set_format, false, NULL},
+    {"time", 0, "C", "a table's time column, or none", set_time, false, NULL},
+    {"by", 0, "C", "a table's column whose values name the bands", set_by, false, NULL},
     {"follow", 'F', NULL, "wait for the input, and keep reading a file", set_follow, false, NULL},
     {"mkfifo", 0, NULL, "create the input as a FIFO, and remove it afterwards", set_mkfifo, false,
      NULL},

@@ -40,6 +40,7 @@ struct reader_options settings_reader_options(const struct settings *settings)
         .customs = settings->formats,
         .custom_count = settings->format_count,
         .slice = settings->view.slice,
+        .table = settings->table,
     };
 }
 

@@ -23,6 +23,7 @@ struct settings {
     struct words inputs;
     char *const *command; /* or NULL */
     const char *format;
+    struct table_options table;
     bool follows;
     bool makes_fifo;
     bool is_strict;

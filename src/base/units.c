@@ -160,6 +160,8 @@ static const struct {
     {"TiB", {0x1p40, QUANTITY_SIZE}}, {"kB", {1e3, QUANTITY_SIZE}},
     {"KB", {1e3, QUANTITY_SIZE}},     {"MB", {1e6, QUANTITY_SIZE}},
     {"GB", {1e9, QUANTITY_SIZE}},     {"TB", {1e12, QUANTITY_SIZE}},
+    {"Ki", {0x1p10, QUANTITY_SIZE}},  {"Mi", {0x1p20, QUANTITY_SIZE}},
+    {"Gi", {0x1p30, QUANTITY_SIZE}},  {"Ti", {0x1p40, QUANTITY_SIZE}},
     {"us", {1e-6, QUANTITY_TIME}},    {"ms", {1e-3, QUANTITY_TIME}},
     {"s", {1, QUANTITY_TIME}},        {"m", {60, QUANTITY_TIME}},
     {"min", {60, QUANTITY_TIME}},     {"h", {3600, QUANTITY_TIME}},

@@ -126,6 +126,17 @@ static void add_change(struct json_writer *json, const struct comparison *compar
     json_end_object(json);
 }
 
+/* How the input was read, and what of it is not shown. */
+static void add_notes(struct json_writer *json, const struct run *run)
+{
+    json_begin_array(json, "notes");
+    for (size_t i = 0; i < run->note_count; i++) {
+        if (run->notes[i].kind <= NOTE_OMISSION)
+            json_text(json, NULL, str_of(run->notes[i].text));
+    }
+    json_end_array(json);
+}
+
 static void write_json(const struct export_job *job)
 {
     struct query *query = job->query;
@@ -153,6 +164,7 @@ static void write_json(const struct export_job *job)
     const struct comparison *comparison = query_comparison(query, NULL);
     if (comparison)
         add_change(&json, comparison, query_is_tree(query));
+    add_notes(&json, run);
     json_end_object(&json);
     json_writer_free(&json);
     buffer_add_char(&job->file->text, '\n');

@@ -122,6 +122,16 @@ static void add_changes(struct buffer *out, struct query *query)
     }
 }
 
+static void add_notes(struct buffer *out, const struct run *run)
+{
+    for (size_t i = 0; i < run->note_count; i++) {
+        if (run->notes[i].kind <= NOTE_OMISSION) {
+            utf8_add_safe(out, str_of(run->notes[i].text));
+            buffer_add_char(out, '\n');
+        }
+    }
+}
+
 static void write_report(const struct export_job *job)
 {
     struct buffer *out = &job->file->text;
@@ -145,6 +155,7 @@ static void write_report(const struct export_job *job)
         add_suspects(out, query);
     }
     add_changes(out, query);
+    add_notes(out, query->run);
 }
 
 const struct exporter report_exporter = {

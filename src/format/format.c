@@ -1,8 +1,9 @@
 #include "format/format.h"
 
 const struct format *const formats[] = {
-    &eventlog_format, &hp_format,    &stats_format,  &memlog_format, &massif_format,  &lean_format,
-    &firefox_format,  &trace_format, &passes_format, &folded_format, &columns_format, NULL,
+    &eventlog_format, &hp_format,       &stats_format, &memlog_format, &massif_format,
+    &lean_format,     &firefox_format,  &trace_format, &passes_format, &folded_format,
+    &columns_format,  &exported_format, NULL,
 };
 
 const struct format *format_named(struct str name)
@@ -37,6 +38,8 @@ static const struct {
     {"<html", false, "this is a web page; open the profile it was made from"},
     {"PK\3\4", true, "this is a zip archive or a spreadsheet; unpack it, or save it as CSV"},
     {"BZh", true, "this is compressed with bzip2; pipe it through `bzip2 -dc`"},
+    {"version https://git-lfs", true,
+     "this is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"},
     {"X_RANGE ", true, "this is hp2ps's .aux file; open the .hp file beside it"},
     {"{\"schema\":", true, "this is a summary from --to json; give it to --baseline"},
     {"cumulative profiling times:", false,

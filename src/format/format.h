@@ -31,6 +31,8 @@ struct format {
      * the common kind, counts them in parser->line, and returns where it stopped.
      */
     const char *(*many_lines)(struct parser *parser, const char *at, const char *end);
+    /* The lines that have come so far are all delivered. */
+    void (*after_lines)(struct parser *parser);
     /* Any slice of the bytes, for a format that is not made of lines. */
     void (*feed)(struct parser *parser, struct str bytes);
     /* The input is idle: send whatever was held back because it is out of order. */
@@ -56,11 +58,17 @@ struct custom_format {
     enum unit unit;
 };
 
+/* --time and --by as the user spelled them, or NULL. */
+struct table_options {
+    const char *time;
+    const char *by;
+};
+
 extern const struct format hp_format, stats_format, eventlog_format, memlog_format, massif_format,
     lean_format, firefox_format, trace_format, passes_format, folded_format, columns_format,
-    custom_line_format;
+    exported_format, custom_line_format;
 
-/* In the order of detection, ending in NULL. */
+/* In the order of detection, ending in NULL. Of two with one name, --format means the first. */
 extern const struct format *const formats[];
 
 const struct format *format_named(struct str name);

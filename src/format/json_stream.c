@@ -71,6 +71,7 @@ void json_stream_end_record(struct json_stream *stream)
 {
     stream->parser->offset = stream->offset + yajl_get_bytes_consumed(stream->handle);
     stream->is_after_record = true;
+    stream->record_depth = stream->depth;
 }
 
 static void end_skipped_line(struct json_stream *stream)
@@ -136,6 +137,11 @@ static size_t parse_more(struct json_stream *stream, struct str bytes)
         parser->offset = stream->offset + used;
         stream->prefix = stream->restart(parser);
         stream->stage = JSON_SKIPPING;
+        if (stream->prefix && stream->depth + 1 == stream->record_depth &&
+            (bytes.at[used] == ']' || bytes.at[used] == ',')) {
+            parser_note(parser, NOTE_WARNING, "a stray comma, which JSON forbids, is passed over");
+            stream->stage = JSON_SEEKING;
+        }
     }
     stop_parsing(stream);
     return used;

@@ -24,6 +24,7 @@ struct json_stream {
     const char *prefix;
     bool is_after_record;
     size_t depth;
+    size_t record_depth; /* within the last record; zero before the first */
     uint64_t offset;
     uint64_t value_bytes; /* since the depth last changed */
 };

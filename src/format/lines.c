@@ -68,6 +68,8 @@ void lines_feed(struct line_splitter *splitter, struct parser *parser, struct st
         if (whole.length > 0 && !parser->failed)
             deliver(parser, &whole);
     }
+    if (parser->format->after_lines)
+        parser->format->after_lines(parser);
     hold(splitter, parser, str_between(last_newline + 1, str_end(bytes)));
 }
 

@@ -57,20 +57,26 @@ stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, 
     return parent;
 }
 
+void parser_send_built(struct parser *parser, struct sample_builder *builder, size_t column,
+                       double time)
+{
+    const struct sample sample = sample_built(builder, time);
+    if (builder->overflowed)
+        parser_note(parser, NOTE_FAILURE, "the sample's total overflows the limit of 63 bits");
+    else
+        TELL(parser, add_sample, column, &sample);
+    sample_builder_clear(builder);
+}
+
 void parser_send_sample(struct parser *parser, size_t column, double time)
 {
-    parser_send_scaled(parser, column, time, 0);
+    parser_send_built(parser, &parser->sample, column, time);
 }
 
 void parser_send_scaled(struct parser *parser, size_t column, double time, int places)
 {
-    struct sample sample = sample_built(&parser->sample, time);
-    sample.places = places;
-    if (parser->sample.overflowed)
-        parser_note(parser, NOTE_FAILURE, "the sample's total overflows the limit of 63 bits");
-    else
-        TELL(parser, add_sample, column, &sample);
-    sample_builder_clear(&parser->sample);
+    parser->sample.places = places;
+    parser_send_sample(parser, column, time);
 }
 
 void parser_send_value(struct parser *parser, size_t column, double time, struct decimal value)
@@ -138,9 +144,10 @@ void parser_note(struct parser *parser, enum note_kind kind, const char *format,
     parser->failed = kind == NOTE_FAILURE;
 
     struct buffer text = {0};
-    if (kind != NOTE_HINT && parser->format && parser->format->feed)
+    const bool has_place = kind != NOTE_HINT && kind != NOTE_OMISSION;
+    if (has_place && parser->format && parser->format->feed)
         buffer_printf(&text, "offset %" PRIu64 ": ", parser->offset);
-    else if (kind != NOTE_HINT && parser->line > 0)
+    else if (has_place && parser->line > 0)
         buffer_printf(&text, "line %" PRIu64 ": ", parser->line);
     va_list arguments;
     va_start(arguments, format);

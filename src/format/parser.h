@@ -15,13 +15,15 @@ struct parser {
     struct stacks *stacks;
     struct sample_builder sample;
 
+    struct table_options table;
     double slice;   /* --slice in seconds, or zero */
     bool is_live;   /* the input is being written as it is read */
     double arrival; /* of the present bytes, in seconds since the first ones */
 
-    uint64_t line;    /* the place that messages name: a line from 1, */
-    uint64_t offset;  /* or a byte, for a format with `feed` */
-    bool line_is_cut; /* the input ended without a newline after it */
+    uint64_t line;     /* the place that messages name: a line from 1, */
+    uint64_t offset;   /* or a byte, for a format with `feed` */
+    bool line_is_cut;  /* the input ended without a newline after it */
+    bool holds_sample; /* which only more input or its end completes */
     bool has_skipped;
     bool failed;
 };
@@ -38,6 +40,9 @@ stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, 
 void parser_send_sample(struct parser *parser, size_t column, double time);
 /* The same for values with decimal places. */
 void parser_send_scaled(struct parser *parser, size_t column, double time, int places);
+/* The same for a builder of the parser's own. */
+void parser_send_built(struct parser *parser, struct sample_builder *builder, size_t column,
+                       double time);
 /* Sends the one value of a column without bands. */
 void parser_send_value(struct parser *parser, size_t column, double time, struct decimal value);
 /* Reads a whole number; one that is too large fails the parser. */
@@ -46,7 +51,7 @@ bool parser_decimal(struct parser *parser, struct str text, struct decimal *numb
 
 /* Counts a line as not understood and keeps it for the output view. Blank lines are ignored. */
 void parser_skip(struct parser *parser, struct str line);
-/* All but hints get the place in front. */
+/* All but hints and omissions get the place in front. */
 void parser_note(struct parser *parser, enum note_kind kind, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void parser_fail_depth(struct parser *parser);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "format/decode.h"
+#include "format/foreign.h"
 #include "format/lines.h"
 
 enum {
@@ -49,7 +50,8 @@ struct reader *reader_new(const struct reader_options *options, struct sink *sin
 {
     struct reader *reader = xcalloc(1, sizeof *reader);
     reader->options = *options;
-    reader->parser = (struct parser){.sink = sink, .slice = options->slice};
+    reader->parser =
+        (struct parser){.sink = sink, .table = options->table, .slice = options->slice};
     if (!options->format)
         return reader;
 
@@ -71,7 +73,7 @@ static void stop_parser(struct reader *reader)
     free(parser->state);
     sample_builder_free(&parser->sample);
     buffer_free(&reader->splitter.partial);
-    *parser = (struct parser){.sink = parser->sink, .slice = parser->slice};
+    *parser = (struct parser){.sink = parser->sink, .table = parser->table, .slice = parser->slice};
 }
 
 static void forget_head(struct reader *reader)
@@ -186,31 +188,11 @@ static struct choice find_claim(struct reader *reader, size_t fresh, bool ended)
         reader, str_from(open_line, open_line.length - MIN(open_line.length, unseen)), false);
 }
 
-static void guess(struct reader *reader, bool ended)
-{
-    const struct str start = guess_text(reader, ended);
-    if (reader->parser.format || start.length == 0 || (!ended && start.length == reader->guessed))
-        return;
-    reader->guessed = start.length;
-    if (reader->forced.format) {
-        start_parser(reader, reader->forced, true, ended);
-        return;
-    }
-    if (format_foreign(start) || looks_binary(start))
-        return;
-    for (const struct format *const *format = formats; *format; format++) {
-        if ((*format)->resembles && (*format)->resembles(start)) {
-            start_parser(reader, (struct choice){*format, NULL}, false, ended);
-            return;
-        }
-    }
-}
-
 static void fail_unrecognised(struct reader *reader)
 {
     struct parser *parser = &reader->parser;
     const struct str start = str_head(buffer_str(&reader->head), GUESS_BYTES);
-    const char *advice = format_foreign(start);
+    const char *advice = format_foreign(start) ? format_foreign(start) : foreign_report(start);
     struct buffer text = {0};
     if (!reader->has_bytes)
         buffer_printf(&text,
@@ -223,11 +205,40 @@ static void fail_unrecognised(struct reader *reader)
     else
         buffer_printf(&text,
                       "it seems to be %s in no format that heaptop reads; see "
-                      "heaptop-formats(7), or name the format with --format",
+                      "heaptop-formats(7), name the format with --format, or describe its lines "
+                      "under formats in heaptop.yaml(5)",
                       looks_binary(start) ? "binary data" : "text");
     TELL(parser, add_note, NOTE_FAILURE, buffer_text(&text));
     parser->failed = true;
     buffer_free(&text);
+}
+
+static void guess(struct reader *reader, bool ended)
+{
+    const struct str start = guess_text(reader, ended);
+    if (reader->parser.format || start.length == 0 || (!ended && start.length == reader->guessed))
+        return;
+    reader->guessed = start.length;
+    if (reader->forced.format) {
+        start_parser(reader, reader->forced, true, ended);
+        return;
+    }
+    if (format_foreign(start) || looks_binary(start))
+        return;
+    /* --time and --by say that it is a table, where it could also be something else. */
+    const bool is_table = reader->options.table.time || reader->options.table.by;
+    if (is_table && columns_format.resembles(start)) {
+        start_parser(reader, (struct choice){&columns_format, NULL}, false, ended);
+        return;
+    }
+    for (const struct format *const *format = formats; *format; format++) {
+        if ((*format)->resembles && (*format)->resembles(start)) {
+            start_parser(reader, (struct choice){*format, NULL}, false, ended);
+            return;
+        }
+    }
+    if (foreign_monitor(start) && !reader->options.may_be_empty)
+        fail_unrecognised(reader);
 }
 
 /* The head is full and no format claims it: it is a program's other output, or no profile. */
@@ -295,7 +306,7 @@ static void detect(struct reader *reader, struct str text, double now, bool ende
             forget_head(reader);
     } else if (ended || reader->head.length >= GUESS_BYTES) {
         guess(reader, ended);
-        if (!reader->parser.format && reader->head.length > HEAD_BYTES)
+        if (!reader->parser.format && !reader->parser.failed && reader->head.length > HEAD_BYTES)
             drop_head(reader);
     }
 }
@@ -381,7 +392,9 @@ bool reader_resumes_with(const struct reader *reader, struct str bytes)
 bool reader_holds_back(const struct reader *reader)
 {
     const struct format *format = reader->parser.format;
-    return format ? format->needs_finish || reader->splitter.partial.length > 0 : reader->has_bytes;
+    return format ? format->needs_finish || reader->parser.holds_sample ||
+                        reader->splitter.partial.length > 0
+                  : reader->has_bytes;
 }
 
 bool reader_has_format(const struct reader *reader)

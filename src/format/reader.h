@@ -12,6 +12,7 @@ struct reader_options {
     const struct custom_format *customs;
     size_t custom_count;
     double slice;
+    struct table_options table;
     bool may_be_empty; /* recognising nothing is no failure */
 };
 

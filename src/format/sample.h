@@ -5,6 +5,12 @@
 #include "base/names.h"
 #include "base/number.h"
 
+/* Where a sample differs from the one before it, whose keys it repeats in order and may add to. */
+struct sample_changes {
+    const uint32_t *places; /* in the keys and values; each new key's is among them */
+    size_t count;
+};
+
 /*
  * Sparse: a key that is not listed is zero, and none is listed twice. A key is a name_id or a
  * stack_id, as the column says. The arrays are borrowed.
@@ -17,6 +23,7 @@ struct sample {
     size_t count;
     const uint32_t *keys;
     const int64_t *values;
+    const struct sample_changes *changes; /* NULL, or a short cut for a level; see `settle` */
 };
 
 /* A zeroed builder is empty. */
@@ -27,17 +34,27 @@ struct sample_builder {
     size_t capacity;    /* of all three */
     size_t count;
     int64_t total;
+    int places; /* zero unless decimals were added */
     bool overflowed;
 };
 
 void sample_builder_grow(struct sample_builder *builder, uint32_t key);
+/* Adds as sample_builder_add does, keeping the most places with which the largest value fits. */
+void sample_builder_add_decimal(struct sample_builder *builder, uint32_t key, struct decimal value);
 void sample_builder_free(struct sample_builder *builder);
 
 static inline void sample_builder_clear(struct sample_builder *builder)
 {
     builder->count = 0;
     builder->total = 0;
+    builder->places = 0;
     builder->overflowed = false;
+}
+
+static inline bool sample_builder_has(const struct sample_builder *builder, uint32_t key)
+{
+    return key < builder->capacity && builder->place_of[key] < builder->count &&
+           builder->keys[builder->place_of[key]] == key;
 }
 
 /* Where the key's value is kept; zero if the key is new. Changing it leaves the total behind. */
@@ -79,6 +96,7 @@ static inline struct sample sample_rekeyed(const struct sample *sample,
     rekeyed.count = builder->count;
     rekeyed.keys = builder->keys;
     rekeyed.values = builder->values;
+    rekeyed.changes = NULL;
     return rekeyed;
 }
 
@@ -88,6 +106,7 @@ static inline struct sample sample_built(const struct sample_builder *builder, d
     return (struct sample){
         .time = time,
         .total = builder->total,
+        .places = builder->places,
         .count = builder->count,
         .keys = builder->keys,
         .values = builder->values,

@@ -34,6 +34,7 @@ struct column_spec {
     bool stepped;        /* nothing is known between samples, so they are not joined by slopes */
     bool overlay;        /* drawn as a line over the run's default column */
     bool cumulative;     /* can only grow, so its growth says nothing about leaks */
+    bool mixes_sources;  /* its samples take turns between several, so it has no floor to judge */
     bool is_resident_memory; /* measured by heaptop, not read */
     double step;             /* the width of a sample, where the parser makes slices */
     bool samples_major_collections;
@@ -68,6 +69,7 @@ struct run_spec {
 
 enum note_kind {
     NOTE_HINT,
+    NOTE_OMISSION, /* sound records of a kind that is not shown */
     NOTE_WARNING,
     NOTE_SKIPPED, /* one line or record; the first one's text is kept */
     NOTE_DAMAGE,  /* also an input that ends inside a record */
@@ -100,6 +102,8 @@ struct sink_ops {
     void (*add_sample)(struct sink *sink, size_t column, const struct sample *sample);
     /* Replaces what was said of the band before. */
     void (*describe_band)(struct sink *sink, name_id band, const struct band_facts *facts);
+    /* Owed after samples that list their changes, before the parser returns. */
+    void (*settle)(struct sink *sink, size_t column);
     /* A tick is drawn without its text. */
     void (*add_marker)(struct sink *sink, double time, struct str text, bool is_tick);
     void (*clear_ticks)(struct sink *sink);

@@ -6,7 +6,21 @@
 #include "base/alloc.h"
 #include "base/bounds.h"
 
-enum { BOOKMARK_BYTES = 128 * KIB, BRACKET = -1 };
+enum { BOOKMARK_BYTES = 128 * KIB, BOOKMARK_BYTES_PER_KEY = 32, BRACKET = -1, CHANGES = -2 };
+
+static void write_changes(struct spill_log *spill, const struct sample *sample)
+{
+    spill_write_number(spill, CHANGES);
+    spill_write_number(spill, (int64_t)sample->count);
+    spill_write_number(spill, sample->total);
+    spill_write_number(spill, (int64_t)sample->changes->count);
+    for (size_t i = 0; i < sample->changes->count; i++) {
+        const uint32_t place = sample->changes->places[i];
+        spill_write_number(spill, place);
+        spill_write_number(spill, sample->keys[place]);
+        spill_write_number(spill, sample->values[place]);
+    }
+}
 
 void journal_add(struct journal *journal, const struct sample *sample)
 {
@@ -17,12 +31,21 @@ void journal_add(struct journal *journal, const struct sample *sample)
         return;
 
     const size_t count = journal->bookmark_count;
-    if (count == 0 || offset - journal->bookmarks[count - 1].offset > BOOKMARK_BYTES) {
+    /* Reading starts at a bookmark, so a whole sample stands there; changes must outweigh it. */
+    const size_t spacing =
+        BOOKMARK_BYTES + (sample->changes ? sample->count * BOOKMARK_BYTES_PER_KEY : 0);
+    const bool is_bookmarked =
+        count == 0 || offset - journal->bookmarks[count - 1].offset > spacing;
+    if (is_bookmarked) {
         RESERVE(journal->bookmarks, journal->bookmark_capacity, count + 1);
         journal->bookmarks[journal->bookmark_count++] = (struct bookmark){sample->time, offset};
     }
     journal->end = sample->time;
     spill_write(spill, &sample->time, sizeof sample->time);
+    if (sample->changes && !is_bookmarked) {
+        write_changes(spill, sample);
+        return;
+    }
     spill_write_number(spill, sample->is_bracket ? BRACKET : sample->places);
     spill_write_number(spill, (int64_t)sample->count);
     int64_t previous = 0;
@@ -61,6 +84,18 @@ double journal_peek(struct journal_cursor *cursor)
     return isnan(cursor->time) ? INFINITY : cursor->time;
 }
 
+static void read_changes(struct journal_cursor *cursor, struct sample *sample)
+{
+    struct spill_reader *reader = &cursor->reader;
+    sample->places = cursor->places;
+    sample->total = spill_read_number(reader);
+    for (int64_t left = spill_read_number(reader); left > 0; left--) {
+        const size_t place = (size_t)spill_read_number(reader);
+        cursor->keys[place] = (uint32_t)spill_read_number(reader);
+        cursor->values[place] = spill_read_number(reader);
+    }
+}
+
 bool journal_next(struct journal_cursor *cursor, struct sample *sample)
 {
     struct spill_reader *reader = &cursor->reader;
@@ -77,6 +112,13 @@ bool journal_next(struct journal_cursor *cursor, struct sample *sample)
         RESERVE(cursor->keys, cursor->capacity, sample->count);
         cursor->values = xresize(cursor->values, cursor->capacity, sizeof *cursor->values);
     }
+    sample->keys = cursor->keys;
+    sample->values = cursor->values;
+    if (places == CHANGES) {
+        read_changes(cursor, sample);
+        return true;
+    }
+    cursor->places = sample->places;
     int64_t key = 0;
     uint64_t total = 0; /* it fitted when the sample was made, though a part of it may not */
     for (size_t i = 0; i < sample->count; i++) {
@@ -86,8 +128,6 @@ bool journal_next(struct journal_cursor *cursor, struct sample *sample)
         total += (uint64_t)cursor->values[i];
     }
     sample->total = (int64_t)total;
-    sample->keys = cursor->keys;
-    sample->values = cursor->values;
     return true;
 }
 

@@ -27,6 +27,7 @@ struct journal_cursor {
     uint32_t *keys;
     int64_t *values;
     size_t capacity;
+    int places; /* of the last sample, which a record of changes builds on */
 };
 
 void journal_add(struct journal *journal, const struct sample *sample);

@@ -185,6 +185,11 @@ static void describe_band(struct sink *sink, name_id band, const struct band_fac
     run_describe_band(changed_run(sink), band, facts);
 }
 
+static void settle(struct sink *sink, size_t index)
+{
+    series_settle(changed_run(sink)->columns[index]->series);
+}
+
 static void add_marker(struct sink *sink, double time, struct str text, bool is_tick)
 {
     run_add_marker(changed_run(sink), time, text, is_tick);
@@ -271,6 +276,7 @@ struct profile *profile_new(const struct profile_options *options)
         .clear_column = clear_column,
         .add_sample = add_sample,
         .describe_band = describe_band,
+        .settle = settle,
         .add_marker = add_marker,
         .clear_ticks = clear_ticks,
         .name_thread = name_thread,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/quickselect.h"
+#include "model/carry.h"
 
 enum { DETAILED_BANDS = 192, PREFETCHED_BANDS = 12 };
 
@@ -26,6 +27,7 @@ void series_free(struct series *series)
         return;
     history_free(&series->history);
     sketch_free(&series->sketch);
+    carry_free(series->carry);
     free(series->bands);
     free(series->band_after);
     free(series->step_bands);
@@ -198,7 +200,8 @@ static void measure_total(struct series *series, const struct sample *sample)
     series->last_sample_step = series->steps;
 }
 
-static void add_step(struct series *series, const struct sample *sample)
+/* Returns half the time since the step before. */
+static double begin_step(struct series *series, const struct sample *sample)
 {
     if (series->steps++ == 0)
         series->first_step_time = series->step_time = sample->time;
@@ -208,7 +211,48 @@ static void add_step(struct series *series, const struct sample *sample)
     series->step_total = sample->total;
     if (!sample->is_bracket)
         measure_total(series, sample);
+    return half_width;
+}
 
+void series_settle(struct series *series)
+{
+    if (!series->carry)
+        return;
+    const struct sample highest = carry_settle(series);
+    add_to_history(series, &highest);
+    carry_end(series, &series->history.slices[series->history.count - 1]);
+}
+
+static void add_to_sketch(struct series *series, double time)
+{
+    if (series->sketch.open_samples++ == 0)
+        series->sketch.open_start = time;
+    if (series->sketch.open_samples == sketch_window_samples(&series->sketch)) {
+        series_settle(series);
+        close_window(series);
+    }
+}
+
+static void add_changes(struct series *series, const struct sample *sample)
+{
+    carry_begin_step(series, sample);
+    const double half_width = begin_step(series, sample);
+    for (size_t i = 0; i < sample->changes->count; i++) {
+        const uint32_t place = sample->changes->places[i];
+        const struct sample changed = {.time = sample->time,
+                                       .count = 1,
+                                       .keys = &sample->keys[place],
+                                       .values = &sample->values[place]};
+        measure_bands(series, &changed, half_width);
+    }
+    if (carry_end_step(series, sample))
+        series_settle(series);
+    add_to_sketch(series, sample->time);
+}
+
+static void add_step(struct series *series, const struct sample *sample)
+{
+    const double half_width = begin_step(series, sample);
     if (measure_bands(series, sample, half_width) < series->step_band_count)
         finish_vanished(series, half_width, sample->is_bracket);
     RESERVE(series->step_bands, series->step_band_capacity, sample->count);
@@ -219,10 +263,7 @@ static void add_step(struct series *series, const struct sample *sample)
         return;
 
     add_to_history(series, sample);
-    if (series->sketch.open_samples++ == 0)
-        series->sketch.open_start = sample->time;
-    if (series->sketch.open_samples == sketch_window_samples(&series->sketch))
-        close_window(series);
+    add_to_sketch(series, sample->time);
 }
 
 static void rescale(struct series *series, int places)
@@ -283,6 +324,11 @@ static void add_in_own_places(struct series *series, const struct sample *sample
 
 void series_add(struct series *series, const struct sample *sample)
 {
+    if (sample->changes && sample->places == series->places) {
+        add_changes(series, sample);
+        return;
+    }
+    series_settle(series);
     add_in_own_places(series, sample, add_step);
 }
 

@@ -71,6 +71,7 @@ struct series {
     size_t step_band_capacity;
     long double sum_of_times; /* since `start` */
     long double sum_of_squared_times;
+    struct carry *carry; /* NULL unless bands have fallen behind; see carry.h */
 };
 
 struct trend {
@@ -91,6 +92,8 @@ struct series *series_new(const struct names *names, const struct pins *pins, bo
 void series_free(struct series *series);
 /* Times must not decrease. */
 void series_add(struct series *series, const struct sample *sample);
+/* After samples that list their changes, nothing of the bands may be read before this. */
+void series_settle(struct series *series);
 /* A neighbour outside the range: it is drawn towards, but counts for nothing. */
 void series_add_context(struct series *series, const struct sample *sample);
 

@@ -92,6 +92,7 @@ void remarks_gather(struct remarks *remarks, struct query *query)
         add_results(remarks, query);
     add_notes(remarks, run, NOTE_SKIPPED, ROLE_WARNING);
     add_notes(remarks, run, NOTE_WARNING, ROLE_WARNING);
+    add_notes(remarks, run, NOTE_OMISSION, ROLE_FAINT);
     add_notes(remarks, run, NOTE_HINT, ROLE_FAINT);
     buffer_free(&text);
 }

@@ -100,6 +100,7 @@ static void begin_run(struct parser *parser)
 
     struct buffer title = {0};
     stats->oldest = 1;
+    bool is_for_runtime = false;
     for (struct str rest = buffer_str(&stats->title); str_trim(rest).length > 0;) {
         struct str word = str_word(&rest);
         str_take(&word, "'");
@@ -107,7 +108,8 @@ static void begin_run(struct parser *parser)
         buffer_separate(&title, " ");
         buffer_add(&title, word);
         int64_t generations;
-        if (str_take(&word, "-G") && parse_count(word, &generations) == NUMBER_OK)
+        is_for_runtime = str_is(word, "+RTS") || (is_for_runtime && !str_is(word, "-RTS"));
+        if (is_for_runtime && str_take(&word, "-G") && parse_count(word, &generations) == NUMBER_OK)
             stats->oldest = MAX(generations, 1) - 1;
     }
     TELL(parser, set_title, buffer_str(&title));

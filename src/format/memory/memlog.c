@@ -6,6 +6,7 @@
 
 enum counter { SIZE_TOTAL, COUNT_TOTAL, ALLOC_SIZE, ALLOC_COUNT, FREE_SIZE, FREE_COUNT, COUNTERS };
 enum { NANOSECOND_PLACES = 6 }; /* of a time in milliseconds */
+enum { LONG_PAUSE = 100 };      /* slices; history need not keep each of them */
 
 struct class
 {
@@ -101,6 +102,24 @@ static void begin_run(struct parser *parser)
     define_columns(parser);
 }
 
+static double slice_start(const struct memlog *log, int64_t slice)
+{
+    return (double)(slice * log->slice_nanoseconds) / NANOSECONDS_PER_SECOND;
+}
+
+/* Fills parser->sample. A flow starts again from zero. */
+static void collect(struct parser *parser, size_t counter)
+{
+    struct memlog *log = parser->state;
+    for (size_t i = 0; i < log->class_count; i++) {
+        int64_t *value = &log->classes[i].counters[counter];
+        if (*value != 0)
+            sample_builder_add(&parser->sample, (name_id)i, *value);
+        if (columns[counter].kind == COLUMN_FLOW)
+            *value = 0;
+    }
+}
+
 static void send_slice(struct parser *parser)
 {
     struct memlog *log = parser->state;
@@ -113,16 +132,28 @@ static void send_slice(struct parser *parser)
             parser->sample.overflowed = true;
     }
 
-    const double start = (double)(log->slice * log->slice_nanoseconds) / NANOSECONDS_PER_SECOND;
     for (size_t counter = 0; counter < COUNTERS; counter++) {
-        for (size_t i = 0; i < log->class_count; i++) {
-            int64_t *value = &log->classes[i].counters[counter];
-            if (*value != 0)
-                sample_builder_add(&parser->sample, (name_id)i, *value);
-            if (columns[counter].kind == COLUMN_FLOW)
-                *value = 0;
+        collect(parser, counter);
+        parser_send_sample(parser, counter, slice_start(log, log->slice));
+    }
+}
+
+/* Slices without events: the totals stay, and the flows are empty. */
+static void send_idle_slices(struct parser *parser, int64_t first, int64_t end)
+{
+    static const struct sample_changes none;
+    const struct memlog *log = parser->state;
+    for (size_t counter = 0; counter < COUNTERS && first < end && !parser->failed; counter++) {
+        collect(parser, counter);
+        struct sample sample = sample_built(&parser->sample, 0);
+        if (columns[counter].kind == COLUMN_LEVEL && end - first > LONG_PAUSE)
+            sample.changes = &none;
+        for (int64_t slice = first; slice < end; slice++) {
+            sample.time = slice_start(log, slice);
+            TELL(parser, add_sample, counter, &sample);
         }
-        parser_send_sample(parser, counter, start);
+        TELL(parser, settle, counter);
+        sample_builder_clear(&parser->sample);
     }
 }
 
@@ -150,8 +181,11 @@ static bool read_time(struct parser *parser, struct str text)
                     "time jumps by more than the limit of %d slices; if that is real, give a "
                     "wider --slice",
                     MAX_EMPTY_SLICES);
-    for (; log->slice < slice && !parser->failed; log->slice++)
+    if (log->slice < slice && !parser->failed) {
         send_slice(parser);
+        send_idle_slices(parser, log->slice + 1, slice);
+        log->slice = slice;
+    }
     return true;
 }
 

@@ -1,309 +1,333 @@
-/* Any rows of numbers: vmstat, CSV, TSV, one number a line. */
+/* A table of numbers: vmstat, CSV, TSV, one number a line. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "format/parser.h"
-#include "format/table/table.h"
+#include "format/foreign.h"
+#include "format/table/header.h"
+#include "format/table/pivot.h"
+#include "format/table/records.h"
+#include "format/table/sources.h"
 
-enum { NO_AXIS = MAX_COLUMNS, REMEMBERED_HEADINGS = 16 };
+enum { REMEMBERED_HEADINGS = 16, QUOTED_BYTES = 40 };
 
 struct columns {
-    bool has_shape;
-    struct table_shape shape;
-    struct words names;
+    bool has_layout;
+    struct layout layout;
+    bool has_times[MAX_COLUMNS];
+    struct records records;
     struct names headings; /* the lines above the first row, which may come again */
     struct buffer title;
+    uint64_t unused_header; /* the last of them, if it has several cells and there is no header */
 
-    size_t axis;
-    double axis_ticks_per_second;
-    int64_t first_instant;
-    double first_fraction;
-
+    struct schema schema;
+    struct sources sources;
+    struct pivot pivot;
+    struct cell cells[MAX_COLUMNS]; /* of the present row */
     uint64_t rows;
     double time;
-    double first_arrival;
     bool writer_left;
     bool warned_of_mark;
-    struct fields fields;
 };
 
 static bool resembles(struct str start)
 {
-    struct table_shape shape;
-    if (!table_find_shape(start, &shape))
-        return false;
-    size_t numeric = 0;
-    for (size_t i = 0; i < MIN(shape.width, (size_t)MAX_COLUMNS); i++)
-        numeric += shape.is_numeric[i];
-    /* Prose has numbers too, so mostly textual rows need a header or several rows. */
-    const bool is_plain = 2 * numeric > shape.width;
-    return shape.rows > shape.others / 2 && shape.title_lines <= 4 * shape.rows + 4 &&
-           (is_plain || shape.rows > 2 ||
-            (shape.header && (shape.separator != BLANKS || shape.rows > 1)));
-}
-
-static void start(struct parser *parser, struct str text)
-{
-    struct columns *table = parser->state;
-    table->has_shape = table_find_shape(text, &table->shape);
-    if (table->shape.width > MAX_COLUMNS)
-        parser_note(parser, NOTE_FAILURE, "more than the limit of %d columns", MAX_COLUMNS);
-}
-
-/* The lower-case words of a name, between blanks: "Time (ms)" gives " time ms ". */
-static struct buffer name_words(const char *name)
-{
-    struct buffer words = {0};
-    buffer_add_char(&words, ' ');
-    for (const char *at = name; *at; at++) {
-        if (is_letter(*at))
-            buffer_add_char(&words, (char)(*at | ('a' - 'A')));
-        else if (!str_ends(buffer_str(&words), " "))
-            buffer_add_char(&words, ' ');
-    }
-    if (!str_ends(buffer_str(&words), " "))
-        buffer_add_char(&words, ' ');
-    return words;
-}
-
-/* Zero unless the name is that of a time axis. "cpu time" is a measurement, not an axis. */
-static double ticks_per_second(const char *name)
-{
-    static const char *const stems[] = {" time stamp", " elapsed time", " date time", " timestamp",
-                                        " datetime",   " time",         " elapsed",   " date",
-                                        " epoch",      " ts",           " t",         ""};
-    static const struct {
-        const char *words;
-        double ticks;
-    } units[] = {{" ", 1},     {" s ", 1},    {" sec ", 1},  {" secs ", 1}, {" seconds ", 1},
-                 {" utc ", 1}, {" ms ", 1e3}, {" us ", 1e6}, {" ns ", 1e9}, {" min ", 1 / 60.0}};
-    struct buffer words = name_words(name);
-    double ticks = 0;
-    for (size_t i = 0; i < COUNT_OF(stems); i++) {
-        struct str rest = buffer_str(&words);
-        if (!str_take(&rest, stems[i]) || (!*stems[i] && !str_starts(rest, " sec")))
-            continue;
-        for (size_t j = 0; j < COUNT_OF(units); j++)
-            ticks = str_is(rest, units[j].words) ? units[j].ticks : ticks;
-    }
-    buffer_free(&words);
-    return ticks;
-}
-
-static enum unit unit_in_name(const char *name)
-{
-    struct buffer words = name_words(name);
-    const bool is_bytes = str_has(buffer_str(&words), " bytes ");
-    buffer_free(&words);
-    return is_bytes ? UNIT_BYTES : strchr(name, '%') ? UNIT_PERCENT : UNIT_COUNT;
+    struct layout layout;
+    const bool is_table = layout_find(start, &layout) && layout_is_table(&layout);
+    layout_free(&layout);
+    return is_table && !foreign_report(start);
 }
 
 static void read_heading(struct parser *parser, struct str line)
 {
     struct columns *table = parser->state;
-    if (table->headings.count < REMEMBERED_HEADINGS || parser->line == table->shape.header)
-        names_intern(&table->headings, str_trim(line));
-    if (parser->line != table->shape.header) {
-        TELL(parser, add_output, line, false);
-        if (table->title.length == 0 && table->names.count == 0 && !str_has(line, "---")) {
-            table_split(&table->fields, table_uncommented(line), table->shape.separator);
-            buffer_set(&table->title, table->fields.count == 1 ? table->fields.cells[0] : line);
-        }
+    const struct fields *fields = &table->records.fields;
+    if (table->headings.count < REMEMBERED_HEADINGS || parser->line == table->layout.header)
+        names_intern(&table->headings, header_key(line));
+    if (parser->line == table->layout.header)
         return;
+    TELL(parser, add_output, line, false);
+    if (parser->line > table->layout.header && table->layout.header)
+        return;
+    if (!table->layout.header && fields->count > 1 && !str_has(line, "---"))
+        table->unused_header = parser->line;
+    if (table->title.length == 0 && !str_has(line, "---")) {
+        struct fields *words = &table->records.fields;
+        fields_split(words, header_uncommented(line), table->layout.notation.separator);
+        buffer_set(&table->title, words->count == 1 ? words->cells[0] : line);
     }
-    table_split(&table->fields, table_uncommented(line), table->shape.separator);
-    for (size_t i = 0; i < MIN(table->fields.count, (size_t)MAX_COLUMNS); i++)
-        words_add(&table->names, table->fields.cells[i]);
 }
 
-/* Dates make an axis whatever their column is called; numbers need a fitting name. */
-static void choose_axis(struct columns *table, const struct fields *first_row)
+/* "4096;8192 30" is also a stack of addresses with its count. */
+static bool may_be_stack(struct str record)
 {
-    table->axis = NO_AXIS;
-    table->axis_ticks_per_second = 0;
-    for (size_t i = 0; table->shape.width > 1 && i < first_row->count; i++) {
-        const double ticks = i < table->names.count ? ticks_per_second(table->names.items[i]) : 0;
-        if (field_instant(first_row->cells[i], &table->first_instant, &table->first_fraction)) {
-            table->axis = i;
-            table->axis_ticks_per_second = 0;
-            return;
-        }
-        if (ticks > 0 && table->shape.is_numeric[i] && table->axis == NO_AXIS) {
-            table->axis = i;
-            table->axis_ticks_per_second = ticks;
-        }
-    }
+    const struct str count = str_last_word(&record);
+    return str_all_digits(count) && str_has(record, ";") && !str_has(record, " ") &&
+           !str_ends(record, ";");
 }
 
-/* Digits around slashes or colons, as in 13/03/2024 and 9:05 PM, or under a name such as "date". */
-static bool looks_like_instant(struct str cell, const char *name)
-{
-    size_t digits = 0;
-    size_t joints = 0;
-    for (size_t i = 0; i < cell.length; i++) {
-        digits += is_digit(cell.at[i]);
-        joints += i > 0 && i + 1 < cell.length && (cell.at[i] == '/' || cell.at[i] == ':') &&
-                  is_digit(cell.at[i - 1]) && is_digit(cell.at[i + 1]);
-    }
-    return joints >= 2 || (digits > 0 && ticks_per_second(name) > 0);
-}
-
-/* 03/04/2024 is March or April, so such a date is not guessed at. */
-static void warn_of_unread_times(struct parser *parser, const struct fields *first_row)
-{
-    const struct columns *table = parser->state;
-    for (size_t i = 0; table->axis == NO_AXIS && i < first_row->count; i++) {
-        const struct str cell = first_row->cells[i];
-        if (!table->shape.is_numeric[i] &&
-            looks_like_instant(cell, i < table->names.count ? table->names.items[i] : "")) {
-            parser_note(parser, NOTE_WARNING,
-                        "\"%.*s\" is no time that heaptop reads, so it is not the axis; write "
-                        "times as in 2024-03-13 10:00:00 (ISO 8601)",
-                        STR_ARG(str_head(cell, 40)));
-            return;
-        }
-    }
-}
-
-static void begin_run(struct parser *parser, const struct fields *first_row)
+static void begin_run(struct parser *parser, struct str record)
 {
     struct columns *table = parser->state;
-    choose_axis(table, first_row);
-    struct run_spec run = {.format = "columns",
-                           .time_unit = UNIT_SECONDS,
-                           .time_label = "time",
-                           .hides_in_place = true};
-    if (table->axis != NO_AXIS && table->axis_ticks_per_second == 0) {
-        run.time_label = "time since the first row";
-    } else if (table->axis == NO_AXIS) {
-        run.time_unit = parser->is_live ? UNIT_SECONDS : UNIT_ROWS;
-        run.time_label = parser->is_live ? "arrival time" : "row";
-    }
-    parser_begin_run(parser, &run, NULL, 0);
-    TELL(parser, set_title, buffer_str(&table->title));
-    warn_of_unread_times(parser, first_row);
+    pivot_clear(&table->pivot);
+    sources_clear(&table->sources);
     table->rows = 0;
-    table->first_arrival = parser->arrival;
-
-    for (size_t i = 0; i < table->shape.width; i++) {
-        const struct label position = label_printf("%zu", i);
-        const bool is_named = i < table->names.count && *table->names.items[i];
-        const char *name = is_named ? table->names.items[i] : position.text;
-        const struct column_spec spec = {
-            .name = name,
-            .unit = unit_in_name(name),
-            .hidden = i == table->axis || !table->shape.is_numeric[i],
-        };
-        TELL(parser, define_column, i, &spec);
-    }
+    schema_begin_run(&table->schema, parser, &table->layout, &table->records.fields);
+    TELL(parser, set_title, buffer_str(&table->title));
+    if (table->unused_header && table->layout.width > 1)
+        parser_note(parser, NOTE_WARNING,
+                    "the columns are numbered, since line %s does not have one name for each of "
+                    "the %zu",
+                    format_grouped(table->unused_header).text, table->layout.width);
+    if (!table->layout.header && may_be_stack(record))
+        parser_note(parser, NOTE_WARNING,
+                    "this is read as a table; if it is folded stacks, give --format folded");
 }
 
-static bool row_time(const struct parser *parser, double *time)
-{
-    const struct columns *table = parser->state;
-    if (table->axis == NO_AXIS) {
-        const double milliseconds = round((parser->arrival - table->first_arrival) * 1e3);
-        *time = parser->is_live ? milliseconds / 1e3 : (double)table->rows + 1;
-        return true;
-    }
-    if (table->axis >= table->fields.count)
-        return false;
-    const struct str cell = table->fields.cells[table->axis];
-    if (table->axis_ticks_per_second > 0) {
-        struct decimal ticks = {0};
-        const bool valid = table_number(&table->shape, cell, &ticks) == NUMBER_OK;
-        *time = decimal_value(ticks) / table->axis_ticks_per_second;
-        return valid;
-    }
-    int64_t seconds;
-    const bool valid = field_instant(cell, &seconds, time);
-    *time += (double)(seconds - table->first_instant) - table->first_fraction;
-    return valid;
-}
-
-static bool is_missing_value(struct str cell)
-{
-    return cell.length == 0 || str_is(cell, "-") || str_is_caseless(cell, "na") ||
-           str_is_caseless(cell, "n/a") || str_is_caseless(cell, "nan") ||
-           str_is_caseless(cell, "null");
-}
-
-static void send_cell(struct parser *parser, size_t column)
+static bool row_time(struct parser *parser, double *time)
 {
     struct columns *table = parser->state;
-    const struct str cell = table->fields.cells[column];
-    struct decimal value = {0};
-    const enum number_status status = table_number(&table->shape, cell, &value);
-    if (status == NUMBER_OK)
-        parser_send_value(parser, column, table->time, value);
-    else if (status == NUMBER_TOO_LARGE)
+    struct time_axis *axis = &table->schema.axis;
+    if (axis->column != NO_CELL)
+        return axis_read(axis, &table->layout, &table->records.fields, time);
+    const double milliseconds = round((parser->arrival - axis->first_arrival) * 1e3);
+    *time = axis->kind == AXIS_ARRIVAL ? milliseconds / 1e3 : (double)table->rows + 1;
+    return true;
+}
+
+static bool has_digit(struct str cell)
+{
+    while (cell.length > 0 && !is_digit(cell.at[0]))
+        cell = str_from(cell, 1);
+    return cell.length > 0;
+}
+
+/* Fills table->cells. False unless the record is mostly what the columns hold. */
+static bool read_cells(struct columns *table, size_t *numbers)
+{
+    const struct fields *fields = &table->records.fields;
+    size_t misfits = 0;
+    size_t instants = 0;
+    *numbers = 0;
+    for (size_t i = 0; i < MIN(fields->count, table->layout.width); i++) {
+        const enum content content = table->layout.contents[i];
+        instants += content == HOLDS_INSTANTS && has_digit(fields->cells[i]);
+        if (content == HOLDS_TEXT || content == HOLDS_INSTANTS)
+            continue;
+        table->cells[i] = cell_read(fields->cells[i], table->layout.notation);
+        const enum cell_kind kind = table->cells[i].kind;
+        *numbers += kind >= CELL_NUMBER && kind <= CELL_SCALED;
+        misfits += kind > CELL_SCALED && content != HOLDS_OTHER_UNIT;
+    }
+    return layout_admits(&table->layout, fields->count) && *numbers >= misfits &&
+           (*numbers > 0 || instants > 0 || fields->count == table->layout.width);
+}
+
+/* A column's unit is that of its first value; zero is the same in all. */
+static bool settle_unit(struct parser *parser, size_t index)
+{
+    struct columns *table = parser->state;
+    struct table_column *column = &table->schema.columns[index];
+    const struct cell *cell = &table->cells[index];
+    if (cell->kind == CELL_SCALED ||
+        (column->has_unit && cell->measures != column->measures && cell->number.digits != 0)) {
+        parser_note(parser, NOTE_FAILURE,
+                    "\"%.*s\" cannot be compared with the other values of the column \"%s\": give "
+                    "each a unit such as KiB, or none; in place of top, use heaptop -p PID",
+                    STR_ARG(str_head(table->records.fields.cells[index], QUOTED_BYTES)),
+                    column->name);
+        return false;
+    }
+    if (!column->has_unit &&
+        (cell->number.digits != 0 || cell->kind == CELL_QUANTITY || !column->is_offered)) {
+        column->has_unit = cell->number.digits != 0;
+        column->measures = cell->measures;
+        column->is_offered = true;
+        schema_define(&table->schema, parser, index);
+    }
+    return true;
+}
+
+static bool accept_cell(struct parser *parser, size_t index)
+{
+    struct columns *table = parser->state;
+    const struct cell *cell = &table->cells[index];
+    const struct str text = table->records.fields.cells[index];
+    if (cell->kind == CELL_EMPTY || cell->kind == CELL_MISSING)
+        return false;
+    if (cell->kind == CELL_TOO_LARGE) {
         parser_note(parser, NOTE_FAILURE,
                     "a value is too large: it overflows the limit of 63 bits");
-    else if (!is_missing_value(cell))
-        parser_skip(parser, cell);
-
-    if (value.places == 3 && !table->warned_of_mark &&
-        table_number_is_guessed(&table->shape, cell)) {
-        table->warned_of_mark = true;
-        parser_note(parser, NOTE_WARNING,
-                    "%.*s is ambiguous and is read as %s; write numbers with a decimal point and "
-                    "no thousands separator to be sure",
-                    STR_ARG(cell), format_decimal(value).text);
+        return false;
     }
+    const bool has_own_unit = (cell->kind == CELL_OTHER_UNIT || cell->kind == CELL_SCALED) &&
+                              name_has_unit(table->schema.columns[index].name, cell->unit);
+    if (cell->kind > CELL_SCALED && !has_own_unit) {
+        parser_skip(parser, text);
+        return false;
+    }
+    if (cell->is_ambiguous && !table->warned_of_mark)
+        cell_warn_of_mark(parser, text, cell);
+    table->warned_of_mark |= cell->is_ambiguous;
+    return has_own_unit || settle_unit(parser, index);
 }
 
-static bool read_row(struct parser *parser)
+static void watch_sources(struct parser *parser, bool repeats_time)
 {
     struct columns *table = parser->state;
+    struct schema *schema = &table->schema;
+    const size_t key =
+        sources_add_row(&table->sources, schema, &table->records.fields, repeats_time);
+    if (key == NO_CELL)
+        return;
+    const char *name = schema->columns[key].name;
+    const char *quote = strpbrk(name, " ()[]") ? "'" : "";
+    parser_note(parser, NOTE_WARNING,
+                "%s, so several sources are drawn as one line and leaks are not judged; give "
+                "--by %s%s%s",
+                table->sources.turns[key].splits_time ? "times repeat" : "the rows take turns",
+                quote, name, quote);
+    schema->mixes_sources = true;
+    for (size_t i = 0; i < schema->width; i++)
+        schema_define(schema, parser, i);
+}
+
+static void send_row(struct parser *parser, double time)
+{
+    struct columns *table = parser->state;
+    const struct schema *schema = &table->schema;
+    const struct fields *fields = &table->records.fields;
+    name_id band = NO_NAME;
+    if (schema->by != NO_CELL)
+        band =
+            pivot_begin_row(&table->pivot, parser, schema,
+                            schema->by < fields->count ? fields->cells[schema->by] : STR(""), time);
+    else if (!schema->mixes_sources)
+        watch_sources(parser,
+                      schema->axis.column != NO_CELL && table->rows > 0 && time == table->time);
+    for (size_t i = 0; i < fields->count && !parser->failed; i++) {
+        if (!schema->columns[i].has_values || !accept_cell(parser, i))
+            continue;
+        if (band == NO_NAME)
+            parser_send_value(parser, schema->columns[i].position, time, table->cells[i].number);
+        else
+            pivot_set(&table->pivot, band, i, table->cells[i].number);
+    }
+    parser->holds_sample = table->pivot.is_open;
+    table->time = time;
+    table->rows++;
+}
+
+static bool read_row(struct parser *parser, struct str record)
+{
+    struct columns *table = parser->state;
+    const struct layout *layout = &table->layout;
+    struct fields *fields = &table->records.fields;
+    if (layout->ends_in_phrase && fields->count > layout->width) {
+        struct str *last = &fields->cells[layout->width - 1];
+        *last = str_trim(str_between(last->at, str_end(record)));
+        fields->count = layout->width;
+    }
+    if (!parser->names) {
+        /* The axis is chosen by the first row, so that must have its time. */
+        for (size_t i = 0; parser->line < layout->first_row && i < layout->width; i++) {
+            if (table->has_times[i] && (i >= fields->count || !has_digit(fields->cells[i])))
+                return false;
+        }
+        begin_run(parser, record);
+    }
+
     double time;
-    if (!parser->names)
-        begin_run(parser, &table->fields);
-    if (!row_time(parser, &time))
+    if (parser->failed || !row_time(parser, &time))
         return false;
     if (table->writer_left && time < table->time) {
-        begin_run(parser, &table->fields);
+        begin_run(parser, record);
         row_time(parser, &time);
     }
     table->writer_left = false;
-    table->time = time;
-    table->rows++;
-    for (size_t i = 0; i < table->fields.count && !parser->failed; i++) {
-        if (i != table->axis && table->shape.is_numeric[i])
-            send_cell(parser, i);
-    }
+    send_row(parser, time);
     return true;
+}
+
+static bool is_cut_short(const struct parser *parser, struct str record)
+{
+    const struct columns *table = parser->state;
+    return parser->line_is_cut && table->records.fields.count < table->layout.width &&
+           record.at[record.length - 1] != table->layout.notation.separator;
+}
+
+static void read_record(struct parser *parser, struct str record)
+{
+    struct columns *table = parser->state;
+    const struct layout *layout = &table->layout;
+    size_t numbers = 0;
+    const bool fits = parser->line > layout->header && read_cells(table, &numbers);
+    const bool is_early = parser->line < layout->first_row;
+    if (fits && numbers > 0 && !is_cut_short(parser, record) && read_row(parser, record))
+        return;
+
+    if (is_early && (numbers == 0 ||
+                     (!layout->header && !fits && 2 * numbers <= table->records.fields.count))) {
+        read_heading(parser, record);
+    } else if (names_find(&table->headings, header_key(record)) != NO_NAME) {
+        /* A header from a FIFO's next writer starts a run. */
+        if (table->writer_left)
+            parser->names = NULL;
+        table->writer_left = false;
+    } else if (!fits || numbers > 0 || !read_row(parser, record)) {
+        parser_skip(parser, record);
+    }
+}
+
+static void take_record(void *context, struct str record, uint64_t line)
+{
+    struct parser *parser = context;
+    const uint64_t present = parser->line;
+    parser->line = line;
+    if (!parser->failed)
+        read_record(parser, record);
+    parser->line = present;
+}
+
+static void start(struct parser *parser, struct str text)
+{
+    struct columns *table = parser->state;
+    table->has_layout = layout_find(text, &table->layout);
+    if (table->layout.width > MAX_COLUMNS)
+        parser_note(parser, NOTE_FAILURE, "more than the limit of %d columns", MAX_COLUMNS);
+    for (size_t i = 0; i < MAX_COLUMNS; i++)
+        table->has_times[i] = table->layout.contents[i] == HOLDS_INSTANTS;
+    table->records =
+        (struct records){table->layout.notation.separator, table->has_times, take_record, parser};
 }
 
 static void read_line(struct parser *parser, struct str line)
 {
     struct columns *table = parser->state;
-    table_split(&table->fields, line, table->shape.separator);
-    if (table->fields.count == 0)
-        return;
-    if (table->has_shape && parser->line < table->shape.first_row) {
-        read_heading(parser, line);
-    } else if (names_find(&table->headings, str_trim(line)) != NO_NAME) {
-        /* A header from a FIFO's next writer starts a run. */
-        if (table->writer_left)
-            parser->names = NULL;
-        table->writer_left = false;
-    } else if (!table->has_shape || !table_is_row(&table->shape, &table->fields) ||
-               !read_row(parser)) {
+    if (table->has_layout)
+        records_add_line(&table->records, line, parser->line);
+    else
         parser_skip(parser, line);
-    }
 }
 
 static void finish(struct parser *parser)
 {
-    ((struct columns *)parser->state)->writer_left = true;
+    struct columns *table = parser->state;
+    records_finish(&table->records);
+    if (!parser->failed)
+        pivot_send(&table->pivot, parser, &table->schema);
+    parser->holds_sample = false;
+    table->writer_left = true;
 }
 
 static void release(struct parser *parser)
 {
     struct columns *table = parser->state;
-    words_free(&table->names);
+    layout_free(&table->layout);
+    records_free(&table->records);
     names_free(&table->headings);
     buffer_free(&table->title);
+    schema_free(&table->schema);
+    sources_clear(&table->sources);
+    pivot_clear(&table->pivot);
 }
 
 const struct format columns_format = {

@@ -5,20 +5,22 @@
 #include <stdlib.h>
 
 #include "format/parser.h"
-#include "format/table/fields.h"
+#include "format/table/instant.h"
 
-struct level {
-    struct decimal value;
-    uint64_t sample; /* the one in which it was last given, from 1 */
-};
+/* Below this many bands, or above this share of them changed, listing changes saves nothing. */
+enum { MANY_BANDS = 256, CHANGED_FRACTION = 8 };
 
+/* parser->sample is never cleared: it holds every band's latest value. */
 struct custom {
-    struct level *levels; /* by name */
-    size_t level_count;
-    size_t level_capacity;
+    uint64_t *given_in; /* by name: the sample, from 1 */
+    size_t given_capacity;
+    uint32_t *changed; /* places in the open sample */
+    size_t changed_count;
+    size_t changed_capacity;
+    int places_sent;
     uint64_t samples;
-    bool is_open;
     double time;
+    struct date_cache dates;
     bool has_origin;
     int64_t origin; /* of times that are dates */
 };
@@ -42,35 +44,46 @@ static void begin_run(struct parser *parser)
 static void send_sample(struct parser *parser)
 {
     struct custom *custom = parser->state;
-    if (!custom->is_open)
+    if (custom->changed_count == 0)
         return;
-    int places = 0;
-    for (size_t i = 0; i < custom->level_count; i++)
-        places = MAX(places, custom->levels[i].value.places);
-    for (size_t i = 0; i < custom->level_count; i++) {
-        int64_t digits = 0;
-        if (!decimal_rescale(custom->levels[i].value, places, &digits))
-            parser->sample.overflowed = true;
-        if (custom->levels[i].sample > 0)
-            sample_builder_add(&parser->sample, (name_id)i, digits);
-    }
-
-    parser_send_scaled(parser, 0, custom->time, places);
-    custom->is_open = false;
+    const struct sample_changes changes = {custom->changed, custom->changed_count};
+    struct sample sample = sample_built(&parser->sample, custom->time);
+    if (sample.count > MANY_BANDS && changes.count < sample.count / CHANGED_FRACTION &&
+        sample.places == custom->places_sent)
+        sample.changes = &changes;
+    if (parser->sample.overflowed)
+        parser_send_sample(parser, 0, custom->time);
+    else
+        TELL(parser, add_sample, 0, &sample);
+    custom->places_sent = sample.places;
+    custom->changed_count = 0;
     custom->samples++;
+}
+
+static void set_band(struct parser *parser, name_id name, struct decimal value)
+{
+    struct custom *custom = parser->state;
+    struct sample_builder *bands = &parser->sample;
+    int64_t *slot = sample_builder_slot(bands, name);
+    bands->overflowed |= __builtin_sub_overflow(bands->total, *slot, &bands->total);
+    *slot = 0;
+    sample_builder_add_decimal(bands, name, value);
+    RESERVE(custom->changed, custom->changed_capacity, custom->changed_count + 1);
+    custom->changed[custom->changed_count++] = bands->place_of[name];
+    custom->given_in[name] = custom->samples + 1;
 }
 
 static bool read_time(struct custom *custom, struct str text, double *time)
 {
-    int64_t seconds;
+    struct instant instant;
     if (parse_real(text, time))
         return true;
-    if (!field_instant(text, &seconds, time))
+    if (!instant_parse(text, &custom->dates, &instant))
         return false;
     if (!custom->has_origin)
-        custom->origin = seconds;
+        custom->origin = instant.seconds;
     custom->has_origin = true;
-    *time += (double)(seconds - custom->origin);
+    *time = instant.fraction + (double)(instant.seconds - custom->origin);
     return true;
 }
 
@@ -94,27 +107,40 @@ static void read_line(struct parser *parser, struct str line)
     if (name == NO_NAME)
         return;
 
-    custom->level_count = MAX(custom->level_count, name + (size_t)1);
-    RESERVE(custom->levels, custom->level_capacity, custom->level_count);
-    if (time != custom->time || custom->levels[name].sample > custom->samples)
+    RESERVE(custom->given_in, custom->given_capacity, (size_t)name + 1);
+    if (time != custom->time || custom->given_in[name] > custom->samples)
         send_sample(parser);
-    custom->levels[name] = (struct level){value, custom->samples + 1};
+    set_band(parser, name, value);
     custom->time = format->time_group ? time : (double)custom->samples + 1;
-    custom->is_open = true;
     if (!format->band_group)
         send_sample(parser);
 }
 
+static void settle(struct parser *parser)
+{
+    if (parser->names)
+        TELL(parser, settle, 0);
+}
+
+static void finish(struct parser *parser)
+{
+    send_sample(parser);
+    settle(parser);
+}
+
 static void release(struct parser *parser)
 {
-    free(((struct custom *)parser->state)->levels);
+    struct custom *custom = parser->state;
+    free(custom->given_in);
+    free(custom->changed);
 }
 
 const struct format custom_line_format = {
     .name = "custom",
     .state_size = sizeof(struct custom),
     .line = read_line,
-    .finish = send_sample,
+    .after_lines = settle,
+    .finish = finish,
     .release = release,
     .mixes_output = true,
     .needs_finish = true,

@@ -1,28 +1,40 @@
-/* The cells of a table's line, as programs print them and spreadsheets save them. */
+/* Splits a table's record into cells, as programs print them and spreadsheets save them. */
 #ifndef HEAPTOP_FORMAT_TABLE_FIELDS_H
 #define HEAPTOP_FORMAT_TABLE_FIELDS_H
 
 #include "base/bounds.h"
-#include "base/number.h"
+#include "base/buffer.h"
+#include "format/table/instant.h"
 
-/* The separator that stands for any run of blanks. */
-enum { BLANKS = ' ' };
+/* The separators of aligned columns: any run of blanks, and a tab or a run of two or more. */
+enum { BLANKS = ' ', GAPS = '\v' };
+
+enum quoting {
+    QUOTES_PAIRED,
+    QUOTE_OPEN,  /* a cell's closing quote is missing, so its opening one was taken as text */
+    QUOTE_STRAY, /* text follows a closing quote */
+};
 
 struct fields {
     size_t count; /* can exceed what `cells` holds */
+    enum quoting quoting;
     struct str cells[MAX_COLUMNS];
 };
 
-/* Cells are trimmed and lose their outer quotes; empty ones at the end are not counted. */
-void fields_split(struct fields *fields, struct str line, char separator);
+static inline bool separator_aligns(char separator)
+{
+    return separator == BLANKS || separator == GAPS;
+}
 
-/* Accepts thousands separators and a trailing %. `separator` is that of the line. */
-enum number_status field_number(struct str cell, char separator, struct decimal *number);
-/* The mark of "1,500" or "1.500", which field_number has read as a decimal one; else zero. */
-char field_ambiguous_mark(struct str cell, char separator);
-/* The number's decimal mark, if it has one that can be nothing else; else zero. */
-char field_decimal_mark(struct str cell, char separator);
-/* An ISO 8601 date, date and time, or time of day, as seconds since 1970 and a fraction. */
-bool field_instant(struct str cell, int64_t *seconds, double *fraction);
+/* Cells are trimmed and lose their outer quotes; empty ones at the end are not counted. */
+void fields_split(struct fields *fields, struct str record, char separator);
+/*
+ * The same for BLANKS or GAPS, where the words of a date and time stay one cell. `has_times` tells
+ * by column where to look for one; NULL for everywhere.
+ */
+void fields_split_aligned(struct fields *fields, struct str line, char separator,
+                          const bool *has_times, struct date_cache *dates);
+/* The cell with each doubled quote made single. It may be in `scratch`. */
+struct str field_text(struct str cell, struct buffer *scratch);
 
 #endif

@@ -1,6 +1,6 @@
 /* Collapsed stacks, as flamegraph.pl reads them. */
 #include "format/lines.h"
-#include "format/table/fields.h"
+#include "format/table/instant.h"
 
 enum { COUNT, BEFORE };
 
@@ -33,20 +33,38 @@ static bool take_count(struct str *line, struct str *count)
     return true;
 }
 
+/* Digits and punctuation alone, as in 01.03.2024, 20240301-120000 and 12:00:00. */
+static bool is_numeral(struct str word)
+{
+    for (size_t i = 0; i < word.length; i++) {
+        if (!is_digit(word.at[i]) && !strchr("./-:_", word.at[i]))
+            return false;
+    }
+    return word.length > 0 && is_digit(word.at[0]);
+}
+
+static bool has_time_of_day(struct str text)
+{
+    for (struct str word; (word = str_word(&text)).length > 0;) {
+        if (word.length == strlen("12:00:00") && word.at[2] == ':' && is_numeral(word))
+            return true;
+    }
+    return false;
+}
+
 /* A row of a table starts with a number or a date, or has nothing but numbers after its label. */
 static bool is_table_row(struct str stack)
 {
     struct decimal number;
-    int64_t seconds;
-    double fraction;
     struct str first = str_trim(str_cut(&stack, ';'));
     const bool has_frames = stack.length > 0;
-    if (field_instant(first, &seconds, &fraction) || str_ends(first, ","))
+    if (instant_length(first, &(struct date_cache){0}) > 0 || str_ends(first, ","))
         return true;
     if (has_frames)
         return parse_decimal(first, &number) == NUMBER_OK ||
                parse_decimal(str_trim(str_cut(&stack, ';')), &number) == NUMBER_OK;
-    return parse_decimal(str_word(&first), &number) == NUMBER_OK;
+    const struct str word = str_word(&first);
+    return parse_decimal(word, &number) == NUMBER_OK || is_numeral(word) || has_time_of_day(first);
 }
 
 static bool resembles(struct str start)
