@@ -180,6 +180,7 @@ library_sources = \
 	src/format/trace/coq.c src/format/trace/coq.h \
 	src/format/trace/folded.c \
 	src/format/trace/trace.c \
+	src/format/trace/trace_counters.c src/format/trace/trace_counters.h \
 	src/format/trace/trace_fields.c src/format/trace/trace_fields.h \
 	src/format/trace/trace_nesting.c src/format/trace/trace_nesting.h \
 	src/format/trace/trace_scan.c src/format/trace/trace_scan.h \
@@ -341,6 +342,7 @@ system_tests = \
 	tests/promises.test \
 	tests/saved-files.test \
 	tests/tables.test \
+	tests/traces.test \
 	tests/writer.test
 
 fuzz_targets = \

@@ -70,6 +70,78 @@ static void a_lean_frame_without_a_message_is_its_class(void **state)
     free(path);
 }
 
+static struct frames details_of_first_frame(struct reading *reading)
+{
+    struct tree *tree = query_new_tree(reading_query(reading), 0);
+    struct frames details = frames_in_details(tree, tree->nodes[TREE_ROOT].first_child);
+    tree_free(tree);
+    frames_sort(&details, FRAMES_BY_NAME);
+    return details;
+}
+
+static void rocq_rounds_the_first_of_two_units(void **state)
+{
+    (void)state;
+    char *path = source_path("tests/faults/traces/rocq-1000ms.json");
+    struct reading *reading = reading_of_file(path);
+    struct frames details = details_of_first_frame(reading);
+    assert_int_equal(details.count, 2);
+    assert_int_equal(details.items[0].total, 2000000000);
+    assert_int_equal(details.items[1].total, 1600000000);
+    frames_free(&details);
+    reading_free(reading);
+    free(path);
+}
+
+static void a_span_keeps_all_its_subtimes(void **state)
+{
+    (void)state;
+    struct buffer trace = {0};
+    buffer_add(&trace,
+               STR("[{\"ph\":\"B\",\"ts\":0},{\"ph\":\"E\",\"ts\":9,\"args\":{\"subtimes\":{"));
+    for (int i = 0; i < 100; i++)
+        buffer_printf(&trace, "%s\"part %d\":\"1 us, 1 call\"", i > 0 ? "," : "", i);
+    buffer_add(&trace, STR("}}}]"));
+    struct reading *reading = reading_of(buffer_str(&trace));
+    struct frames details = details_of_first_frame(reading);
+    assert_int_equal(details.count, 100);
+    frames_free(&details);
+    reading_free(reading);
+    buffer_free(&trace);
+}
+
+static void history_keeps_the_peak_among_samples_that_list_changes(void **state)
+{
+    (void)state;
+    enum { BANDS = 300, SAMPLES = 20000, PEAK_TIME = 15001 };
+    uint32_t keys[BANDS];
+    int64_t values[BANDS];
+    struct names names = {0};
+    for (uint32_t i = 0; i < BANDS; i++) {
+        keys[i] = names_intern(&names, str_of(label_printf("%u", i).text));
+        values[i] = 1;
+    }
+    struct series *series = series_new(&names, NULL, false, 0);
+    const struct sample_changes changes = {&keys[7], 1};
+    for (int time = 0; time < SAMPLES; time++) {
+        values[7] = time == PEAK_TIME ? 5000 : 1 + time % 3;
+        series_add(series, &(struct sample){.time = time,
+                                            .total = BANDS - 1 + values[7],
+                                            .count = BANDS,
+                                            .keys = keys,
+                                            .values = values,
+                                            .changes = time > 0 ? &changes : NULL});
+    }
+    series_settle(series);
+    const struct sample peak =
+        history_sample(&series->history, history_nearest(&series->history, PEAK_TIME));
+    assert_near(peak.time, PEAK_TIME, 0);
+    assert_int_equal(peak.values[7], 5000);
+    assert_near(series_band_area(series, 0), SAMPLES - 1, 0);
+    series_free(series);
+    names_free(&names);
+}
+
 static void a_number_that_is_cut_waits_for_its_rest(void **state)
 {
     (void)state;
@@ -112,6 +184,9 @@ int main(void)
         cmocka_unit_test(the_right_one_of_two_headings_names_the_columns),
         cmocka_unit_test(lines_that_end_in_cr_alone_are_read),
         cmocka_unit_test(a_lean_frame_without_a_message_is_its_class),
+        cmocka_unit_test(rocq_rounds_the_first_of_two_units),
+        cmocka_unit_test(a_span_keeps_all_its_subtimes),
+        cmocka_unit_test(history_keeps_the_peak_among_samples_that_list_changes),
         cmocka_unit_test(a_number_that_is_cut_waits_for_its_rest),
         cmocka_unit_test(whole_eventlogs_are_complete),
     };

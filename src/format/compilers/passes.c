@@ -65,7 +65,16 @@ static bool read_size(struct str cell, struct decimal *bytes)
 
 static bool is_dashes(struct str word)
 {
-    return str_starts(word, "--") && str_ends(word, "-");
+    size_t dashes = 0;
+    while (dashes < word.length && word.at[dashes] == '-')
+        dashes++;
+    return dashes > 1 && dashes == word.length;
+}
+
+static bool starts_with_size(struct str text)
+{
+    struct decimal bytes;
+    return read_size(str_word(&text), &bytes);
 }
 
 /* Returns the number of cells. */
@@ -88,6 +97,10 @@ static size_t split_text_row(struct str line, bool has_no_time, struct row *row)
                 str_word(&rest);
         } else if (read_size(word, &value)) {
             next = MAX(next, (size_t)ALLOC);
+        } else if (str_is(word, "-") && (count > 0 || starts_with_size(rest))) {
+            /* A column that is empty in every row is one character wide. */
+            line = rest;
+            continue;
         } else if (!is_dashes(word)) {
             break;
         }
@@ -119,7 +132,8 @@ static char header_separator(struct str line)
 static bool claims_line(struct str line)
 {
     struct row row;
-    return header_separator(line) || (split_text_row(line, false, &row) > 2 && row.cells[TIME].at);
+    return header_separator(line) ||
+           (split_text_row(line, false, &row) > 2 && row.cells[TIME].at && row.cells[ALLOC].at);
 }
 
 /* One cell and a name could be any tool's output, unless much of the input looks so. */

@@ -55,13 +55,16 @@ bool coq_subtime(struct str text, int64_t *nanoseconds, int64_t *calls)
     if (parse_count(str_word(&text), calls) != NUMBER_OK || !take_duration(&time, nanoseconds))
         return false;
 
-    /* The first of two units is rounded, not cut: 1.6 s reads "002s 600ms". */
+    /* The first of two units is rounded, not cut: 1.6 s reads "002s 600ms", and 1.9996 s "002s
+     * 1000ms". */
     int64_t rest;
     struct str digits = str_trim(time);
+    while (digits.length > 0 && !is_digit(digits.at[digits.length - 1]))
+        digits.length--;
     if (!take_duration(&time, &rest))
         return true;
     int64_t thousandths;
-    if (parse_count(str_head(digits, 3), &thousandths) == NUMBER_OK && thousandths >= 500)
+    if (parse_count(digits, &thousandths) == NUMBER_OK && thousandths >= 500)
         rest -= rest / thousandths * 1000;
     *nanoseconds = add_saturating(*nanoseconds, rest);
     return true;

@@ -5,9 +5,10 @@
 #include "base/scan.h"
 #include "format/json_stream.h"
 #include "format/trace/coq.h"
+#include "format/trace/trace_counters.h"
 #include "format/trace/trace_scan.h"
 
-enum { NANOSECOND_PLACES = 3, COUNTER_PLACES = 9 };
+enum { NANOSECOND_PLACES = 3 };
 
 struct trace {
     struct json_stream stream;
@@ -25,8 +26,10 @@ struct trace {
     uint32_t last_thread;
     struct str last_ids[2]; /* its pid and tid, within its name */
     struct names threads;   /* "pid/tid" */
-    struct names counters;  /* each followed by its column in counter_columns */
-    size_t counter_columns[MAX_COLUMNS];
+    struct counters counters;
+    struct trace_event *includes; /* begun and not yet ended */
+    size_t include_count;
+    size_t include_capacity;
     size_t column_count;
     bool has_costs;
     uint64_t undrawn_events;
@@ -54,7 +57,7 @@ static bool claims_fragment(struct str fragment)
 
 static struct str value_of(const struct trace *trace, enum trace_key key)
 {
-    return trace_fields_text(&trace->fields, trace->fields.values[key]);
+    return trace_fields_value(&trace->fields, key);
 }
 
 static struct extent keep(struct parser *parser, struct str text)
@@ -78,16 +81,6 @@ static void begin_run(struct parser *parser)
     parser_begin_run(parser, &run, &clock, 1);
     trace->column_count = 1;
     trace->nesting = nesting_new(parser);
-}
-
-static bool add_column(struct parser *parser, const struct column_spec *spec)
-{
-    struct trace *trace = parser->state;
-    if (trace->column_count == MAX_COLUMNS)
-        parser_note(parser, NOTE_FAILURE, "more than the limit of %d columns", MAX_COLUMNS);
-    else
-        TELL(parser, define_column, trace->column_count++, spec);
-    return !parser->failed;
 }
 
 /* Ids are so short that a loop is faster than memcmp. */
@@ -142,46 +135,6 @@ static void take_metadata(struct parser *parser)
     free(label);
 }
 
-static void take_counter(struct parser *parser, struct trace_event *event)
-{
-    struct trace *trace = parser->state;
-    const struct trace_fields *fields = &trace->fields;
-    if (fields->member_count == 0)
-        return;
-    const size_t known = trace->counters.count;
-    const name_id counter = names_intern(&trace->counters, value_of(trace, KEY_NAME));
-    if (counter == known) {
-        const struct column_spec spec = {
-            .name = names_text(&trace->counters, counter).at,
-            .key = KEYED_BY_NAME,
-            .stepped = true,
-        };
-        trace->counter_columns[counter] = trace->column_count;
-        if (!add_column(parser, &spec))
-            return;
-    }
-
-    struct trace_member *const end = fields->members + fields->member_count;
-    for (struct trace_member *member = fields->members; member < end; member++) {
-        if (!parser_decimal(parser, trace_fields_text(fields, member->value), &member->number))
-            return;
-        event->places = MIN(MAX(event->places, member->number.places), COUNTER_PLACES);
-    }
-    for (struct trace_member *member = fields->members; member < end; member++) {
-        member->band = parser_band(parser, trace_fields_text(fields, member->key));
-        if (!decimal_rescale(member->number, event->places, &member->number.digits))
-            parser_note(parser, NOTE_FAILURE, "a counter overflows the limit of 63 bits");
-    }
-    event->thread = (uint32_t)trace->counter_columns[counter];
-    for (const struct trace_member *member = fields->members; member < end && !parser->failed;
-         member++) {
-        event->phase = member + 1 < end ? TRACE_COUNTER : TRACE_LAST_COUNTER;
-        event->name = member->band;
-        event->length = member->number.digits;
-        nesting_add(trace->nesting, event, NULL, 0);
-    }
-}
-
 static void read_costs(struct parser *parser, struct trace_event *event)
 {
     static const struct column_spec costs[TRACE_COSTS] = {
@@ -191,10 +144,16 @@ static void read_costs(struct parser *parser, struct trace_event *event)
     struct trace *trace = parser->state;
     event->costs[0] = coq_allocated_bytes(value_of(trace, KEY_MINOR));
     event->costs[1] = coq_allocated_bytes(value_of(trace, KEY_MAJOR));
-    if (!trace->has_costs && (event->costs[0] >= 0 || event->costs[1] >= 0)) {
-        nesting_set_cost_column(trace->nesting, trace->column_count);
-        trace->has_costs = add_column(parser, &costs[0]) && add_column(parser, &costs[1]);
+    if (trace->has_costs || (event->costs[0] < 0 && event->costs[1] < 0))
+        return;
+    if (trace->column_count + TRACE_COSTS > MAX_COLUMNS) {
+        parser_note(parser, NOTE_FAILURE, "more than the limit of %d columns", MAX_COLUMNS);
+        return;
     }
+    nesting_set_cost_column(trace->nesting, trace->column_count);
+    for (size_t i = 0; i < TRACE_COSTS; i++)
+        TELL(parser, define_column, trace->column_count++, &costs[i]);
+    trace->has_costs = true;
 }
 
 static bool read_nanoseconds(const struct trace *trace, enum trace_key key, int64_t *nanoseconds)
@@ -212,12 +171,27 @@ static bool read_nanoseconds(const struct trace *trace, enum trace_key key, int6
            *nanoseconds < limit && *nanoseconds >= -limit;
 }
 
-/* clang appends a sum for each name, on an invented thread, starting at zero. */
+/* clang appends a sum for each name, on an invented thread. Up to clang 10, one such tid is the
+ * pid. */
 static bool is_clang_total(const struct trace *trace, const struct trace_event *event)
 {
-    return event->phase == TRACE_COMPLETE && event->time == 0 &&
-           str_starts(value_of(trace, KEY_NAME), "Total ") &&
-           !str_equal(value_of(trace, KEY_PROCESS), value_of(trace, KEY_THREAD));
+    const struct trace_fields *fields = &trace->fields;
+    if (event->phase != TRACE_COMPLETE || event->time != 0 ||
+        !str_starts(value_of(trace, KEY_NAME), "Total "))
+        return false;
+    for (size_t i = 0; i < fields->member_count; i++) {
+        if (str_is(trace_fields_text(fields, fields->members[i].key), "avg ms"))
+            return true;
+    }
+    return !str_equal(value_of(trace, KEY_PROCESS), value_of(trace, KEY_THREAD));
+}
+
+/* Chrome leaves out the duration of a span that it did not finish. */
+static bool read_length(const struct trace *trace, int64_t *length)
+{
+    const enum trace_key key =
+        value_of(trace, KEY_LENGTH).length > 0 ? KEY_LENGTH : KEY_THREAD_LENGTH;
+    return value_of(trace, key).length == 0 || read_nanoseconds(trace, key, length);
 }
 
 static void take_span(struct parser *parser, struct trace_event *event)
@@ -226,9 +200,10 @@ static void take_span(struct parser *parser, struct trace_event *event)
     const struct str name = value_of(trace, KEY_NAME);
     if (is_clang_total(trace, event))
         return;
-    if (event->phase == TRACE_COMPLETE && !read_nanoseconds(trace, KEY_LENGTH, &event->length) &&
-        !read_nanoseconds(trace, KEY_THREAD_LENGTH, &event->length))
-        event->length = 0;
+    if (event->phase == TRACE_COMPLETE && !read_length(trace, &event->length)) {
+        parser_note(parser, NOTE_SKIPPED, "a span whose \"dur\" is no number");
+        return;
+    }
     event->length = MAX(event->length, 0);
     event->thread = event_thread(parser);
 
@@ -247,12 +222,36 @@ static void take_span(struct parser *parser, struct trace_event *event)
         nesting_add(trace->nesting, event, trace->fields.subtimes, trace->fields.subtime_count);
 }
 
+/* From version 19, clang writes the time in a header as a pair of asynchronous events. */
+static void take_include(struct parser *parser, struct trace_event *event, bool is_begin)
+{
+    struct trace *trace = parser->state;
+    if (is_begin && trace->include_count < MAX_DEPTH) {
+        event->phase = TRACE_INCLUDE;
+        event->thread = event_thread(parser);
+        event->name = event->label = parser_frame(parser, value_of(trace, KEY_NAME));
+        if (trace->fields.values[KEY_DETAIL].length > 0)
+            event->detail = parser_frame(parser, value_of(trace, KEY_DETAIL));
+        RESERVE(trace->includes, trace->include_capacity, trace->include_count + 1);
+        trace->includes[trace->include_count++] = *event;
+    } else if (!is_begin && trace->include_count > 0) {
+        struct trace_event *include = &trace->includes[--trace->include_count];
+        include->length = MAX(event->time - include->time, 0);
+        nesting_add(trace->nesting, include, NULL, 0);
+    } else {
+        trace->undrawn_events++;
+    }
+}
+
 static void take_event(struct parser *parser)
 {
     struct trace *trace = parser->state;
     const struct str phase = value_of(trace, KEY_PHASE);
     const char letter = phase.length == 1 ? phase.at[0] : '\0';
-    const bool drawn = letter == 'B' || letter == 'E' || letter == 'X' || letter == 'C';
+    const bool is_include =
+        (letter == 'b' || letter == 'e') && str_is(value_of(trace, KEY_NAME), "Source");
+    const bool drawn =
+        is_include || letter == 'B' || letter == 'E' || letter == 'X' || letter == 'C';
     struct trace_event event = {.costs = {-1, -1}, .name = NO_NAME, .detail = NO_NAME};
     if (letter == 'M') {
         take_metadata(parser);
@@ -261,7 +260,10 @@ static void take_event(struct parser *parser)
     } else if (!drawn || !read_nanoseconds(trace, KEY_TIME, &event.time)) {
         parser_note(parser, NOTE_SKIPPED, "an event without a usable \"ph\" and \"ts\"");
     } else if (letter == 'C') {
-        take_counter(parser, &event);
+        counters_take(&trace->counters, parser, trace->nesting, &trace->fields, event.time,
+                      &trace->column_count);
+    } else if (is_include) {
+        take_include(parser, &event, letter == 'b');
     } else {
         event.phase = letter == 'B' ? TRACE_BEGIN : letter == 'E' ? TRACE_END : TRACE_COMPLETE;
         take_span(parser, &event);
@@ -304,17 +306,19 @@ static int on_key(void *context, const unsigned char *bytes, size_t length)
         trace->keys[1] = trace_argument_key(text);
     else if (trace->stream.depth == 1)
         trace->expects_events = str_is(text, "traceEvents");
+    trace->fields.has_arguments |= level == 1;
     if (level == 1 || level == 2)
         trace->inner_key = keep(context, text);
     return 1;
 }
 
-static int on_string(void *context, const unsigned char *bytes, size_t length)
+static int take_value(void *context, struct str text, bool is_number)
 {
     struct trace *trace = ((struct parser *)context)->state;
     struct trace_fields *fields = &trace->fields;
-    const struct str text = json_text(bytes, length);
     const size_t level = level_in_event(trace);
+    if (level == 1 && (is_number || (trace->keys[1] == KEY_OTHER && trace_may_be_number(text))))
+        trace_fields_add_member(fields, trace->inner_key, keep(context, text));
     if (level < 2 && trace->keys[level] < KEPT_KEYS)
         fields->values[trace->keys[level]] = keep(context, text);
     else if (level == 2)
@@ -323,13 +327,28 @@ static int on_string(void *context, const unsigned char *bytes, size_t length)
     return 1;
 }
 
+static int on_string(void *context, const unsigned char *bytes, size_t length)
+{
+    return take_value(context, json_text(bytes, length), false);
+}
+
 static int on_number(void *context, const char *text, size_t length)
 {
-    struct trace *trace = ((struct parser *)context)->state;
-    if (level_in_event(trace) == 1)
-        trace_fields_add_member(&trace->fields, trace->inner_key,
-                                keep(context, (struct str){text, length}));
-    return on_string(context, (const unsigned char *)text, length);
+    return take_value(context, (struct str){text, length}, true);
+}
+
+/* Only a duration that is null differs from one that is absent. */
+static int on_null(void *context)
+{
+    const struct trace *trace = ((struct parser *)context)->state;
+    const bool is_length = level_in_event(trace) == 0 && trace->keys[0] == KEY_LENGTH;
+    return !is_length || take_value(context, STR("null"), false);
+}
+
+static int on_boolean(void *context, int value)
+{
+    (void)value;
+    return on_null(context);
 }
 
 static int on_map(void *context)
@@ -384,7 +403,7 @@ static int on_array_end(void *context)
     return json_stream_close(&trace->stream);
 }
 
-/* Between events a fault is another program's line, or a comma before the closing bracket. */
+/* Between events a fault is another program's line, or a stray comma. */
 static const char *restart(struct parser *parser)
 {
     struct trace *trace = parser->state;
@@ -400,6 +419,8 @@ static const char *restart(struct parser *parser)
 static void start(struct parser *parser, struct str text)
 {
     static const yajl_callbacks callbacks = {
+        .yajl_null = on_null,
+        .yajl_boolean = on_boolean,
         .yajl_number = on_number,
         .yajl_string = on_string,
         .yajl_start_map = on_map,
@@ -429,9 +450,12 @@ static void flush(struct parser *parser)
 static void finish(struct parser *parser)
 {
     struct trace *trace = parser->state;
-    const bool is_closed = json_stream_finish(&trace->stream);
+    /* The array form may end after any event, without its closing bracket. */
+    const bool may_end = !trace->in_object && trace->stream.depth <= 1;
+    const bool is_closed = json_stream_finish(&trace->stream) || may_end;
     if (!trace->nesting)
         return;
+    trace->undrawn_events += trace->include_count;
     const size_t open = nesting_finish(trace->nesting);
     if (open > 0)
         parser_note(parser, NOTE_DAMAGE,
@@ -439,8 +463,10 @@ static void finish(struct parser *parser)
                     format_plural(open, "span").text);
     else if (!is_closed)
         parser_note(parser, NOTE_DAMAGE, "the input ends before the JSON does");
+    else if (may_end)
+        parser_end_run(parser);
     if (trace->undrawn_events > 0)
-        parser_note(parser, NOTE_HINT,
+        parser_note(parser, NOTE_OMISSION,
                     "Not drawn: %s of the instant, asynchronous and other kinds.",
                     format_plural(trace->undrawn_events, "event").text);
 }
@@ -451,8 +477,9 @@ static void release(struct parser *parser)
     json_stream_free(&trace->stream);
     nesting_free(trace->nesting);
     names_free(&trace->threads);
-    names_free(&trace->counters);
-    free(trace->fields.members);
+    counters_free(&trace->counters);
+    trace_fields_free(&trace->fields);
+    free(trace->includes);
     buffer_free(&trace->text);
     buffer_free(&trace->label);
 }

@@ -1,5 +1,7 @@
 #include "format/trace/trace_fields.h"
 
+#include <stdlib.h>
+
 #include "format/trace/coq.h"
 
 struct key_name {
@@ -8,8 +10,9 @@ struct key_name {
 };
 
 static const struct key_name event_keys[] = {
-    {"name", KEY_NAME},  {"ph", KEY_PHASE},       {"ts", KEY_TIME},    {"pid", KEY_PROCESS},
-    {"tid", KEY_THREAD}, {"args", KEY_ARGUMENTS}, {"dur", KEY_LENGTH}, {"tdur", KEY_THREAD_LENGTH},
+    {"name", KEY_NAME},   {"ph", KEY_PHASE},           {"ts", KEY_TIME},
+    {"pid", KEY_PROCESS}, {"tid", KEY_THREAD},         {"args", KEY_ARGUMENTS},
+    {"dur", KEY_LENGTH},  {"tdur", KEY_THREAD_LENGTH}, {"id", KEY_ID},
 };
 
 static const struct key_name argument_keys[] = {
@@ -45,6 +48,13 @@ void trace_fields_clear(struct trace_fields *fields)
     static const struct extent none[KEPT_KEYS];
     memcpy(fields->values, none, sizeof none);
     fields->member_count = fields->subtime_count = 0;
+    fields->has_arguments = false;
+}
+
+void trace_fields_free(struct trace_fields *fields)
+{
+    free(fields->members);
+    free(fields->subtimes);
 }
 
 void trace_fields_add_member(struct trace_fields *fields, struct extent key, struct extent value)
@@ -58,8 +68,7 @@ void trace_fields_add_member(struct trace_fields *fields, struct extent key, str
 void trace_fields_add_subtime(struct trace_fields *fields, struct parser *parser, struct str name,
                               struct str value)
 {
-    if (fields->subtime_count == MOST_SUBTIMES)
-        return;
+    RESERVE(fields->subtimes, fields->subtime_capacity, fields->subtime_count + 1);
     struct trace_subtime *subtime = &fields->subtimes[fields->subtime_count];
     subtime->name = parser_frame(parser, name);
     fields->subtime_count += coq_subtime(value, &subtime->nanoseconds, &subtime->calls);

@@ -4,8 +4,6 @@
 
 #include "format/trace/trace_nesting.h"
 
-enum { MOST_SUBTIMES = 64 };
-
 /* The values that are kept, then the keys that lead to them. */
 enum trace_key {
     KEY_NAME,
@@ -15,6 +13,7 @@ enum trace_key {
     KEY_THREAD_LENGTH,
     KEY_PROCESS,
     KEY_THREAD,
+    KEY_ID,
     KEY_ARGUMENT_NAME,
     KEY_COMMAND,
     KEY_LINE,
@@ -38,7 +37,6 @@ struct trace_member {
     struct extent key;
     struct extent value;
     struct decimal number;
-    name_id band;
 };
 
 struct trace_fields {
@@ -47,14 +45,17 @@ struct trace_fields {
     struct trace_member *members;
     size_t member_count;
     size_t member_capacity;
+    bool has_arguments;
+    struct trace_subtime *subtimes;
     size_t subtime_count;
-    struct trace_subtime subtimes[MOST_SUBTIMES];
+    size_t subtime_capacity;
 };
 
 enum trace_key trace_event_key(struct str text);
 enum trace_key trace_argument_key(struct str text);
 
 void trace_fields_clear(struct trace_fields *fields);
+void trace_fields_free(struct trace_fields *fields);
 void trace_fields_add_member(struct trace_fields *fields, struct extent key, struct extent value);
 void trace_fields_add_subtime(struct trace_fields *fields, struct parser *parser, struct str name,
                               struct str value);
@@ -62,6 +63,17 @@ void trace_fields_add_subtime(struct trace_fields *fields, struct parser *parser
 static inline struct str trace_fields_text(const struct trace_fields *fields, struct extent extent)
 {
     return (struct str){fields->text + extent.start, extent.length};
+}
+
+static inline struct str trace_fields_value(const struct trace_fields *fields, enum trace_key key)
+{
+    return trace_fields_text(fields, fields->values[key]);
+}
+
+/* Bazel writes a counter's numbers as strings. */
+static inline bool trace_may_be_number(struct str string)
+{
+    return string.length > 0 && (is_digit(string.at[0]) || string.at[0] == '-');
 }
 
 #endif

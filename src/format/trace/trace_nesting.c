@@ -39,6 +39,11 @@ struct nesting {
     uint64_t clipped_spans;
 };
 
+static bool is_complete(const struct trace_event *event)
+{
+    return event->phase == TRACE_COMPLETE || event->phase == TRACE_INCLUDE;
+}
+
 static int by_time(const void *left, const void *right)
 {
     const struct trace_event *a = left;
@@ -191,7 +196,8 @@ static void pair_event(struct nesting *nesting, const struct trace_event *event,
 static void add_counter_member(struct nesting *nesting, const struct trace_event *event)
 {
     struct parser *parser = nesting->parser;
-    sample_builder_add(&parser->sample, event->name, event->length);
+    if (event->name != NO_NAME)
+        sample_builder_add(&parser->sample, event->name, event->length);
     if (event->phase != TRACE_LAST_COUNTER)
         return;
     const double seconds = (double)since_origin(nesting, event->time) / NANOSECONDS_PER_SECOND;
@@ -257,11 +263,12 @@ void nesting_add(struct nesting *nesting, struct trace_event *event,
     write_event(nesting, event);
 
     int64_t *latest = latest_time(nesting, event);
-    const bool is_complete = event->phase == TRACE_COMPLETE;
-    nesting->is_out_of_order = nesting->is_out_of_order || is_complete || event->time < *latest;
+    nesting->is_out_of_order =
+        nesting->is_out_of_order || is_complete(event) || event->time < *latest;
     *latest = event->time;
     nesting->origin = MIN(nesting->origin, event->time);
-    nesting->end = MAX(nesting->end, add_saturating(event->time, is_complete ? event->length : 0));
+    nesting->end =
+        MAX(nesting->end, add_saturating(event->time, is_complete(event) ? event->length : 0));
     if (nesting->is_out_of_order)
         return;
     if (event->phase >= TRACE_COUNTER)
@@ -304,15 +311,34 @@ static void leave_until(struct nesting *nesting, struct thread *thread, int64_t 
         send_leave(nesting, &thread->open[--thread->depth]);
 }
 
+/*
+ * clang looks one token ahead, so it enters a header before it has finished the declaration in
+ * front of the #include. That span ends here, since cutting the header's would lose all of it.
+ */
+static void make_room_for_include(struct nesting *nesting, struct thread *thread,
+                                  const struct trace_event *include)
+{
+    for (; thread->depth > 1; thread->depth--) {
+        struct trace_event *outer = &thread->open[thread->depth - 1];
+        if (outer->phase == TRACE_INCLUDE || end_of(outer) >= end_of(include))
+            break;
+        outer->length = include->time - outer->time;
+        send_leave(nesting, outer);
+    }
+}
+
 static void visit_span(void *context, const void *record)
 {
     struct nesting *nesting = context;
     struct trace_event span = *(const struct trace_event *)record;
     struct thread *thread = &nesting->threads[span.thread];
     leave_until(nesting, thread, span.time);
+    if (span.phase == TRACE_INCLUDE)
+        make_room_for_include(nesting, thread, &span);
     if (thread->depth > 0 && end_of(&span) > end_of(&thread->open[thread->depth - 1])) {
         span.length = add_saturating(end_of(&thread->open[thread->depth - 1]), -span.time);
-        nesting->clipped_spans++;
+        /* For the same reason, a header's last declaration always ends just after the header. */
+        nesting->clipped_spans += thread->open[thread->depth - 1].phase != TRACE_INCLUDE;
     }
     if (push_open(nesting, &span))
         send_enter(nesting, &span);
@@ -338,7 +364,7 @@ static size_t resend(struct nesting *nesting)
     struct spill_reader reader = spill_reader_at(&nesting->spill, 0);
     for (struct trace_event event = {0}; !spill_reader_done(&reader);) {
         read_event(&reader, &event);
-        sorter_add(event.phase == TRACE_COMPLETE ? &nesting->spans : &events, &event);
+        sorter_add(is_complete(&event) ? &nesting->spans : &events, &event);
     }
     spill_reader_free(&reader);
     sorter_visit(&events, visit_event, nesting);

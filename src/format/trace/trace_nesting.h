@@ -8,7 +8,14 @@
 
 #include "format/parser.h"
 
-enum trace_phase { TRACE_BEGIN, TRACE_END, TRACE_COMPLETE, TRACE_COUNTER, TRACE_LAST_COUNTER };
+enum trace_phase {
+    TRACE_BEGIN,
+    TRACE_END,
+    TRACE_COMPLETE,
+    TRACE_INCLUDE, /* complete too, but its ends may fall within other spans */
+    TRACE_COUNTER,
+    TRACE_LAST_COUNTER,
+};
 enum { TRACE_CLOCK_COLUMN = 0, TRACE_COSTS = 2 };
 
 struct trace_event {
@@ -18,7 +25,7 @@ struct trace_event {
     uint64_t serial;
     uint32_t phase;
     uint32_t thread; /* a counter's column */
-    name_id name;    /* by which an end finds its begin; a counter's band */
+    name_id name;    /* by which an end finds its begin; a counter's band, if any */
     name_id label;   /* what the frame is called */
     name_id detail;  /* or NO_NAME */
     int32_t places;  /* of a counter */

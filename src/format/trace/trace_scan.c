@@ -93,7 +93,9 @@ static const char *take_event(struct parser *parser, struct cursor cursor,
                 return NULL;
             if (key < KEPT_KEYS)
                 fields->values[key] = extent_of(fields, value);
-            if (level == IN_ARGUMENTS && !is_string)
+            fields->has_arguments |= level == IN_ARGUMENTS;
+            if (level == IN_ARGUMENTS &&
+                (!is_string || (key == KEY_OTHER && trace_may_be_number(value))))
                 trace_fields_add_member(fields, extent_of(fields, name), extent_of(fields, value));
             if (level == IN_SUBTIMES)
                 trace_fields_add_subtime(fields, parser, name, value);

@@ -1,0 +1,133 @@
+#include "format/trace/trace_counters.h"
+
+#include <math.h>
+
+enum { COUNTER_PLACES = 9, NO_ROOM = MAX_COLUMNS, QUOTED_BYTES = 60 };
+
+/* The first counter of a name keeps it, and the others add what tells them from that one. */
+static void define_counter(struct counters *counters, struct parser *parser,
+                           const struct trace_fields *fields, name_id counter, size_t column)
+{
+    const struct str process = trace_fields_value(fields, KEY_PROCESS);
+    const struct str id = trace_fields_value(fields, KEY_ID);
+    buffer_set(&counters->label, trace_fields_value(fields, KEY_NAME));
+    counters->items[counter].column = column;
+    counters->items[counter].name = names_intern(&counters->texts, buffer_str(&counters->label));
+    counters->items[counter].process = names_intern(&counters->texts, process);
+
+    size_t first = 0;
+    while (counters->items[first].name != counters->items[counter].name)
+        first++;
+    if (counters->items[first].process != counters->items[counter].process)
+        buffer_printf(&counters->label, " (pid %.*s)", STR_ARG(process));
+    else if (first != counter && id.length == 0)
+        buffer_add(&counters->label, STR(" (no id)"));
+    if (first != counter && id.length > 0)
+        buffer_printf(&counters->label, " (id %.*s)", STR_ARG(id));
+    const struct column_spec spec = {
+        .name = buffer_text(&counters->label),
+        .key = KEYED_BY_NAME,
+        .stepped = true,
+    };
+    TELL(parser, define_column, column, &spec);
+}
+
+static size_t find_column(struct counters *counters, struct parser *parser,
+                          const struct trace_fields *fields, size_t *column_count)
+{
+    static const enum trace_key parts[] = {KEY_PROCESS, KEY_ID, KEY_NAME};
+    buffer_truncate(&counters->label, 0);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        buffer_add(&counters->label, trace_fields_value(fields, parts[i]));
+        buffer_add_char(&counters->label, '\0');
+    }
+    name_id counter = names_find(&counters->keys, buffer_str(&counters->label));
+    if (counter == NO_NAME && *column_count < MAX_COLUMNS) {
+        counter = names_intern(&counters->keys, buffer_str(&counters->label));
+        define_counter(counters, parser, fields, counter, (*column_count)++);
+    }
+    return counter == NO_NAME ? NO_ROOM : counters->items[counter].column;
+}
+
+static void warn_once(struct parser *parser, const struct trace_fields *fields, bool *has_warned,
+                      const char *fault)
+{
+    if (!*has_warned)
+        parser_note(parser, NOTE_WARNING, "the counter \"%.*s\" %s",
+                    STR_ARG(str_head(trace_fields_value(fields, KEY_NAME), QUOTED_BYTES)), fault);
+    *has_warned = true;
+}
+
+/* Keeps the members that are numbers. Returns their count; *size is the sum of their sizes. */
+static size_t read_members(const struct trace_fields *fields, int *places, double *size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < fields->member_count; i++) {
+        struct trace_member member = fields->members[i];
+        const enum number_status status =
+            parse_decimal(trace_fields_text(fields, member.value), &member.number);
+        if (status == NUMBER_BAD)
+            continue;
+        *size += status == NUMBER_OK ? fabs(decimal_value(member.number)) : INFINITY;
+        *places = MIN(MAX(*places, member.number.places), COUNTER_PLACES);
+        fields->members[count++] = member;
+    }
+    return count;
+}
+
+void counters_take(struct counters *counters, struct parser *parser, struct nesting *nesting,
+                   const struct trace_fields *fields, int64_t time, size_t *column_count)
+{
+    int wanted = 0;
+    double size = 0;
+    const size_t count = read_members(fields, &wanted, &size);
+    if (count == 0 && fields->has_arguments) {
+        parser_note(parser, NOTE_SKIPPED, "a counter without a number among its arguments");
+        return;
+    }
+    const size_t column = find_column(counters, parser, fields, column_count);
+    if (column == NO_ROOM) {
+        warn_once(
+            parser, fields, &counters->warned_of_count,
+            "and further new ones are left out: there are more than the limit of 256 columns");
+        return;
+    }
+    if (size >= 0x1p63) {
+        warn_once(parser, fields, &counters->warned_of_size,
+                  "overflows the limit of 63 bits; such values are left out");
+        return;
+    }
+    struct trace_event event = {
+        .time = time,
+        .costs = {-1, -1},
+        .phase = TRACE_LAST_COUNTER,
+        .thread = (uint32_t)column,
+        .name = NO_NAME,
+        .detail = NO_NAME,
+        .places = wanted,
+    };
+    while (size * decimal_unit(event.places) >= 0x1p63)
+        event.places--;
+    if (event.places < wanted)
+        warn_once(parser, fields, &counters->warned_of_rounding,
+                  "has a large value beside a fraction, which is rounded to fit 63 bits");
+
+    if (count == 0)
+        nesting_add(nesting, &event, NULL, 0);
+    for (size_t i = 0; i < count; i++) {
+        const struct trace_member *member = &fields->members[i];
+        event.phase = i + 1 < count ? TRACE_COUNTER : TRACE_LAST_COUNTER;
+        event.name = parser_band(parser, trace_fields_text(fields, member->key));
+        event.length = member->number.digits;
+        rescale_digits(&event.length, member->number.places, event.places);
+        if (!parser->failed)
+            nesting_add(nesting, &event, NULL, 0);
+    }
+}
+
+void counters_free(struct counters *counters)
+{
+    names_free(&counters->keys);
+    names_free(&counters->texts);
+    buffer_free(&counters->label);
+}
