@@ -329,6 +329,7 @@ system_tests = \
 	tests/budgets.test \
 	tests/cases.test \
 	tests/config.test \
+	tests/consumers.test \
 	tests/corpus.test \
 	tests/formats.test \
 	tests/ghc.test \
@@ -447,6 +448,7 @@ test_data = \
 	tests/lib.sh \
 	tests/programs/Grow.hs \
 	tests/programs/serve.pl \
+	tests/programs/speedscope.js \
 	tests/released/60b26b5/budget.yaml \
 	tests/released/60b26b5/cases \
 	tests/released/60b26b5/every-key.yaml \

@@ -78,12 +78,15 @@ static void write_hp(const struct export_job *job)
     /* hp2ps refuses a header without samples. */
     if (isinf(walk_peek(&walk)))
         add_sample(job, &sample);
-    for (size_t marker = 0; !job->file->error && walk_next(&walk, &sample);) {
-        for (; marker < run->marker_count && run->markers[marker].time <= sample.time; marker++) {
-            if (run->markers[marker].time >= MAX(walk.range.from, 0))
-                buffer_printf(&job->file->text, "MARK %.6f\n", run->markers[marker].time);
-        }
+    double end = -INFINITY;
+    while (!job->file->error && walk_next(&walk, &sample)) {
         add_sample(job, &sample);
+        end = sample.time;
+    }
+    /* Last, because eventlog2html stops reading at the first one. */
+    for (size_t i = 0; i < run->marker_count && run->markers[i].time <= end; i++) {
+        if (run->markers[i].time >= MAX(walk.range.from, 0))
+            buffer_printf(&job->file->text, "MARK %.6f\n", run->markers[i].time);
     }
     walk_end(&walk);
 }

@@ -1,6 +1,7 @@
 /* Trace Event JSON for Perfetto and speedscope: spans from trees, counters from columns over time.
  */
 #include <math.h>
+#include <stdlib.h>
 
 #include "export/export.h"
 #include "export/json_writer.h"
@@ -37,26 +38,79 @@ static void add_metadata(struct trace *trace, const char *kind, uint32_t thread,
     json_end_object(json);
 }
 
+/* The ends and then the begins that one thread has at one time. A zeroed one is empty. */
+struct moment {
+    struct decimal time;
+    struct str *names;
+    size_t ends;
+    size_t count;
+    size_t capacity;
+};
+
+/*
+ * At one time, speedscope takes a B before an E that has the same name and arguments, and would
+ * then miss the caller's E. Empty arguments tell the two apart.
+ */
+static void write_moment(struct trace *trace, uint32_t thread, struct moment *moment)
+{
+    const struct label time = format_decimal(moment->time);
+    for (size_t i = 0; i < moment->count; i++) {
+        struct json_writer *json =
+            begin_event(trace, i < moment->ends ? "E" : "B", thread, time, moment->names[i]);
+        if (i < moment->ends && moment->ends > 1 && moment->ends < moment->count &&
+            str_equal(moment->names[i], moment->names[moment->ends])) {
+            json_begin_object(json, "args");
+            json_end_object(json);
+        }
+        json_end_object(json);
+    }
+    moment->ends = moment->count = 0;
+}
+
+/* A span of length zero is left out: speedscope takes its E first, and never closes it. */
+static void add_edge(struct trace *trace, uint32_t thread, struct moment *moment,
+                     struct decimal time, struct str name, bool is_end)
+{
+    if (time.digits != moment->time.digits && moment->count > 0)
+        write_moment(trace, thread, moment);
+    moment->time = time;
+    if (is_end && moment->count > moment->ends) {
+        moment->count--;
+        return;
+    }
+    RESERVE(moment->names, moment->capacity, moment->count + 1);
+    moment->names[moment->count++] = name;
+    moment->ends += is_end;
+}
+
 /* The spans as they happened. */
 static void add_logged_spans(struct trace *trace, const struct run *run)
 {
     struct threads threads = {0};
+    struct moment *moments = NULL; /* by thread */
+    size_t capacity = 0;
     struct call_cursor cursor = call_log_start(&run->call_log);
     for (struct call_event event; !trace->job->file->error && call_log_next(&cursor, &event);) {
         struct thread *thread = threads_get(&threads, event.thread);
-        const struct label time = format_decimal((struct decimal){event.time, CLOCK_PLACES});
+        const struct decimal time = {event.time, CLOCK_PLACES};
+        RESERVE(moments, capacity, (size_t)event.thread + 1);
         if (event.kind == CALL_ENTER) {
             if (thread->capacity == 0)
                 add_metadata(trace, "thread_name", event.thread,
                              run_thread_name(run, event.thread));
             thread_push(thread, event.name, event.time);
-            json_end_object(
-                begin_event(trace, "B", event.thread, time, names_text(&run->names, event.name)));
+            add_edge(trace, event.thread, &moments[event.thread], time,
+                     names_text(&run->names, event.name), false);
         } else if (event.kind == CALL_LEAVE && thread->depth > 0) {
-            json_end_object(begin_event(trace, "E", event.thread, time,
-                                        names_text(&run->names, thread_pop(thread)->id)));
+            add_edge(trace, event.thread, &moments[event.thread], time,
+                     names_text(&run->names, thread_pop(thread)->id), true);
         }
     }
+    for (uint32_t i = 0; i < capacity; i++) {
+        write_moment(trace, i, &moments[i]);
+        free(moments[i].names);
+    }
+    free(moments);
     spill_reader_free(&cursor.reader);
     threads_free(&threads);
 }
@@ -66,21 +120,20 @@ static void add_logged_spans(struct trace *trace, const struct run *run)
 static void add_laid_out_spans(struct trace *trace, struct tree *tree)
 {
     tree_fit(tree);
-    int64_t now = 0;
+    struct moment moment = {0};
+    struct decimal now = {0, tree->places};
     size_t depth = 0;
     for (uint32_t node = tree_next(tree, TREE_ROOT, &depth), next; node != TREE_ROOT; node = next) {
-        json_end_object(begin_event(trace, "B", 0,
-                                    format_decimal((struct decimal){now, tree->places}),
-                                    tree_name(tree, node)));
+        add_edge(trace, 0, &moment, now, tree_name(tree, node), false);
         next = tree_next(tree, node, &depth);
         const uint32_t stays_open = next == TREE_ROOT ? TREE_ROOT : tree->nodes[next].parent;
         for (; node != stays_open; node = tree->nodes[node].parent) {
-            now = add_saturating(now, tree->nodes[node].self);
-            json_end_object(begin_event(trace, "E", 0,
-                                        format_decimal((struct decimal){now, tree->places}),
-                                        tree_name(tree, node)));
+            now.digits = add_saturating(now.digits, tree->nodes[node].self);
+            add_edge(trace, 0, &moment, now, tree_name(tree, node), true);
         }
     }
+    write_moment(trace, 0, &moment);
+    free(moment.names);
 }
 
 static struct label microseconds(const struct run *run, double time)
