@@ -133,7 +133,8 @@ static bool claims_line(struct str line)
 {
     struct row row;
     return header_separator(line) ||
-           (split_text_row(line, false, &row) > 2 && row.cells[TIME].at && row.cells[ALLOC].at);
+           (memchr(line.at, 's', line.length) && split_text_row(line, false, &row) > 2 &&
+            row.cells[TIME].at && row.cells[ALLOC].at);
 }
 
 /* One cell and a name could be any tool's output, unless much of the input looks so. */

@@ -71,7 +71,8 @@ static bool split_event(struct str line, struct event *event)
 static bool claims_line(struct str line)
 {
     struct event event;
-    return split_event(line, &event) &&
+    const struct str text = str_from(line, str_indent(line));
+    return (str_starts(text, "+") || str_starts(text, "-")) && split_event(line, &event) &&
            (line.at[1] == '\t' || (!event.is_free && !str_has(event.tag, " ")));
 }
 

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/number.h"
 
-enum { MINUTE = 60, HOUR = 60 * MINUTE, TM_YEAR_ZERO = 1900 };
+enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, TM_YEAR_ZERO = 1900 };
 
 struct date_pattern {
     const char *format;
@@ -62,11 +62,14 @@ static bool take_date(const char **at, struct date_cache *cache)
         /* %Y also takes a short number, as in 01/03/24. */
         if (!end || is_digit(*end) || parts.tm_year + TM_YEAR_ZERO < 1000)
             continue;
+        const bool is_same_month = cache->pattern && parts.tm_year == cache->parts.tm_year &&
+                                   parts.tm_mon == cache->parts.tm_mon;
+        const int64_t days = parts.tm_mday - cache->parts.tm_mday;
         cache->pattern = &dates[i];
         cache->length = (size_t)(end - *at);
         memcpy(cache->text, *at, cache->length);
         cache->parts = parts;
-        cache->seconds = (int64_t)timegm(&parts);
+        cache->seconds = is_same_month ? cache->seconds + days * DAY : (int64_t)timegm(&parts);
         *at = end;
         return true;
     }

@@ -35,8 +35,13 @@ static bool names_sources(const struct turns *turns, const struct table_column *
 size_t sources_add_row(struct sources *sources, const struct schema *schema,
                        const struct fields *row, bool repeats_time)
 {
-    if (sources->rows >= ROWS_WATCHED || sources->values.count >= VALUES_KEPT)
+    if (sources->rows > ROWS_WATCHED)
         return NO_CELL;
+    if (sources->rows == ROWS_WATCHED || sources->values.count >= VALUES_KEPT) {
+        sources_clear(sources);
+        sources->rows = ROWS_WATCHED + 1;
+        return NO_CELL;
+    }
     sources->rows++;
     size_t measurements = 0;
     for (size_t i = 0; i < row->count; i++) {

@@ -2,30 +2,42 @@
 
 #include <math.h>
 
+#include "base/scan.h"
+
 enum { COUNTER_PLACES = 9, NO_ROOM = MAX_COLUMNS, QUOTED_BYTES = 60 };
 
-/* The first counter of a name keeps it, and the others add what tells them from that one. */
-static void define_counter(struct counters *counters, struct parser *parser,
-                           const struct trace_fields *fields, name_id counter, size_t column)
+static struct str kept_text(struct counters *counters, struct str text)
 {
-    const struct str process = trace_fields_value(fields, KEY_PROCESS);
-    const struct str id = trace_fields_value(fields, KEY_ID);
-    buffer_set(&counters->label, trace_fields_value(fields, KEY_NAME));
-    counters->items[counter].column = column;
-    counters->items[counter].name = names_intern(&counters->texts, buffer_str(&counters->label));
-    counters->items[counter].process = names_intern(&counters->texts, process);
+    const name_id id = names_intern(&counters->texts, text);
+    return names_text(&counters->texts, id);
+}
 
-    size_t first = 0;
-    while (counters->items[first].name != counters->items[counter].name)
-        first++;
-    if (counters->items[first].process != counters->items[counter].process)
-        buffer_printf(&counters->label, " (pid %.*s)", STR_ARG(process));
-    else if (first != counter && id.length == 0)
-        buffer_add(&counters->label, STR(" (no id)"));
-    if (first != counter && id.length > 0)
-        buffer_printf(&counters->label, " (id %.*s)", STR_ARG(id));
+/* The first counter of a name keeps it, and the others add what tells them from that one. */
+static void add_counter(struct counters *counters, struct parser *parser,
+                        const struct trace_fields *fields, size_t column)
+{
+    struct counter *counter = &counters->items[column];
+    counter->column = column;
+    counter->process = kept_text(counters, trace_fields_value(fields, KEY_PROCESS));
+    counter->id = kept_text(counters, trace_fields_value(fields, KEY_ID));
+    struct buffer *label = &counters->label;
+    buffer_set(label, trace_fields_value(fields, KEY_NAME));
+
+    struct counter **first = &counters->firsts[names_intern(&counters->names, buffer_str(label))];
+    if (!*first) {
+        *first = counter;
+    } else {
+        counter->namesake = (*first)->namesake;
+        (*first)->namesake = counter;
+        if (!str_equal((*first)->process, counter->process))
+            buffer_printf(label, " (pid %.*s)", STR_ARG(counter->process));
+        if (counter->id.length > 0)
+            buffer_printf(label, " (id %.*s)", STR_ARG(counter->id));
+        else if ((*first)->id.length > 0)
+            buffer_add(label, STR(" (no id)"));
+    }
     const struct column_spec spec = {
-        .name = buffer_text(&counters->label),
+        .name = buffer_text(label),
         .key = KEYED_BY_NAME,
         .stepped = true,
     };
@@ -35,18 +47,17 @@ static void define_counter(struct counters *counters, struct parser *parser,
 static size_t find_column(struct counters *counters, struct parser *parser,
                           const struct trace_fields *fields, size_t *column_count)
 {
-    static const enum trace_key parts[] = {KEY_PROCESS, KEY_ID, KEY_NAME};
-    buffer_truncate(&counters->label, 0);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        buffer_add(&counters->label, trace_fields_value(fields, parts[i]));
-        buffer_add_char(&counters->label, '\0');
+    const name_id name = names_find(&counters->names, trace_fields_value(fields, KEY_NAME));
+    for (const struct counter *each = name == NO_NAME ? NULL : counters->firsts[name]; each;
+         each = each->namesake) {
+        if (str_equal(each->process, trace_fields_value(fields, KEY_PROCESS)) &&
+            str_equal(each->id, trace_fields_value(fields, KEY_ID)))
+            return each->column;
     }
-    name_id counter = names_find(&counters->keys, buffer_str(&counters->label));
-    if (counter == NO_NAME && *column_count < MAX_COLUMNS) {
-        counter = names_intern(&counters->keys, buffer_str(&counters->label));
-        define_counter(counters, parser, fields, counter, (*column_count)++);
-    }
-    return counter == NO_NAME ? NO_ROOM : counters->items[counter].column;
+    if (*column_count == MAX_COLUMNS)
+        return NO_ROOM;
+    add_counter(counters, parser, fields, *column_count);
+    return (*column_count)++;
 }
 
 static void warn_once(struct parser *parser, const struct trace_fields *fields, bool *has_warned,
@@ -64,8 +75,11 @@ static size_t read_members(const struct trace_fields *fields, int *places, doubl
     size_t count = 0;
     for (size_t i = 0; i < fields->member_count; i++) {
         struct trace_member member = fields->members[i];
+        const struct str text = trace_fields_text(fields, member.value);
+        const bool is_whole =
+            scan_count(text.at, str_end(text), &member.number.digits) == str_end(text);
         const enum number_status status =
-            parse_decimal(trace_fields_text(fields, member.value), &member.number);
+            is_whole ? NUMBER_OK : parse_decimal(text, &member.number);
         if (status == NUMBER_BAD)
             continue;
         *size += status == NUMBER_OK ? fabs(decimal_value(member.number)) : INFINITY;
@@ -119,7 +133,8 @@ void counters_take(struct counters *counters, struct parser *parser, struct nest
         event.phase = i + 1 < count ? TRACE_COUNTER : TRACE_LAST_COUNTER;
         event.name = parser_band(parser, trace_fields_text(fields, member->key));
         event.length = member->number.digits;
-        rescale_digits(&event.length, member->number.places, event.places);
+        if (member->number.places != event.places)
+            rescale_digits(&event.length, member->number.places, event.places);
         if (!parser->failed)
             nesting_add(nesting, &event, NULL, 0);
     }
@@ -127,7 +142,7 @@ void counters_take(struct counters *counters, struct parser *parser, struct nest
 
 void counters_free(struct counters *counters)
 {
-    names_free(&counters->keys);
+    names_free(&counters->names);
     names_free(&counters->texts);
     buffer_free(&counters->label);
 }

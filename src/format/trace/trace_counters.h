@@ -5,15 +5,19 @@
 #include "base/buffer.h"
 #include "format/trace/trace_fields.h"
 
+struct counter {
+    size_t column;
+    struct str process; /* these two are in `texts` */
+    struct str id;
+    struct counter *namesake; /* the next with the same name, or NULL */
+};
+
 /* Zeroed, it knows none. */
 struct counters {
-    struct names keys; /* of process, id and name; a key's id is its place in `items` */
-    struct {
-        size_t column;
-        name_id name;
-        name_id process;
-    } items[MAX_COLUMNS];
-    struct names texts; /* what `name` and `process` stand for */
+    struct counter items[MAX_COLUMNS];   /* by column */
+    struct counter *firsts[MAX_COLUMNS]; /* by the id of their name */
+    struct names names;
+    struct names texts;
     struct buffer label;
     bool warned_of_count;
     bool warned_of_size;
