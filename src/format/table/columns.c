@@ -44,7 +44,7 @@ static void read_heading(struct parser *parser, struct str line)
         names_intern(&table->headings, header_key(line));
     if (parser->line == table->layout.header)
         return;
-    TELL(parser, add_output, line, false);
+    TELL(parser, add_output, line);
     if (parser->line > table->layout.header && table->layout.header)
         return;
     if (!table->layout.header && fields->count > 1 && !str_has(line, "---"))

@@ -309,7 +309,7 @@ static void read_line(struct parser *parser, struct str line)
     } else if (table->records.separator) {
         records_add_line(&table->records, line, parser->line);
     } else {
-        TELL(parser, add_output, line, false);
+        TELL(parser, add_output, line);
     }
 }
 
