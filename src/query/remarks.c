@@ -99,6 +99,7 @@ void remarks_gather(struct remarks *remarks, struct query *query)
         buffer_set(&text, STR("A census includes what died since the last major collection."));
         add_remark(remarks, ROLE_FAINT, &text);
     }
+    add_notes(remarks, run, NOTE_OMISSION, ROLE_FAINT);
     add_notes(remarks, run, NOTE_HINT, ROLE_FAINT);
     buffer_free(&text);
 }
