@@ -89,6 +89,7 @@ library_sources = \
 	src/analysis/rise.c src/analysis/rise.h \
 	src/app/baseline_file.c src/app/baseline_file.h \
 	src/app/batch.c src/app/batch.h \
+	src/app/check.c src/app/check.h \
 	src/app/command_line.c src/app/command_line.h \
 	src/app/config.c src/app/config.h \
 	src/app/feed.c src/app/feed.h \

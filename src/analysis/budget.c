@@ -25,13 +25,14 @@ struct test {
     struct buffer account; /* what was measured, or why nothing could be */
 };
 
-/* The matching bands of a column, added up into one. NULL if none match. */
-static struct series *summed_bands(struct run *run, size_t column, const char *word,
+/* The matching bands of a column, added up into one. NULL if none match, and one must. */
+static struct series *summed_bands(struct run *run, size_t column, const struct budget *budget,
                                    struct time_range range)
 {
     const struct series *source = run->columns[column]->series;
     bool *marks = xcalloc(source->band_count, sizeof *marks);
-    if (word && match_bands(word, source, marks) == 0) {
+    const char *word = budget->band;
+    if (word && match_bands(word, source, marks) == 0 && !budget->is_optional) {
         free(marks);
         return NULL;
     }
@@ -57,7 +58,7 @@ static struct series *summed_bands(struct run *run, size_t column, const char *w
 static struct series *own_sum(struct test *test, size_t column)
 {
     struct series *series =
-        summed_bands(test->context->run, column, test->budget->band, test->context->scope.range);
+        summed_bands(test->context->run, column, test->budget, test->context->scope.range);
     if (!series) {
         fail(&test->account, "no band matches \"%s\"", test->budget->band);
     } else if (series->samples == 0) {
@@ -127,7 +128,7 @@ static bool count_suspects(struct test *test)
     bool *marks = xcalloc(series->band_count, sizeof *marks);
     const char *word = test->budget->band;
     bool judged = !verdict.why_not || fail(&test->account, "%s", verdict.why_not);
-    if (judged && word && match_bands(word, series, marks) == 0)
+    if (judged && word && match_bands(word, series, marks) == 0 && !test->budget->is_optional)
         judged = fail(&test->account, "no band matches \"%s\"", word);
 
     struct buffer names = {0};
@@ -184,7 +185,7 @@ static bool frame_cost(struct run *run, size_t column, const struct test *test,
     frames_free(&frames);
     tree_free(tree);
     range_query_free(&query);
-    return matches;
+    return matches || test->budget->is_optional;
 }
 
 static bool measure_amount(struct test *test, struct decimal *amount)
@@ -236,7 +237,7 @@ static bool baseline_amount(struct test *test, double *amount)
         *amount = frame_cost(baseline->run, column, test, &cost) ? decimal_value(cost) : 0;
     } else {
         struct series *series =
-            summed_bands(baseline->run, column, word, test->context->scope.range);
+            summed_bands(baseline->run, column, test->budget, test->context->scope.range);
         *amount = series ? series_value(series, series->peak) : 0;
         series_free(series);
     }
@@ -319,9 +320,24 @@ static void add_subject(const struct test *test, struct buffer *line)
         buffer_printf(line, " of %s", part ? part : test->spec->name);
 }
 
+/* A configuration can narrow a check without anything on the command line to show it. */
+static void add_range(const struct budget_context *context, struct buffer *line)
+{
+    const struct time_range range = context->scope.range;
+    const enum unit unit = context->run->spec.time_unit;
+    if (isinf(range.from) && isinf(range.to))
+        buffer_add(line, STR("; whole run"));
+    else
+        buffer_printf(line, "; range %s to %s",
+                      isinf(range.from) ? "the start" : format_time(range.from, unit).text,
+                      isinf(range.to) ? "the end" : format_time(range.to, unit).text);
+}
+
 enum budget_result budget_check(const struct budget *budget, const struct budget_context *context,
                                 struct buffer *lines, struct buffer *errors)
 {
+    static const char *const verdicts[] = {
+        [BUDGET_MET] = "ok", [BUDGET_UNPROVEN] = "unproven", [BUDGET_EXCEEDED] = "EXCEEDED"};
     enum budget_result worst = BUDGET_MET;
     for (enum limit_kind kind = 0; kind < LIMIT_KINDS; kind++) {
         if (!budget->limits[kind].text)
@@ -330,15 +346,17 @@ enum budget_result budget_check(const struct budget *budget, const struct budget
         struct buffer line = {0};
         const enum budget_result result = !measure(&test)                ? BUDGET_UNJUDGED
                                           : test.measured > test.allowed ? BUDGET_EXCEEDED
+                                          : context->is_partial          ? BUDGET_UNPROVEN
                                                                          : BUDGET_MET;
         if (result == BUDGET_UNJUDGED)
             buffer_printf(&line, "%s: cannot judge ", budget->place);
         else
-            buffer_printf(&line, "%-9s", result == BUDGET_MET ? "ok" : "EXCEEDED");
+            buffer_printf(&line, "%-9s", verdicts[result]);
         add_subject(&test, &line);
         buffer_printf(&line, ": %s", buffer_text(&test.account));
         if (result != BUDGET_UNJUDGED)
             buffer_printf(&line, "; budget %s", budget->limits[kind].text);
+        add_range(context, &line);
 
         struct buffer *out = result == BUDGET_UNJUDGED ? errors : lines;
         utf8_add_safe(out, buffer_str(&line));

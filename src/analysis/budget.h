@@ -26,11 +26,12 @@ struct budget {
     char *column; /* these three may be NULL */
     char *band;
     char *frame;
+    bool is_optional; /* a band or frame that matches nothing counts as zero */
     struct limit limits[LIMIT_KINDS];
 };
 
 /* In the order of their weight. */
-enum budget_result { BUDGET_MET, BUDGET_EXCEEDED, BUDGET_UNJUDGED };
+enum budget_result { BUDGET_MET, BUDGET_UNPROVEN, BUDGET_EXCEEDED, BUDGET_UNJUDGED };
 
 struct budget_context {
     struct run *run;
@@ -38,6 +39,7 @@ struct budget_context {
     bool chose_column; /* the user did, with -c */
     struct scope scope;
     struct baseline *baseline;
+    bool is_partial; /* data is missing, so a budget can be exceeded but not met */
 };
 
 /* Appends a line for each limit to `lines`, or to `errors` if it cannot be judged. */

@@ -96,24 +96,31 @@ int64_t frames_covered(const struct tree *tree, const bool *marks, size_t mark_c
     return sum;
 }
 
-/* Only the frame's outermost nodes count, so that neither list exceeds its total. */
+/* Under recursion a call counts where it is outermost, so no entry exceeds the frame's total. */
 static struct frames neighbours(const struct tree *tree, name_id name, bool wants_callers)
 {
     struct tally tally = tally_new(tree);
-    bool *marked = xcalloc(tally.names->count, sizeof *marked);
-    marked[name] = true;
-    bool *covered = find_covered(tree, marked, tally.names->count);
-    for (uint32_t callee = 1; callee < tree->count; callee++) {
-        const struct node *node = &tree->nodes[callee];
-        const uint32_t own = wants_callers ? callee : node->parent;
-        const uint32_t other = wants_callers ? node->parent : callee;
-        if (is_frame(tree, own) && is_frame(tree, other) && tree->nodes[own].name == name &&
-            !covered[own])
-            tally_add(&tally, tree->nodes[other].name,
-                      (struct frame){.total = node->total, .calls = node->calls});
+    /* By neighbour: the depth of its outermost call, if path[] still says so. */
+    size_t *depth_of = xcalloc(tally.names->count, sizeof *depth_of);
+    name_id *path = xcalloc(tree->count, sizeof *path);
+    size_t depth = 0;
+    for (uint32_t at = tree_next(tree, TREE_ROOT, &depth); at; at = tree_next(tree, at, &depth)) {
+        const struct node *node = &tree->nodes[at];
+        const uint32_t own = wants_callers ? at : node->parent;
+        const uint32_t other = wants_callers ? node->parent : at;
+        path[depth] = NO_NAME;
+        if (!is_frame(tree, own) || !is_frame(tree, other) || tree->nodes[own].name != name)
+            continue;
+        const name_id neighbour = path[depth] = tree->nodes[other].name;
+        const size_t outer = depth_of[neighbour];
+        const bool is_nested = outer > 0 && outer < depth && path[outer] == neighbour;
+        if (!is_nested)
+            depth_of[neighbour] = depth;
+        tally_add(&tally, neighbour,
+                  (struct frame){.total = is_nested ? 0 : node->total, .calls = node->calls});
     }
-    free(covered);
-    free(marked);
+    free(path);
+    free(depth_of);
     return tally_end(&tally);
 }
 

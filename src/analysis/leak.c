@@ -23,6 +23,8 @@ struct verdict leak_begin(const struct column_spec *spec, const struct series *s
     struct verdict verdict = {.unit = spec->unit};
     if (!series || spec->kind != COLUMN_LEVEL)
         verdict.why_not = "this column is not a level, such as a heap's size";
+    else if (spec->mixes_sources)
+        verdict.why_not = "the rows are of several sources; tell them apart with --by";
     else if (spec->cumulative)
         verdict.why_not = "no frees are logged, so every class can only grow";
     else if (series->samples < LEAK_MIN_SAMPLES)

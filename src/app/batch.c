@@ -6,12 +6,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "app/check.h"
 #include "app/report.h"
 #include "app/session.h"
 #include "app/signals.h"
 #include "base/progress.h"
 #include "base/system.h"
 #include "query/caption.h"
+#include "query/remarks.h"
 
 /* Ctrl-C reaches the program too, which then writes the end of its profile. */
 static const double interrupted_seconds = 1;
@@ -26,20 +28,20 @@ struct batch {
     struct settings *settings;
     int colours;
     struct outfile **files;           /* by output; NULL until first written */
-    struct earlier_run *earlier_runs; /* of any input but the first, kept until their turn */
+    struct earlier_run *earlier_runs; /* of later inputs, kept until their turn */
     size_t earlier_count;
     size_t earlier_capacity;
     uint64_t runs_written;
     int status;
-    bool is_over_budget;
-    int signal; /* that cut the run short, or zero */
+    struct check check;
+    double deadline; /* at which reading stops after SIGINT; infinity until then */
+    int signal;      /* that cut the run short, or zero */
 };
 
-/* Wrong usage outweighs a failure, and both an exceeded budget. */
+/* Wrong usage outweighs a failure. */
 static void raise_status(struct batch *batch, int status)
 {
-    if (status != STATUS_DONE && batch->status != STATUS_USAGE &&
-        (status != STATUS_OVER_BUDGET || batch->status == STATUS_DONE))
+    if (status != STATUS_DONE && batch->status != STATUS_USAGE)
         batch->status = status;
 }
 
@@ -108,55 +110,45 @@ static bool can_write(struct batch *batch, struct queries *queries, const char *
     return status == STATUS_DONE;
 }
 
-static void check_budgets(struct batch *batch, const struct query *query, const char *name)
+/* The caller frees it. */
+static char *name_of_run(const struct input *input, const struct run *run, bool is_last)
 {
-    const struct settings *settings = batch->settings;
-    const struct budget_context context = {query->run, query->columns[0],
-                                           settings->view.columns.count > 0, query->scope,
-                                           query->subject.baseline};
-    struct buffer lines = {0};
-    struct buffer errors = {0};
-    if (batch->session.input_count > 1)
-        buffer_printf(&lines, "%s:\n", name);
-    for (size_t i = 0; i < settings->budget_count; i++) {
-        const enum budget_result result =
-            budget_check(&settings->budgets[i], &context, &lines, &errors);
-        batch->is_over_budget = batch->is_over_budget || result == BUDGET_EXCEEDED;
-        raise_status(batch, result == BUDGET_UNJUDGED   ? STATUS_FAILED
-                            : result == BUDGET_EXCEEDED ? STATUS_OVER_BUDGET
-                                                        : STATUS_DONE);
-    }
-
-    /* Standard output stays fit for a parser if an output goes there. */
-    int fd = STDOUT_FILENO;
-    for (size_t i = 0; i < settings->output_count; i++)
-        fd = settings->outputs[i].path ? fd : STDERR_FILENO;
-    progress_clear();
-    if (!write_all(fd, buffer_str(&lines)))
-        raise_status(batch, STATUS_FAILED);
-    for (struct str rest = buffer_str(&errors); rest.length > 0;) {
-        const struct str line = str_cut(&rest, '\n');
-        complain("%.*s", STR_ARG(line));
-    }
-    buffer_free(&lines);
-    buffer_free(&errors);
+    return is_last && run->number == 1
+               ? xstrdup(input->name)
+               : xformat("%s, run %ju", input->name, (uintmax_t)run->number);
 }
 
-/* `input` is NULL for a run that is not its input's last. */
-static void write_run(struct batch *batch, struct run *run, struct input *input)
+static void warn_of_view(struct query *query, const struct input *input)
+{
+    struct buffer text = {0};
+    remarks_describe_mistaken_file(query, &text);
+    if (text.length > 0)
+        complain("%s: warning: %s", input->name, buffer_text(&text));
+    if (!query_has_data(query) && !input->producer->is_process)
+        complain("%s: %s", input->name, caption_empty(query));
+    buffer_free(&text);
+}
+
+/* Without the exact record, a range would be ignored or be rough. */
+static bool lacks_range(const struct query *query)
+{
+    const struct time_range range = query->scope.range;
+    return query->run->has_lost_data && (!isinf(range.from) || !isinf(range.to));
+}
+
+static void write_run(struct batch *batch, struct run *run, struct input *input, bool is_last)
 {
     const struct settings *settings = batch->settings;
-    const double horizon = input ? input_describe(input).tab.horizon : INFINITY;
-    const char *name = input ? input->name : "an earlier run";
+    const double horizon = is_last ? input_describe(input).tab.horizon : INFINITY;
     const struct label place = label_printf("run %ju", (uintmax_t)run->number);
     struct subject subject = {
         .run = run,
-        .name = name,
+        .name = is_last ? input->name : "an earlier run",
         .place = run->number > 1 ? place.text : NULL,
         .is_replaying = !isinf(horizon),
         .horizon = horizon,
         .waits = true,
-        .baseline = input ? &batch->session.baseline : NULL,
+        .baseline = is_last || settings->check ? &batch->session.baseline : NULL,
     };
     struct queries queries = {{&settings->view}, {&settings->view}};
     struct query *query = &queries.for_scripts;
@@ -165,40 +157,88 @@ static void write_run(struct batch *batch, struct run *run, struct input *input)
     query_update(&queries.for_people, subject);
     batch->runs_written++;
 
-    const bool is_usable = query->column_count > 0 && (run_has_data(run) || !run->has_failed);
-    if (is_usable && (input ? can_write(batch, &queries, name) : query->column_error.length == 0)) {
+    const bool is_usable =
+        query->column_count > 0 && (run_has_data(run) || !run->has_failed) && !lacks_range(query);
+    if (is_usable &&
+        (is_last ? can_write(batch, &queries, input->name) : query->column_error.length == 0)) {
         for (size_t i = 0; i < settings->output_count; i++) {
             const struct exporter *kind = settings->outputs[i].kind;
-            if (input || kind->writes_every_run)
+            if (is_last || kind->writes_every_run)
                 write_output(batch, i, query_for(&queries, kind));
         }
-        if (input && !query_has_data(query) && !input->producer->is_process)
-            complain("%s: %s", name, caption_empty(query));
-        if (input && settings->check)
-            check_budgets(batch, query, name);
+        if (is_last)
+            warn_of_view(query, input);
+        if (settings->check && (is_last || run_has_data(run) || run->is_damaged)) {
+            char *name = name_of_run(input, run, is_last);
+            check_run(&batch->check, query, input, name,
+                      batch->session.input_count > 1 || !is_last || run->number > 1);
+            free(name);
+        }
+    } else if (settings->check && !is_last && run_has_data(run)) {
+        complain("%s, %s: cannot judge it: %s", input->name, place.text,
+                 buffer_text(&query->column_error));
+        raise_status(batch, STATUS_FAILED);
     }
     query_free(query);
     query_free(&queries.for_people);
 }
 
-/* Runs are written in the order of their inputs, so only the first input's can go out at once. */
+/* Runs are written in the order of their inputs, so only the first open one's go out at once. */
 static void run_ended(void *context, struct run *run)
 {
     struct batch *batch = context;
-    for (size_t i = 0; i < batch->session.input_count; i++) {
-        const struct input *input = &batch->session.inputs[i];
+    struct session *session = &batch->session;
+    for (size_t i = session->first_open; i < session->open_end; i++) {
+        struct input *input = &session->inputs[i];
         if (profile_run(input->profile) != run)
             continue;
-        char *name = xformat("%s, run %ju", input->name, (uintmax_t)run->number);
+        char *name = name_of_run(input, run, false);
         raise_status(batch, report_run(input, name, run));
         free(name);
-        if (i == 0) {
-            write_run(batch, run, NULL);
+        if (i == session->first_open) {
+            write_run(batch, run, input, false);
         } else {
             RESERVE(batch->earlier_runs, batch->earlier_capacity, batch->earlier_count + 1);
             batch->earlier_runs[batch->earlier_count++] = (struct earlier_run){i, run_hold(run)};
         }
     }
+}
+
+static struct input *present_input(struct batch *batch)
+{
+    return &batch->session.inputs[batch->session.first_open];
+}
+
+static void write_present_input(struct batch *batch)
+{
+    struct input *input = present_input(batch);
+    raise_status(batch, report_input(input));
+    write_run(batch, profile_run(input->profile), input, true);
+}
+
+/* False if it cannot be read. */
+static bool turn_to_next_input(struct batch *batch)
+{
+    struct session *session = &batch->session;
+    struct buffer error = {0};
+    if (!session_close_first(session, &error)) {
+        complain("%s", buffer_text(&error));
+        buffer_free(&error);
+        raise_status(batch, STATUS_FAILED);
+        return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < batch->earlier_count; i++) {
+        const struct earlier_run earlier = batch->earlier_runs[i];
+        if (earlier.input == session->first_open) {
+            write_run(batch, earlier.run, present_input(batch), false);
+            run_release(earlier.run);
+        } else {
+            batch->earlier_runs[kept++] = earlier;
+        }
+    }
+    batch->earlier_count = kept;
+    return true;
 }
 
 static bool needs_journal(const struct settings *settings)
@@ -212,72 +252,84 @@ static bool needs_journal(const struct settings *settings)
     return needs;
 }
 
-static bool is_replaying(struct session *session)
+static void show_progress(struct input *input)
 {
-    for (size_t i = 0; i < session->input_count; i++) {
-        if (!isinf(input_describe(&session->inputs[i]).tab.horizon))
-            return true;
-    }
-    return false;
-}
-
-static void show_progress(struct session *session)
-{
-    for (size_t i = 0; i < session->input_count; i++) {
-        const struct label progress = input_describe(&session->inputs[i]).progress;
-        if (*progress.text)
-            progress_show("reading", session->inputs[i].name, progress.text);
-    }
+    const struct label progress = input_describe(input).progress;
+    if (*progress.text)
+        progress_show("reading", input->name, progress.text);
 }
 
 static const int ending_signals[] = {SIGTERM, SIGHUP};
 
-/* Returns the time at which reading is to stop; infinity for when the inputs do. */
-static double take_signals(struct batch *batch, double deadline)
+static void note_signal(struct batch *batch, int signal)
+{
+    batch->signal = signal;
+    /* A signal is the usual end of --follow. */
+    if (batch->settings->follows)
+        session_expect_cut(&batch->session);
+    else
+        batch->check.signal = signal;
+}
+
+static void take_signals(struct batch *batch)
 {
     struct session *session = &batch->session;
     for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         if (signals_take(ending_signals[i]) && !session->was_stopped) {
-            batch->signal = ending_signals[i];
+            note_signal(batch, ending_signals[i]);
             session_stop(session);
         }
     }
     if (!signals_take(SIGINT))
-        return deadline;
-    batch->signal = batch->signal || session->was_stopped ? batch->signal : SIGINT;
-    const bool is_running = input_describe(&session->inputs[0]).running;
-    return clock_now() + (is_running && isinf(deadline) ? interrupted_seconds : 0.05);
+        return;
+    if (!batch->signal && !session->was_stopped)
+        note_signal(batch, SIGINT);
+    const bool is_running = input_describe(present_input(batch)).running;
+    batch->deadline =
+        clock_now() + (is_running && isinf(batch->deadline) ? interrupted_seconds : 0.05);
 }
 
-static void read_all(struct batch *batch)
+/* The other open inputs are read meanwhile. */
+static void read_present_input(struct batch *batch)
 {
     struct session *session = &batch->session;
-    double deadline = INFINITY;
-    while ((!session_is_over(session) || is_replaying(session)) && clock_now() < deadline) {
-        session_wait(session, -1, isinf(deadline) && !is_replaying(session) ? INFINITY : 0.01);
+    struct input *input = present_input(batch);
+    while (clock_now() < batch->deadline) {
+        const struct input_status status = input_describe(input);
+        const bool is_replaying = !isinf(status.tab.horizon);
+        if (!status.is_active && !is_replaying && (!batch->settings->load || session->was_stopped))
+            break;
+        session_wait(session, -1, isinf(batch->deadline) && !is_replaying ? INFINITY : 0.01);
         /* First, since a signal to the whole group may have ended the program too. */
-        deadline = take_signals(batch, deadline);
+        take_signals(batch);
         session_pump(session);
-        show_progress(session);
+        show_progress(input);
     }
-    for (size_t i = 0; i < session->input_count; i++) {
-        for (size_t j = 0; j < session->inputs[i].feed_count; j++)
-            feed_finish(session->inputs[i].feeds[j]);
-    }
+    for (size_t i = 0; i < input->feed_count; i++)
+        feed_finish(input->feeds[i]);
 }
 
-static void write_all_inputs(struct batch *batch)
+/* Reads all inputs and writes all but the last. False if that one is not reached. */
+static bool read_all(struct batch *batch)
 {
     struct session *session = &batch->session;
-    struct buffer error = {0};
-    for (size_t i = 0; i < session->input_count; i++) {
-        for (size_t j = 0; j < batch->earlier_count; j++) {
-            if (batch->earlier_runs[j].input == i)
-                write_run(batch, batch->earlier_runs[j].run, NULL);
+    for (read_present_input(batch); session->first_open + 1 < session->input_count;
+         read_present_input(batch)) {
+        write_present_input(batch);
+        if (batch->signal && session->first_open + 1 == session->open_end) {
+            complain("interrupted before %s", session->inputs[session->open_end].name);
+            raise_status(batch, STATUS_FAILED);
+            return false;
         }
-        raise_status(batch, report_input(&session->inputs[i]));
-        write_run(batch, profile_run(session->inputs[i].profile), &session->inputs[i]);
+        if (!turn_to_next_input(batch))
+            return false;
     }
+    return true;
+}
+
+static void close_outputs(struct batch *batch)
+{
+    struct buffer error = {0};
     for (size_t i = 0; i < batch->settings->output_count; i++) {
         if (batch->status == STATUS_USAGE) {
             outfile_discard(batch->files[i]);
@@ -307,7 +359,7 @@ static void catch_signals(const struct settings *settings)
 static int report_program(struct batch *batch)
 {
     struct session *session = &batch->session;
-    const struct input_status end = input_describe(&session->inputs[0]);
+    const struct input_status end = input_describe(present_input(batch));
     const int status = session->has_ended_program ? 0 : end.exit_status;
     if (end.running)
         complain("%s is still running, as process %jd", end.tab.name, (intmax_t)end.running);
@@ -318,22 +370,12 @@ static int report_program(struct batch *batch)
     return status;
 }
 
-/* A budget that holds for a part of a run proves nothing, but one that is exceeded stays so. */
-static void judge_cut_check(struct batch *batch)
-{
-    if (!batch->signal || !batch->settings->check || batch->settings->follows ||
-        batch->status == STATUS_USAGE)
-        return;
-    complain("the check was cut short by a signal (%s); to end a run and have it judged, use --for "
-             "or --load",
-             strsignal(batch->signal));
-    batch->status = batch->is_over_budget ? STATUS_OVER_BUDGET : STATUS_FAILED;
-}
-
 int batch_run(struct settings *settings, int colours)
 {
     struct batch batch = {.settings = settings,
                           .colours = colours,
+                          .check.settings = settings,
+                          .deadline = INFINITY,
                           .files = xcalloc(settings->output_count, sizeof(struct outfile *))};
     const struct profile_options options = {
         .journal_budget = needs_journal(settings) ? UINT64_MAX : 0,
@@ -345,13 +387,16 @@ int batch_run(struct settings *settings, int colours)
     batch.status = session_open(&batch.session, settings, false, options);
     int program_status = 0;
     if (batch.status == STATUS_DONE) {
-        read_all(&batch);
-        program_status = report_program(&batch);
+        const bool has_last = read_all(&batch);
+        program_status = has_last ? report_program(&batch) : 0;
         signals_die_of(SIGINT);
         for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
             signals_die_of(ending_signals[i]);
-        write_all_inputs(&batch);
-        judge_cut_check(&batch);
+        if (has_last)
+            write_present_input(&batch);
+        close_outputs(&batch);
+        if (settings->check)
+            batch.status = check_conclude(&batch.check, batch.status);
     }
     progress_clear();
 

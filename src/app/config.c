@@ -7,6 +7,7 @@
 #include "app/options.h"
 #include "app/yaml_file.h"
 #include "base/system.h"
+#include "input/tail.h"
 
 enum { MOST_OPTIONS = 64 };
 
@@ -226,10 +227,18 @@ static bool read_limit(const struct yaml_file *file, const yaml_node_t *node, en
                                  limit_names[kind], limit->text, examples[kind]);
 }
 
+static bool read_flag(const struct yaml_file *file, const yaml_node_t *node, bool *flag)
+{
+    const char *text = node ? yaml_text(file, node) : "false";
+    return text && (read_switch(text, flag, file->error) ||
+                    yaml_fail(file, node, "%s", buffer_text(file->error)));
+}
+
 static bool add_budget(struct yaml_file *file, const yaml_node_t *node, void *context)
 {
-    enum { COLUMN = LIMIT_KINDS, BAND, FRAME, KEYS };
-    const char *keys[KEYS] = {[COLUMN] = "column", [BAND] = "band", [FRAME] = "frame"};
+    enum { COLUMN = LIMIT_KINDS, BAND, FRAME, OPTIONAL, KEYS };
+    const char *keys[KEYS] = {
+        [OPTIONAL] = "optional", [COLUMN] = "column", [BAND] = "band", [FRAME] = "frame"};
     memcpy(keys, limit_names, sizeof limit_names);
     struct settings *settings = ((struct reading *)context)->settings;
     RESERVE(settings->budgets, settings->budget_capacity, settings->budget_count + 1);
@@ -240,7 +249,8 @@ static bool add_budget(struct yaml_file *file, const yaml_node_t *node, void *co
     bool is_valid = yaml_take_keys(file, node, keys, KEYS, values) &&
                     copy_text(file, values[COLUMN], &budget->column) &&
                     copy_text(file, values[BAND], &budget->band) &&
-                    copy_text(file, values[FRAME], &budget->frame);
+                    copy_text(file, values[FRAME], &budget->frame) &&
+                    read_flag(file, values[OPTIONAL], &budget->is_optional);
     bool has_limit = false;
     for (enum limit_kind kind = 0; kind < LIMIT_KINDS && is_valid; kind++) {
         is_valid = read_limit(file, values[kind], kind, &budget->limits[kind]);
@@ -301,8 +311,15 @@ bool config_load_all(struct settings *settings, struct buffer *error)
     char *users = base && *base ? xformat("%s/heaptop/config.yaml", base)
                   : home        ? xformat("%s/.config/heaptop/config.yaml", home)
                                 : NULL;
+    const char *local = ".heaptop.yaml";
+    if (is_another_users(local)) {
+        if (!settings->config || !same_path(settings->config, local))
+            complain("%s: warning: it belongs to another user and is ignored; --config %s obeys it",
+                     local, local);
+        local = NULL;
+    }
     const bool is_valid = load(settings, users, false, error) &&
-                          load(settings, ".heaptop.yaml", false, error) &&
+                          load(settings, local, false, error) &&
                           load(settings, settings->config, true, error) &&
                           load(settings, settings->check, true, error);
     free(users);

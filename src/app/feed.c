@@ -68,6 +68,7 @@ static void finish_stream(struct feed *feed)
         output_feed(feed->profile, &feed->open_line, STR(""), true);
         return;
     }
+    const bool was_sound = !profile_run(feed->profile)->is_damaged;
     const char *compression = unpacker_unfinished(feed->unpacker);
     if (compression && !has_failed(feed))
         profile_add_note(feed->profile, NOTE_DAMAGE,
@@ -76,6 +77,8 @@ static void finish_stream(struct feed *feed)
     /* A failure that the reader knows nothing of is reason enough for having found no format. */
     if (reader_has_format(feed->reader) || !has_failed(feed))
         reader_finish(feed->reader);
+    struct run *run = profile_run(feed->profile);
+    run->is_only_cut = was_sound && run->is_damaged && !run->has_failed;
     feed->profile->revision++;
 }
 
@@ -190,7 +193,7 @@ static void take_quiet(struct feed *feed)
     }
 }
 
-static void mark_gap(struct feed *feed)
+static void mark_gap(struct feed *feed, const char *cause)
 {
     struct run *run = profile_run(feed->profile);
     const size_t column = run_default_column(run);
@@ -199,7 +202,8 @@ static void mark_gap(struct feed *feed)
                     STR("\n(heaptop: some output is missing here)\n"), false);
         return;
     }
-    reader_resync(feed->reader);
+    reader_resync(feed->reader, cause);
+    run->has_lost_data = true;
     if (column != NO_COLUMN && run->columns[column]->series)
         run_add_marker(run, run->columns[column]->series->end, STR("gap"), false);
 }
@@ -229,7 +233,10 @@ static void take_event(struct feed *feed)
         start_stream(feed);
         break;
     case SOURCE_GAP:
-        mark_gap(feed);
+        mark_gap(feed, buffer_text(&error));
+        break;
+    case SOURCE_WARNING:
+        profile_add_note(feed->profile, NOTE_WARNING, buffer_text(&error));
         break;
     case SOURCE_RECORD_FAILED:
         feed->record_failed = true;

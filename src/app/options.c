@@ -31,7 +31,7 @@ int choose_word(struct str text, const char *const *choices, size_t count, struc
     return chosen;
 }
 
-static bool read_switch(const char *text, bool *value, struct buffer *error)
+bool read_switch(const char *text, bool *value, struct buffer *error)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {

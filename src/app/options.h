@@ -29,5 +29,7 @@ struct suggestion {
 void suggestion_offer(struct suggestion *suggestion, const char *candidate);
 /* The index of the text among the choices, which end in NULL or after `count`; or -1. */
 int choose_word(struct str text, const char *const *choices, size_t count, struct buffer *error);
+/* "true", "no", "on" and the like. */
+bool read_switch(const char *text, bool *value, struct buffer *error);
 
 #endif

@@ -19,7 +19,8 @@ struct input {
     const char *operand; /* borrowed */
     char *name;          /* for messages */
     bool has_screen;
-    int record; /* borrowed, or -1 */
+    bool was_stopped_as_asked; /* so it is no fault that its data breaks off */
+    int record;                /* borrowed, or -1 */
 
     struct profile *profile;
     struct feed **feeds; /* the session pumps them */

@@ -1,4 +1,4 @@
-/* Prints what went wrong in an input. Both return the exit status that it calls for. */
+/* Prints what went wrong in an input. Returns the exit status that it calls for. */
 #ifndef HEAPTOP_APP_REPORT_H
 #define HEAPTOP_APP_REPORT_H
 
@@ -8,5 +8,7 @@
 int report_run(const struct input *input, const char *name, const struct run *run);
 /* Its last run, and its recording. */
 int report_input(struct input *input);
+/* What is missing from the run, in a few words; NULL if nothing is. */
+const char *report_loss(const struct input *input, const struct run *run);
 
 #endif

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "app/baseline_file.h"
@@ -81,11 +82,12 @@ static bool load_baseline(struct session *session, struct profile_options option
 /* The inputs are all of the first kind that the settings ask for. */
 static void add_inputs(struct session *session, bool has_screen, struct profile_options options)
 {
-    const struct producer *producer = NULL;
-    for (size_t i = 0; i < COUNT_OF(producers) && session->operands.count == 0; i++) {
-        producer = producers[i];
+    const struct producer *producer;
+    size_t kind = 0;
+    do {
+        producer = producers[kind++];
         producer->list(session->settings, &session->operands);
-    }
+    } while (kind < COUNT_OF(producers) && session->operands.count == 0);
     /* What has no end needs a limit. */
     if (has_screen)
         options.journal_budget = MAX_STREAM_JOURNAL_BYTES;
@@ -113,12 +115,47 @@ static void start_limits(struct session *session)
     session->was_stopped = session->has_reached_limit = session->has_ended_program = false;
 }
 
+static bool start_next_input(struct session *session, struct buffer *error)
+{
+    struct input *input = &session->inputs[session->open_end];
+    input->record = session->record;
+    const bool has_started = input->producer->start(input, error);
+    session->open_end += has_started;
+    return has_started;
+}
+
+/* Files that are read once can wait for their turn, so that any number of them costs as one. */
+static size_t count_urgent_inputs(const struct session *session)
+{
+    const struct settings *settings = session->settings;
+    size_t count = session->input_count;
+    if (session->inputs[0].has_screen || settings->follows || settings->duration > 0 ||
+        settings->load || settings->replay_speed > 0)
+        return count;
+    struct stat status;
+    while (count > 1 && strcmp(session->inputs[count - 1].operand, "-") != 0 &&
+           stat(session->inputs[count - 1].operand, &status) == 0 && S_ISREG(status.st_mode))
+        count--;
+    return count;
+}
+
+static void allow_all_descriptors(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 static bool start_inputs(struct session *session, struct buffer *error)
 {
+    const size_t count = count_urgent_inputs(session);
+    /* A program is always the only input, and so inherits the limit unchanged. */
+    if (count > 1)
+        allow_all_descriptors();
     start_limits(session);
-    for (size_t i = 0; i < session->input_count; i++) {
-        session->inputs[i].record = session->record;
-        if (!session->inputs[i].producer->start(&session->inputs[i], error))
+    for (session->open_end = 0; session->open_end < count;) {
+        if (!start_next_input(session, error))
             return false;
     }
     return true;
@@ -154,30 +191,51 @@ static void close_feeds(struct input *input, bool cut_off)
         feed_free(input->feeds[--input->feed_count], cut_off);
 }
 
+static void close_input(struct input *input, bool cut_off)
+{
+    /* What was refused from its start is not drained: it may have no end. */
+    const bool is_refused =
+        input->feed_count > 0 && input_describe(input).is_hopeless && !input->producer->is_process;
+    if (input->producer->release)
+        input->producer->release(input);
+    close_feeds(input, cut_off || is_refused);
+    profile_free(input->profile);
+    free(input->feeds);
+    free(input->state);
+    free(input->name);
+}
+
+bool session_close_first(struct session *session, struct buffer *error)
+{
+    close_input(&session->inputs[session->first_open++], false);
+    return session->first_open < session->open_end || start_next_input(session, error);
+}
+
 void session_close(struct session *session, bool cut_off)
 {
     load_stop(&session->load);
-    for (size_t i = 0; i < session->input_count; i++) {
-        struct input *input = &session->inputs[i];
-        if (input->producer->release)
-            input->producer->release(input);
-        close_feeds(input, cut_off);
-        profile_free(input->profile);
-        free(input->feeds);
-        free(input->state);
-        free(input->name);
-    }
+    for (size_t i = session->first_open; i < session->input_count; i++)
+        close_input(&session->inputs[i], cut_off);
     free(session->inputs);
     words_free(&session->operands);
     baseline_free(&session->baseline);
     close_fd(&session->record);
 }
 
+void session_expect_cut(struct session *session)
+{
+    for (size_t i = session->first_open; i < session->open_end; i++) {
+        struct input *input = &session->inputs[i];
+        input->was_stopped_as_asked =
+            input->was_stopped_as_asked || input_describe(input).is_active;
+    }
+}
+
 void session_stop(struct session *session)
 {
-    session->has_ended_program = input_describe(&session->inputs[0]).running > 0;
+    session->has_ended_program = input_describe(&session->inputs[session->first_open]).running > 0;
     session->was_stopped = true;
-    for (size_t i = 0; i < session->input_count; i++)
+    for (size_t i = session->first_open; i < session->open_end; i++)
         session->inputs[i].producer->stop(&session->inputs[i]);
     load_stop(&session->load);
 }
@@ -192,6 +250,7 @@ bool session_rerun(struct session *session, bool compares, struct buffer *error)
     }
     input->producer->release(input);
     close_feeds(input, false);
+    input->was_stopped_as_asked = false;
     struct run *before = profile_run(input->profile);
     if (compares)
         baseline_set_run(&session->baseline, before,
@@ -223,7 +282,7 @@ bool session_wait(const struct session *session, int keyboard, double timeout)
     struct waits waits = {MIN(timeout, longest_wait)};
     waits_add(&waits, signals_descriptor());
     waits_add(&waits, keyboard);
-    for (size_t i = 0; i < session->input_count; i++)
+    for (size_t i = session->first_open; i < session->open_end; i++)
         add_input_waits(&waits, &session->inputs[i]);
     load_add_waits(&session->load, &waits);
     if (!session->has_reached_limit)
@@ -243,18 +302,22 @@ static void attend_to_limits(struct session *session)
     const char *load = session->settings->load;
     if (session->has_reached_limit || session->was_stopped)
         return;
-    session->has_reached_limit = (load && load_attend(&session->load, load, &session->inputs[0])) ||
-                                 clock_now() >= session->deadline;
-    if (session->has_reached_limit)
-        session_stop(session);
+    session->has_reached_limit =
+        (load && load_attend(&session->load, load, &session->inputs[session->first_open])) ||
+        clock_now() >= session->deadline;
+    if (!session->has_reached_limit)
+        return;
+    session_expect_cut(session);
+    session_stop(session);
 }
 
 void session_pump(struct session *session)
 {
-    for (size_t i = 0; i < session->input_count; i++) {
+    for (size_t i = session->first_open; i < session->open_end; i++) {
         struct input *input = &session->inputs[i];
         for (size_t j = 0; j < input->feed_count; j++)
-            feed_pump(input->feeds[j], clock_now() + turn_seconds / (double)session->input_count);
+            feed_pump(input->feeds[j], clock_now() + turn_seconds / (double)(session->open_end -
+                                                                             session->first_open));
         if (input->producer->attend)
             input->producer->attend(input);
     }
@@ -263,7 +326,7 @@ void session_pump(struct session *session)
 
 bool session_is_over(struct session *session)
 {
-    for (size_t i = 0; i < session->input_count; i++) {
+    for (size_t i = session->first_open; i < session->open_end; i++) {
         if (input_describe(&session->inputs[i]).is_active)
             return false;
     }

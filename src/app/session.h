@@ -10,6 +10,9 @@ struct session {
     struct words operands;
     struct input *inputs;
     size_t input_count;
+    /* Those before the first have been closed, and those from the end on are yet to start. */
+    size_t first_open;
+    size_t open_end;
     struct baseline baseline;
     int record;
 
@@ -24,6 +27,10 @@ struct session {
 int session_open(struct session *session, struct settings *settings, bool has_screen,
                  struct profile_options options);
 void session_close(struct session *session, bool cut_off);
+/* Closes the first open input. False if the next one's turn has come and it cannot start. */
+bool session_close_first(struct session *session, struct buffer *error);
+/* The user has asked for reading to stop here, so what still comes may break off anywhere. */
+void session_expect_cut(struct session *session);
 /* Ends whatever heaptop started. The inputs then come to their end. */
 void session_stop(struct session *session);
 /* Starts the first input again, with the run before as the baseline if it `compares`. */

@@ -55,9 +55,11 @@ void spill_free(struct spill_log *spill)
 
 void spill_require_whole(const struct spill_log *spill)
 {
-    if (spill->error)
-        fatal("cannot write a temporary file in %s: %s; set TMPDIR to a place with room",
-              temporary_directory(), strerror(spill->error));
+    struct buffer text = {0};
+    if (spill->error) {
+        describe_temporary_failure(spill->error, &text);
+        fatal("%s", buffer_text(&text));
+    }
 }
 
 struct spill_reader spill_reader_at(const struct spill_log *spill, uint64_t offset)

@@ -44,6 +44,24 @@ int temporary_file(void)
     return fd;
 }
 
+void describe_temporary_failure(int cause, struct buffer *text)
+{
+    buffer_printf(text, "cannot write a temporary file in %s: %s (set TMPDIR to a place with room)",
+                  temporary_directory(), strerror(cause));
+}
+
+static bool is_foreign(const struct stat *status)
+{
+    return status->st_uid != geteuid() && status->st_uid != 0;
+}
+
+bool is_another_users(const char *path)
+{
+    struct stat status;
+    return (lstat(path, &status) == 0 && is_foreign(&status)) ||
+           (stat(path, &status) == 0 && is_foreign(&status));
+}
+
 bool write_all(int fd, struct str bytes)
 {
     while (bytes.length > 0) {

@@ -13,6 +13,10 @@ void sleep_seconds(double seconds);
 const char *temporary_directory(void);
 /* An unlinked file that is closed on exec, or -1. */
 int temporary_file(void);
+/* Appends the directory, what the errno `cause` means, and the remedy. */
+void describe_temporary_failure(int cause, struct buffer *text);
+/* Whether the file, or the symbolic link to it, belongs to neither this user nor root. */
+bool is_another_users(const char *path);
 
 /* These retry short transfers and leave the cause of a failure in errno. */
 bool write_all(int fd, struct str bytes);

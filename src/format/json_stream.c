@@ -79,7 +79,7 @@ static void end_skipped_line(struct json_stream *stream)
     struct str line = buffer_str(&stream->line);
     str_take_end(&line, "\r");
     if (!str_is(str_trim(line), ","))
-        parser_skip(stream->parser, line);
+        parser_pass_over(stream->parser, line);
     buffer_truncate(&stream->line, 0);
     stream->stage = JSON_SEEKING;
 }

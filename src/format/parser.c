@@ -118,7 +118,7 @@ bool parser_decimal(struct parser *parser, struct str text, struct decimal *numb
     return accept_number(parser, text, parse_decimal(text, number));
 }
 
-void parser_skip(struct parser *parser, struct str line)
+static void leave_out(struct parser *parser, enum note_kind kind, struct str line)
 {
     if (parser->failed || str_trim(line).length == 0)
         return;
@@ -128,13 +128,23 @@ void parser_skip(struct parser *parser, struct str line)
     }
     TELL(parser, add_output, line);
     if (parser->has_skipped) {
-        TELL(parser, add_note, NOTE_SKIPPED, "");
+        TELL(parser, add_note, kind, "");
         return;
     }
     struct buffer quote = quoted(line);
-    parser_note(parser, NOTE_SKIPPED, "%s", buffer_text(&quote));
+    parser_note(parser, kind, "%s", buffer_text(&quote));
     buffer_free(&quote);
     parser->has_skipped = true;
+}
+
+void parser_skip(struct parser *parser, struct str line)
+{
+    leave_out(parser, NOTE_SKIPPED, line);
+}
+
+void parser_pass_over(struct parser *parser, struct str line)
+{
+    leave_out(parser, NOTE_CHATTER, line);
 }
 
 void parser_note(struct parser *parser, enum note_kind kind, const char *format, ...)

@@ -51,6 +51,8 @@ bool parser_decimal(struct parser *parser, struct str text, struct decimal *numb
 
 /* Counts a line as not understood and keeps it for the output view. Blank lines are ignored. */
 void parser_skip(struct parser *parser, struct str line);
+/* The same for a line that is plainly other output, so that no data is lost with it. */
+void parser_pass_over(struct parser *parser, struct str line);
 /* All but hints and omissions get the place in front. */
 void parser_note(struct parser *parser, enum note_kind kind, const char *format, ...)
     PRINTF_LIKE(3, 4);

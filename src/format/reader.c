@@ -255,7 +255,7 @@ static void drop_head(struct reader *reader)
     } else {
         for (struct str rest = lines; rest.length > 0;) {
             parser->line++;
-            parser_skip(parser, lines_take(&rest));
+            parser_pass_over(parser, lines_take(&rest));
         }
         buffer_drop_front(&reader->head, lines.length);
         reader->arrivals[0] = (struct arrival){reader->head.length, reader->first_time};
@@ -347,13 +347,10 @@ void reader_flush(struct reader *reader, bool is_live)
         parser->format->flush(parser);
 }
 
-void reader_resync(struct reader *reader)
+void reader_resync(struct reader *reader, const char *cause)
 {
     struct parser *parser = &reader->parser;
-    parser_note(parser, NOTE_DAMAGE,
-                "a gap: the viewer fell behind by more than its spool holds (the limit is %d MiB), "
-                "so data was dropped to keep the program running",
-                MAX_SPOOL_BYTES / MIB);
+    parser_note(parser, NOTE_DAMAGE, "%s", cause);
     reader->splitter.drops_partial = true;
     if (parser->format && parser->format->resync)
         parser->format->resync(parser);

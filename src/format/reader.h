@@ -23,7 +23,7 @@ void reader_free(struct reader *reader);
 void reader_feed(struct reader *reader, struct str bytes, double now);
 /* Nothing has come for the moment. `is_live` if the writer is on a pipe and took its time. */
 void reader_flush(struct reader *reader, bool is_live);
-void reader_resync(struct reader *reader);
+void reader_resync(struct reader *reader, const char *cause);
 void reader_finish(struct reader *reader);
 
 /* After finish: whether these bytes of a FIFO's next writer may go to the same reader. */

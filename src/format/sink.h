@@ -78,9 +78,11 @@ enum note_kind {
     NOTE_HINT,
     NOTE_OMISSION, /* sound records of a kind that is not shown */
     NOTE_WARNING,
-    NOTE_SKIPPED, /* one line or record; the first one's text is kept */
-    NOTE_DAMAGE,  /* also an input that ends inside a record */
-    NOTE_FAILURE, /* reading stops */
+    NOTE_UNFINISHED, /* the producer's end mark is missing */
+    NOTE_CHATTER,    /* a line of other output. It is counted and kept as a skipped one */
+    NOTE_SKIPPED,    /* a line or record that may have been data; the first one's text is kept */
+    NOTE_DAMAGE,     /* also an input that ends inside a record */
+    NOTE_FAILURE,    /* reading stops */
 };
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };

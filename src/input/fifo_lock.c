@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/system.h"
@@ -31,18 +32,29 @@ static pid_t holder_of(int fd, enum role role)
     return fcntl(fd, F_GETLK, &range) == 0 && range.l_type != F_UNLCK ? range.l_pid : 0;
 }
 
+static bool is_own_directory(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
+
 /* Not under TMPDIR, which two terminals may set differently. */
 static int open_lock_file(struct fifo_lock *lock, const struct stat *fifo)
 {
-    char directory[32];
-    struct stat status;
-    snprintf(directory, sizeof directory, "/tmp/heaptop-%ju", (uintmax_t)geteuid());
-    mkdir(directory, 0700);
-    if (lstat(directory, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
-        return -1;
+    const char *runtime = getenv("XDG_RUNTIME_DIR");
+    char *directory =
+        xformat("%s/heaptop-%ju", runtime && is_own_directory(runtime) ? runtime : "/tmp",
+                (uintmax_t)geteuid());
     snprintf(lock->path, sizeof lock->path, "%s/fifo-%jx-%jx", directory, (uintmax_t)fifo->st_dev,
              (uintmax_t)fifo->st_ino);
-    return open(lock->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    const bool is_taken =
+        mkdir(directory, 0700) != 0 && errno == EEXIST && !is_own_directory(directory);
+    const int fd =
+        is_taken ? -1 : open(lock->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    lock->why_not =
+        is_taken ? "its directory is another user's, or is no directory" : strerror(errno);
+    free(directory);
+    return fd;
 }
 
 static void take_over(struct fifo_lock *lock, const struct stat *lock_file)
@@ -52,8 +64,10 @@ static void take_over(struct fifo_lock *lock, const struct stat *lock_file)
         lock->removes_fifo = lock->removes_fifo || lock_file->st_size > 0;
         kill(relay, SIGTERM);
     }
-    if (ftruncate(lock->fd, lock->removes_fifo) != 0)
+    if (ftruncate(lock->fd, lock->removes_fifo) != 0) {
+        lock->why_not = strerror(errno);
         close_fd(&lock->fd);
+    }
 }
 
 bool fifo_lock_as_viewer(struct fifo_lock *lock, const struct stat *fifo, bool created,

@@ -1,18 +1,20 @@
 /*
- * Who reads a named FIFO. Two readers would each get half of the bytes, so a lock file in
- * /tmp/heaptop-UID names the one viewer and the one relay. The kernel drops a lock with its owner,
- * so a killed viewer leaves nothing stale.
+ * Who reads a named FIFO. Two readers would each get half of the bytes, so a lock file names the
+ * one viewer and the one relay. The kernel drops a lock with its owner, so a killed viewer leaves
+ * nothing stale.
  */
 #ifndef HEAPTOP_INPUT_FIFO_LOCK_H
 #define HEAPTOP_INPUT_FIFO_LOCK_H
 
+#include <limits.h>
 #include <sys/stat.h>
 
 #include "base/buffer.h"
 
 struct fifo_lock {
-    int fd; /* -1 where no lock file can be had; reading then goes on unguarded */
-    char path[96];
+    int fd;              /* -1 where no lock file can be had; reading then goes on unguarded */
+    const char *why_not; /* then */
+    char path[PATH_MAX];
     bool removes_fifo; /* heaptop created it, in this process or in the one taken over from */
 };
 

@@ -15,6 +15,7 @@ enum { CHUNK_BYTES = 128 * KIB, RETRY_MS = 20, LEAVE_MS = 2000 };
 /*
  * A writer this far ahead of a viewer that is still reading is copying a file, not running a
  * program. It is throttled to the viewer's pace, which loses nothing, unless the viewer stalls.
+ * So is any writer for which the spool has no room.
  */
 static const uint64_t throttle_bytes = 256 * (uint64_t)MIB;
 static const double stalled_seconds = 0.5;
@@ -24,10 +25,11 @@ struct relay {
     int viewer; /* -1 once it has gone */
     struct spool spool;
     double last_sent;
+    struct str unspooled; /* the chunk last read, while it waits for room */
     bool read_again; /* poll can miss the end of a writer that came while the FIFO was reopened */
     /* Messages that found no room yet. They go out in this order, before any more data. */
     int pending_record_error;
-    bool has_pending_gap;
+    int pending_gap_cause;
     bool has_pending_writer_left;
 };
 
@@ -43,13 +45,32 @@ static bool push_pending(struct relay *relay)
         !push(relay, RELAY_RECORD_FAILED, (uint32_t)relay->pending_record_error, STR("")))
         return false;
     relay->pending_record_error = 0;
-    if (relay->has_pending_gap && !push(relay, RELAY_GAP, 0, STR("")))
+    if (relay->pending_gap_cause &&
+        !push(relay, RELAY_GAP, (uint32_t)relay->pending_gap_cause, STR("")))
         return false;
-    relay->has_pending_gap = false;
+    relay->pending_gap_cause = 0;
     if (relay->has_pending_writer_left && !push(relay, RELAY_WRITER_LEFT, 0, STR("")))
         return false;
     relay->has_pending_writer_left = false;
     return true;
+}
+
+static bool viewer_is_reading(const struct relay *relay)
+{
+    return clock_now() - relay->last_sent < stalled_seconds;
+}
+
+static void spool_chunk(struct relay *relay)
+{
+    const struct str bytes = relay->unspooled;
+    if (bytes.length > 0 && relay->viewer >= 0 &&
+        !(push_pending(relay) && push(relay, RELAY_DATA, (uint32_t)bytes.length, bytes))) {
+        const int cause = errno;
+        if (viewer_is_reading(relay))
+            return;
+        relay->pending_gap_cause = cause;
+    }
+    relay->unspooled.length = 0;
 }
 
 static void forward(struct relay *relay, struct str bytes)
@@ -58,9 +79,8 @@ static void forward(struct relay *relay, struct str bytes)
         relay->pending_record_error = errno;
         close_fd(&relay->setup.record);
     }
-    if (relay->viewer >= 0 &&
-        !(push_pending(relay) && push(relay, RELAY_DATA, (uint32_t)bytes.length, bytes)))
-        relay->has_pending_gap = true;
+    relay->unspooled = bytes;
+    spool_chunk(relay);
 }
 
 /* Room for a whole large sample, so that the writer need not wait for the scheduler. */
@@ -135,9 +155,10 @@ static void read_viewer(struct relay *relay)
 
 static void poll_once(struct relay *relay)
 {
+    spool_chunk(relay);
     const uint64_t backlog = spool_length(&relay->spool);
     const bool is_throttled =
-        backlog > throttle_bytes && clock_now() - relay->last_sent < stalled_seconds;
+        relay->unspooled.length > 0 || (backlog > throttle_bytes && viewer_is_reading(relay));
     const bool reads_now = relay->read_again && !is_throttled && relay->setup.input >= 0;
     struct pollfd waits[] = {
         {.fd = is_throttled ? -1 : relay->setup.input, .events = POLLIN},

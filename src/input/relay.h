@@ -15,7 +15,7 @@ enum relay_message { RELAY_DATA, RELAY_WRITER_LEFT, RELAY_GAP, RELAY_RECORD_FAIL
 
 struct relay_header {
     uint32_t message;
-    uint32_t value; /* the length, or the errno of a failed recording */
+    uint32_t value; /* the length, or the errno behind a gap or a failed recording */
 };
 
 struct relay_setup {

@@ -30,6 +30,7 @@ struct source {
 
     int relay;
     int lock;
+    struct buffer lock_warning; /* until it has been given */
     bool exhausted;
     struct relay_header header;
     size_t header_length;
@@ -72,6 +73,11 @@ static bool start_fifo(struct source *source, int fd, const struct stat *status,
     }
     struct relay_setup setup = {.input = fd, .fifo_path = real_path};
     const bool locked = fifo_lock_as_viewer(&setup.lock, status, source->made_fifo, error);
+    if (locked && setup.lock.fd < 0)
+        fail(&source->lock_warning,
+             "a second reader of this FIFO would go unnoticed: cannot lock %s: %s (set "
+             "XDG_RUNTIME_DIR to a directory of yours)",
+             setup.lock.path, setup.lock.why_not);
     if (locked)
         start_relay(source, SOURCE_FIFO, setup);
     else
@@ -150,6 +156,9 @@ static bool make_fifo(struct source *source, struct buffer *error)
         return true;
     if (errno != EEXIST)
         return fail(error, "cannot create the FIFO: %s", strerror(errno));
+    if (is_another_users(source->path))
+        return fail(error, "it belongs to another user, who could read the profile or forge it; "
+                           "choose another name");
     return (stat(source->path, &status) == 0 && S_ISFIFO(status.st_mode)) ||
            fail(error, "it exists and is not a FIFO; move it away, or leave out --mkfifo");
 }
@@ -213,6 +222,7 @@ void source_close(struct source *source, bool cut_off)
     if (source->relay >= 0)
         relay_leave(source->relay, cut_off && source->kind == SOURCE_PIPE);
     close_fd(&source->tail.fd);
+    buffer_free(&source->lock_warning);
     free(source->path);
     free(source);
 }
@@ -267,6 +277,12 @@ static enum source_event take_header(struct source *source, struct buffer *error
         source->exhausted = source->kind != SOURCE_FIFO;
         return SOURCE_WRITER_LEFT;
     case RELAY_GAP:
+        fail(error, "a gap: data was dropped to keep the writer running, since the viewer fell "
+                    "behind and ");
+        if (source->header.value == ENOBUFS)
+            buffer_printf(error, "its spool reached the limit of %d MiB", MAX_SPOOL_BYTES / MIB);
+        else
+            describe_temporary_failure((int)source->header.value, error);
         return SOURCE_GAP;
     case RELAY_RECORD_FAILED:
         return record_failed((int)source->header.value, error);
@@ -313,6 +329,11 @@ enum source_event source_read(struct source *source, struct str *bytes, struct b
         return SOURCE_FAILED;
     if (source->kind == SOURCE_ABSENT)
         return SOURCE_QUIET;
+    if (source->lock_warning.length > 0) {
+        buffer_set(error, buffer_str(&source->lock_warning));
+        buffer_free(&source->lock_warning);
+        return SOURCE_WARNING;
+    }
     return source->kind == SOURCE_FILE ? read_regular(source, bytes, error)
                                        : read_relay(source, bytes, error);
 }

@@ -10,10 +10,11 @@ enum source_kind { SOURCE_ABSENT, SOURCE_FILE, SOURCE_FIFO, SOURCE_PIPE, SOURCE_
 
 enum source_event {
     SOURCE_DATA,
-    SOURCE_QUIET,         /* nothing to read for now */
-    SOURCE_WRITER_LEFT,   /* a FIFO may get another */
-    SOURCE_RESTARTED,     /* the file was emptied or replaced */
-    SOURCE_GAP,           /* the spool overflowed and bytes are missing */
+    SOURCE_QUIET,       /* nothing to read for now */
+    SOURCE_WRITER_LEFT, /* a FIFO may get another */
+    SOURCE_RESTARTED,   /* the file was emptied or replaced */
+    SOURCE_GAP,         /* the spool overflowed and bytes are missing */
+    SOURCE_WARNING,
     SOURCE_RECORD_FAILED, /* reading goes on */
     SOURCE_FAILED,
 };
@@ -35,7 +36,7 @@ void source_make_way(const char *path);
 /* A pipe's writer is drained afterwards, unless it is cut off. */
 void source_close(struct source *source, bool cut_off);
 
-/* `bytes` stays valid until the next call. The last two events set `error`. */
+/* `bytes` stays valid until the next call. The last four events set `error`. */
 enum source_event source_read(struct source *source, struct str *bytes, struct buffer *error);
 /* Reads a regular file again from its start. */
 void source_rewind(struct source *source);

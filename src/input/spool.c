@@ -1,5 +1,6 @@
 #include "input/spool.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/bounds.h"
@@ -31,8 +32,11 @@ bool spool_push(struct spool *spool, struct str head, struct str body)
     }
     if (spool->fd < 0)
         spool->fd = temporary_file();
-    if (spool->fd < 0 || in_ring + length > spool->capacity ||
-        !write_ring(spool, head, spool->write_at) ||
+    if (in_ring + length > spool->capacity) {
+        errno = ENOBUFS;
+        return false;
+    }
+    if (spool->fd < 0 || !write_ring(spool, head, spool->write_at) ||
         !write_ring(spool, body, spool->write_at + head.length))
         return false;
     spool->write_at += length;

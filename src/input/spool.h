@@ -16,7 +16,7 @@ struct spool {
 };
 
 struct spool spool_new(uint64_t capacity);
-/* Stores both parts or neither. False if the ring or the disk is full. */
+/* Stores both parts or neither. False, with errno, if there is no room: ENOBUFS for a full ring. */
 bool spool_push(struct spool *spool, struct str head, struct str body);
 /* Some of the oldest bytes; empty only if the spool is. */
 struct str spool_peek(struct spool *spool);

@@ -10,6 +10,7 @@
 #endif
 #ifdef HAVE_ZSTD
 #include <zstd.h>
+#include <zstd_errors.h>
 #endif
 
 #include "base/bounds.h"
@@ -22,6 +23,7 @@ struct step {
     char *output; /* PIECE_BYTES long */
     size_t produced;
     bool member_ended;
+    bool needs_memory; /* more than the limit */
     const char *fault;
 };
 
@@ -97,9 +99,8 @@ static void xz_step(void *state, struct step *step)
     step->input = str_from(step->input, step->input.length - stream->avail_in);
     step->produced = PIECE_BYTES - stream->avail_out;
     step->member_ended = status == LZMA_STREAM_END;
-    if (status == LZMA_MEMLIMIT_ERROR)
-        step->fault = "it needs more memory than the limit of 256 MiB";
-    else if (status != LZMA_OK && status != LZMA_STREAM_END && status != LZMA_BUF_ERROR)
+    step->needs_memory = status == LZMA_MEMLIMIT_ERROR;
+    if (status != LZMA_OK && status != LZMA_STREAM_END && status != LZMA_BUF_ERROR)
         step->fault = "the data is corrupt";
 }
 
@@ -116,7 +117,9 @@ static void xz_close(void *state)
 #ifdef HAVE_ZSTD
 static void *zstd_open(void)
 {
-    return must_have(ZSTD_createDStream());
+    ZSTD_DStream *stream = must_have(ZSTD_createDStream());
+    ZSTD_DCtx_setParameter(stream, ZSTD_d_windowLogMax, __builtin_ctz(MAX_UNPACK_MEMORY));
+    return stream;
 }
 
 static void zstd_step(void *state, struct step *step)
@@ -127,6 +130,7 @@ static void zstd_step(void *state, struct step *step)
     step->input = str_from(step->input, input.pos);
     step->produced = output.pos;
     step->member_ended = status == 0;
+    step->needs_memory = ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge;
     if (ZSTD_isError(status))
         step->fault = ZSTD_getErrorName(status);
 }
@@ -213,6 +217,12 @@ static enum unpack_result take_packed(struct unpacker *unpacker, struct str *byt
         unpacker->output_was_full = step.produced == PIECE_BYTES;
         *bytes = (struct str){unpacker->output, step.produced};
 
+        if (step.needs_memory) {
+            fail(error,
+                 "the %s data needs more memory than the limit of %d MiB; unpack it with %s first",
+                 codec->name, MAX_UNPACK_MEMORY / MIB, codec->name);
+            return UNPACK_REFUSED;
+        }
         if (step.fault) {
             fail(error, "the %s data is damaged near byte %" PRIu64 ": %s", codec->name,
                  unpacker->consumed, step.fault);

@@ -3,8 +3,6 @@
 void call_log_add(struct call_log *log, const struct call_event *event)
 {
     struct spill_log *spill = &log->spill;
-    if (!call_log_is_whole(log))
-        return;
     spill_write_number(spill, (int64_t)event->thread << 2 | event->kind);
     if (event->kind == CALL_COST) {
         spill_write_number(spill, (int64_t)event->column);

@@ -27,6 +27,7 @@ struct call_cursor {
     int64_t time;
 };
 
+/* Only while it is whole. */
 void call_log_add(struct call_log *log, const struct call_event *event);
 bool call_log_is_whole(const struct call_log *log);
 void call_log_free(struct call_log *log);

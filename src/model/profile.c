@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/system.h"
+
 enum { LONGEST_OUTPUT_LINE = KIB };
 
 /* Every call of the sink changes something. */
@@ -103,6 +105,22 @@ static void discard_run(struct sink *sink)
     clear_output(&profile->output);
 }
 
+/* For a journal or a log of calls that takes no more. */
+static void note_end_of_log(struct run *run, const struct spill_log *spill, uint64_t budget)
+{
+    struct buffer text = {0};
+    if (spill->error)
+        describe_temporary_failure(spill->error, &text);
+    else
+        buffer_printf(&text, "the exact record has reached its limit of %s",
+                      format_amount((double)budget, UNIT_BYTES).text);
+    buffer_add(&text, STR("; whole-run figures stay exact, but a range cannot be"));
+    if (budget > 0)
+        run_add_note(run, NOTE_WARNING, buffer_text(&text));
+    run->has_lost_data = run->has_lost_data || spill->error;
+    buffer_free(&text);
+}
+
 static void start_series(const struct profile *profile, struct column *column)
 {
     series_free(column->series);
@@ -177,7 +195,10 @@ static void add_sample(struct sink *sink, size_t index, const struct sample *giv
     }
     if (!sample.is_bracket && index == 0)
         run->has_ended = false;
+    const bool had_stopped = column->journal.has_stopped || column->journal.spill.error;
     journal_add(&column->journal, &sample);
+    if (!had_stopped && (column->journal.has_stopped || column->journal.spill.error))
+        note_end_of_log(run, &column->journal.spill, column->journal.budget);
     sample = run_bands_of(run, column, &sample);
     series_add(column->series, &sample);
 }
@@ -211,8 +232,11 @@ static void name_thread(struct sink *sink, uint32_t thread, struct str name)
 
 static void log_call(struct run *run, const struct call_event *event)
 {
-    if (run->call_log.budget > 0 && calls_have_clock(run->calls))
+    if (calls_have_clock(run->calls) && call_log_is_whole(&run->call_log)) {
         call_log_add(&run->call_log, event);
+        if (!call_log_is_whole(&run->call_log))
+            note_end_of_log(run, &run->call_log.spill, run->call_log.budget);
+    }
     if (run->calls->overflowed && !run->has_failed)
         run_add_note(run, NOTE_FAILURE,
                      "the total is too large: it overflows the limit of 63 bits");

@@ -55,7 +55,14 @@ void run_release(struct run *run)
 
 void run_add_note(struct run *run, enum note_kind kind, const char *text)
 {
-    run->is_damaged = run->is_damaged || kind == NOTE_DAMAGE || kind == NOTE_FAILURE;
+    if (kind == NOTE_CHATTER) {
+        run->chatter++;
+        kind = NOTE_SKIPPED;
+    }
+    if (kind == NOTE_DAMAGE || kind == NOTE_FAILURE) {
+        run->is_damaged = true;
+        run->is_only_cut = false;
+    }
     run->has_failed = run->has_failed || kind == NOTE_FAILURE;
     if (kind == NOTE_SKIPPED && run->skipped++ > 0)
         return;

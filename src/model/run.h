@@ -64,7 +64,10 @@ struct run {
     size_t note_count;
     size_t note_capacity;
     uint64_t skipped;
+    uint64_t chatter; /* of those */
     bool is_damaged;
+    bool is_only_cut;   /* the damage is that it ends inside a record */
+    bool has_lost_data; /* that was sound: heaptop had no room for it */
     bool has_failed;
 };
 

@@ -122,8 +122,6 @@ static void *begin_judging(struct query *query, const void *judged_column)
     *judgement = (struct judgement){
         query, column,
         leak_begin(&query->run->columns[column]->spec, judged_series(query, column))};
-    if (query->run->columns[column]->spec.mixes_sources)
-        judgement->verdict.why_not = "the rows are of several sources; tell them apart with --by";
     return judgement;
 }
 

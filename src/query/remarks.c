@@ -1,6 +1,7 @@
 #include "query/remarks.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "analysis/match.h"
 #include "format/band_name.h"
@@ -44,17 +45,39 @@ static void describe_suspects(struct query *query, struct buffer *text)
         buffer_printf(text, ", and %zu more", verdict->count - 1);
 }
 
+static bool matches_band(const char *word, const struct series *series)
+{
+    bool *marks = xcalloc(series->band_count, sizeof *marks);
+    const bool matches = match_bands(word, series, marks) > 0;
+    free(marks);
+    return matches;
+}
+
+void remarks_describe_mistaken_file(const struct query *query, struct buffer *text)
+{
+    const struct series *series = query->run->columns[query->columns[0]]->series;
+    for (size_t i = 0; i < query->view->selected.count && text->length == 0; i++) {
+        const char *word = query->view->selected.items[i];
+        struct stat status;
+        if (stat(word, &status) == 0 && !S_ISDIR(status.st_mode) &&
+            !(series && matches_band(word, series)))
+            buffer_printf(
+                text, "\"%s\" was taken for a band, and matches none; to read the file, write ./%s",
+                word, word);
+    }
+}
+
 static void describe_unmatched(struct query *query, struct buffer *text)
 {
+    if (!query->subject.is_live)
+        remarks_describe_mistaken_file(query, text);
     const struct series *series = query->run->columns[query->columns[0]]->series;
     if (!series || !spec_has_bands(query_spec(query)) || query_roles(query)->selected_count > 0)
         return;
     for (size_t i = 0; i < query->view->selected.count && text->length == 0; i++) {
-        bool *marks = xcalloc(series->band_count, sizeof *marks);
-        if (match_bands(query->view->selected.items[i], series, marks) == 0)
+        if (!matches_band(query->view->selected.items[i], series))
             buffer_printf(text, "No band matches \"%s\"%s.", query->view->selected.items[i],
                           query->subject.is_live ? " yet" : "");
-        free(marks);
     }
 }
 
@@ -93,6 +116,7 @@ void remarks_gather(struct remarks *remarks, struct query *query)
         add_results(remarks, query);
     add_notes(remarks, run, NOTE_SKIPPED, ROLE_WARNING);
     add_notes(remarks, run, NOTE_WARNING, ROLE_WARNING);
+    add_notes(remarks, run, NOTE_UNFINISHED, ROLE_WARNING);
     if (query_has_data(query) && query_spec(query)->is_outside_census) {
         census_describe_blocks(query, &text);
         add_remark(remarks, ROLE_FAINT, &text);

@@ -232,7 +232,7 @@ static void read_text_line(struct parser *parser, struct str line)
         lean->was_interrupted = true;
         if (is_node && node.indent == 0)
             close_levels(parser, 0);
-        parser_skip(parser, line);
+        parser_pass_over(parser, line);
     }
 }
 
@@ -279,7 +279,7 @@ static void read_line(struct parser *parser, struct str line)
     else if (parser->line_is_cut)
         parser_note(parser, NOTE_DAMAGE, "the input ends inside a message");
     else
-        parser_skip(parser, line);
+        parser_pass_over(parser, line);
 }
 
 static void finish(struct parser *parser)

@@ -351,7 +351,7 @@ static void read_line(struct parser *parser, struct str line)
     if (header_separator(line))
         read_header(parser, line);
     else if (passes->separator ? !read_csv_row(parser, line) : !read_text_row(parser, line))
-        parser_skip(parser, line);
+        parser_pass_over(parser, line);
 }
 
 static void finish(struct parser *parser)

@@ -13,6 +13,7 @@ struct hp {
     bool has_header;
     bool in_sample;
     bool has_samples;
+    bool awaits_end; /* GHC opens and closes a profile with an empty sample */
     bool uses_tabs;
     bool has_stacks;
     double time;
@@ -58,10 +59,21 @@ static void abandon_sample(struct parser *parser, const char *reason)
     sample_builder_clear(&parser->sample);
 }
 
+static void leave_run(struct parser *parser, const char *reason)
+{
+    struct hp *hp = parser->state;
+    if (hp->awaits_end && !hp->in_sample)
+        parser_note(parser, NOTE_UNFINISHED,
+                    "%s without the profile's end mark: the program was killed or still runs",
+                    reason);
+    hp->awaits_end = false;
+    abandon_sample(parser, reason);
+}
+
 static void begin_run(struct parser *parser, bool has_header)
 {
     struct hp *hp = parser->state;
-    abandon_sample(parser, "a new run starts");
+    leave_run(parser, "a new run starts");
     free(hp->successors);
     *hp = (struct hp){.job = hp->job, .has_header = has_header};
     RESERVE(hp->successors, hp->successor_capacity, 1);
@@ -127,6 +139,7 @@ static void end_sample(struct parser *parser)
         TELL(parser, add_sample, HEAP, &bracket);
         if (hp->has_samples)
             parser_end_run(parser);
+        hp->awaits_end = !hp->has_samples && hp->has_header;
     }
     hp->in_sample = false;
     hp->has_samples = true;
@@ -229,9 +242,11 @@ static void read_line(struct parser *parser, struct str line)
     const char *job = str_find(line, STR("JOB \""));
     if (job)
         begin_job(parser, str_between(job, str_end(line)));
-    else if (!(hp->in_sample && parser->line_is_cut) &&
-             (parser->names || parser->line > 1 || !str_all_digits(str_trim(line))))
+    else if (hp->in_sample ? !parser->line_is_cut : str_find(line, STR("_SAMPLE")) != NULL)
         parser_skip(parser, line);
+    else if (!hp->in_sample &&
+             (parser->names || parser->line > 1 || !str_all_digits(str_trim(line))))
+        parser_pass_over(parser, line);
 }
 
 /* From a band's tab. Returns the start of the next line, or NULL unless a plain number follows. */
@@ -329,7 +344,7 @@ static void finish(struct parser *parser)
         end_job(parser);
         parser_note(parser, NOTE_DAMAGE, "the input ends inside the JOB string");
     }
-    abandon_sample(parser, "the input ends");
+    leave_run(parser, "the input ends");
 }
 
 static void release(struct parser *parser)

@@ -180,7 +180,7 @@ static void add_output(struct parser *parser, struct str text, bool ends_line)
         return;
     if (str_trim(buffer_str(line)).length == 0)
         TELL(parser, add_output, buffer_str(line));
-    parser_skip(parser, buffer_str(line));
+    parser_pass_over(parser, buffer_str(line));
     buffer_truncate(line, 0);
 }
 

@@ -97,7 +97,7 @@ static void read_line(struct parser *parser, struct str line)
     if (!pattern_match(&format->pattern, line, groups, COUNT_OF(groups)) ||
         !parser_decimal(parser, groups[format->value_group], &value) ||
         (format->time_group && !read_time(custom, groups[format->time_group], &time))) {
-        parser_skip(parser, line);
+        parser_pass_over(parser, line);
         return;
     }
     if (!parser->names)

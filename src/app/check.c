@@ -1,0 +1,76 @@
+#include "app/check.h"
+
+#include <unistd.h>
+
+#include "app/report.h"
+#include "base/progress.h"
+#include "base/system.h"
+#include "base/utf8.h"
+
+/* Standard output stays fit for a parser if an output goes there. */
+static int descriptor_for_lines(const struct settings *settings)
+{
+    for (size_t i = 0; i < settings->output_count; i++) {
+        if (!settings->outputs[i].path)
+            return STDERR_FILENO;
+    }
+    return STDOUT_FILENO;
+}
+
+void check_run(struct check *check, const struct query *query, const struct input *input,
+               const char *name, bool one_of_several)
+{
+    const struct settings *settings = check->settings;
+    const char *loss = report_loss(input, query->run);
+    const struct budget_context context = {
+        .run = query->run,
+        .default_column = query->columns[0],
+        .chose_column = settings->view.columns.count > 0,
+        .scope = query->scope,
+        .baseline = query->subject.baseline,
+        .is_partial = loss || check->signal,
+    };
+    struct buffer lines = {0};
+    struct buffer errors = {0};
+    if (one_of_several) {
+        utf8_add_safe(&lines, str_of(name));
+        buffer_add(&lines, STR(":\n"));
+    }
+    for (size_t i = 0; i < settings->budget_count; i++) {
+        const enum budget_result result =
+            budget_check(&settings->budgets[i], &context, &lines, &errors);
+        check->is_exceeded = check->is_exceeded || result == BUDGET_EXCEEDED;
+        check->has_failed = check->has_failed || result == BUDGET_UNJUDGED;
+    }
+    check->is_unproven = check->is_unproven || context.is_partial;
+
+    progress_clear();
+    if (!write_all(descriptor_for_lines(settings), buffer_str(&lines)))
+        check->has_failed = true;
+    for (struct str rest = buffer_str(&errors); rest.length > 0;) {
+        const struct str line = str_cut(&rest, '\n');
+        complain("%.*s", STR_ARG(line));
+    }
+    if (loss && !check->signal)
+        complain("%s proves no budget: %s", name, loss);
+    buffer_free(&lines);
+    buffer_free(&errors);
+}
+
+/* A budget that holds for a part of a run proves nothing, but one that is exceeded stays so. */
+int check_conclude(const struct check *check, int status)
+{
+    if (status == STATUS_USAGE)
+        return status;
+    if (check->signal) {
+        complain("the check was cut short by a signal (%s); to end a run and have it judged, use "
+                 "--for or --load",
+                 strsignal(check->signal));
+        return check->is_exceeded ? STATUS_OVER_BUDGET : STATUS_FAILED;
+    }
+    if (status != STATUS_DONE || check->has_failed)
+        return STATUS_FAILED;
+    return check->is_exceeded   ? STATUS_OVER_BUDGET
+           : check->is_unproven ? STATUS_FAILED
+                                : STATUS_DONE;
+}
