@@ -390,6 +390,8 @@ system_tests = \
 	tests/keys.test \
 	tests/launch.test \
 	tests/limits.test \
+	tests/other-users.test \
+	tests/partial.test \
 	tests/live.test \
 	tests/manual.test \
 	tests/options.test \
@@ -421,6 +423,7 @@ tests_fuzz_fuzz_settings_LDADD = $(product_libs)
 tests_fuzz_fuzz_settings_LDFLAGS = -fsanitize=fuzzer
 
 bench_programs = \
+	bench/attach \
 	bench/census \
 	bench/compare \
 	bench/frames \
@@ -431,6 +434,8 @@ bench_support = \
 	bench/measure.h \
 	bench/pty.h
 
+bench_attach_SOURCES = bench/attach.c $(bench_support)
+bench_attach_LDADD = $(product_libs)
 bench_census_SOURCES = bench/census.c $(bench_support)
 bench_census_LDADD = $(product_libs)
 bench_compare_SOURCES = bench/compare.c $(bench_support)
@@ -465,11 +470,13 @@ test_data = \
 	tests/faults/other/gcc12-ftime-report.txt \
 	tests/faults/other/idle-gap.log \
 	tests/faults/other/lfs-pointer.eventlog \
+	tests/faults/other/long31.hp.zst \
 	tests/faults/other/ltac-profile.txt \
 	tests/faults/other/ocamlc-one-dash.txt \
 	tests/faults/other/oxcaml-one-dash.txt \
 	tests/faults/other/perf-script.txt \
 	tests/faults/other/program-arg-G5.stat \
+	tests/faults/other/recursion.folded \
 	tests/faults/other/retainers.prof \
 	tests/faults/other/rts-summary-only.txt \
 	tests/faults/other/zero-passes.txt \
@@ -533,7 +540,9 @@ development_files = \
 	.clang-tidy \
 	.gitignore \
 	.shellcheckrc \
+	bench/Busy.hs \
 	bench/Churn.hs \
+	bench/Fill.hs \
 	bench/Hold.hs \
 	bench/run \
 	debian/changelog \

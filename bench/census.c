@@ -7,31 +7,6 @@
 #include "ghcheap/process.h"
 #include "ghcheap/walker.h"
 
-/* Returns once it has printed something. It ends when *input is closed. */
-static pid_t start_resting(char *const *command, int *input)
-{
-    int to[2];
-    int from[2];
-    open_pipe(to);
-    open_pipe(from);
-    const pid_t child = fork();
-    if (child < 0)
-        fatal("cannot fork: %s", strerror(errno));
-    if (child == 0) {
-        if (dup2(to[0], STDIN_FILENO) >= 0 && dup2(from[1], STDOUT_FILENO) >= 0)
-            execvp(command[0], command);
-        perror(command[0]);
-        _exit(127);
-    }
-    close(to[0]);
-    close(from[1]);
-    char byte;
-    if (read(from[0], &byte, 1) != 1)
-        fatal("%s printed nothing", command[0]);
-    *input = to[1];
-    return child;
-}
-
 static struct census *must_take(struct walker *walker)
 {
     struct census *census;

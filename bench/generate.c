@@ -236,15 +236,26 @@ static void write_eventlog(uint64_t censuses)
     free(bands);
 }
 
+/* Stacks of four to eleven frames, nearly all distinct. */
+static void write_folded(uint64_t stacks)
+{
+    for (; stacks > 0; stacks--) {
+        printf("main;phase%" PRIu64, random_below(8));
+        for (uint64_t depth = 2 + random_below(8); depth > 0; depth--)
+            printf(";f%" PRIu64, random_below(depth > 1 ? 4 : 50000));
+        printf(" %" PRIu64 "\n", 1 + random_below(1000));
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*write)(uint64_t count);
     } kinds[] = {
-        {"long", write_long_hp},      {"wide", write_wide_hp}, {"narrow", write_narrow_hp},
-        {"memlog", write_memlog},     {"trace", write_trace},  {"costs", write_trace_with_costs},
-        {"eventlog", write_eventlog},
+        {"long", write_long_hp},      {"wide", write_wide_hp},  {"narrow", write_narrow_hp},
+        {"memlog", write_memlog},     {"trace", write_trace},   {"costs", write_trace_with_costs},
+        {"eventlog", write_eventlog}, {"folded", write_folded},
     };
     int64_t count;
     for (size_t i = 0; argc == 3 && i < COUNT_OF(kinds); i++) {
@@ -255,7 +266,8 @@ int main(int argc, char **argv)
         }
     }
     fputs("usage: generate long|wide|narrow|eventlog SAMPLES\n"
-          "       generate memlog|trace|costs EVENTS\n",
+          "       generate memlog|trace|costs EVENTS\n"
+          "       generate folded STACKS\n",
           stderr);
     return 2;
 }

@@ -74,6 +74,43 @@ static inline pid_t start_command(char *const *command, const char *output)
     return child;
 }
 
+/* Returns once it has printed something. It ends when *input is closed. */
+static inline pid_t start_resting(char *const *command, int *input)
+{
+    int to[2];
+    int from[2];
+    open_pipe(to);
+    open_pipe(from);
+    const pid_t child = fork();
+    if (child < 0)
+        fatal("cannot fork: %s", strerror(errno));
+    if (child == 0) {
+        if (dup2(to[0], STDIN_FILENO) >= 0 && dup2(from[1], STDOUT_FILENO) >= 0)
+            execvp(command[0], command);
+        perror(command[0]);
+        _exit(127);
+    }
+    close(to[0]);
+    close(from[1]);
+    char byte;
+    if (read(from[0], &byte, 1) != 1)
+        fatal("%s printed nothing", command[0]);
+    *input = to[1];
+    return child;
+}
+
+/* `alive` reads as ended when the command has, so nothing has to wake up and look. */
+static inline pid_t start_held(char *const *command, int *alive)
+{
+    int ends[2];
+    if (pipe(ends) != 0)
+        fatal("cannot make a pipe: %s", strerror(errno));
+    const pid_t child = start_command(command, "/dev/null");
+    close(ends[1]);
+    *alive = ends[0];
+    return child;
+}
+
 /* A failed run is fatal, since its time would mean nothing. */
 static inline struct cost await_cost(pid_t child, const char *name, double start)
 {
@@ -93,6 +130,26 @@ static inline struct cost measure_command(char *const *command)
 {
     const double start = clock_now();
     return await_cost(start_command(command, "/dev/null"), command[0], start);
+}
+
+typedef struct cost way_to_run(char *const *command);
+
+static inline void report_slowdown(int64_t pairs, char *const *command, way_to_run *run_watched,
+                                   way_to_run *run_alone)
+{
+    struct figures elapsed = {0};
+    struct figures cpu = {0};
+    for (; pairs > 0; pairs--) {
+        const struct cost watched = run_watched(command);
+        const struct cost alone = run_alone(command);
+        figures_add(&elapsed, 100 * (watched.elapsed / alone.elapsed - 1));
+        figures_add(&cpu, 100 * (watched.cpu / alone.cpu - 1));
+    }
+    printf("  slowdown: elapsed %+.1f%% (quartiles %+.1f%% and %+.1f%%), cpu %+.1f%%\n",
+           figures_at(&elapsed, 0.5), figures_at(&elapsed, 0.25), figures_at(&elapsed, 0.75),
+           figures_at(&cpu, 0.5));
+    figures_free(&elapsed);
+    figures_free(&cpu);
 }
 
 #endif

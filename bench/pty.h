@@ -94,6 +94,15 @@ static inline void pty_read_for(struct pty *pty, double seconds)
         pty_read(pty, end - clock_now());
 }
 
+/* Closes the descriptor. */
+static inline void pty_read_until_closed(struct pty *pty, int fd)
+{
+    struct pollfd waits[] = {{.fd = fd, .events = POLLIN}, {.fd = pty->master, .events = POLLIN}};
+    while (poll(waits, COUNT_OF(waits), -1) > 0 && waits[0].revents == 0 && pty_read(pty, 0))
+        continue;
+    close(fd);
+}
+
 /* Returns when it was typed. */
 static inline double pty_type(struct pty *pty, const char *keys)
 {

@@ -83,6 +83,23 @@ static void measure_keys(char **arguments)
     pty_close(&pty);
 }
 
+/* The same for a call profile, where these keys start work that takes several frames. */
+static void measure_stack_keys(char **arguments)
+{
+    static const char *const keys[] = {"i", "i", "\t", "s", "s", "\t", "/f1\r", "/f2\r"};
+    struct pty pty = pty_open(arguments[0]);
+    pty_await(&pty, "ended");
+    pty_await_quiet(&pty, 1.5);
+    struct figures delays = {0};
+    for (size_t i = 0; i < KEY_PRESSES; i++) {
+        const double start = pty_type(&pty, keys[i % COUNT_OF(keys)]);
+        figures_add(&delays, pty_await(&pty, "") - start);
+        pty_await_quiet(&pty, 0.4);
+    }
+    report("key", &delays);
+    pty_close(&pty);
+}
+
 /* The screen never rests, so the keys are letters that only a prompt's echo can show. */
 static void measure_flood(char **arguments)
 {
@@ -182,44 +199,29 @@ static void measure_live(char **arguments)
     measure_steady(false);
 }
 
-static struct cost run_watched(char **command)
+static struct cost run_watched(char *const *command)
 {
     struct pty pty = watch_new_input(true);
-    /* The program holds this pipe open until it ends, so nothing has to wake up and look. */
-    int alive[2];
-    if (pipe(alive) != 0)
-        fatal("cannot make a pipe: %s", strerror(errno));
     const double start = clock_now();
-    const pid_t program = start_command(command, "/dev/null");
-    close(alive[1]);
-    struct pollfd waits[] = {{.fd = alive[0], .events = POLLIN},
-                             {.fd = pty.master, .events = POLLIN}};
-    while (poll(waits, COUNT_OF(waits), -1) > 0 && waits[0].revents == 0 && pty_read(&pty, 0))
-        continue;
-    close(alive[0]);
+    int alive;
+    const pid_t program = start_held(command, &alive);
+    pty_read_until_closed(&pty, alive);
     const struct cost cost = await_cost(program, command[0], start);
     pty_await(&pty, axis_tick);
     pty_close(&pty);
     return cost;
 }
 
+static struct cost run_into_file(char *const *command)
+{
+    create_input(false);
+    return measure_command(command);
+}
+
 /* The command must write its profile to watched.hp. */
 static void measure_slowdown(char **arguments)
 {
-    struct figures elapsed = {0};
-    struct figures cpu = {0};
-    for (int64_t pairs = count_argument(arguments[0]); pairs > 0; pairs--) {
-        const struct cost watched = run_watched(arguments + 1);
-        create_input(false);
-        const struct cost alone = measure_command(arguments + 1);
-        figures_add(&elapsed, 100 * (watched.elapsed / alone.elapsed - 1));
-        figures_add(&cpu, 100 * (watched.cpu / alone.cpu - 1));
-    }
-    printf("  slowdown: elapsed %+.1f%% (quartiles %+.1f%% and %+.1f%%), cpu %+.1f%%\n",
-           figures_at(&elapsed, 0.5), figures_at(&elapsed, 0.25), figures_at(&elapsed, 0.75),
-           figures_at(&cpu, 0.5));
-    figures_free(&elapsed);
-    figures_free(&cpu);
+    report_slowdown(count_argument(arguments[0]), arguments + 1, run_watched, run_into_file);
 }
 
 int main(int argc, char **argv)
@@ -230,6 +232,7 @@ int main(int argc, char **argv)
         void (*measure)(char **arguments);
     } parts[] = {{"load", 1, measure_load},
                  {"keys", 1, measure_keys},
+                 {"stack-keys", 1, measure_stack_keys},
                  {"flood", 1, measure_flood},
                  {"live", 0, measure_live},
                  {"slowdown", 2, measure_slowdown}};
@@ -240,8 +243,8 @@ int main(int argc, char **argv)
             return 0;
         }
     }
-    fputs("usage: screen load FILE | keys FILE | flood WRITER... | live | slowdown PAIRS "
-          "PROGRAM...\n",
+    fputs("usage: screen load FILE | keys FILE | stack-keys FILE | flood WRITER... | live | "
+          "slowdown PAIRS PROGRAM...\n",
           stderr);
     return 2;
 }

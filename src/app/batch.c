@@ -18,6 +18,9 @@
 /* Ctrl-C reaches the program too, which then writes the end of its profile. */
 static const double interrupted_seconds = 1;
 
+/* Past this many, a later input waits for its turn in the relay's spool. */
+enum { MOST_HELD_RUNS = 100 };
+
 struct earlier_run {
     size_t input;
     struct run *run; /* held */
@@ -200,6 +203,8 @@ static void run_ended(void *context, struct run *run)
         } else {
             RESERVE(batch->earlier_runs, batch->earlier_capacity, batch->earlier_count + 1);
             batch->earlier_runs[batch->earlier_count++] = (struct earlier_run){i, run_hold(run)};
+            input->is_paused =
+                batch->earlier_count >= MOST_HELD_RUNS && session_can_take_turns(session);
         }
     }
 }

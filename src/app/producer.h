@@ -19,6 +19,7 @@ struct input {
     const char *operand; /* borrowed */
     char *name;          /* for messages */
     bool has_screen;
+    bool is_paused;            /* its feeds are left unread */
     bool was_stopped_as_asked; /* so it is no fault that its data breaks off */
     int record;                /* borrowed, or -1 */
 

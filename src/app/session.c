@@ -124,13 +124,18 @@ static bool start_next_input(struct session *session, struct buffer *error)
     return has_started;
 }
 
+bool session_can_take_turns(const struct session *session)
+{
+    const struct settings *settings = session->settings;
+    return !session->inputs[session->first_open].has_screen && !settings->follows &&
+           settings->duration == 0 && !settings->load && settings->replay_speed == 0;
+}
+
 /* Files that are read once can wait for their turn, so that any number of them costs as one. */
 static size_t count_urgent_inputs(const struct session *session)
 {
-    const struct settings *settings = session->settings;
     size_t count = session->input_count;
-    if (session->inputs[0].has_screen || settings->follows || settings->duration > 0 ||
-        settings->load || settings->replay_speed > 0)
+    if (!session_can_take_turns(session))
         return count;
     struct stat status;
     while (count > 1 && strcmp(session->inputs[count - 1].operand, "-") != 0 &&
@@ -208,6 +213,7 @@ static void close_input(struct input *input, bool cut_off)
 bool session_close_first(struct session *session, struct buffer *error)
 {
     close_input(&session->inputs[session->first_open++], false);
+    session->inputs[session->first_open].is_paused = false;
     return session->first_open < session->open_end || start_next_input(session, error);
 }
 
@@ -269,7 +275,7 @@ static void add_input_waits(struct waits *waits, const struct input *input)
 {
     if (input->producer->add_waits)
         input->producer->add_waits(input, waits);
-    for (size_t i = 0; i < input->feed_count; i++) {
+    for (size_t i = 0; i < input->feed_count && !input->is_paused; i++) {
         if (!input->feeds[i]->is_over)
             waits_add(waits, source_descriptor(input->feeds[i]->source));
         waits_limit(waits, feed_timeout(input->feeds[i]));
@@ -315,7 +321,7 @@ void session_pump(struct session *session)
 {
     for (size_t i = session->first_open; i < session->open_end; i++) {
         struct input *input = &session->inputs[i];
-        for (size_t j = 0; j < input->feed_count; j++)
+        for (size_t j = 0; j < input->feed_count && !input->is_paused; j++)
             feed_pump(input->feeds[j], clock_now() + turn_seconds / (double)(session->open_end -
                                                                              session->first_open));
         if (input->producer->attend)

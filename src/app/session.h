@@ -27,6 +27,8 @@ struct session {
 int session_open(struct session *session, struct settings *settings, bool has_screen,
                  struct profile_options options);
 void session_close(struct session *session, bool cut_off);
+/* Whether each input is read once to its end, so that it does not matter when. */
+bool session_can_take_turns(const struct session *session);
 /* Closes the first open input. False if the next one's turn has come and it cannot start. */
 bool session_close_first(struct session *session, struct buffer *error);
 /* The user has asked for reading to stop here, so what still comes may break off anywhere. */

@@ -59,7 +59,7 @@ bool merge_sort_advance(struct merge_sort *sort, struct quota *quota)
 {
     if (sort->run_length == 0)
         make_runs(sort, quota);
-    while (sort->run_length < sort->count && quota->left > 0) {
+    while (sort->run_length > 0 && sort->run_length < sort->count && quota->left > 0) {
         if (!sort->merged)
             sort->merged = xresize(NULL, sort->count, sort->size);
         merge_pair(sort, quota);

@@ -211,6 +211,45 @@ static void a_range_counts_only_the_time_inside_it(void **state)
     reading_free(reading);
 }
 
+static void a_recursive_frame_has_the_callees_of_its_inner_calls(void **state)
+{
+    (void)state;
+    char *path = source_path("tests/faults/other/recursion.folded");
+    struct reading *reading = reading_of_file(path);
+    struct names *names = &reading_run(reading)->names;
+    struct frames callees =
+        frames_called_by(query_flame(reading_query(reading)), names_find(names, STR("r")));
+    int64_t leaf = 0;
+    for (size_t i = 0; i < callees.count; i++)
+        leaf +=
+            callees.items[i].name == names_find(names, STR("leaf")) ? callees.items[i].total : 0;
+    assert_int_equal(callees.count, 3);
+    assert_int_equal(leaf, 10);
+    frames_free(&callees);
+    reading_free(reading);
+    free(path);
+}
+
+static void a_log_that_reaches_its_limit_says_so(void **state)
+{
+    (void)state;
+    static const char *const inputs[] = {"samples/clang.json", "samples/demo.hp"};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        char *path = source_path(inputs[i]);
+        struct buffer bytes = file_bytes(path);
+        struct reading *reading = reading_new();
+        profile_set_journal_budget(reading->profile, KIB);
+        reading_feed(reading, buffer_str(&bytes));
+        reader_finish(reading->reader);
+        const char *warning = run_note(reading_run(reading), NOTE_WARNING);
+        assert_non_null(warning);
+        assert_contains(warning, "has reached its limit of 1");
+        reading_free(reading);
+        buffer_free(&bytes);
+        free(path);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +257,8 @@ int main(void)
         cmocka_unit_test(more_shuffled_events_than_one_batch_nest_too),
         cmocka_unit_test(totals_survive_the_limit_on_stacks),
         cmocka_unit_test(a_range_counts_only_the_time_inside_it),
+        cmocka_unit_test(a_recursive_frame_has_the_callees_of_its_inner_calls),
+        cmocka_unit_test(a_log_that_reaches_its_limit_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
