@@ -2,15 +2,18 @@
 
 #include <stdlib.h>
 
+uint32_t tree_add_child(struct tree *tree, uint32_t parent, name_id name, bool is_thread)
+{
+    RESERVE(tree->nodes, tree->capacity, tree->count + 1);
+    tree->nodes[tree->count] =
+        (struct node){.parent = parent, .name = name, .is_thread = is_thread};
+    return (uint32_t)tree->count++;
+}
+
 uint32_t tree_child(struct tree *tree, uint32_t parent, name_id name, bool is_thread)
 {
     const uint32_t node = paths_intern(&tree->paths, (struct path){parent, name, is_thread});
-    if (node == tree->count) {
-        RESERVE(tree->nodes, tree->capacity, tree->count + 1);
-        tree->nodes[tree->count++] =
-            (struct node){.parent = parent, .name = name, .is_thread = is_thread};
-    }
-    return node;
+    return node < tree->count ? node : tree_add_child(tree, parent, name, is_thread);
 }
 
 struct tree *tree_new(const struct run *run, const struct names *names, enum unit unit, int places)

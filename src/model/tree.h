@@ -44,6 +44,8 @@ struct tree {
 struct tree *tree_new(const struct run *run, const struct names *names, enum unit unit, int places);
 /* Finds or adds it. */
 uint32_t tree_child(struct tree *tree, uint32_t parent, name_id name, bool is_thread);
+/* Faster, for children that are known to differ. tree_child cannot be used afterwards. */
+uint32_t tree_add_child(struct tree *tree, uint32_t parent, name_id name, bool is_thread);
 void tree_add_self(struct tree *tree, uint32_t node, int64_t value);
 /* Links siblings in the order of their arrival. `adds_up_selves` works out the totals. */
 struct tree *tree_finish(struct tree *tree, bool adds_up_selves);

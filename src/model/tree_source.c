@@ -27,13 +27,19 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
     int64_t *totals = xcalloc(count, sizeof *totals);
     uint32_t *node_of_stack = xcalloc(count, sizeof *node_of_stack);
     calls_sum_up(calls, column, selves, totals);
-    paths_reserve(&tree->paths, count);
     tree->has_calls = !run->spec.lacks_call_counts;
     tree->nodes[TREE_ROOT].total = totals[0];
 
     size_t threads = 0;
-    for (size_t i = 1; i < count; i++)
+    size_t classed = 0; /* threads too */
+    for (size_t i = 1; i < count; i++) {
         threads += calls->stacks.items[i].class == THREAD_CLASS && totals[i] > 0;
+        classed += calls->stacks.items[i].class != NO_NAME;
+    }
+    /* On one thread and without classes, no two stacks can fall together. */
+    const bool may_merge = classed > 1 || (classed == 1 && threads == 0);
+    paths_reserve(&tree->paths, may_merge ? count : 0);
+    RESERVE(tree->nodes, tree->capacity, may_merge ? 0 : count);
     for (size_t i = 1; i < count; i++) {
         const struct path path = calls->stacks.items[i];
         const bool is_thread = path.class == THREAD_CLASS;
@@ -41,8 +47,8 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
         if (is_thread ? !options.keeps_threads || threads < 2 : is_outside_range)
             continue;
         const bool by_class = options.by_class && !is_thread && path.class != NO_NAME;
-        node_of_stack[i] = tree_child(tree, node_of_stack[path.parent],
-                                      by_class ? path.class : path.name, is_thread);
+        node_of_stack[i] = (may_merge ? tree_child : tree_add_child)(
+            tree, node_of_stack[path.parent], by_class ? path.class : path.name, is_thread);
         struct node *node = &tree->nodes[node_of_stack[i]];
         node->self = add_saturating(node->self, selves[i]);
         node->total = add_saturating(node->total, totals[i]);

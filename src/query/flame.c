@@ -41,6 +41,22 @@ static void add_box(struct flame *flame, struct flame_box box)
     flame->rows = MAX(flame->rows, box.row + 1);
 }
 
+struct callees {
+    double sum;
+    int64_t largest;
+};
+
+/* By node. Going through memory in order is far faster than going from sibling to sibling. */
+static struct callees *measure_callees(const struct tree *tree)
+{
+    struct callees *callees = xcalloc(tree->count, sizeof *callees);
+    for (const struct node *node = tree->nodes + 1; node < tree->nodes + tree->count; node++) {
+        callees[node->parent].sum += (double)node->total;
+        callees[node->parent].largest = MAX(callees[node->parent].largest, node->total);
+    }
+    return callees;
+}
+
 struct flame flame_lay_out(struct query *query, const struct tree *tree,
                            const struct frame_path *zoom, double narrowest)
 {
@@ -51,16 +67,16 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
         .has_baseline = query_is_tree(query) && query_comparison(query, NULL),
         .matches = query_matches(query),
     };
+    struct callees *callees = measure_callees(tree);
     add_box(&flame, (struct flame_box){flame.top, 0, 0, 1});
     for (size_t i = 0; i < flame.count; i++) {
         const struct flame_box parent = flame.boxes[i];
         const struct node *node = &tree->nodes[parent.node];
         /* Rounded figures can add up to more than their caller; they are squeezed into it. */
-        double callees = 0;
-        for (uint32_t at = node->first_child; at; at = tree->nodes[at].next_sibling)
-            callees += (double)tree->nodes[at].total;
-        const double scale =
-            (parent.right - parent.left) / MAX(MAX(callees, (double)node->total), 1);
+        const double scale = (parent.right - parent.left) /
+                             MAX(MAX(callees[parent.node].sum, (double)node->total), 1);
+        if ((double)callees[parent.node].largest * scale < narrowest)
+            continue;
         double left = parent.left;
         for (uint32_t at = node->first_child; at; at = tree->nodes[at].next_sibling) {
             const double width = (double)tree->nodes[at].total * scale;
@@ -70,6 +86,7 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
             left += width;
         }
     }
+    free(callees);
     return flame;
 }
 

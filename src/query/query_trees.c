@@ -57,7 +57,9 @@ struct tree *query_new_tree(struct query *query, size_t column)
 
 struct flame_work {
     struct arrangement arrangement;
-    size_t debt; /* the tree was made in one piece, and the first quota pays for that */
+    size_t debt;     /* the tree was made in one piece, and the first quota pays for that */
+    uint64_t search; /* the last one whose cost was asked for */
+    int64_t matched_cost;
 };
 
 static void *begin_flame(struct query *query, const void *wanted)
@@ -83,7 +85,7 @@ static void free_flame(void *work)
     free(work);
 }
 
-static const struct tree *flame_tree(struct query *query, bool inverts)
+static struct flame_work *get_flame(struct query *query, bool inverts)
 {
     static const struct recipe recipe = {{arrange_flame, free_flame}, begin_flame, true};
     const enum band_order order = query->view->order;
@@ -93,24 +95,29 @@ static const struct tree *flame_tree(struct query *query, bool inverts)
                  : order == SORT_NAME ? TREE_BY_NAME
                                       : TREE_BY_ARRIVAL,
     };
-    const struct flame_work *work = cache_get(query, &query->cache->flames, &recipe,
-                                              tree_key(query, 2 * wanted.order + inverts), &wanted);
-    return work ? work->arrangement.tree : NULL;
+    return cache_get(query, &query->cache->flames, &recipe,
+                     tree_key(query, 2 * wanted.order + inverts), &wanted);
 }
 
 const struct tree *query_flame(struct query *query)
 {
-    return flame_tree(query, query->view->is_inverted);
+    const struct flame_work *work = get_flame(query, query->view->is_inverted);
+    return work ? work->arrangement.tree : NULL;
 }
 
 /* Inverting repeats frames, so the cost is that in the upright tree. */
 bool query_matched_cost(struct query *query, double *cost, double *whole)
 {
     const struct matches *matches = query_matches(query);
-    const struct tree *tree = matches ? flame_tree(query, false) : NULL;
+    struct flame_work *work = matches ? get_flame(query, false) : NULL;
+    const struct tree *tree = work ? work->arrangement.tree : NULL;
     if (!tree || tree->is_inverted)
         return false;
-    *cost = tree_value(tree, frames_covered(tree, matches->marks, matches->count));
+    const uint64_t search = hash_bytes((struct str){(const char *)matches->marks, matches->count});
+    if (search != work->search)
+        work->matched_cost = frames_covered(tree, matches->marks, matches->count);
+    work->search = search;
+    *cost = tree_value(tree, work->matched_cost);
     *whole = tree_value(tree, tree->nodes[TREE_ROOT].total);
     return true;
 }
