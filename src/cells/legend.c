@@ -86,6 +86,8 @@ static struct entry_layout fitted_layout(const struct plot *plot, int width)
     struct entry_layout layout = wanted_layout(plot);
     if (width - figures_width(layout) < MIN(layout.name, 22))
         layout.suspect = 0;
+    if (layout.count > 0 && width - figures_width(layout) < MIN(layout.name, 22))
+        layout.peak = 0;
     int *const optional[] = {&layout.count, &layout.peak, &layout.share};
     for (size_t i = 0;
          i < COUNT_OF(optional) && width - figures_width(layout) < MIN(layout.name, SHORTEST_NAME);

@@ -197,8 +197,22 @@ void caption_shorten(struct str name, int width, const char *ellipsis, struct bu
     const struct str start = str_head(name, 256);
     const bool keeps_end = (str_has(start, "::") || band_name_module(start).length > 0) &&
                            !str_has(start, "/") && !str_has(start, " ");
+    const struct str type = band_name_type(name);
     if (utf8_width(name, width) <= width) {
         buffer_add(text, name);
+    } else if (type.length < name.length && width >= 12) {
+        /* Code is known by its function, more than by its closure's layout. */
+        const struct str origin = str_between(str_end(type) + 2, str_end(name) - 1);
+        struct str layout = type;
+        const struct str kind = utf8_head(str_cut(&layout, '_'), 5);
+        buffer_printf(text, "%.*s ", STR_ARG(kind));
+        const int rest = width - (int)kind.length - 1;
+        if (utf8_width(origin, rest) <= rest) {
+            buffer_add(text, origin);
+        } else {
+            buffer_add(text, str_of(ellipsis));
+            buffer_add(text, utf8_tail(origin, room - (int)kind.length - 1));
+        }
     } else if (keeps_end) {
         buffer_add(text, str_of(ellipsis));
         buffer_add(text, utf8_tail(name, room));
