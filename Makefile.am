@@ -73,9 +73,13 @@ EXTRA_DIST = $(system_tests) $(test_data) $(development_files)
 # ---- The files ----
 
 library_sources = \
+	src/analysis/aliases.c src/analysis/aliases.h \
 	src/analysis/baseline.c src/analysis/baseline.h \
 	src/analysis/budget.c src/analysis/budget.h \
+	src/analysis/climb.c src/analysis/climb.h \
 	src/analysis/compare.c src/analysis/compare.h \
+	src/analysis/evidence.c src/analysis/evidence.h \
+	src/analysis/fit.c src/analysis/fit.h \
 	src/analysis/floor.c src/analysis/floor.h \
 	src/analysis/frames.c src/analysis/frames.h \
 	src/analysis/leak.c src/analysis/leak.h \

@@ -23,6 +23,7 @@ struct test {
     double measured;
     double allowed;
     struct buffer account; /* what was measured, or why nothing could be */
+    struct range_query *ranges; /* by column, or NULL; they own the series of the evidence */
 };
 
 /* The matching bands of a column, added up into one. NULL if none match. */
@@ -96,7 +97,7 @@ static bool measure_peak(struct test *test, struct decimal *peak)
 static bool measure_growth(struct test *test)
 {
     const struct run *run = test->context->run;
-    const size_t column = leak_judged_column(run, test->column);
+    const size_t column = evidence_column(run, test->column);
     const struct column_spec *spec = &run->columns[column]->spec;
     struct series *series = own_sum(test, column);
     if (!series)
@@ -117,13 +118,25 @@ static bool measure_growth(struct test *test)
     return has_enough && read_limit(test, spec->unit);
 }
 
+static const struct series *fetch_series(void *context, size_t column)
+{
+    struct test *test = context;
+    return range_series(&test->ranges[column], test->context->run, column, test->context->scope);
+}
+
+static struct evidence gather_evidence(struct test *test)
+{
+    test->ranges = xcalloc(test->context->run->column_count, sizeof *test->ranges);
+    return evidence_gather(test->context->run, test->column, false,
+                           (struct series_source){fetch_series, test});
+}
+
 static bool count_suspects(struct test *test)
 {
-    struct run *run = test->context->run;
-    const size_t column = leak_judged_column(run, test->column);
-    struct range_query query = {0};
-    const struct series *series = range_series(&query, run, column, test->context->scope);
-    struct verdict verdict = leak_judge(&run->columns[column]->spec, series);
+    const struct run *run = test->context->run;
+    const struct evidence evidence = gather_evidence(test);
+    const struct series *series = evidence.series;
+    struct verdict verdict = leak_judge(&evidence);
     bool *marks = xcalloc(series->band_count, sizeof *marks);
     const char *word = test->budget->band;
     bool judged = !verdict.why_not || fail(&test->account, "%s", verdict.why_not);
@@ -148,7 +161,6 @@ static bool count_suspects(struct test *test)
     buffer_free(&names);
     free(marks);
     verdict_free(&verdict);
-    range_query_free(&query);
     return judged;
 }
 
@@ -314,6 +326,14 @@ static void add_subject(const struct test *test, struct buffer *line)
         buffer_printf(line, " of %s", part ? part : test->spec->name);
 }
 
+static void test_free(struct test *test)
+{
+    for (size_t i = 0; test->ranges && i < test->context->run->column_count; i++)
+        range_query_free(&test->ranges[i]);
+    free(test->ranges);
+    buffer_free(&test->account);
+}
+
 enum budget_result budget_check(const struct budget *budget, const struct budget_context *context,
                                 struct buffer *lines, struct buffer *errors)
 {
@@ -339,7 +359,7 @@ enum budget_result budget_check(const struct budget *budget, const struct budget
         utf8_add_safe(out, buffer_str(&line));
         buffer_add_char(out, '\n');
         buffer_free(&line);
-        buffer_free(&test.account);
+        test_free(&test);
         worst = MAX(worst, result);
     }
     return worst;

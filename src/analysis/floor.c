@@ -2,64 +2,130 @@
 
 #include <math.h>
 
-struct ending ending_of(const struct series *series)
+/* An exit takes at most this many samples, or this part of the run if that is longer. */
+enum { EXIT_SAMPLES = 2 };
+static const double exit_share = 0.03;
+
+static double exit_time(const struct series *series)
 {
-    const struct history *history = &series->history;
-    struct ending ending = {.values = xcalloc(series->band_count, sizeof *ending.values)};
-    size_t slice = history->count;
-    while (slice > 0 && history->slices[slice - 1].time > series->end)
-        slice--;
-    for (size_t back = 0; back < ENDING_SAMPLES && slice > 0; back++) {
-        const struct sample sample = history_sample(history, --slice);
-        for (size_t i = 0; i < sample.count; i++) {
-            const size_t band = series_band_of(series, sample.keys[i]);
-            if (band != NO_BAND)
-                ending.values[band][back] = series_value(series, sample.values[i]);
-        }
-    }
-    return ending;
+    return series->end - exit_share * (series->end - series->start);
 }
 
-/*
- * Before it exits, a program lets go of what it has leaked, and its last sample or two may show
- * that. Returns how many windows hold such samples.
- */
-static size_t windows_let_go(const struct floor_line *line, const struct sketch *sketch,
-                             const double *last_values)
+/* One fall, such as the end of a start-up phase, is not usual. */
+static double usual_fall_of(const struct window *windows, size_t count, double fallen,
+                            uint64_t samples)
 {
+    double largest = 0;
+    for (size_t i = 1; i < count; i++)
+        largest = MAX(largest, MAX(windows[i - 1].high, windows[i].high) - windows[i].low);
+    return MAX(fallen - largest, 0) / (double)samples;
+}
+
+/* Whether the floor drops after this point, up to its end, as it had not lately done. */
+static bool drops_after(const struct floor_line *line, size_t point)
+{
+    double largest_fall = 0;
+    for (size_t i = point / 2; i < point; i++)
+        largest_fall = MAX(largest_fall, line->lows[i] - line->lows[i + 1]);
+    const double unusual = MAX(line->lows[point] - 2 * MAX(largest_fall, line->usual_fall),
+                               0.75 * floor_lowest(line, point / 2, point + 1));
+    return MAX(line->lows[point + 1], line->lows[line->count - 1]) < MIN(unusual, line->lows[point]);
+}
+
+/* Before it exits, a program frees or forces what it has leaked. Returns the windows before that. */
+static size_t windows_before_exit(const struct floor_line *line, const struct series *series,
+                                  const struct window *windows)
+{
+    const struct sketch *sketch = &series->sketch;
     const uint64_t in_last_window =
         sketch->open_samples > 0 ? sketch->open_samples : sketch_window_samples(sketch);
-    for (size_t fallen = ENDING_SAMPLES - 1; fallen > 0; fallen--) {
-        const size_t windows = fallen > in_last_window ? 2 : 1;
-        const double fallen_below = 0.75 * line->lows[line->count - 1 - windows];
-        if (fallen_below > 0 && last_values[0] < fallen_below &&
-            last_values[fallen - 1] < fallen_below && last_values[fallen] >= fallen_below)
-            return windows;
-    }
-    return 0;
+    size_t first = line->count - (in_last_window < EXIT_SAMPLES ? 2 : 1);
+    while (first > line->count - line->count / 4 && windows[first - 1].end > exit_time(series))
+        first--;
+    while (first < line->count && !drops_after(line, first - 1))
+        first++;
+    return first;
 }
 
-void floor_of_band(struct floor_line *line, const struct series *series,
-                   const struct ending *ending, size_t band)
+static void take_windows(struct floor_line *line, const struct series *series,
+                         const struct window *windows, double fallen)
 {
-    struct window windows[SKETCH_WINDOWS];
-    line->count = series_band_windows(series, band, windows);
-    for (size_t i = 0; i < line->count; i++) {
+    const size_t count = line->count = series_window_count(series);
+    for (size_t i = 0; i < count; i++) {
         line->times[i] = windows[i].start;
         line->lows[i] = windows[i].low;
     }
-    const size_t let_go = windows_let_go(line, &series->sketch, ending->values[band]);
-    line->count -= let_go;
+    line->usual_fall = usual_fall_of(windows, count, fallen, series->samples);
+    line->count = windows_before_exit(line, series, windows);
     /* A window that is not full has had fewer chances of a low value, so it can only lower. */
-    if (let_go == 0 && series->sketch.open_samples > 0) {
+    if (line->count == count && series->sketch.open_samples > 0) {
         line->count--;
         line->lows[line->count - 1] = MIN(line->lows[line->count - 1], line->lows[line->count]);
     }
 }
 
+void floor_of_band(struct floor_line *line, const struct series *series, size_t band)
+{
+    struct window windows[SKETCH_WINDOWS];
+    series_band_windows(series, band, windows);
+    take_windows(line, series, windows, series_band_fallen(series, band));
+}
+
+void floor_of_total(struct floor_line *line, const struct series *series)
+{
+    struct window windows[SKETCH_WINDOWS];
+    series_total_windows(series, windows);
+    take_windows(line, series, windows, series->fallen / decimal_unit(series->places));
+}
+
+void floor_of_aliases(struct floor_line *line, const struct series *series, const size_t *bands,
+                      size_t count)
+{
+    struct window joined[SKETCH_WINDOWS];
+    const size_t window_count = series_band_windows(series, bands[0], joined);
+    for (size_t alias = 1; alias < count; alias++) {
+        struct window windows[SKETCH_WINDOWS];
+        series_band_windows(series, bands[alias], windows);
+        for (size_t i = 0; i < window_count; i++) {
+            /* Where the name changes, both lows are zero, and the lesser high is the best known. */
+            if (joined[i].high == 0)
+                joined[i] = windows[i];
+            else if (windows[i].high > 0)
+                joined[i].low = joined[i].high = MIN(joined[i].high, windows[i].high);
+        }
+    }
+    double fallen = 0;
+    for (size_t i = 1; i < window_count; i++)
+        fallen += MAX(joined[i - 1].high - joined[i].low, 0);
+    take_windows(line, series, joined, fallen);
+}
+
+void floor_of_collections(struct floor_line *line, const struct series *series, bool has_exited)
+{
+    const struct history *history = &series->history;
+    const double width = (series->end - series->start) / (SKETCH_WINDOWS - 1);
+    double window_end = -INFINITY;
+    *line = (struct floor_line){0};
+    for (size_t i = history_find(history, series->start); i < history->count; i++) {
+        const double time = history->slices[i].time;
+        const double live = series_value(series, history->slices[i].total);
+        if (time > series->end || (has_exited && time >= exit_time(series)))
+            break;
+        if (time > window_end && line->count < SKETCH_WINDOWS) {
+            window_end = time + width;
+            line->times[line->count] = time;
+            line->lows[line->count++] = live;
+        }
+        line->lows[line->count - 1] = MIN(line->lows[line->count - 1], live);
+    }
+    for (size_t i = 1; i < line->count; i++)
+        line->usual_fall += MAX(line->lows[i - 1] - line->lows[i], 0) / (double)line->count;
+}
+
 void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, size_t size)
 {
-    blocks->count = line->count / size;
+    blocks->usual_fall = line->usual_fall;
+    blocks->count =  line->count / size;
     for (size_t i = 0, first = line->count % size; i < blocks->count; i++, first += size) {
         size_t lowest = first;
         for (size_t j = first + 1; j < first + size; j++)
@@ -77,93 +143,28 @@ double floor_lowest(const struct floor_line *line, size_t from, size_t to)
     return lowest;
 }
 
-void stretch_of(struct stretch *stretch, const struct floor_line *line, size_t first)
-{
-    const double span = line->times[line->count - 1] - line->times[0];
-    stretch->count = line->count - first;
-    stretch->times = line->times + first;
-    stretch->lows = line->lows + first;
-    stretch->mean = stretch->spread = 0;
-    for (size_t i = 0; i < stretch->count; i++)
-        stretch->mean += stretch->lows[i];
-    stretch->mean /= (double)stretch->count;
-
-    struct floor_sums sums = stretch->before[0] = (struct floor_sums){0};
-    for (size_t i = 0; i < stretch->count; i++) {
-        const double x = stretch->positions[i] = (stretch->times[i] - line->times[0]) / span;
-        const double y = stretch->lows[i] - stretch->mean;
-        sums = (struct floor_sums){sums.x + x, sums.xx + x * x, sums.y + y, sums.xy + x * y};
-        stretch->before[i + 1] = sums;
-        stretch->spread += y * y;
-    }
-}
-
-/* From the sums of a curve's heights, of their squares, and of their products with the lows. */
-static struct fit solve(const struct stretch *stretch, size_t onset, double sum, double squares,
-                        double products)
-{
-    const double mean = sum / (double)stretch->count;
-    const double spread = squares - sum * mean;
-    const double scale = spread > 1e-12 && products > 0 ? products / spread : 0;
-    return (struct fit){onset, stretch->mean - scale * mean, scale,
-                        MAX(stretch->spread - scale * products, 0)};
-}
-
-struct fit fit_ramp(const struct stretch *stretch, size_t onset, size_t end)
-{
-    const struct floor_sums *from = &stretch->before[onset];
-    const struct floor_sums *to = &stretch->before[end];
-    const double start = stretch->positions[onset];
-    const double top = stretch->positions[end] - start;
-    const double rising = (double)(end - onset);
-    const double resting = (double)(stretch->count - end);
-    const double x = to->x - from->x;
-    return solve(stretch, onset, x - rising * start + resting * top,
-                 to->xx - from->xx - 2 * start * x + rising * start * start + resting * top * top,
-                 to->xy - from->xy - start * (to->y - from->y) - top * to->y);
-}
-
-/* `length` is zero for a parabola. */
-static struct fit fit_curve(const struct stretch *stretch, size_t onset, double length)
-{
-    double sum = 0;
-    double squares = 0;
-    double products = 0;
-    for (size_t i = onset + 1; i < stretch->count; i++) {
-        const double distance = stretch->positions[i] - stretch->positions[onset];
-        const double height = length > 0 ? 1 - exp(-distance / length) : distance * distance;
-        sum += height;
-        squares += height * height;
-        products += height * (stretch->lows[i] - stretch->mean);
-    }
-    return solve(stretch, onset, sum, squares, products);
-}
-
-struct fit fit_parabola(const struct stretch *stretch, size_t onset)
-{
-    return fit_curve(stretch, onset, 0);
-}
-
-struct fit fit_approach(const struct stretch *stretch, size_t onset, double length)
-{
-    return fit_curve(stretch, onset, length);
-}
-
 double floor_slope(const struct floor_line *line, size_t first)
 {
     const double count = (double)(line->count - first);
-    struct floor_sums sums = {0};
+    double sum_x = 0;
+    double sum_xx = 0;
+    double sum_y = 0;
+    double sum_xy = 0;
     for (size_t i = first; i < line->count; i++) {
         const double x = line->times[i] - line->times[first];
         const double y = line->lows[i] - line->lows[first];
-        sums = (struct floor_sums){sums.x + x, sums.xx + x * x, sums.y + y, sums.xy + x * y};
+        sum_x += x;
+        sum_xx += x * x;
+        sum_y += y;
+        sum_xy += x * y;
     }
-    const double spread = sums.xx - sums.x * sums.x / count;
-    return spread > 0 ? (sums.xy - sums.x * sums.y / count) / spread : 0;
+    const double spread = sum_xx - sum_x * sum_x / count;
+    return spread > 0 ? (sum_xy - sum_x * sum_y / count) / spread : 0;
 }
 
 void floor_averaged(struct floor_line *blocks, const struct floor_line *line, size_t size)
 {
+    blocks->usual_fall = line->usual_fall / (double)size;
     blocks->count = line->count / size;
     for (size_t i = 0, first = line->count % size; i < blocks->count; i++, first += size) {
         blocks->times[i] = blocks->lows[i] = 0;
@@ -174,4 +175,32 @@ void floor_averaged(struct floor_line *blocks, const struct floor_line *line, si
         blocks->times[i] /= (double)size;
         blocks->lows[i] /= (double)size;
     }
+}
+
+double floor_time(const struct floor_line *line, double position)
+{
+    return line->times[0] + position * (line->times[line->count - 1] - line->times[0]);
+}
+
+size_t floor_point_at(const struct floor_line *line, double time)
+{
+    size_t point = line->count - 1;
+    while (point > 0 && line->times[point] > time)
+        point--;
+    return point;
+}
+
+double floor_kept_at(const struct floor_line *line, double time)
+{
+    const size_t point = floor_point_at(line, time);
+    const double kept = floor_lowest(line, point, line->count);
+    if (point + 1 == line->count || time <= line->times[point])
+        return kept;
+    const double along = (time - line->times[point]) / (line->times[point + 1] - line->times[point]);
+    return kept + along * (floor_lowest(line, point + 1, line->count) - kept);
+}
+
+double floor_gain(const struct floor_line *line, double from, double to)
+{
+    return floor_kept_at(line, floor_time(line, to)) - floor_kept_at(line, floor_time(line, from));
 }

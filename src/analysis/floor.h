@@ -1,68 +1,55 @@
-/* The lowest values of a band over time, and least-squares fits of simple curves to them. */
+/* The lowest values of a band over time: what it holds on to, whatever comes and goes above. */
 #ifndef HEAPTOP_ANALYSIS_FLOOR_H
 #define HEAPTOP_ANALYSIS_FLOOR_H
 
 #include "model/series.h"
 
-enum { ENDING_SAMPLES = 3 };
-
-/* Every band's last few values, the latest first. The caller frees them. */
-struct ending {
-    double (*values)[ENDING_SAMPLES]; /* by band */
-};
-
 struct floor_line {
     size_t count;
     double times[SKETCH_WINDOWS];
     double lows[SKETCH_WINDOWS];
+    double usual_fall; /* from one sample to the next, which is a measure of noise */
 };
 
-/* Over some first points: `x` is a position, `y` a low minus the stretch's mean. */
-struct floor_sums {
-    double x;
-    double xx;
-    double y;
-    double xy;
+/* How a floor goes up. */
+struct rise {
+    double rate; /* per unit of time */
+    double since;
 };
 
-/* A line's points from one of them to the end, made ready for many fits. */
-struct stretch {
-    size_t count;
-    const double *times;
-    const double *lows;
-    double positions[SKETCH_WINDOWS]; /* 0 is the whole line's first point and 1 its last */
-    double mean;
-    double spread; /* the squared error of a level line */
-    struct floor_sums before[SKETCH_WINDOWS + 1];
-};
+/*
+ * These three give a point for each window of the sketch, but for those in which a program lets go
+ * of its memory to exit. The series needs four samples.
+ */
+void floor_of_band(struct floor_line *line, const struct series *series, size_t band);
+void floor_of_total(struct floor_line *line, const struct series *series);
+/* Of bands that are one thing under several names, so that no sample has two of them. */
+void floor_of_aliases(struct floor_line *line, const struct series *series, const size_t *bands,
+                      size_t count);
+/*
+ * Of a series whose samples are major collections. They are few and far from evenly spaced, so its
+ * windows are of equal time. Those of an exit are left out. The line may be empty.
+ */
+void floor_of_collections(struct floor_line *line, const struct series *series, bool has_exited);
 
-/* A curve that never falls: level up to the point `onset`, then rising. */
-struct fit {
-    size_t onset;
-    double base;
-    double scale; /* the lows are about base + scale * the curve */
-    double error; /* squared */
-};
-
-struct ending ending_of(const struct series *series);
-/* A point for each window of the sketch. The series needs four samples. */
-void floor_of_band(struct floor_line *line, const struct series *series,
-                   const struct ending *ending, size_t band);
 /* The lowest point of each block of `size`. Blocks are counted from the end. */
 void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, size_t size);
 /* The mean of each such block. */
 void floor_averaged(struct floor_line *blocks, const struct floor_line *line, size_t size);
-double floor_lowest(const struct floor_line *line, size_t from, size_t to);
 
-/* The line must span some time. The stretch borrows from it. */
-void stretch_of(struct stretch *stretch, const struct floor_line *line, size_t first);
-/* Rises by `scale` for each unit of position, from one point to another, and is level after it. */
-struct fit fit_ramp(const struct stretch *stretch, size_t onset, size_t end);
-/* Rises with the square of the distance from the onset. */
-struct fit fit_parabola(const struct stretch *stretch, size_t onset);
-/* Closes in on a level; the gap shrinks by a factor of e in each `length` of position. */
-struct fit fit_approach(const struct stretch *stretch, size_t onset, double length);
+double floor_lowest(const struct floor_line *line, size_t from, size_t to);
 /* Of the points from `first` on, per unit of time. */
 double floor_slope(const struct floor_line *line, size_t first);
+
+/* The rest need a line that is not empty. */
+
+/* The time at that part of the line, from 0 to 1. */
+double floor_time(const struct floor_line *line, double position);
+/* The last point at or before the time, or else the first. */
+size_t floor_point_at(const struct floor_line *line, double time);
+/* What was there at that time and has never been given back since. It never falls. */
+double floor_kept_at(const struct floor_line *line, double time);
+/* How much that rose between two parts of the line, each from 0 to 1. */
+double floor_gain(const struct floor_line *line, double from, double to);
 
 #endif

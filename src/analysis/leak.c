@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/aliases.h"
+#include "analysis/climb.h"
 #include "analysis/rise.h"
 
 static int weightiest_first(const void *left, const void *right)
@@ -12,49 +14,91 @@ static int weightiest_first(const void *left, const void *right)
     return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->name, b->name);
 }
 
-size_t leak_judged_column(const struct run *run, size_t column)
+void leak_collections(struct floor_line *line, const struct evidence *evidence)
 {
-    const size_t other = run_column_named(run, run->columns[column]->spec.judged_by);
-    return other != NO_COLUMN ? other : column;
+    floor_of_collections(line, evidence->series, evidence->stage == STAGE_EXITED);
 }
 
-struct verdict leak_begin(const struct column_spec *spec, const struct series *series)
+static const char *why_not_judged(const struct evidence *evidence)
 {
-    struct verdict verdict = {.unit = spec->unit};
-    if (!series || spec->kind != COLUMN_LEVEL)
-        verdict.why_not = "this column is not a level, such as a heap's size";
-    else if (spec->cumulative)
-        verdict.why_not = "no frees are logged, so every class can only grow";
-    else if (series->samples < LEAK_MIN_SAMPLES)
-        verdict.why_not = spec->samples_major_collections
-                              ? "too few samples: it takes 10 major collections"
-                              : "too few samples: it takes 10";
-    return verdict;
+    if (!evidence->series || evidence->spec->kind != COLUMN_LEVEL)
+        return "this column is not a level, such as a heap's size";
+    if (evidence->spec->cumulative)
+        return "no frees are logged, so every class can only grow";
+    if (evidence->series->samples >= LEAK_MIN_SAMPLES)
+        return NULL;
+    if (!evidence->spec->samples_major_collections)
+        return "too few samples: it takes 10";
+    struct floor_line line;
+    leak_collections(&line, evidence);
+    return line.count < CLIMB_MIN_COLLECTIONS
+               ? "too few samples: it takes 3 major collections before the exit"
+               : NULL;
 }
 
-void leak_judge_names(struct verdict *verdict, const struct series *series, size_t from, size_t to)
+struct verdict leak_begin(const struct evidence *evidence)
 {
-    if (verdict->why_not || series->samples < LEAK_MIN_SAMPLES)
+    return (struct verdict){.why_not = why_not_judged(evidence), .unit = evidence->spec->unit};
+}
+
+bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found)
+{
+    return (line->count >= RISE_MIN_POINTS && rise_find(line, found)) ||
+           (evidence->spec->samples_major_collections && line->count >= CLIMB_MIN_COLLECTIONS &&
+            climb_of_collections(line, found));
+}
+
+/* A heap that stops growing has no more major collections, so only the minor ones show it. */
+static bool has_stopped_since(const struct series *upper_bound, const struct floor_line *majors,
+                              double rate)
+{
+    const double last_major = majors->times[majors->count - 1];
+    if (!upper_bound || upper_bound->samples == 0 ||
+        upper_bound->end - last_major < (upper_bound->end - upper_bound->start) / 4)
+        return false;
+    const struct history *history = &upper_bound->history;
+    int64_t highest = 0;
+    for (size_t i = history_find(history, last_major); i < history->count; i++)
+        highest = MAX(highest, history->slices[i].total);
+    return series_value(upper_bound, highest) - majors->lows[majors->count - 1] <
+           rate * (upper_bound->end - last_major) / 3;
+}
+
+static bool band_rises(const struct evidence *evidence, const struct aliases *aliases, size_t band,
+                       struct rise *found)
+{
+    struct floor_line line;
+    if (!evidence->spec->samples_major_collections)
+        return aliases_floor(aliases, evidence->series, band, &line) &&
+               leak_rises(evidence, &line, found);
+    leak_collections(&line, evidence);
+    return leak_rises(evidence, &line, found) &&
+           !has_stopped_since(evidence->upper_bound, &line, found->rate);
+}
+
+void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, size_t from,
+                      size_t to)
+{
+    const struct series *series = evidence->series;
+    if (verdict->why_not || why_not_judged(evidence))
         return;
-    const struct ending ending = ending_of(series);
+    const struct aliases aliases = aliases_of(series);
     for (size_t name = from; name < MIN(to, series->name_capacity); name++) {
         const size_t band = series_band_of(series, (name_id)name);
-        struct suspect suspect;
-        if (band != NO_BAND && rise_find(series, &ending, band, &suspect)) {
-            suspect.name = (name_id)name;
-            suspect.weight = suspect.rate * pow(series->end - suspect.since, 2);
+        struct rise rise;
+        if (band != NO_BAND && band_rises(evidence, &aliases, band, &rise)) {
             RESERVE(verdict->suspects, verdict->capacity, verdict->count + 1);
-            verdict->suspects[verdict->count++] = suspect;
+            verdict->suspects[verdict->count++] = (struct suspect){
+                (name_id)name, rise.rate, rise.since, rise.rate * pow(series->end - rise.since, 2)};
         }
     }
-    free(ending.values);
     sort_array(verdict->suspects, verdict->count, sizeof *verdict->suspects, weightiest_first);
 }
 
-struct verdict leak_judge(const struct column_spec *spec, const struct series *series)
+struct verdict leak_judge(const struct evidence *evidence)
 {
-    struct verdict verdict = leak_begin(spec, series);
-    leak_judge_names(&verdict, series, 0, SIZE_MAX);
+    struct verdict verdict = leak_begin(evidence);
+    leak_judge_names(&verdict, evidence, 0, SIZE_MAX);
     return verdict;
 }
 
@@ -75,14 +119,11 @@ const struct suspect *verdict_find(const struct verdict *verdict, name_id name)
 
 double leak_floor_rate(const struct series *series, size_t band)
 {
-    const struct ending ending = ending_of(series);
-    struct suspect suspect;
-    const bool is_suspect = rise_find(series, &ending, band, &suspect);
     struct floor_line line;
-    floor_of_band(&line, series, &ending, band);
-    free(ending.values);
-    if (is_suspect)
-        return suspect.rate;
+    struct rise found;
+    floor_of_band(&line, series, band);
+    if (rise_find(&line, &found))
+        return found.rate;
 
     /* From the third quarter's floor to the fourth's, or within the fourth if that is slower. */
     double rate = INFINITY;

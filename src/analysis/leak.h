@@ -3,7 +3,8 @@
 #ifndef HEAPTOP_ANALYSIS_LEAK_H
 #define HEAPTOP_ANALYSIS_LEAK_H
 
-#include "model/run.h"
+#include "analysis/evidence.h"
+#include "analysis/floor.h"
 
 enum { LEAK_MIN_SAMPLES = 10 };
 
@@ -22,16 +23,18 @@ struct verdict {
     size_t capacity;
 };
 
-/* The column that speaks for this one: itself, or such as `residency` for GC statistics. */
-size_t leak_judged_column(const struct run *run, size_t column);
-/* `spec` is that of the series, which may be NULL for a call tree. */
-struct verdict leak_judge(const struct column_spec *spec, const struct series *series);
+struct verdict leak_judge(const struct evidence *evidence);
 /* The same in pieces: a verdict without suspects, then those among a range of names. */
-struct verdict leak_begin(const struct column_spec *spec, const struct series *series);
-void leak_judge_names(struct verdict *verdict, const struct series *series, size_t from, size_t to);
+struct verdict leak_begin(const struct evidence *evidence);
+void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, size_t from,
+                      size_t to);
 void verdict_free(struct verdict *verdict);
 const struct suspect *verdict_find(const struct verdict *verdict, name_id name);
 
+/* The floor of a series that samples major collections. */
+void leak_collections(struct floor_line *line, const struct evidence *evidence);
+/* Whether a floor of the evidence's series rises up to its last point. It may have any length. */
+bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found);
 /* How fast a band's floor is rising at the end, suspect or not. Needs LEAK_MIN_SAMPLES. */
 double leak_floor_rate(const struct series *series, size_t band);
 

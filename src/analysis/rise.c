@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/climb.h"
+#include "analysis/fit.h"
 #include "base/quickselect.h"
 
 enum {
@@ -179,7 +181,7 @@ static bool passes_earlier_highs(const struct floor_line *line, size_t first, do
     return true;
 }
 
-static struct suspect describe(const struct floor_line *line, size_t first,
+static struct rise describe(const struct floor_line *line, size_t first,
                                const struct claim *claim)
 {
     size_t onset = first + claim->fit.onset;
@@ -189,11 +191,11 @@ static struct suspect describe(const struct floor_line *line, size_t first,
            line->lows[onset - 1] <= claim->fit.base + 2 * sqrt(claim->variance) -
                                         rate * (line->times[first] - line->times[onset - 1]))
         onset--;
-    return (struct suspect){.rate = rate, .since = line->times[onset]};
+    return (struct rise){.rate = rate, .since = line->times[onset]};
 }
 
-static bool rises_steadily(const struct floor_line *line, double usual_fall, double handicap,
-                           struct suspect *suspect)
+static bool rises_steadily(const struct floor_line *line, double handicap,
+                           struct rise *found)
 {
     for (size_t i = 0; i < COUNT_OF(warm_ups); i++) {
         const size_t first = (size_t)lround(warm_ups[i] * (double)line->count);
@@ -203,18 +205,18 @@ static bool rises_steadily(const struct floor_line *line, double usual_fall, dou
         if (!ends_higher(line, first))
             continue;
         struct claim claim;
-        claim.usual_fall = usual_fall;
+        claim.usual_fall = line->usual_fall;
         claim.handicap = handicap + (i > 0 ? warm_up_handicap : 0);
         stretch_of(&claim.stretch, line, first);
         if (has_levelled(&claim.stretch))
             continue;
         fit_leak(&claim);
-        if (claim.rise > 2 * usual_fall &&
+        if (claim.rise > 2 * line->usual_fall &&
             claim.stretch.spread > error_to_beat(&claim, 2 * firm_margin) &&
             (warm_ups[i] < 0.25 || passes_earlier_highs(line, first, claim.rise)) &&
             !has_stopped(&claim) && beats_caches(&claim) && beats_ramps(&claim)) {
-            *suspect = describe(line, first, &claim);
-            return suspect->rate > 0;
+            *found = describe(line, first, &claim);
+            return found->rate > 0;
         }
     }
     return false;
@@ -231,14 +233,13 @@ static double usual_change(const struct floor_line *line)
 }
 
 /* A leak that comes in steps may rest at the end, but not much longer than it has before. */
-static bool rises_in_stairs(const struct floor_line *line, double usual_fall,
-                            struct suspect *suspect)
+static bool rises_in_stairs(const struct floor_line *line, struct rise *found)
 {
     const size_t last = line->count - 1;
     const double rise = line->lows[last] - floor_lowest(line, 0, last);
-    if (rise < 10 * usual_fall)
+    if (rise < 10 * line->usual_fall)
         return false;
-    const double least_jump = MAX(MAX(4.5 * usual_change(line), 2 * usual_fall), rise / 50);
+    const double least_jump = MAX(MAX(4.5 * usual_change(line), 2 * line->usual_fall), rise / 50);
     size_t stairs = 0;
     size_t jumps = 0;
     size_t first_jump = 0;
@@ -272,8 +273,8 @@ static bool rises_in_stairs(const struct floor_line *line, double usual_fall,
     size_t onset = first_jump - 1;
     while (onset > 0 && line->times[first_jump - 1] - line->times[onset - 1] <= longest_rest)
         onset--;
-    *suspect = (struct suspect){.rate = floor_slope(line, onset), .since = line->times[onset]};
-    return suspect->rate > 0;
+    *found = (struct rise){.rate = floor_slope(line, onset), .since = line->times[onset]};
+    return found->rate > 0;
 }
 
 /* The squared distance of a point from the middle of its neighbours, on average. */
@@ -312,13 +313,12 @@ static bool has_teeth(const struct floor_line *line)
     return drops >= 2 * leaps + FEWEST_TEETH;
 }
 
-static bool blocks_rise(const struct floor_line *blocks, double start, double usual_fall,
-                        double handicap, struct suspect *suspect)
+static bool blocks_rise(const struct floor_line *blocks, double start, double handicap, struct rise *found)
 {
-    if (!rises_steadily(blocks, usual_fall, handicap, suspect))
+    if (!rises_steadily(blocks, handicap, found))
         return false;
-    if (suspect->since == blocks->times[0])
-        suspect->since = start;
+    if (found->since == blocks->times[0])
+        found->since = start;
     return true;
 }
 
@@ -326,8 +326,7 @@ static bool blocks_rise(const struct floor_line *blocks, double start, double us
  * Blocks as long as a tooth give a much smoother line than the windows do. Where samples miss the
  * troughs, the blocks' means are smoother still; they count only if the troughs rise with them.
  */
-static bool rises_under_teeth(const struct floor_line *line, double usual_fall,
-                              struct suspect *suspect)
+static bool rises_under_teeth(const struct floor_line *line, struct rise *found)
 {
     const bool is_toothed = has_teeth(line);
     const size_t fewest_blocks = is_toothed ? FEWEST_POINTS : FEWEST_BLOCKS;
@@ -340,30 +339,19 @@ static bool rises_under_teeth(const struct floor_line *line, double usual_fall,
         if (!ends_higher(&blocks, 0))
             continue;
         const double trough_rate = floor_slope(&blocks, 0);
-        if (trough_rate * span <= 2 * usual_fall)
+        if (trough_rate * span <= 2 * line->usual_fall)
             continue;
         if (roughness(&blocks) < smooth &&
-            blocks_rise(&blocks, line->times[0], usual_fall, handicap, suspect))
+            blocks_rise(&blocks, line->times[0], handicap, found))
             return true;
 
         floor_averaged(&blocks, line, size);
         if (roughness(&blocks) * (double)size < 4 * smooth &&
             trough_rate > floor_slope(&blocks, 0) / 2 &&
-            blocks_rise(&blocks, line->times[0], usual_fall / (double)size, handicap, suspect))
+            blocks_rise(&blocks, line->times[0], handicap, found))
             return true;
     }
     return false;
-}
-
-/* From one sample to the next. One fall, such as the end of a start-up phase, is not usual. */
-static double usual_fall_of(const struct series *series, size_t band)
-{
-    struct window windows[SKETCH_WINDOWS];
-    const size_t count = series_band_windows(series, band, windows);
-    double largest = 0;
-    for (size_t i = 1; i < count; i++)
-        largest = MAX(largest, MAX(windows[i - 1].high, windows[i].high) - windows[i].low);
-    return MAX(series_band_fallen(series, band) - largest, 0) / (double)series->samples;
 }
 
 /* How far the mean of the last quarter is above the lowest mean of an earlier one. */
@@ -374,18 +362,12 @@ static double last_quarter_gain(const struct floor_line *line)
     return quarters.lows[quarters.count - 1] - floor_lowest(&quarters, 0, quarters.count - 1);
 }
 
-bool rise_find(const struct series *series, const struct ending *ending, size_t band,
-               struct suspect *suspect)
+bool rise_find(const struct floor_line *line, struct rise *found)
 {
-    struct floor_line line;
-    floor_of_band(&line, series, ending, band);
-    const size_t late = line.count - line.count / 8 - 1;
-    if (floor_lowest(&line, late, line.count) <= floor_lowest(&line, 0, late))
+    const size_t late = line->count - line->count / 8 - 1;
+    if (floor_lowest(line, late, line->count) <= floor_lowest(line, 0, late) ||
+        last_quarter_gain(line) <= 1.3 * line->usual_fall)
         return false;
-    const double usual_fall = usual_fall_of(series, band);
-    if (last_quarter_gain(&line) <= 1.3 * usual_fall)
-        return false;
-    return rises_steadily(&line, usual_fall, 0, suspect) ||
-           rises_in_stairs(&line, usual_fall, suspect) ||
-           (usual_fall > 0 && rises_under_teeth(&line, usual_fall, suspect));
+    return rises_steadily(line, 0, found) || rises_in_stairs(line, found) ||
+           (line->usual_fall > 0 && rises_under_teeth(line, found)) || climb_find(line, found);
 }

@@ -40,6 +40,7 @@ struct column_spec {
     /* Names of related columns, or NULL. */
     const char *counts_in; /* how many objects each band has */
     const char *judged_by; /* what the leak finder looks at instead */
+    const char *bounded_by; /* is sampled more often, and is never less */
 };
 
 static inline bool spec_has_bands(const struct column_spec *spec)

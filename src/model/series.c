@@ -100,6 +100,8 @@ static void close_window(struct series *series)
     const struct sketch_window window = {
         .start = series->sketch.open_start,
         .end = series->end,
+        .lowest_total = series->sketch.open_lowest_total,
+        .highest_total = series->sketch.open_highest_total,
         .cells = xresize(NULL, series->band_count, sizeof *window.cells),
         .band_count = series->band_count,
     };
@@ -182,7 +184,7 @@ static void measure_total(struct series *series, const struct sample *sample)
 {
     if (series->samples++ == 0) {
         series->start = series->peak_time = sample->time;
-        series->peak = series->lowest = sample->total;
+        series->peak = series->lowest = series->last = sample->total;
     }
     if (sample->total > series->peak) {
         series->peak = sample->total;
@@ -192,6 +194,7 @@ static void measure_total(struct series *series, const struct sample *sample)
     series->sum_of_times += time;
     series->sum_of_squared_times += time * time;
     series->end = sample->time;
+    series->fallen += MAX((double)series->last - (double)sample->total, 0);
     series->last = sample->total;
     series->lowest = MIN(series->lowest, sample->total);
     series->sum = add_saturating(series->sum, sample->total);
@@ -219,8 +222,7 @@ static void add_step(struct series *series, const struct sample *sample)
         return;
 
     add_to_history(series, sample);
-    if (series->sketch.open_samples++ == 0)
-        series->sketch.open_start = sample->time;
+    sketch_add_sample(&series->sketch, sample->time, (double)sample->total);
     if (series->sketch.open_samples == sketch_window_samples(&series->sketch))
         close_window(series);
 }
@@ -234,6 +236,7 @@ static void rescale(struct series *series, int places)
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         rescale_digits(figures[i], old, places);
     series->area *= factor;
+    series->fallen *= factor;
     for (size_t i = 0; i < series->band_count; i++) {
         struct band *band = &series->bands[i];
         rescale_digits(&band->first, old, places);
@@ -367,4 +370,20 @@ size_t series_band_windows(const struct series *series, size_t band,
         windows[i].high = cell.high == -(float)first ? 0 : (cell.high + first) * scale;
     }
     return count;
+}
+
+size_t series_total_windows(const struct series *series, struct window windows[SKETCH_WINDOWS])
+{
+    const struct sketch *sketch = &series->sketch;
+    const double unit = decimal_unit(series->places);
+    for (size_t i = 0; i < sketch->count; i++) {
+        const struct sketch_window *closed = &sketch->windows[i];
+        windows[i] = (struct window){closed->start, closed->end, closed->lowest_total / unit,
+                                     closed->highest_total / unit};
+    }
+    if (sketch->open_samples > 0)
+        windows[sketch->count] =
+            (struct window){sketch->open_start, series->end, sketch->open_lowest_total / unit,
+                            sketch->open_highest_total / unit};
+    return series_window_count(series);
 }

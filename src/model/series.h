@@ -51,6 +51,7 @@ struct series {
     int64_t lowest;
     int64_t sum;
     long double area;
+    double fallen; /* all the total's decreases together */
 
     struct band *bands;
     size_t band_count;
@@ -124,5 +125,6 @@ static inline size_t series_window_count(const struct series *series)
 
 size_t series_band_windows(const struct series *series, size_t band,
                            struct window windows[SKETCH_WINDOWS]);
+size_t series_total_windows(const struct series *series, struct window windows[SKETCH_WINDOWS]);
 
 #endif

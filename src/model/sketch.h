@@ -19,6 +19,8 @@ struct sketch_cell {
 struct sketch_window {
     double start;
     double end;
+    double lowest_total; /* in the series' digits */
+    double highest_total;
     struct sketch_cell *cells; /* by band */
     size_t band_count;         /* later bands were zero throughout */
 };
@@ -29,6 +31,8 @@ struct sketch {
     unsigned doublings;
     uint64_t open_samples;
     double open_start;
+    double open_lowest_total;
+    double open_highest_total;
 };
 
 static inline uint64_t sketch_window_samples(const struct sketch *sketch)
@@ -36,6 +40,8 @@ static inline uint64_t sketch_window_samples(const struct sketch *sketch)
     return UINT64_C(1) << sketch->doublings;
 }
 
+/* Counts a sample into the open window. Its bands are the caller's to follow. */
+void sketch_add_sample(struct sketch *sketch, double time, double total);
 /* Takes the cells over. `zeros` gives, by band, what stands for a value of zero. */
 void sketch_add_window(struct sketch *sketch, struct sketch_window window, const float *zeros);
 void sketch_scale(struct sketch *sketch, double factor);

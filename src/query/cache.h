@@ -54,6 +54,11 @@ void *cache_get(struct query *query, struct job_set *set, const struct recipe *r
                 struct job_key key, const void *arguments);
 void cache_free(struct query_cache *cache);
 
+/* What the leak finder has for a column, within the query's scope. */
+struct evidence query_evidence(struct query *query, size_t column);
+/* NULL while there is none yet. No two verdicts share a serial. */
+const struct verdict *query_verdict_on(struct query *query, const struct evidence *evidence,
+                                       uint64_t *serial);
 /* Changes whenever the main column's tree would. */
 uint64_t query_tree_version(struct query *query);
 

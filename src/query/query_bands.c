@@ -108,32 +108,40 @@ struct judgement {
     size_t column;
     struct verdict verdict;
     size_t names_done;
+    uint64_t serial;
 };
 
-static const struct series *judged_series(struct query *query, size_t column)
+static const struct series *fetch_series(void *query, size_t column)
 {
-    return query_is_tree(query) ? NULL : query_series(query, column);
+    return query_series(query, column);
 }
 
-static void *begin_judging(struct query *query, const void *judged_column)
+struct evidence query_evidence(struct query *query, size_t column)
 {
-    const size_t column = *(const size_t *)judged_column;
+    return evidence_gather(query->run, column, query->subject.is_live,
+                           (struct series_source){fetch_series, query});
+}
+
+static void *begin_judging(struct query *query, const void *given_evidence)
+{
+    const struct evidence *evidence = given_evidence;
     struct judgement *judgement = xcalloc(1, sizeof *judgement);
-    *judgement = (struct judgement){
-        query, column,
-        leak_begin(&query->run->columns[column]->spec, judged_series(query, column))};
+    *judgement = (struct judgement){query, evidence->column, leak_begin(evidence),
+                                    .serial = query->jobs_begun + 1};
     return judgement;
 }
 
 static bool judge(void *work, struct quota *quota)
 {
     struct judgement *judgement = work;
-    const struct series *series = judged_series(judgement->query, judgement->column);
+    const struct evidence evidence = query_evidence(judgement->query, judgement->column);
+    const struct series *series = evidence.series;
     if (!series || judgement->names_done == SIZE_MAX)
         return true;
     const size_t end = judgement->names_done + quota->left / JUDGEMENT_COST;
     const bool is_last = series->band_count <= MANY_BANDS || end >= series->names->count;
-    leak_judge_names(&judgement->verdict, series, judgement->names_done, is_last ? SIZE_MAX : end);
+    leak_judge_names(&judgement->verdict, &evidence, judgement->names_done,
+                     is_last ? SIZE_MAX : end);
     judgement->names_done = is_last ? SIZE_MAX : end;
     return is_last;
 }
@@ -144,14 +152,25 @@ static void free_judgement(void *judgement)
     free(judgement);
 }
 
-const struct verdict *query_verdict(struct query *query)
+const struct verdict *query_verdict_on(struct query *query, const struct evidence *evidence,
+                                       uint64_t *serial)
 {
     static const struct recipe recipe = {{judge, free_judgement}, begin_judging};
-    static const struct verdict none_yet;
-    const size_t column = leak_judged_column(query->run, query->columns[0]);
-    const struct series *series = judged_series(query, column);
-    const struct job_key key = {column, series ? series_version(query, series) : 0};
+    const struct job_key key = {
+        evidence->column,
+        JOB_HASH(evidence->series ? series_version(query, evidence->series) : 0, evidence->stage,
+                 evidence->upper_bound ? evidence->upper_bound->steps : 0)};
     const struct judgement *judgement =
-        cache_get(query, &query->cache->verdicts, &recipe, key, &column);
-    return judgement ? &judgement->verdict : &none_yet;
+        cache_get(query, &query->cache->verdicts, &recipe, key, evidence);
+    *serial = judgement ? judgement->serial : 0;
+    return judgement ? &judgement->verdict : NULL;
+}
+
+const struct verdict *query_verdict(struct query *query)
+{
+    static const struct verdict none_yet;
+    const struct evidence evidence = query_evidence(query, query->columns[0]);
+    uint64_t serial;
+    const struct verdict *verdict = query_verdict_on(query, &evidence, &serial);
+    return verdict ? verdict : &none_yet;
 }

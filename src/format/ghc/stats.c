@@ -50,7 +50,8 @@ static const struct column_spec columns[] = {
     [RESIDENCY] = {.name = "residency",
                    .unit = UNIT_BYTES,
                    .overlay = true,
-                   .samples_major_collections = true},
+                   .samples_major_collections = true,
+.bounded_by = "live"},
     [ALLOC_RATE] = {.name = "alloc-rate", .unit = UNIT_BYTES_PER_SECOND, .judged_by = "residency"},
     [GC_SHARE] = {.name = "gc-share", .unit = UNIT_PERCENT, .judged_by = "residency"},
 };

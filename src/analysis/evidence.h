@@ -1,0 +1,36 @@
+/* What the leak finder looks at: one column of a run, and the columns that bear on it. */
+#ifndef HEAPTOP_ANALYSIS_EVIDENCE_H
+#define HEAPTOP_ANALYSIS_EVIDENCE_H
+
+#include "model/run.h"
+
+enum run_stage {
+    STAGE_LIVE,    /* more is to come */
+    STAGE_STOPPED, /* the recording or the range ends before the program does */
+    STAGE_EXITED,
+};
+
+/* Gives a column within the range that is wanted, or NULL. It owns the series. */
+struct series_source {
+    const struct series *(*fetch)(void *context, size_t column);
+    void *context;
+};
+
+/* Everything is borrowed. A series is NULL where the run has no such column. */
+struct evidence {
+    const struct run *run;
+    enum run_stage stage;
+    size_t column;
+    const struct column_spec *spec;
+    const struct series *series;
+    /* Where `series` has only major collections: the heap at the minor ones too, dead or alive. */
+    const struct series *upper_bound;
+    const struct series *resident;
+};
+
+/* The column that speaks for this one: itself, or such as `residency` for GC statistics. */
+size_t evidence_column(const struct run *run, size_t column);
+struct evidence evidence_gather(const struct run *run, size_t column, bool is_live,
+                                struct series_source source);
+
+#endif
