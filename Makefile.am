@@ -76,16 +76,27 @@ library_sources = \
 	src/analysis/aliases.c src/analysis/aliases.h \
 	src/analysis/baseline.c src/analysis/baseline.h \
 	src/analysis/budget.c src/analysis/budget.h \
+	src/analysis/causes.c src/analysis/causes.h \
 	src/analysis/climb.c src/analysis/climb.h \
 	src/analysis/compare.c src/analysis/compare.h \
 	src/analysis/evidence.c src/analysis/evidence.h \
+	src/analysis/explain.c src/analysis/explain.h \
+	src/analysis/finding.h \
+	src/analysis/findings.c src/analysis/findings.h \
 	src/analysis/fit.c src/analysis/fit.h \
 	src/analysis/floor.c src/analysis/floor.h \
 	src/analysis/frames.c src/analysis/frames.h \
+	src/analysis/glossary.c src/analysis/glossary.h \
+	src/analysis/growth.c src/analysis/growth.h \
+	src/analysis/holders.c src/analysis/holders.h \
 	src/analysis/leak.c src/analysis/leak.h \
 	src/analysis/match.c src/analysis/match.h \
+	src/analysis/off_heap.c src/analysis/off_heap.h \
+	src/analysis/place.c src/analysis/place.h \
 	src/analysis/rank.c src/analysis/rank.h \
 	src/analysis/rise.c src/analysis/rise.h \
+	src/analysis/source_file.c src/analysis/source_file.h \
+	src/analysis/steady.c src/analysis/steady.h \
 	src/app/baseline_file.c src/app/baseline_file.h \
 	src/app/batch.c src/app/batch.h \
 	src/app/command_line.c src/app/command_line.h \
@@ -135,11 +146,13 @@ library_sources = \
 	src/export/hp.c \
 	src/export/json.c \
 	src/export/json_writer.c src/export/json_writer.h \
+	src/export/markdown.c \
 	src/export/memplot.c \
 	src/export/outfile.c src/export/outfile.h \
 	src/export/passes.c \
 	src/export/path_walk.c src/export/path_walk.h \
 	src/export/report.c \
+	src/export/report_writer.c src/export/report_writer.h \
 	src/export/svg.c \
 	src/export/text.c \
 	src/export/trace.c \
@@ -162,6 +175,7 @@ library_sources = \
 	src/format/memory/massif.c \
 	src/format/memory/memlog.c \
 	src/format/parser.c src/format/parser.h \
+	src/format/place_text.c src/format/place_text.h \
 	src/format/reader.c src/format/reader.h \
 	src/format/resend.h \
 	src/format/sample.c src/format/sample.h \
@@ -208,6 +222,7 @@ library_sources = \
 	src/panes/band_table.c \
 	src/panes/bands.c src/panes/bands.h \
 	src/panes/changes.c \
+	src/panes/findings.c src/panes/findings.h \
 	src/panes/flame.c \
 	src/panes/frame_table.c \
 	src/panes/graph.c \
@@ -226,6 +241,7 @@ library_sources = \
 	src/query/cache.c src/query/cache.h \
 	src/query/caption.c src/query/caption.h \
 	src/query/colours.c src/query/colours.h \
+	src/query/finding_text.c src/query/finding_text.h \
 	src/query/flame.c src/query/flame.h \
 	src/query/plot.h \
 	src/query/plot_choose.c \
@@ -233,6 +249,7 @@ library_sources = \
 	src/query/query.c src/query/query.h \
 	src/query/query_bands.c \
 	src/query/query_baseline.c \
+	src/query/query_findings.c \
 	src/query/query_search.c \
 	src/query/query_trees.c \
 	src/query/remarks.c src/query/remarks.h \
@@ -242,7 +259,9 @@ library_sources = \
 	src/ui/actions.c src/ui/actions.h \
 	src/ui/commands.c src/ui/commands.h \
 	src/ui/commands_dialog.c \
+	src/ui/commands_leak.c \
 	src/ui/dialog.c src/ui/dialog.h \
+	src/ui/editor.c src/ui/editor.h \
 	src/ui/guard.c src/ui/guard.h \
 	src/ui/input.c src/ui/input.h \
 	src/ui/key_map.c src/ui/key_map.h \

@@ -3,14 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/leak.h"
+#include "analysis/findings.h"
 #include "analysis/match.h"
 #include "base/utf8.h"
 #include "format/band_name.h"
 #include "model/sample_walk.h"
 #include "model/tree_source.h"
 
-const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects",
+const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects", "findings",
                                               "over_baseline", "total",  "self"};
 
 /* One limit being tested. */
@@ -131,37 +131,104 @@ static struct evidence gather_evidence(struct test *test)
                            (struct series_source){fetch_series, test});
 }
 
-static bool count_suspects(struct test *test)
+/* By band, whether the budget covers it; the caller frees that. NULL if it covers none. */
+static bool *covered_bands(struct test *test, const struct series *series)
+{
+    const char *word = test->budget->band;
+    bool *marks = xcalloc(series->band_count, sizeof *marks);
+    if (!word || match_bands(word, series, marks) > 0)
+        return marks;
+    fail(&test->account, "no band matches \"%s\"", word);
+    free(marks);
+    return NULL;
+}
+
+static bool covers(const struct test *test, const struct series *series, const bool *marks,
+                   name_id name)
+{
+    const size_t band = series_band_of(series, name);
+    return !test->budget->band || (band != NO_BAND && marks[band]);
+}
+
+/* Counts a band that rises, and names the first few. */
+static void count_rising(struct test *test, name_id name, double rate, enum unit unit,
+                         struct buffer *names)
 {
     const struct run *run = test->context->run;
-    const struct evidence evidence = gather_evidence(test);
-    const struct series *series = evidence.series;
-    struct verdict verdict = leak_judge(&evidence);
-    bool *marks = xcalloc(series->band_count, sizeof *marks);
-    const char *word = test->budget->band;
-    bool judged = !verdict.why_not || fail(&test->account, "%s", verdict.why_not);
-    if (judged && word && match_bands(word, series, marks) == 0)
-        judged = fail(&test->account, "no band matches \"%s\"", word);
+    if (test->measured++ >= 3)
+        return;
+    buffer_add(names, names->length > 0 ? STR(", ") : STR(": "));
+    utf8_add_safe(names, utf8_head(band_name_without_id(names_text(&run->names, name)), 60));
+    buffer_printf(names, " %s", format_rate(rate, unit, run->spec.time_unit).text);
+}
 
+static void describe_count(struct test *test, struct buffer *names)
+{
+    buffer_printf(&test->account, "%.0f%s", test->measured, buffer_text(names));
+    test->allowed = test->budget->limits[test->kind].quantity.value;
+    buffer_free(names);
+}
+
+static bool count_suspects(struct test *test)
+{
+    const struct evidence evidence = gather_evidence(test);
+    struct verdict verdict = leak_judge(&evidence);
+    if (verdict.why_not)
+        return fail(&test->account, "%s", verdict.why_not);
+    bool *marks = covered_bands(test, evidence.series);
+    const bool is_judged = marks != NULL;
     struct buffer names = {0};
-    for (size_t i = 0; judged && i < verdict.count; i++) {
+    for (size_t i = 0; is_judged && i < verdict.count; i++) {
         const struct suspect *suspect = &verdict.suspects[i];
-        if ((!word || marks[series_band_of(series, suspect->name)]) && test->measured++ < 3) {
-            buffer_add(&names, names.length > 0 ? STR(", ") : STR(": "));
-            utf8_add_safe(
-                &names,
-                utf8_head(band_name_without_id(names_text(&run->names, suspect->name)), 60));
-            buffer_printf(&names, " %s",
-                          format_rate(suspect->rate, verdict.unit, run->spec.time_unit).text);
-        }
+        if (covers(test, evidence.series, marks, suspect->name))
+            count_rising(test, suspect->name, suspect->rate, verdict.unit, &names);
     }
-    if (judged)
-        buffer_printf(&test->account, "%.0f%s", test->measured, buffer_text(&names));
-    test->allowed = test->budget->limits[LIMIT_SUSPECTS].quantity.value;
-    buffer_free(&names);
+    if (is_judged)
+        describe_count(test, &names);
     free(marks);
     verdict_free(&verdict);
-    return judged;
+    return is_judged;
+}
+
+static void count_leaks(struct test *test, const struct evidence *evidence,
+                        const struct findings *findings, const bool *marks)
+{
+    struct buffer names = {0};
+    size_t doubted = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        bool is_covered = false;
+        for (size_t band = 0; band < finding->band_count; band++)
+            is_covered = is_covered || covers(test, evidence->series, marks, finding->bands[band]);
+        if (!is_covered || finding->kind == FINDING_BUILDUP)
+            continue;
+        if (finding_is_confident(finding))
+            count_rising(test, finding->bands[0], finding->growth.rate, evidence->spec->unit,
+                         &names);
+        else
+            doubted++;
+    }
+    describe_count(test, &names);
+    if (doubted > 0)
+        buffer_printf(&test->account, " (and %zu too early to tell)", doubted);
+}
+
+static bool count_findings(struct test *test)
+{
+    const struct evidence evidence = gather_evidence(test);
+    struct verdict verdict = leak_judge(&evidence);
+    struct findings *findings = xcalloc(1, sizeof *findings);
+    findings_draw(findings, &evidence, &verdict);
+    bool *marks = findings->why_not ? NULL : covered_bands(test, evidence.series);
+    const bool is_judged = marks != NULL;
+    if (findings->why_not)
+        fail(&test->account, "%s", findings->why_not);
+    if (is_judged)
+        count_leaks(test, &evidence, findings, marks);
+    free(marks);
+    free(findings);
+    verdict_free(&verdict);
+    return is_judged;
 }
 
 /* False if no frame matches. */
@@ -293,7 +360,7 @@ static bool choose_column(struct test *test)
         return fail(&test->account, "the program wrote no profile; to test its resident memory, "
                                     "add `column: rss`");
     const bool needs_tree = budget->frame || test->kind >= LIMIT_TOTAL;
-    const bool needs_series = budget->band || test->kind <= LIMIT_SUSPECTS;
+    const bool needs_series = budget->band || test->kind <= LIMIT_FINDINGS;
     if (column_is_tree(run->columns[test->column]))
         return !needs_series ||
                fail(&test->account, "this is a call profile; use `frame` and `total`");
@@ -309,6 +376,8 @@ static bool measure(struct test *test)
         return measure_growth(test);
     if (test->kind == LIMIT_SUSPECTS)
         return count_suspects(test);
+    if (test->kind == LIMIT_FINDINGS)
+        return count_findings(test);
     if (test->kind == LIMIT_OVER_BASELINE)
         return measure_rise(test);
     if (!read_limit(test, test->spec->unit) || !measure_amount(test, &amount))

@@ -8,6 +8,7 @@ enum limit_kind {
     LIMIT_PEAK,
     LIMIT_GROWTH,
     LIMIT_SUSPECTS,
+    LIMIT_FINDINGS,
     LIMIT_OVER_BASELINE,
     LIMIT_TOTAL,
     LIMIT_SELF,

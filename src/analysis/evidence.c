@@ -30,6 +30,8 @@ struct evidence evidence_gather(const struct run *run, size_t column, bool is_li
     evidence.spec = &judged->spec;
     evidence.series = fetch(run, evidence.column, source);
     evidence.upper_bound = fetch(run, run_column_named(run, judged->spec.bounded_by), source);
+    evidence.itemised = fetch(run, run_column_named(run, judged->spec.itemised_in), source);
+    evidence.objects = fetch(run, run_column_named(run, judged->spec.counts_in), source);
     if (!judged->spec.is_resident_memory)
         evidence.resident = fetch(run, resident_column(run), source);
 
@@ -38,4 +40,16 @@ struct evidence evidence_gather(const struct run *run, size_t column, bool is_li
                      : run->has_ended && reaches_end ? STAGE_EXITED
                                                      : STAGE_STOPPED;
     return evidence;
+}
+
+struct evidence evidence_of_resident(const struct evidence *evidence)
+{
+    const size_t column = resident_column(evidence->run);
+    return (struct evidence){
+        .run = evidence->run,
+        .stage = evidence->stage,
+        .column = column,
+        .spec = &evidence->run->columns[column]->spec,
+        .series = evidence->resident,
+    };
 }

@@ -25,6 +25,8 @@ struct evidence {
     const struct series *series;
     /* Where `series` has only major collections: the heap at the minor ones too, dead or alive. */
     const struct series *upper_bound;
+    const struct series *itemised; /* where `series` has no bands: those of a few samples */
+    const struct series *objects;  /* how many each band has */
     const struct series *resident;
 };
 
@@ -32,5 +34,7 @@ struct evidence {
 size_t evidence_column(const struct run *run, size_t column);
 struct evidence evidence_gather(const struct run *run, size_t column, bool is_live,
                                 struct series_source source);
+/* The same run, with its resident memory as what is judged. It must have such a column. */
+struct evidence evidence_of_resident(const struct evidence *evidence);
 
 #endif

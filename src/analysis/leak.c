@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/aliases.h"
 #include "analysis/climb.h"
 #include "analysis/rise.h"
 
@@ -14,7 +13,7 @@ static int weightiest_first(const void *left, const void *right)
     return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->name, b->name);
 }
 
-void leak_collections(struct floor_line *line, const struct evidence *evidence)
+static void collections_of(struct floor_line *line, const struct evidence *evidence)
 {
     floor_of_collections(line, evidence->series, evidence->stage == STAGE_EXITED);
 }
@@ -30,7 +29,7 @@ static const char *why_not_judged(const struct evidence *evidence)
     if (!evidence->spec->samples_major_collections)
         return "too few samples: it takes 10";
     struct floor_line line;
-    leak_collections(&line, evidence);
+    collections_of(&line, evidence);
     return line.count < CLIMB_MIN_COLLECTIONS
                ? "too few samples: it takes 3 major collections before the exit"
                : NULL;
@@ -64,15 +63,20 @@ static bool has_stopped_since(const struct series *upper_bound, const struct flo
            rate * (upper_bound->end - last_major) / 3;
 }
 
+bool leak_floor(struct floor_line *line, const struct evidence *evidence,
+                const struct aliases *aliases, size_t band)
+{
+    if (!evidence->spec->samples_major_collections)
+        return aliases_floor(aliases, evidence->series, band, line);
+    collections_of(line, evidence);
+    return line->count > 0;
+}
+
 static bool band_rises(const struct evidence *evidence, const struct aliases *aliases, size_t band,
                        struct rise *found)
 {
     struct floor_line line;
-    if (!evidence->spec->samples_major_collections)
-        return aliases_floor(aliases, evidence->series, band, &line) &&
-               leak_rises(evidence, &line, found);
-    leak_collections(&line, evidence);
-    return leak_rises(evidence, &line, found) &&
+    return leak_floor(&line, evidence, aliases, band) && leak_rises(evidence, &line, found) &&
            !has_stopped_since(evidence->upper_bound, &line, found->rate);
 }
 

@@ -3,8 +3,8 @@
 #ifndef HEAPTOP_ANALYSIS_LEAK_H
 #define HEAPTOP_ANALYSIS_LEAK_H
 
+#include "analysis/aliases.h"
 #include "analysis/evidence.h"
-#include "analysis/floor.h"
 
 enum { LEAK_MIN_SAMPLES = 10 };
 
@@ -31,8 +31,9 @@ void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, 
 void verdict_free(struct verdict *verdict);
 const struct suspect *verdict_find(const struct verdict *verdict, name_id name);
 
-/* The floor of a series that samples major collections. */
-void leak_collections(struct floor_line *line, const struct evidence *evidence);
+/* The floor by which a band is judged. False if it has none of its own. */
+bool leak_floor(struct floor_line *line, const struct evidence *evidence,
+                const struct aliases *aliases, size_t band);
 /* Whether a floor of the evidence's series rises up to its last point. It may have any length. */
 bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found);
 /* How fast a band's floor is rising at the end, suspect or not. Needs LEAK_MIN_SAMPLES. */

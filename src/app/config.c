@@ -204,7 +204,7 @@ static bool add_format(struct yaml_file *file, const yaml_node_t *node, void *co
 static bool read_limit(const struct yaml_file *file, const yaml_node_t *node, enum limit_kind kind,
                        struct limit *limit)
 {
-    static const char *const examples[LIMIT_KINDS] = {"200MiB",      "1KiB/s", "0",
+    static const char *const examples[LIMIT_KINDS] = {"200MiB",      "1KiB/s", "0", "0",
                                                       "10% or 1MiB", "2s",     "500ms"};
     if (!copy_text(file, node, &limit->text) || !limit->text)
         return !node;
@@ -218,7 +218,7 @@ static bool read_limit(const struct yaml_file *file, const yaml_node_t *node, en
             is_valid &&
             parse_quantity(str_of(label_printf("1%.*s", STR_ARG(str_trim(per))).text), &period) &&
             period.kind == QUANTITY_TIME;
-    if (kind == LIMIT_SUSPECTS)
+    if (kind == LIMIT_SUSPECTS || kind == LIMIT_FINDINGS)
         is_valid = str_all_digits(amount) && is_valid;
     if (is_valid)
         limit->quantity.value /= period.value;
@@ -248,7 +248,7 @@ static bool add_budget(struct yaml_file *file, const yaml_node_t *node, void *co
     }
     return is_valid && (has_limit || yaml_fail(file, node,
                                                "this budget limits nothing; add peak, growth, "
-                                               "suspects, over_baseline, total or self"));
+                                               "suspects, findings, over_baseline, total or self"));
 }
 
 bool config_read(struct settings *settings, const char *name, struct str text, bool keeps_budgets,

@@ -83,6 +83,7 @@ SWITCH(set_help, wants_help)
 SWITCH(set_version, wants_version)
 NAME(set_record, record)
 NAME(set_baseline, baseline)
+NAME(set_source, view.source)
 NAME(set_check, check)
 NAME(set_config, config)
 
@@ -244,7 +245,7 @@ const struct option_spec option_specs[] = {
     {"top", 'n', "N", "bands drawn before the rest become other", set_top, true, NULL},
     {"sort", 0, "ORDER", "size, peak, last, growth, stddev or name", set_sort, true, NULL},
     {"group", 0, "BY", "merge by module, package, name or (frames) class", set_group, true, NULL},
-    {"view", 0, "VIEW", "graph, table, flame or changes", set_view, true, NULL},
+    {"view", 0, "VIEW", "graph, table, flame, changes or findings", set_view, true, NULL},
     {"max", 0, "VALUE", "top of the vertical scale, such as 64MiB", set_max, true, NULL},
     {"log", 0, NULL, "logarithmic scale", set_log, true, NULL},
     {"percent", 0, NULL, "each band's share of the total", set_percent, true, NULL},
@@ -262,6 +263,7 @@ const struct option_spec option_specs[] = {
      NULL},
     {"baseline", 0, "FILE", "compare with a profile or a saved --to json", set_baseline, false,
      NULL},
+    {"source", 0, "DIR", "where source files are looked for; default: here", set_source, false, NULL},
     {"check", 0, "FILE", "test the YAML budgets; exit 3 if one is exceeded", set_check, false,
      NULL},
     {"to", 't', "KIND", "write instead of opening the screen", set_to, false, NULL},

@@ -141,7 +141,7 @@ static void draw_entry(struct grid *grid, struct box box, struct entry_layout la
     const int x = grid_text(grid, box.x + SWATCH_WIDTH, box.y, layout.name, buffer_str(&name),
                             style_pen(style, role));
     if (layer->suspect)
-        grid_say(grid, x + 1, box.y, style_text(style, "▲", "!"), ROLE_ALARM);
+        grid_say(grid, x + 1, box.y, style_text(style, "▲", "!"), layer->suspect_role);
     buffer_free(&name);
 
     const bool is_part = panel->is_banded && !layer->is_context;
@@ -157,7 +157,7 @@ static void draw_entry(struct grid *grid, struct box box, struct entry_layout la
     if (layer->suspect && layout.suspect > 0)
         grid_text(grid, end + GUTTER, box.y, box.x + box.width - end - GUTTER,
                   str_of(caption_suspect(query, layer->suspect).text),
-                  style_pen(style, ROLE_ALARM));
+                  style_pen(style, layer->suspect_role));
 }
 
 /* A list that is too long keeps the focus in sight. */
@@ -206,6 +206,6 @@ void draw_legend(struct grid *grid, struct query *query, const struct plot *plot
         if (layer->suspect && layout.suspect == 0 && spare_rows-- > 0)
             grid_text(grid, entry.x + SWATCH_WIDTH + 2, entry.y++, width - SWATCH_WIDTH - 2,
                       str_of(caption_suspect(query, layer->suspect).text),
-                      style_pen(grid->style, ROLE_ALARM));
+                      style_pen(grid->style, layer->suspect_role));
     }
 }

@@ -3,6 +3,7 @@
 const struct exporter *const exporters[] = {
     &text_exporter,
     &report_exporter,
+    &markdown_exporter,
     &json_exporter,
     &csv_exporter,
     &hp_exporter,

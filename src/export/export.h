@@ -22,13 +22,14 @@ struct exporter {
     const char *also_fits; /* one that means another kind, but may be given with --to; or NULL */
     void (*write)(const struct export_job *job); /* NULL in a build without its library */
     bool (*accepts)(const struct query *query);  /* NULL for any input */
+    bool yields_extension; /* to any --to, since scripts gave it to other kinds before it had one */
     bool needs_journal;
     bool writes_every_run;
     bool joins_inputs; /* several inputs can follow each other in one file */
     bool is_picture;
 };
 
-extern const struct exporter text_exporter, report_exporter, json_exporter, csv_exporter,
+extern const struct exporter text_exporter, report_exporter, markdown_exporter, json_exporter, csv_exporter,
     hp_exporter, memplot_exporter, folded_exporter, trace_exporter, passes_exporter, svg_exporter,
     png_exporter, pdf_exporter;
 

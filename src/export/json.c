@@ -2,6 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/explain.h"
+#include "analysis/findings.h"
+#include "analysis/place.h"
 #include "export/export.h"
 #include "export/json_writer.h"
 #include "query/caption.h"
@@ -68,6 +71,81 @@ static void add_suspects(struct json_writer *json, struct query *query)
         json_number(json, "since", format_real(verdict->suspects[i].since));
         json_end_object(json);
     }
+    json_end_array(json);
+}
+
+static void add_names(struct json_writer *json, const char *key, const struct run *run,
+                      const name_id *names, size_t count)
+{
+    json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++)
+        json_text(json, NULL, names_text(&run->names, names[i]));
+    json_end_array(json);
+}
+
+static void add_place(struct json_writer *json, const struct source_place *place)
+{
+    if (!place_is_known(place)) {
+        json_null(json, "where");
+        return;
+    }
+    json_begin_object(json, "where");
+    if (place->module.length > 0)
+        json_text(json, "module", place->module);
+    if (place->function.length > 0)
+        json_text(json, "function", place->function);
+    if (place->file.length > 0)
+        json_text(json, "file", place->file);
+    if (place->line > 0)
+        json_count(json, "line", place->line);
+    json_end_object(json);
+}
+
+static void add_finding(struct json_writer *json, const struct run *run,
+                        const struct finding *finding)
+{
+    const struct growth *growth = &finding->growth;
+    const struct column *column = run->columns[finding->column];
+    json_begin_object(json, NULL);
+    json_text(json, "kind", str_of(finding_kind_names[finding->kind]));
+    json_text(json, "confidence", finding_is_confident(finding) ? STR("high") : STR("low"));
+    const size_t offered = column->spec.hidden ? run_default_column(run) : finding->column;
+    json_text(json, "column", str_of(run->columns[offered]->spec.name));
+    add_names(json, "bands", run, finding->bands, finding->band_count);
+    json_number(json, "gained",
+                format_real(column->series->places == 0 ? round(growth->gained) : growth->gained));
+    json_number(json, "rate", rounded(growth->rate, 6));
+    if (run->spec.time_unit == UNIT_SECONDS)
+        json_text(json, "rate_clock", str_starts(str_of(run->spec.time_label), "mutator") && !column->spec.is_resident_memory ? STR("mutator") : STR("elapsed"));
+    else
+        json_null(json, "rate_clock");
+    json_number(json, "since", format_real(growth->since));
+    if (finding->kind == FINDING_BUILDUP)
+        json_number(json, "until", format_real(growth->until));
+    else
+        json_null(json, "until");
+    add_place(json, &finding->place);
+    add_names(json, "held_by", run, finding->held_by, finding->holder_count);
+
+    struct buffer explanation = {0};
+    explain_doubt(finding, &explanation);
+    explain_cause(run, finding, &explanation);
+    explain_next_step(run, finding, &explanation);
+    json_text(json, "explanation", buffer_str(&explanation));
+    buffer_free(&explanation);
+    json_end_object(json);
+}
+
+static void add_findings(struct json_writer *json, struct query *query)
+{
+    const struct findings *findings = query_findings(query);
+    if (findings->why_not) {
+        json_null(json, "findings");
+        return;
+    }
+    json_begin_array(json, "findings");
+    for (size_t i = 0; i < findings->count; i++)
+        add_finding(json, query->run, &findings->items[i]);
     json_end_array(json);
 }
 
@@ -149,6 +227,7 @@ static void write_json(const struct export_job *job)
     json_text(&json, "time_unit",
               str_of(unit_name(query_is_tree(query) ? UNIT_MICROSECONDS : run->spec.time_unit)));
     (query_is_tree(query) ? add_tree : add_series)(&json, query);
+    add_findings(&json, query);
 
     const struct comparison *comparison = query_comparison(query, NULL);
     if (comparison)

@@ -1,150 +1,73 @@
-/* A few lines of plain text, fit for a pull request. */
-#include <stdlib.h>
-
+/* The report as a few lines of plain text. */
 #include "base/utf8.h"
-#include "export/export.h"
-#include "format/band_name.h"
-#include "query/caption.h"
+#include "export/report_writer.h"
 
-enum { LISTED = 5, NAME_CELLS = 70 };
+enum { LINE_CELLS = 96 };
+
+static void add_title(struct buffer *out, struct str title, struct str remark)
+{
+    utf8_add_safe(out, title);
+    if (remark.length > 0) {
+        buffer_add(out, STR(" ("));
+        utf8_add_safe(out, remark);
+        buffer_add_char(out, ')');
+    }
+    buffer_add_char(out, '\n');
+}
+
+static void add_line(struct buffer *out, struct str text)
+{
+    utf8_add_safe(out, text);
+    buffer_add_char(out, '\n');
+}
+
+static void add_heading(struct buffer *out, struct str text, const char *figure)
+{
+    (void)figure;
+    utf8_add_safe(out, text);
+    if (text.length > 0)
+        buffer_add(out, STR(":\n"));
+}
 
 static void add_item(struct buffer *out, const char *figures, struct str name)
 {
-    struct buffer shortened = {0};
-    caption_shorten(name, NAME_CELLS, "...", &shortened);
-    buffer_printf(out, "  %s  ", figures);
-    utf8_add_safe(out, buffer_str(&shortened));
-    buffer_add_char(out, '\n');
-    buffer_free(&shortened);
+    buffer_printf(out, "  %s%s", figures, name.length > 0 ? "  " : "");
+    add_line(out, name);
 }
 
-static size_t most_listed(const struct query *query)
+static void add_paragraph(struct buffer *out, struct str text)
 {
-    return query->view->top > 0 ? query->view->top : LISTED;
-}
-
-static void add_bands(struct buffer *out, struct query *query)
-{
-    const struct series *series = query_main_series(query);
-    const struct column_spec *spec = query_spec(query);
-    const enum unit time_unit = query->run->spec.time_unit;
-    buffer_printf(out, "Peak: %s at %s; last: %s; %s",
-                  format_amount(series_value(series, series->peak), spec->unit).text,
-                  label_printf(time_unit == UNIT_ROWS           ? "row %s"
-                               : time_unit == UNIT_INSTRUCTIONS ? "%s instructions"
-                                                                : "%s",
-                               format_time(series->peak_time, time_unit).text)
-                      .text,
-                  format_amount(series_value(series, series->last), spec->unit).text,
-                  format_plural(series->samples, "sample").text);
-    if (series->history.is_flow)
-        buffer_printf(out, "; sum: %s",
-                      format_amount(series_value(series, series->sum), spec->unit).text);
-    buffer_add_char(out, '\n');
-    if (!spec_has_bands(spec))
-        return;
-
-    size_t count;
-    size_t *bands = rank_bands(series, query->view->order, NULL, most_listed(query), &count);
-    buffer_printf(out, "Largest bands by %s (%zu of %zu), with their peaks:\n",
-                  query->view->order == SORT_SIZE || query->view->order == SORT_NAME
-                      ? "area"
-                      : band_order_names[query->view->order],
-                  count, series->band_count);
-    for (size_t i = 0; i < count; i++) {
-        const struct label peak =
-            format_amount(series_value(series, series_band_peak(series, bands[i])), spec->unit);
-        add_item(out, label_printf("%9s", peak.text).text,
-                 band_name_without_id(series_band_name(series, bands[i])));
+    while (text.length > 0) {
+        const struct str head = utf8_head(text, LINE_CELLS);
+        const char *blank = head.length < text.length ? str_find_last(head, ' ') : NULL;
+        const struct str line = blank ? str_between(text.at, blank) : text;
+        buffer_add(out, STR("   "));
+        add_line(out, line);
+        text = str_from(text, line.length + 1);
     }
-    free(bands);
 }
 
-static void add_suspects(struct buffer *out, struct query *query)
+static void add_finding(struct buffer *out, size_t number, const struct finding_text *text)
 {
-    const struct verdict *verdict = query_verdict(query);
-    if (verdict->why_not)
-        buffer_printf(out, "Leak suspects: not judged; %s\n", verdict->why_not);
-    else
-        buffer_printf(out, "Leak suspects:%s\n", verdict->count == 0 ? " none" : "");
-    for (size_t i = 0; i < MIN(verdict->count, most_listed(query)); i++)
-        add_item(out, caption_suspect(query, &verdict->suspects[i]).text,
-                 band_name_without_id(names_text(&query->run->names, verdict->suspects[i].name)));
-    if (verdict->count > most_listed(query))
-        buffer_printf(out, "  and %zu more\n", verdict->count - most_listed(query));
-}
-
-static void add_frames(struct buffer *out, struct query *query)
-{
-    struct tree *tree = query_new_tree(query, query->columns[0]);
-    const int64_t whole = tree->nodes[TREE_ROOT].total;
-    struct frames frames = frames_of(tree);
-    buffer_printf(out, "Total: %s in %s\n", format_amount(tree_value(tree, whole), tree->unit).text,
-                  format_plural(frames.count, "frame").text);
-    for (int by_self = 0; by_self < 2; by_self++) {
-        frames_sort(&frames, by_self ? FRAMES_BY_SELF : FRAMES_BY_TOTAL);
-        buffer_printf(out, "Largest frames by %s:\n", by_self ? "self" : "total");
-        for (size_t i = 0; i < MIN(frames.count, most_listed(query)); i++) {
-            const int64_t cost = by_self ? frames.items[i].self : frames.items[i].total;
-            add_item(out,
-                     label_printf("%9s %4s", format_amount(tree_value(tree, cost), tree->unit).text,
-                                  format_share((double)cost, (double)whole).text)
-                         .text,
-                     frames.items[i].text);
+    buffer_printf(out, "%s%zu. ", number == 1 ? "\n" : "", number);
+    add_line(out, buffer_str(&text->parts[PART_HEADLINE]));
+    for (enum finding_part part = PART_HEADLINE + 1; part < FINDING_PARTS; part++) {
+        const struct str words = buffer_str(&text->parts[part]);
+        if (part != PART_QUOTE) {
+            add_paragraph(out, words);
+        } else if (words.length > 0) {
+            buffer_add(out, STR("     "));
+            add_line(out, words);
         }
     }
-    frames_free(&frames);
-    tree_free(tree);
-}
-
-static void add_changes(struct buffer *out, struct query *query)
-{
-    const struct comparison *comparison = query_comparison(query, NULL);
-    if (!comparison)
-        return;
-    const enum unit unit = query_spec(query)->unit;
-    buffer_add(out, STR("Change against the baseline "));
-    utf8_add_safe(out, str_of(query->subject.baseline->name));
-    buffer_printf(out, ": %s %s, from %s to %s\n", query_is_tree(query) ? "total" : "peak",
-                  caption_change(comparison->before, comparison->difference, unit).text,
-                  format_amount(decimal_value(comparison->before), unit).text,
-                  format_amount(decimal_value(comparison->after), unit).text);
-    for (size_t i = 0; i < MIN(comparison->count, most_listed(query)) &&
-                       comparison->changes[i].difference.whole.digits != 0;
-         i++) {
-        const struct change *change = &comparison->changes[i];
-        const struct label amount = format_change(decimal_value(change->difference.whole), unit);
-        const struct label figures =
-            change->is_new || change->is_gone
-                ? label_printf("%s (%s)", amount.text, change->is_new ? "new" : "vanished")
-                : caption_change(change->before.whole, change->difference.whole, unit);
-        add_item(out, label_printf("%-21s", figures.text).text, change->name);
-    }
+    buffer_add_char(out, '\n');
 }
 
 static void write_report(const struct export_job *job)
 {
-    struct buffer *out = &job->file->text;
-    struct query *query = job->query;
-    if (!job->is_first)
-        buffer_add_char(out, '\n');
-    utf8_add_safe(out, utf8_head(caption_title(query), 2 * NAME_CELLS));
-    if (!query_has_data(query)) {
-        buffer_printf(out, "\n%s\n", caption_empty(query));
-        return;
-    }
-    buffer_add(out, STR(" ("));
-    utf8_add_safe(out, str_of(query_spec(query)->name));
-    buffer_printf(out, "%s%s%s)\n", query->run->remark.length > 0 ? "; " : "",
-                  buffer_text(&query->run->remark),
-                  query->run->is_damaged ? "; the input is unfinished or damaged" : "");
-    if (query_is_tree(query)) {
-        add_frames(out, query);
-    } else {
-        add_bands(out, query);
-        add_suspects(out, query);
-    }
-    add_changes(out, query);
+    static const struct report_layout layout = {add_title, add_line, add_heading, add_item,
+                                                add_finding};
+    report_write(job, &layout);
 }
 
 const struct exporter report_exporter = {

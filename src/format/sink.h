@@ -37,10 +37,12 @@ struct column_spec {
     bool is_resident_memory; /* measured by heaptop, not read */
     double step;             /* the width of a sample, where the parser makes slices */
     bool samples_major_collections;
+    bool has_ghc_names; /* its bands are closure types, constructors or cost centres */
     /* Names of related columns, or NULL. */
     const char *counts_in; /* how many objects each band has */
     const char *judged_by; /* what the leak finder looks at instead */
     const char *bounded_by; /* is sampled more often, and is never less */
+    const char *itemised_in; /* has the bands of a few of its samples */
 };
 
 static inline bool spec_has_bands(const struct column_spec *spec)

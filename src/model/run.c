@@ -139,6 +139,7 @@ void run_describe_band(struct run *run, name_id band, const struct band_facts *f
     if (!run->facts[band])
         run->facts[band] = xcalloc(1, sizeof *facts);
     *run->facts[band] = *facts;
+    run->facts_revision++;
     struct source_place *place = &run->facts[band]->place;
     place->module = keep_label(run, place->module);
     place->function = keep_label(run, place->function);

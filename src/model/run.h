@@ -43,6 +43,7 @@ struct run {
     struct sample_builder banded; /* for run_bands_of */
     struct band_facts **facts;    /* by name; their texts are labels */
     size_t fact_capacity;
+    uint64_t facts_revision;
     struct column **columns;
     size_t column_count;
     size_t column_capacity;

@@ -7,6 +7,7 @@
 #include "panes/bands.h"
 #include "query/caption.h"
 #include "query/colours.h"
+#include "query/finding_text.h"
 
 enum { NAME, SPARKLINE, LAST, PEAK, SHARE, SLOPE, STDDEV, SUSPECT, BAND_COLUMNS };
 
@@ -82,8 +83,8 @@ static void draw_band(const struct list *list, size_t row, struct query *query,
     list_cell(list, row, STDDEV, format_amount(trend.stddev, unit).text, role);
 
     if (suspect) {
-        grid_say(list->grid, name_end + 1, y, style_text(style, "▲", "!"), ROLE_ALARM);
-        list_cell(list, row, SUSPECT, caption_suspect(query, suspect).text, ROLE_ALARM);
+        grid_say(list->grid, name_end + 1, y, style_text(style, "▲", "!"), suspect_role(query, suspect));
+        list_cell(list, row, SUSPECT, caption_suspect(query, suspect).text, suspect_role(query, suspect));
     }
 }
 

@@ -68,7 +68,7 @@ struct pane {
 };
 
 extern const struct pane_ops graph_pane, band_table_pane, frame_table_pane, flame_pane,
-    changes_pane, output_pane;
+    changes_pane, findings_pane, output_pane;
 
 struct pane pane_new(const struct pane_ops *ops);
 void pane_free(struct pane *pane);

@@ -5,7 +5,7 @@
 #include "panes/pane.h"
 #include "picture/picture.h"
 
-enum { PANE_KINDS = 6 };
+enum { PANE_KINDS = 7 };
 
 /* In the order in which Tab visits them. */
 extern const struct pane_ops *const pane_kinds[PANE_KINDS];

@@ -48,13 +48,19 @@ void *cache_get(struct query *query, struct job_set *set, const struct recipe *r
                                                           : latest_result(set, now);
 }
 
+const void *cache_peek(struct job_set *set, uint64_t request)
+{
+    const struct job *job = &find(set, request)->job;
+    return job->key.request == request ? job_result(job) : NULL;
+}
+
 void cache_free(struct query_cache *cache)
 {
     if (!cache)
         return;
     struct job_set *const sets[] = {&cache->roles,        &cache->rankings,   &cache->verdicts,
                                     &cache->flames,       &cache->tree_sizes, &cache->matches,
-                                    &cache->frame_tables, &cache->comparisons};
+                                    &cache->frame_tables, &cache->comparisons, &cache->findings};
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         for (size_t j = 0; j < JOBS_OF_A_KIND; j++)
             job_free(&sets[i]->jobs[j].job);
@@ -63,6 +69,12 @@ void cache_free(struct query_cache *cache)
         range_query_free(&cache->series[i].query);
     range_query_free(&cache->calls.query);
     range_query_free(&cache->baseline_series.query);
+    for (size_t i = 0; i < cache->quote_count; i++) {
+        free(cache->quotes[i]->path);
+        buffer_free(&cache->quotes[i]->text);
+        free(cache->quotes[i]);
+    }
+    free(cache->quotes);
     free(cache->series);
     free(cache);
 }

@@ -39,6 +39,10 @@ struct query_cache {
     struct job_set tree_sizes;
     struct job_set matches;
     struct job_set comparisons;
+    struct job_set findings;
+
+    struct quote **quotes;
+    size_t quote_count;
 };
 
 /* How to make one kind of result. */
@@ -52,6 +56,8 @@ struct recipe {
 /* Does one quota of the work in each update. NULL while there is no result yet. */
 void *cache_get(struct query *query, struct job_set *set, const struct recipe *recipe,
                 struct job_key key, const void *arguments);
+/* The latest result for the request, without doing any work; or NULL. */
+const void *cache_peek(struct job_set *set, uint64_t request);
 void cache_free(struct query_cache *cache);
 
 /* What the leak finder has for a column, within the query's scope. */

@@ -23,6 +23,7 @@ struct layer {
     bool is_stepped;
     const struct series *series; /* NULL for a saved baseline's level line */
     const struct suspect *suspect;
+    enum role suspect_role;
 
     double *values; /* by x; NaN where there is no data */
     double value;   /* at the cursor; without one, the last of a level and the sum of a flow */

@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "format/band_name.h"
 #include "query/colours.h"
+#include "query/finding_text.h"
 #include "query/plot.h"
 
 enum { SUSPECTS_ALWAYS_DRAWN = 3, LONGEST_LABEL = 4096 };
@@ -65,6 +66,12 @@ static void steady_order(const struct query *query, const struct series *series,
         bands[at] = band;
     }
     free(places);
+}
+
+static void mark_suspect(struct query *query, struct layer *layer, name_id name)
+{
+    layer->suspect = verdict_find(query_verdict(query), name);
+    layer->suspect_role = layer->suspect ? suspect_role(query, layer->suspect) : ROLE_PLAIN;
 }
 
 /* A leak is seldom among the largest bands, so the first suspects take the last places. */
@@ -161,7 +168,7 @@ static void add_band_layers(struct panel *panel, struct query *query, struct plo
         layer->is_selected = roles->has_selection;
         if (!layer->is_selected && str_is(names[i], UNATTRIBUTED_BAND))
             layer->slot = SLOT_REST;
-        layer->suspect = verdict_find(query_verdict(query), layer->name);
+        mark_suspect(query, layer, layer->name);
     }
     if (has_rest && !roles->has_selection)
         add_rest(panel, undrawn);
@@ -193,7 +200,7 @@ static struct layer *add_column_layer(struct panel *panel, struct query *query, 
     struct layer *layer =
         add_layer(panel, query_series(query, column), str_of(source->spec.name), slot);
     layer->is_stepped = source->spec.stepped;
-    layer->suspect = verdict_find(query_verdict(query), source->own_band);
+    mark_suspect(query, layer, source->own_band);
     return layer;
 }
 

@@ -7,6 +7,7 @@
 #define HEAPTOP_QUERY_QUERY_H
 
 #include "analysis/baseline.h"
+#include "analysis/finding.h"
 #include "analysis/leak.h"
 #include "model/profile.h"
 #include "query/view.h"
@@ -83,6 +84,21 @@ const struct band_roles *query_roles(struct query *query);
 /* The first bands that the filter lets through, in the view's order. */
 const size_t *query_ranking(struct query *query, size_t most, size_t *count);
 const struct verdict *query_verdict(struct query *query);
+
+/* ---- query_findings.c ---- */
+
+/* A line of source. */
+struct quote {
+    struct str file; /* as the profile names it */
+    uint32_t line;
+    char *path;         /* real and under the view's directory; NULL if it is not found there */
+    struct buffer text; /* empty if the file has no such line */
+};
+
+/* On the most telling column, unless the view names one. Those of a live run do not flicker. */
+const struct findings *query_findings(struct query *query);
+/* The file is read once for each run. */
+const struct quote *query_quote(struct query *query, const struct source_place *place);
 
 /* ---- query_trees.c and query_search.c: a column's calls, or a sample's stacks ---- */
 

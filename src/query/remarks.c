@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/match.h"
-#include "format/band_name.h"
 #include "query/caption.h"
+#include "query/finding_text.h"
 
 static void add_remark(struct remarks *remarks, enum role role, struct buffer *text)
 {
@@ -30,17 +30,15 @@ static void add_notes(struct remarks *remarks, const struct run *run, enum note_
     buffer_free(&text);
 }
 
-static void describe_suspects(struct query *query, struct buffer *text)
+static void add_findings(struct remarks *remarks, struct query *query)
 {
-    const struct verdict *verdict = query_verdict(query);
-    if (verdict->count == 0)
+    const struct findings *findings = query_findings(query);
+    if (findings->count == 0)
         return;
-    buffer_add(text, STR("Leak suspect: "));
-    caption_shorten(band_name_without_id(names_text(&query->run->names, verdict->suspects[0].name)),
-                    32, "...", text);
-    buffer_printf(text, " %s", caption_suspect(query, &verdict->suspects[0]).text);
-    if (verdict->count > 1)
-        buffer_printf(text, ", and %zu more", verdict->count - 1);
+    struct buffer text = {0};
+    findings_summary(query->run, findings, &text);
+    add_remark(remarks, finding_role(&findings->items[0]), &text);
+    buffer_free(&text);
 }
 
 static void describe_unmatched(struct query *query, struct buffer *text)
@@ -62,6 +60,7 @@ static void add_results(struct remarks *remarks, struct query *query)
     struct buffer text = {0};
     describe_unmatched(query, &text);
     add_remark(remarks, ROLE_WARNING, &text);
+    add_findings(remarks, query);
 
     const struct comparison *comparison = query_comparison(query, &text);
     const enum unit unit = query_spec(query)->unit;
@@ -72,9 +71,6 @@ static void add_results(struct remarks *remarks, struct query *query)
                       caption_change(comparison->before, comparison->difference, unit).text,
                       format_amount(decimal_value(comparison->before), unit).text);
     add_remark(remarks, comparison ? ROLE_ACCENT : ROLE_WARNING, &text);
-
-    describe_suspects(query, &text);
-    add_remark(remarks, ROLE_ALARM, &text);
     buffer_free(&text);
 }
 

@@ -6,7 +6,7 @@
 #include "analysis/match.h"
 
 const char *const view_kind_names[VIEW_KINDS] = {"default", "graph",   "table",
-                                                 "flame",   "changes", "output"};
+                                                 "flame",   "changes", "findings", "output"};
 
 /* Each pin is searched for in every name whenever history is thinned. */
 enum { MOST_PINS = 64 };

@@ -12,6 +12,7 @@ enum view_kind {
     VIEW_TABLE,
     VIEW_FLAME,
     VIEW_CHANGES,
+    VIEW_FINDINGS,
     VIEW_OUTPUT,
     VIEW_KINDS
 };
@@ -42,6 +43,7 @@ struct view {
     bool as_lines;
     bool fits_selection; /* the grey rest is left out, and the scale fits what remains */
     bool is_inverted;
+    const char *source; /* borrowed: the directory of source files, or NULL for the current one */
 
     /* Change these through the functions below. */
     struct words selected;

@@ -1,5 +1,6 @@
 #include "ui/actions.h"
 
+#include "panes/findings.h"
 #include "ui/commands.h"
 
 static bool always(struct viewer *viewer)
@@ -35,6 +36,17 @@ static bool has_suspects(struct viewer *viewer)
            query_verdict(&viewer->query)->count > 0;
 }
 
+static bool has_findings(struct viewer *viewer)
+{
+    return viewer->pane->ops != &findings_pane && query_findings(&viewer->query)->count > 0;
+}
+
+static bool has_line(struct viewer *viewer)
+{
+    const struct finding *finding = findings_focused(viewer->pane, &viewer->query);
+    return finding && finding->place.line > 0;
+}
+
 /* clang-format off */
 const struct action actions[ACTION_COUNT] = {
     [ACTION_QUIT] = {"quit", "q", "quit", command_quit, .hint = "quit", .is_worth_a_hint = always},
@@ -43,7 +55,7 @@ const struct action actions[ACTION_COUNT] = {
     [ACTION_REPAINT] = {"repaint", "Ctrl-L", "repaint the screen", command_repaint},
     [ACTION_FREEZE] = {"freeze", "p", "freeze the display; reading goes on",
         command_freeze, .hint = "freeze"},
-    [ACTION_NEXT_VIEW] = {"next-view", "Tab", "next view: graph, table, flame, output",
+    [ACTION_NEXT_VIEW] = {"next-view", "Tab", "next view: graph, table, flame, ...",
         command_switch_view, 1, .hint = "view", .is_worth_a_hint = always},
     [ACTION_PREVIOUS_VIEW] = {"previous-view", "Shift-Tab", "previous view",
         command_switch_view, -1},
@@ -100,6 +112,10 @@ const struct action actions[ACTION_COUNT] = {
     [ACTION_SUSPECTS] = {"suspects", "!", "select the leak suspects",
         command_select_suspects, .needs_data = true, .hint = "suspects",
         .is_worth_a_hint = has_suspects},
+    [ACTION_FINDINGS] = {"findings", "f", "the findings, explained",
+        command_findings, .needs_data = true, .hint = "findings", .is_worth_a_hint = has_findings},
+    [ACTION_EDIT] = {"edit", "e", "open a finding's line in $EDITOR",
+        command_edit, .needs_data = true, .hint = "edit", .is_worth_a_hint = has_line},
     [ACTION_BASELINE] = {"baseline", "b", "make this run the baseline",
         command_baseline, .needs_data = true},
     [ACTION_WRITE] = {"write", "w", "write this view to a file",

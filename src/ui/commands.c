@@ -193,31 +193,3 @@ void command_zoom_all(struct viewer *viewer, struct command command)
     (void)command;
     zoom_all(viewer->view);
 }
-
-void command_select_suspects(struct viewer *viewer, struct command command)
-{
-    struct query *query = &viewer->query;
-    struct view *view = viewer->view;
-    viewer_update(viewer, true);
-    const struct verdict *verdict = query_verdict(query);
-    (void)command;
-    if (verdict->why_not) {
-        message_say(&viewer->message, ROLE_WARNING, "Cannot look for leaks: %s.", verdict->why_not);
-    } else if (verdict->count == 0) {
-        message_say(&viewer->message, ROLE_GOOD,
-                    "No leak suspects: no floor keeps rising up to the end.");
-    } else if (!query_has_bands(query)) {
-        words_free(&view->columns);
-        words_add(&view->columns, names_text(&query->run->names, verdict->suspects[0].name));
-        view_clear_selection(view);
-    } else {
-        view_clear_selection(view);
-        view_show_alone(view, STR(""));
-        view_set_filter(view, STR(""), NULL);
-        for (size_t i = 0; i < MIN(verdict->count, (size_t)MAX_TOP); i++)
-            view_mark(view, names_text(&query->run->names, verdict->suspects[i].name),
-                      MARK_SELECTED);
-        view->fits_selection = true;
-        view->max = (struct quantity){0};
-    }
-}

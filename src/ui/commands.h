@@ -25,7 +25,11 @@ void command_back(struct viewer *viewer, struct command command);
 void command_go_to_peak(struct viewer *viewer, struct command command);
 void command_zoom(struct viewer *viewer, struct command command);
 void command_zoom_all(struct viewer *viewer, struct command command);
+
+/* commands_leak.c */
 void command_select_suspects(struct viewer *viewer, struct command command);
+void command_findings(struct viewer *viewer, struct command command);
+void command_edit(struct viewer *viewer, struct command command);
 
 /* commands_dialog.c */
 void command_quit(struct viewer *viewer, struct command command);

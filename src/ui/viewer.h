@@ -23,7 +23,8 @@ enum request {
     REQUEST_QUIT,
     REQUEST_QUIT_CUTTING_OFF,
     REQUEST_QUIT_ENDING_PROGRAM,
-    REQUEST_RERUN
+    REQUEST_RERUN,
+    REQUEST_EDIT,
 };
 
 enum dialog {
@@ -51,6 +52,7 @@ struct viewer {
     bool (*is_input)(const void *context, const char *path);
 
     enum request request; /* for the loop, which resets it */
+    const struct quote *to_edit; /* with REQUEST_EDIT; valid until the next update */
     bool wants_repaint;
 
     size_t tab;

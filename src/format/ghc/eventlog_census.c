@@ -3,6 +3,10 @@
 #include <stdlib.h>
 
 #include "format/ghc/eventlog.h"
+#include "format/place_text.h"
+
+/* A band that is always a smaller part of the heap is in no finding, so its place is not kept. */
+enum { PLACED_FROM_ONE_IN = 1000 };
 
 /* Maps byte strings to numbers. */
 struct index {
@@ -17,13 +21,17 @@ struct census {
     bool is_open;
     bool has_samples;
     double time;
+    int64_t last_total;
 
     struct names labels;
     struct index cost_centres; /* the id's four bytes -> label */
+    struct index definitions;  /* the same -> label, module and span, with a NUL after each */
     struct index addresses;    /* "0x4162a0" -> label */
     struct index stacks;       /* the ids' bytes -> band */
     struct index strings;      /* the name as sent -> band */
     struct buffer text;
+    bool *is_placed; /* by band */
+    size_t placed_capacity;
 };
 
 static uint32_t index_get(const struct index *index, struct str key)
@@ -59,6 +67,8 @@ void census_free(struct census *census)
         return;
     names_free(&census->labels);
     index_free(&census->cost_centres);
+    index_free(&census->definitions);
+    free(census->is_placed);
     index_free(&census->addresses);
     index_free(&census->stacks);
     index_free(&census->strings);
@@ -74,6 +84,7 @@ bool census_has_samples(const struct census *census)
 static void send_sample(struct census *census, struct parser *parser)
 {
     if (census->is_open && parser->sample.count > 0) {
+        census->last_total = parser->sample.total;
         parser_send_sample(parser, EVENTLOG_HEAP, census->time);
         census->has_samples = true;
     }
@@ -113,6 +124,9 @@ static void take_cost_centre(struct census *census, struct parser *parser, struc
 {
     const struct str id = str_head(payload, 4);
     payload = str_from(payload, 4);
+    buffer_set(&census->text, payload);
+    remember_label(census, parser, &census->definitions, id);
+
     const struct str label = str_cut(&payload, '\0');
     buffer_truncate(&census->text, 0);
     if (str_is(label, "CAF")) {
@@ -209,6 +223,27 @@ static name_id named_band(struct census *census, struct parser *parser, struct s
     return add_band(census, parser, &census->strings, sent);
 }
 
+/* The innermost cost centre of the program's own, or else the innermost that has a line. */
+static void place_stack(struct census *census, struct parser *parser, name_id band, struct str ids)
+{
+    RESERVE(census->is_placed, census->placed_capacity, (size_t)band + 1);
+    if (census->is_placed[band])
+        return;
+    census->is_placed[band] = true;
+    struct band_facts facts = {0};
+    for (; ids.length > 0 && !facts.place.is_own; ids = str_from(ids, 4)) {
+        const name_id definition = index_get(&census->definitions, str_head(ids, 4));
+        struct str rest = definition == NO_NAME ? STR("") : names_text(&census->labels, definition);
+        const struct str label = str_cut(&rest, '\0');
+        const struct str module = str_cut(&rest, '\0');
+        const struct source_place place = place_of_ghc_span(module, label, str_cut(&rest, '\0'));
+        if (place.is_own || (place.line > 0 && facts.place.line == 0))
+            facts.place = place;
+    }
+    if (facts.place.line > 0)
+        TELL(parser, describe_band, band, &facts);
+}
+
 static void take_band(struct census *census, struct parser *parser, const struct event *event)
 {
     struct str payload = str_from(event->payload, 1);
@@ -216,7 +251,11 @@ static void take_band(struct census *census, struct parser *parser, const struct
     name_id band;
     if (event->id == EVENT_STACK_BAND) {
         const size_t depth = (size_t)take_number(&payload, 1);
-        band = stack_band(census, parser, str_head(payload, 4 * depth));
+        const struct str ids = str_head(payload, 4 * depth);
+        band = stack_band(census, parser, ids);
+        if (band != NO_NAME && census->has_samples &&
+            bytes >= (uint64_t)census->last_total / PLACED_FROM_ONE_IN)
+            place_stack(census, parser, band, ids);
     } else {
         band = named_band(census, parser, str_cut(&payload, '\0'));
     }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "format/parser.h"
+#include "format/place_text.h"
 
 enum { HEAP, DETAILED, TOTAL };
 enum { SNAPSHOTS_TO_JUDGE = 10 };
@@ -24,6 +25,7 @@ struct massif {
     stack_id *path;             /* the open nodes below the root */
     size_t depth;
     size_t path_capacity;
+    bool seeks_place; /* the path is a site's largest, and has none of the program's code yet */
 };
 
 static struct column_spec heap_column(const struct massif *massif)
@@ -60,7 +62,7 @@ static void begin_run(struct parser *parser)
                       .unit = UNIT_BYTES,
                       .key = KEYED_BY_STACK,
                       .hidden = true},
-        [TOTAL] = {.name = "total", .unit = UNIT_BYTES, .hidden = true},
+        [TOTAL] = {.name = "total", .unit = UNIT_BYTES, .hidden = true, .itemised_in = "detailed"},
     };
     parser_begin_run(parser, &massif->run, columns, COUNT_OF(columns));
 }
@@ -129,6 +131,19 @@ static struct str site_name(struct str label)
     return label;
 }
 
+/* Callers come largest first. A site's place is the first of the program's own on that path. */
+static void place_site(struct parser *parser, size_t depth, struct str frame, name_id band)
+{
+    struct massif *massif = parser->state;
+    massif->seeks_place = depth == 1 || (massif->seeks_place && depth > massif->depth);
+    if (!massif->seeks_place)
+        return;
+    const struct band_facts facts = {.place = place_of_native_frame(frame)};
+    if (depth == 1 || facts.place.is_own)
+        TELL(parser, describe_band, band, &facts);
+    massif->seeks_place = !facts.place.is_own;
+}
+
 /* A tree's first level is the allocation sites, which are the bands; below each are its callers. */
 static void add_node(struct parser *parser, size_t depth, struct str frame, int64_t bytes)
 {
@@ -144,6 +159,7 @@ static void add_node(struct parser *parser, size_t depth, struct str frame, int6
     if (band == NO_NAME)
         return;
 
+    place_site(parser, depth, frame, band);
     RESERVE(massif->path, massif->path_capacity, depth);
     massif->path[depth - 1] = parser_stack(parser, parent, frame, band);
     massif->depth = depth;
@@ -243,9 +259,17 @@ static void read_line(struct parser *parser, struct str line)
         parser_skip(parser, line);
 }
 
+static void resync(struct parser *parser)
+{
+    end_snapshot(parser, true);
+}
+
+/* The file has no end mark, but it is written only when the program exits. */
 static void finish(struct parser *parser)
 {
     end_snapshot(parser, true);
+    if (parser->names)
+        parser_end_run(parser);
 }
 
 static void release(struct parser *parser)
@@ -260,7 +284,7 @@ const struct format massif_format = {
     .state_size = sizeof(struct massif),
     .claims_line = claims_line,
     .line = read_line,
-    .resync = finish,
+    .resync = resync,
     .finish = finish,
     .release = release,
     .needs_finish = true,

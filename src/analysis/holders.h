@@ -1,0 +1,11 @@
+/* What keeps a finding's memory alive, where a census has followed the pointers. */
+#ifndef HEAPTOP_ANALYSIS_HOLDERS_H
+#define HEAPTOP_ANALYSIS_HOLDERS_H
+
+#include "analysis/evidence.h"
+#include "analysis/finding.h"
+
+/* Fills in the chain that leads to the finding's first band. */
+void holders_find(const struct evidence *evidence, struct finding *finding);
+
+#endif

@@ -1,0 +1,205 @@
+#include "export/report_writer.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "format/band_name.h"
+#include "query/caption.h"
+
+enum { LISTED = 5, NAME_CELLS = 70 };
+
+struct report {
+    struct buffer *out;
+    struct query *query;
+    const struct report_layout *layout;
+    size_t most_listed;
+    struct buffer text; /* of the next line or heading */
+};
+
+static void end_line(struct report *report)
+{
+    report->layout->line(report->out, buffer_str(&report->text));
+    buffer_truncate(&report->text, 0);
+}
+
+static void end_heading(struct report *report, const char *figure)
+{
+    report->layout->heading(report->out, buffer_str(&report->text), figure);
+    buffer_truncate(&report->text, 0);
+}
+
+static void add_item(const struct report *report, const char *figures, struct str name)
+{
+    struct buffer shortened = {0};
+    caption_shorten(name, NAME_CELLS, "...", &shortened);
+    report->layout->item(report->out, figures, buffer_str(&shortened));
+    buffer_free(&shortened);
+}
+
+static void add_findings(struct report *report, bool is_ascii)
+{
+    const struct findings *findings = query_findings(report->query);
+    const size_t listed = MIN(findings->count, report->most_listed);
+    for (size_t i = 0; i < listed; i++) {
+        struct finding_text text = finding_text_new(report->query, &findings->items[i], is_ascii);
+        report->layout->finding(report->out, i + 1, &text);
+        finding_text_free(&text);
+    }
+    if (findings->count == 0)
+        findings_absence(report->query, findings, &report->text);
+    else if (findings->count > listed)
+        buffer_printf(&report->text, "And %s.",
+                      format_plural(findings->count - listed, "more finding").text);
+    if (report->text.length > 0)
+        end_line(report);
+}
+
+static void add_peak(struct report *report, const struct series *series, enum unit unit)
+{
+    const enum unit time_unit = report->query->run->spec.time_unit;
+    buffer_printf(&report->text, "Peak: %s at %s%s%s; last: %s; %s",
+                  format_amount(series_value(series, series->peak), unit).text,
+                  time_unit == UNIT_ROWS ? "row " : "",
+                  format_time(series->peak_time, time_unit).text,
+                  time_unit == UNIT_INSTRUCTIONS ? " instructions" : "",
+                  format_amount(series_value(series, series->last), unit).text,
+                  format_plural(series->samples, "sample").text);
+    if (series->history.is_flow)
+        buffer_printf(&report->text, "; sum: %s",
+                      format_amount(series_value(series, series->sum), unit).text);
+    end_line(report);
+}
+
+static void add_bands(struct report *report)
+{
+    const struct series *series = query_main_series(report->query);
+    const struct column_spec *spec = query_spec(report->query);
+    const enum band_order order = report->query->view->order;
+    add_peak(report, series, spec->unit);
+    if (!spec_has_bands(spec))
+        return;
+
+    size_t count;
+    size_t *bands = rank_bands(series, order, NULL, report->most_listed, &count);
+    buffer_printf(&report->text, "Largest bands by %s (%zu of %zu), with their peaks",
+                  order == SORT_SIZE || order == SORT_NAME ? "area" : band_order_names[order],
+                  count, series->band_count);
+    end_heading(report, "Peak");
+    for (size_t i = 0; i < count; i++) {
+        const struct label peak =
+            format_amount(series_value(series, series_band_peak(series, bands[i])), spec->unit);
+        add_item(report, label_printf("%9s", peak.text).text,
+                 band_name_without_id(series_band_name(series, bands[i])));
+    }
+    free(bands);
+}
+
+static void add_suspects(struct report *report)
+{
+    struct query *query = report->query;
+    const struct verdict *verdict = query_verdict(query);
+    buffer_add(&report->text, STR("Leak suspects"));
+    if (verdict->count == 0) {
+        buffer_printf(&report->text, ": %s%s", verdict->why_not ? "not judged; " : "none",
+                      verdict->why_not ? verdict->why_not : "");
+        end_line(report);
+        return;
+    }
+    end_heading(report, "Floor rises");
+    for (size_t i = 0; i < MIN(verdict->count, report->most_listed); i++)
+        add_item(report, caption_suspect(query, &verdict->suspects[i]).text,
+                 band_name_without_id(names_text(&query->run->names, verdict->suspects[i].name)));
+    if (verdict->count > report->most_listed)
+        add_item(report, label_printf("and %zu more", verdict->count - report->most_listed).text,
+                 STR(""));
+}
+
+static void add_frames(struct report *report)
+{
+    struct tree *tree = query_new_tree(report->query, report->query->columns[0]);
+    const int64_t whole = tree->nodes[TREE_ROOT].total;
+    struct frames frames = frames_of(tree);
+    buffer_printf(&report->text, "Total: %s in %s",
+                  format_amount(tree_value(tree, whole), tree->unit).text,
+                  format_plural(frames.count, "frame").text);
+    end_line(report);
+    for (int by_self = 0; by_self < 2; by_self++) {
+        frames_sort(&frames, by_self ? FRAMES_BY_SELF : FRAMES_BY_TOTAL);
+        buffer_printf(&report->text, "Largest frames by %s", by_self ? "self" : "total");
+        end_heading(report, by_self ? "Self" : "Total");
+        for (size_t i = 0; i < MIN(frames.count, report->most_listed); i++) {
+            const int64_t cost = by_self ? frames.items[i].self : frames.items[i].total;
+            add_item(report,
+                     label_printf("%9s %4s", format_amount(tree_value(tree, cost), tree->unit).text,
+                                  format_share((double)cost, (double)whole).text)
+                         .text,
+                     frames.items[i].text);
+        }
+    }
+    frames_free(&frames);
+    tree_free(tree);
+}
+
+static void add_changes(struct report *report)
+{
+    struct query *query = report->query;
+    const struct comparison *comparison = query_comparison(query, NULL);
+    if (!comparison)
+        return;
+    const enum unit unit = query_spec(query)->unit;
+    size_t count = 0;
+    while (count < MIN(comparison->count, report->most_listed) &&
+           comparison->changes[count].difference.whole.digits != 0)
+        count++;
+    buffer_printf(&report->text, "Change against the baseline %s: %s %s, from %s to %s",
+                  query->subject.baseline->name, query_is_tree(query) ? "total" : "peak",
+                  caption_change(comparison->before, comparison->difference, unit).text,
+                  format_amount(decimal_value(comparison->before), unit).text,
+                  format_amount(decimal_value(comparison->after), unit).text);
+    end_line(report);
+    if (count > 0)
+        end_heading(report, "Change");
+    for (size_t i = 0; i < count; i++) {
+        const struct change *change = &comparison->changes[i];
+        const struct label amount = format_change(decimal_value(change->difference.whole), unit);
+        const struct label figures =
+            change->is_new || change->is_gone
+                ? label_printf("%s (%s)", amount.text, change->is_new ? "new" : "vanished")
+                : caption_change(change->before.whole, change->difference.whole, unit);
+        add_item(report, label_printf("%-21s", figures.text).text, change->name);
+    }
+}
+
+static void add_title(struct report *report)
+{
+    const struct query *query = report->query;
+    if (query_has_data(query))
+        buffer_printf(&report->text, "%s%s%s%s", query_spec(query)->name,
+                      query->run->remark.length > 0 ? "; " : "", buffer_text(&query->run->remark),
+                      query->run->is_damaged ? "; the input is unfinished or damaged" : "");
+    report->layout->title(report->out, utf8_head(caption_title(query), 2 * NAME_CELLS),
+                          buffer_str(&report->text));
+    buffer_truncate(&report->text, 0);
+}
+
+void report_write(const struct export_job *job, const struct report_layout *layout)
+{
+    struct query *query = job->query;
+    struct report report = {&job->file->text, query, layout,
+                            query->view->top > 0 ? query->view->top : LISTED};
+    if (!job->is_first)
+        buffer_add_char(report.out, '\n');
+    add_title(&report);
+    if (!query_has_data(query)) {
+        layout->line(report.out, str_of(caption_empty(query)));
+    } else if (query_is_tree(query)) {
+        add_frames(&report);
+        add_changes(&report);
+    } else {
+        add_findings(&report, job->style->is_ascii);
+        add_bands(&report);
+        add_suspects(&report);
+        add_changes(&report);
+    }
+    buffer_free(&report.text);
+}

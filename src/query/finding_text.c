@@ -1,0 +1,216 @@
+#include "query/finding_text.h"
+
+#include <math.h>
+
+#include "analysis/explain.h"
+#include "analysis/glossary.h"
+#include "analysis/place.h"
+#include "base/utf8.h"
+#include "format/band_name.h"
+#include "query/caption.h"
+
+enum { NAME_CELLS = 48, SUMMARY_NAME_CELLS = 32, LISTED_BANDS = 6, SUMMARISED_FINDINGS = 3 };
+
+static const char *const nouns[FINDING_KINDS] = {"leak", "build-up", "off-heap leak"};
+
+/* "containers-0.7:Data.IntMap.Internal.Tip" gives "IntMap.Tip". */
+static void add_short_name(const struct run *run, const struct finding *finding, name_id band,
+                           int width, struct buffer *text)
+{
+    const struct str name = band_name_without_id(names_text(&run->names, band));
+    struct str module = band_name_module(name);
+    if (!glossary_applies(run, finding->column) || band_name_package(name).length == 0 ||
+        module.length == 0) {
+        caption_shorten(name, width, "...", text);
+        return;
+    }
+    const struct str constructor = str_between(str_end(module) + 1, str_end(name));
+    str_take_end(&module, ".Type");
+    str_take_end(&module, ".Internal");
+    const char *dot = str_find_last(module, '.');
+    if (!str_starts(module, "GHC."))
+        buffer_printf(text, "%.*s.",
+                      STR_ARG(utf8_head(dot ? str_between(dot + 1, str_end(module)) : module, width)));
+    buffer_add(text, str_is(constructor, ":") ? STR("(:)") : utf8_head(constructor, width));
+}
+
+static const struct term *term_of(const struct run *run, const struct finding *finding)
+{
+    return glossary_applies(run, finding->column)
+               ? glossary_find(names_text(&run->names, finding->bands[0]))
+               : NULL;
+}
+
+/* What grows: "thunks near recordHit". */
+static void add_subject(const struct run *run, const struct finding *finding, int width,
+                        struct buffer *text)
+{
+    const struct column_spec *spec = &run->columns[finding->column]->spec;
+    const struct source_place *place = &finding->place;
+    const struct term *term = term_of(run, finding);
+    if (spec->is_resident_memory) {
+        buffer_add(text, STR("resident memory"));
+    } else if (spec->samples_major_collections) {
+        buffer_add(text, STR("live data"));
+    } else if (finding->is_spread) {
+        buffer_add(text, STR("many bands"));
+    } else if (term) {
+        buffer_add(text, str_of(term->noun));
+        if (place->function.length > 0)
+            buffer_printf(text, " %s %.*s", place->is_near ? "near" : "in",
+                          STR_ARG(utf8_head(place->function, width)));
+    } else {
+        add_short_name(run, finding, finding->bands[0], width, text);
+    }
+}
+
+static struct label rate_of(const struct run *run, const struct finding *finding)
+{
+    return format_rate(finding->growth.rate, run->columns[finding->column]->spec.unit,
+                       run->spec.time_unit);
+}
+
+/* These are estimates, which have no milliseconds. */
+static struct label rough_time(double time, enum unit unit)
+{
+    const double step = fabs(time) >= 10 ? 1 : fabs(time) >= 1 ? 0.1 : 0.01;
+    const struct label label =
+        format_time(fabs(time) >= 0.1 ? round(time / step) * step : time, unit);
+    return label_printf("%s%s", label.text, unit == UNIT_INSTRUCTIONS ? " instructions"
+                                            : unit == UNIT_ROWS       ? " rows"
+                                                                      : "");
+}
+
+static void add_headline(const struct run *run, const struct finding *finding, struct buffer *text)
+{
+    const struct growth *growth = &finding->growth;
+    const char *noun = nouns[finding->kind];
+    if (finding_is_confident(finding))
+        buffer_printf(text, "%c%s", noun[0] - 'a' + 'A', noun + 1);
+    else
+        buffer_printf(text, "Possible %s", noun);
+    buffer_printf(text, ": %s of ",
+                  format_amount(growth->gained, run->columns[finding->column]->spec.unit).text);
+    add_subject(run, finding, NAME_CELLS, text);
+    if (term_of(run, finding) && !finding->is_spread) {
+        struct buffer name = {0};
+        add_short_name(run, finding, finding->bands[0], NAME_CELLS, &name);
+        struct str rest = buffer_str(&name);
+        const struct str word = str_word(&rest);
+        buffer_printf(text, str_starts(word, "(") ? " %.*s" : " (%.*s)", STR_ARG(word));
+        buffer_free(&name);
+    }
+    buffer_printf(text, ", %s for %s", rate_of(run, finding).text,
+                  rough_time(growth->until - growth->since, run->spec.time_unit).text);
+    if (finding->kind == FINDING_BUILDUP)
+        buffer_printf(text, ", released after %s",
+                      rough_time(growth->until, run->spec.time_unit).text);
+}
+
+static void add_other_bands(const struct run *run, const struct finding *finding,
+                            struct buffer *text)
+{
+    const size_t first = !finding->is_spread;
+    for (size_t i = first; i < MIN(finding->band_count, (size_t)LISTED_BANDS); i++) {
+        buffer_add(text, str_of(i > first ? ", " : finding->is_spread ? "Most in " : "With "));
+        add_short_name(run, finding, finding->bands[i], NAME_CELLS, text);
+    }
+    if (finding->band_count > LISTED_BANDS)
+        buffer_add(text, STR(" and more"));
+}
+
+static void add_holders(const struct run *run, const struct finding *finding, bool is_ascii,
+                        struct buffer *text)
+{
+    for (size_t i = 0; i < finding->holder_count; i++) {
+        buffer_add(text, str_of(i == 0 ? "Held by " : is_ascii ? " > " : " › "));
+        add_short_name(run, finding, finding->held_by[i], NAME_CELLS, text);
+    }
+}
+
+static void add_place(const struct source_place *place, struct buffer *text)
+{
+    if (place->line > 0) {
+        buffer_printf(text, "%.*s:%ju", STR_ARG(utf8_tail(place->file, 4 * NAME_CELLS)),
+                      (uintmax_t)place->line);
+        if (place->function.length > 0)
+            buffer_printf(text, ", %s %.*s", place->is_near ? "near" : "in",
+                          STR_ARG(utf8_head(place->function, NAME_CELLS)));
+    } else if (place->module.length > 0) {
+        buffer_printf(text, "In %.*s", STR_ARG(utf8_head(place->module, NAME_CELLS)));
+        if (place->function.length > 0)
+            buffer_printf(text, "%s%.*s", place->is_near ? ", near " : ".",
+                          STR_ARG(utf8_head(place->function, NAME_CELLS)));
+    }
+}
+
+struct finding_text finding_text_new(struct query *query, const struct finding *finding,
+                                     bool is_ascii)
+{
+    const struct run *run = query->run;
+    struct finding_text text = {0};
+    add_headline(run, finding, &text.parts[PART_HEADLINE]);
+    explain_doubt(finding, &text.parts[PART_DOUBT]);
+    add_other_bands(run, finding, &text.parts[PART_BANDS]);
+    add_holders(run, finding, is_ascii, &text.parts[PART_HOLDERS]);
+    explain_cause(run, finding, &text.parts[PART_CAUSE]);
+    add_place(&finding->place, &text.parts[PART_PLACE]);
+    if (finding->place.line > 0)
+        buffer_add(&text.parts[PART_QUOTE], buffer_str(&query_quote(query, &finding->place)->text));
+    explain_next_step(run, finding, &text.parts[PART_NEXT_STEP]);
+    return text;
+}
+
+void finding_text_free(struct finding_text *text)
+{
+    for (size_t i = 0; i < FINDING_PARTS; i++)
+        buffer_free(&text->parts[i]);
+}
+
+void findings_summary(const struct run *run, const struct findings *findings, struct buffer *text)
+{
+    const struct finding *first = &findings->items[0];
+    size_t alike = 1;
+    while (alike < findings->count && findings->items[alike].kind == first->kind &&
+           finding_is_confident(&findings->items[alike]) == finding_is_confident(first))
+        alike++;
+    if (finding_is_confident(first))
+        buffer_printf(text, "%s: ", format_plural(alike, nouns[first->kind]).text);
+    else
+        buffer_add(text, STR("Too early to tell: "));
+    const size_t listed = MIN(alike, (size_t)SUMMARISED_FINDINGS);
+    for (size_t i = 0; i < listed; i++) {
+        const struct finding *finding = &findings->items[i];
+        buffer_add(text, str_of(i > 0 ? ", " : ""));
+        add_subject(run, finding, SUMMARY_NAME_CELLS, text);
+        const enum unit unit = run->columns[finding->column]->spec.unit;
+        buffer_printf(text, " %s",
+                      finding->kind == FINDING_BUILDUP
+                          ? format_change(finding->growth.gained, unit).text
+                          : rate_of(run, finding).text);
+    }
+    if (findings->count > listed)
+        buffer_printf(text, "; %s", format_plural(findings->count - listed, "more finding").text);
+}
+
+void findings_absence(struct query *query, const struct findings *findings, struct buffer *text)
+{
+    const size_t suspects = query_verdict(query)->count;
+    if (findings->why_not)
+        buffer_printf(text, "Not judged: %s.", findings->why_not);
+    else if (suspects > 0)
+        buffer_printf(text, "No findings. The floor rises in %s, but adds too little to matter.",
+                      format_plural(suspects, "band").text);
+    else
+        buffer_add(text, STR("No findings: nothing keeps growing."));
+}
+
+enum role suspect_role(struct query *query, const struct suspect *suspect)
+{
+    const struct findings *findings = query_findings(query);
+    for (size_t i = 0; i < findings->count; i++) {
+        if (finding_has_band(&findings->items[i], suspect->name))
+            return finding_role(&findings->items[i]);
+    }
+    return ROLE_FAINT;
+}

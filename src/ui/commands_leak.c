@@ -1,0 +1,61 @@
+/* The commands that act on suspects and findings. */
+#include "panes/findings.h"
+#include "ui/commands.h"
+
+void command_select_suspects(struct viewer *viewer, struct command command)
+{
+    struct query *query = &viewer->query;
+    struct view *view = viewer->view;
+    viewer_update(viewer, true);
+    const struct verdict *verdict = query_verdict(query);
+    (void)command;
+    if (view->kind == VIEW_FINDINGS && verdict->count > 0)
+        view->kind = VIEW_GRAPH;
+    if (verdict->why_not) {
+        message_say(&viewer->message, ROLE_WARNING, "Cannot look for leaks: %s.", verdict->why_not);
+    } else if (verdict->count == 0) {
+        message_say(&viewer->message, ROLE_GOOD,
+                    "No leak suspects: no floor keeps rising up to the end.");
+    } else if (!query_has_bands(query)) {
+        words_free(&view->columns);
+        words_add(&view->columns, names_text(&query->run->names, verdict->suspects[0].name));
+        view_clear_selection(view);
+    } else {
+        view_clear_selection(view);
+        view_show_alone(view, STR(""));
+        view_set_filter(view, STR(""), NULL);
+        for (size_t i = 0; i < MIN(verdict->count, (size_t)MAX_TOP); i++)
+            view_mark(view, names_text(&query->run->names, verdict->suspects[i].name),
+                      MARK_SELECTED);
+        view->fits_selection = true;
+        view->max = (struct quantity){0};
+    }
+}
+
+void command_findings(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    if (!findings_pane.available(&viewer->query))
+        message_say(&viewer->message, ROLE_FAINT, "A call profile has no findings.");
+    else
+        viewer->view->kind = viewer->pane->ops == &findings_pane ? VIEW_DEFAULT : VIEW_FINDINGS;
+}
+
+void command_edit(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    const struct finding *finding = findings_focused(viewer->pane, &viewer->query);
+    if (!finding || finding->place.line == 0) {
+        message_say(&viewer->message, ROLE_FAINT, "No line of source is known here.");
+        return;
+    }
+    const struct quote *quote = query_quote(&viewer->query, &finding->place);
+    if (!quote->path) {
+        message_say(&viewer->message, ROLE_WARNING,
+                    "%.*s is not under %s; --source says where to look.", STR_ARG(quote->file),
+                    viewer->view->source ? viewer->view->source : "the current directory");
+        return;
+    }
+    viewer->to_edit = quote;
+    viewer->request = REQUEST_EDIT;
+}
