@@ -22,7 +22,7 @@ struct test {
     const struct column_spec *spec;
     double measured;
     double allowed;
-    struct buffer account; /* what was measured, or why nothing could be */
+    struct buffer account;      /* what was measured, or why nothing could be */
     struct range_query *ranges; /* by column, or NULL; they own the series of the evidence */
 };
 
@@ -219,6 +219,8 @@ static bool count_findings(struct test *test)
     struct verdict verdict = leak_judge(&evidence);
     struct findings *findings = xcalloc(1, sizeof *findings);
     findings_draw(findings, &evidence, &verdict);
+    if (findings->count > 0 && findings->items[0].growth.doubt == DOUBT_FEW_SAMPLES)
+        findings->why_not = verdict.why_not;
     bool *marks = findings->why_not ? NULL : covered_bands(test, evidence.series);
     const bool is_judged = marks != NULL;
     if (findings->why_not)

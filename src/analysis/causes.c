@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "analysis/glossary.h"
+#include "analysis/place.h"
 #include "format/band_name.h"
 
 /* A holder with a smaller share of the pointers does not account for a band. */
@@ -93,15 +94,28 @@ static bool share_stack(const struct causes *causes, size_t one, size_t other)
            (calls(first, second) || calls(second, first));
 }
 
+static struct source_place place_of(const struct causes *causes, size_t index)
+{
+    return place_of_band(causes->evidence->run, causes->evidence->column,
+                         causes->growths[index].band);
+}
+
+static bool share_function(const struct causes *causes, size_t one, size_t other)
+{
+    const struct source_place first = place_of(causes, one);
+    const struct source_place second = place_of(causes, other);
+    return first.module.length > 0 && first.function.length > 0 &&
+           str_equal(first.module, second.module) && str_equal(first.function, second.function) &&
+           !str_is(first.function, "main");
+}
+
+/* Thunks that are known to come from different modules are different things. */
 static bool share_family(const struct causes *causes, size_t one, size_t other)
 {
     const struct term *first = term_of(causes, one);
     const struct term *second = term_of(causes, other);
-    const struct band_facts *facts =
-        run_band_facts(causes->evidence->run, causes->growths[other].band);
-    /* Thunks that are known to come from different places are different things. */
     return first && second && first->family != FAMILY_NONE && first->family == second->family &&
-           (!facts || facts->place.module.length == 0);
+           str_equal(place_of(causes, one).module, place_of(causes, other).module);
 }
 
 /* The cosine between the two floors' changes. */
@@ -128,8 +142,8 @@ static void join_likest(struct causes *causes, size_t generic)
     double best = -INFINITY;
     for (size_t i = 0; i < causes->count; i++) {
         const struct growth *other = &causes->growths[i].growth;
-        const bool is_plausible = is_generic(causes, i) ? i < generic
-                                                        : other->gained >= own->gained / 8;
+        const bool is_plausible =
+            is_generic(causes, i) ? i < generic : other->gained >= own->gained / 8;
         const double score = likeness(&own->floor, &other->floor) + 2 * !is_generic(causes, i);
         if (is_plausible && score > best) {
             best = score;
@@ -146,7 +160,8 @@ static void join_by_names(struct causes *causes, size_t index)
         /* A stack is compared only with the largest of a cause, so no common caller links two. */
         const bool leads = first < index && causes->cause_of[first] == first;
         if ((leads && share_stack(causes, first, index)) ||
-            (first < index && share_family(causes, first, index))) {
+            (first < index &&
+             (share_function(causes, first, index) || share_family(causes, first, index)))) {
             join(causes, first, index);
             return;
         }

@@ -24,14 +24,6 @@ static double kendall_tau(const struct floor_line *line, size_t first)
     return (double)balance / pairs;
 }
 
-static double largest_fall(const struct floor_line *line, size_t first)
-{
-    double largest = 0;
-    for (size_t i = first; i < line->count; i++)
-        largest = MAX(largest, line->lows[i] - floor_lowest(line, i, line->count));
-    return largest;
-}
-
 /* Every point of the later half is a new high, and the last quarter adds over half of the third. */
 static bool is_unbroken(const struct floor_line *line)
 {
@@ -60,16 +52,20 @@ static bool has_resumed(const struct floor_line *line)
     return false;
 }
 
-/* Separate events, such as constants being evaluated, leave most windows level. */
+/* Separate events, such as constants being evaluated, leave most windows level or are one leap. */
 static bool comes_in_bursts(const struct floor_line *line)
 {
     const double whole = floor_gain(line, 0, 1);
-    const double noise = MAX(largest_fall(line, line->count / 4), line->usual_fall);
+    const double noise = MAX(floor_largest_fall(line, line->count / 4), line->usual_fall);
     size_t rises = 0;
-    for (size_t i = 1; i < line->count; i++)
-        rises += line->lows[i] - line->lows[i - 1] > MAX(noise, whole / 500);
-    return noise < whole / 100 && 2 * rises >= line->count && has_resumed(line) &&
-           floor_gain(line, 0.75, 1) > whole / 20;
+    double leap = 0;
+    for (size_t i = 1; i < line->count; i++) {
+        const double change = line->lows[i] - line->lows[i - 1];
+        rises += change > MAX(noise, whole / 500);
+        leap = i > line->count / 4 ? MAX(leap, change) : 0;
+    }
+    return noise < whole / 100 && 2 * rises >= line->count && leap < whole / 3 &&
+           has_resumed(line) && floor_gain(line, 0.75, 1) > whole / 20;
 }
 
 /* A buffer that doubles rests twice as long each time, so a long rest does not clear it. */
@@ -100,40 +96,41 @@ static bool doubles(const struct floor_line *line, size_t *onset)
            floor_gain(line, 0.4, 1) > line->lows[line->count - 1] / 5;
 }
 
-bool climb_find(const struct floor_line *line, struct rise *found)
+/* Goes back from a point for as long as the floor rose, and not at a warm-up's much higher rate. */
+static struct rise rise_through(const struct floor_line *line, size_t first)
 {
-    size_t onset = 0;
-    if (is_unbroken(line)) {
-        onset = line->count - 1;
-        while (onset > 0 && line->lows[onset - 1] < line->lows[onset])
-            onset--;
-    } else if (!comes_in_bursts(line) && !doubles(line, &onset)) {
-        return false;
-    }
-    *found = rise_from(line, onset);
-    return found->rate > 0;
-}
-
-bool climb_of_collections(const struct floor_line *line, struct rise *found)
-{
-    const size_t last = line->count - 1;
-    size_t first = MIN(floor_point_at(line, floor_time(line, warm_up)) + 1,
-                       line->count - CLIMB_MIN_COLLECTIONS);
-    const double gain = line->lows[last] - line->lows[first];
-    const double length = line->times[last] - line->times[first];
-    const double late_gain =
-        line->lows[last] - floor_kept_at(line, line->times[last] - length / 2);
-    if (kendall_tau(line, first) < 0.7 || gain < line->lows[last] / 20 || late_gain < gain / 4)
-        return false;
-
-    /* It may have been rising at much the same rate during the warm-up. */
     const double rate = floor_slope(line, first);
     for (; first > 0; first--) {
         const double before = line->lows[first] - line->lows[first - 1];
         if (before <= 0 || before > 3 * rate * (line->times[first] - line->times[first - 1]))
             break;
     }
-    *found = rise_from(line, first);
+    return rise_from(line, first);
+}
+
+bool climb_find(const struct floor_line *line, struct rise *found)
+{
+    size_t onset = 0;
+    if (is_unbroken(line))
+        *found = rise_through(line, line->count / 2);
+    else if (comes_in_bursts(line) || doubles(line, &onset))
+        *found = rise_from(line, onset);
+    else
+        return false;
+    return found->rate > 0;
+}
+
+bool climb_of_collections(const struct floor_line *line, struct rise *found)
+{
+    const size_t last = line->count - 1;
+    const size_t first = MIN(floor_point_at(line, floor_time(line, warm_up)) + 1,
+                             line->count - CLIMB_MIN_COLLECTIONS);
+    const double gain = line->lows[last] - line->lows[first];
+    const double length = line->times[last] - line->times[first];
+    const double late_gain = line->lows[last] - floor_kept_at(line, line->times[last] - length / 2);
+    if (kendall_tau(line, first) < 0.7 || gain < line->lows[last] / 20 || late_gain < gain / 4)
+        return false;
+    *found = rise_through(line, first);
     return found->rate > 0;
 }
 

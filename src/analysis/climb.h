@@ -9,7 +9,7 @@
 
 enum { CLIMB_MIN_COLLECTIONS = 3 };
 
-/* A floor that never gives anything back: without a break, in bursts, or by doubling. */
+/* Without a break, in bursts, or by doubling. */
 bool climb_find(const struct floor_line *line, struct rise *found);
 /* Live bytes that go up from one major collection to the next. Needs CLIMB_MIN_COLLECTIONS. */
 bool climb_of_collections(const struct floor_line *line, struct rise *found);

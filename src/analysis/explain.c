@@ -20,6 +20,7 @@ static void say(struct buffer *text, const char *sentence)
 void explain_doubt(const struct finding *finding, struct buffer *text)
 {
     static const char *const reasons[DOUBT_KINDS] = {
+        [DOUBT_FEW_SAMPLES] = "it takes 10 samples. Run it for longer, or sample more often.",
         [DOUBT_BRIEF] = "a warm-up or a phase looks the same. Watch it for longer, or to the "
                         "program's end.",
         [DOUBT_SLOWING] = "it is slowing down, as a cache does while it fills. A run a few times "
@@ -47,9 +48,10 @@ static void explain_slices(const struct finding *finding, struct buffer *text)
 {
     const double unit = pow(10, MAX(floor(log10(finding->byte_strings)) - 1, 0));
     buffer_separate(text, " ");
-    buffer_printf(text, "About %s more ByteStrings, with %s behind each.",
-                  format_grouped((uint64_t)(round(finding->byte_strings / unit) * unit)).text,
-                  format_amount(finding->byte_array_bytes / finding->byte_strings, UNIT_BYTES).text);
+    buffer_printf(
+        text, "About %s more ByteStrings, with %s behind each.",
+        format_grouped((uint64_t)(round(finding->byte_strings / unit) * unit)).text,
+        format_amount(finding->byte_array_bytes / finding->byte_strings, UNIT_BYTES).text);
     say(text, "If they are slices, each keeps its whole parent alive, and Data.ByteString.copy "
               "lets it go. If not, they are kept for too long.");
 }

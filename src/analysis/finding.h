@@ -12,6 +12,7 @@ enum finding_kind { FINDING_LEAK, FINDING_BUILDUP, FINDING_OFF_HEAP, FINDING_KIN
 /* Why it is too early to tell. */
 enum doubt {
     DOUBT_NONE,
+    DOUBT_FEW_SAMPLES,     /* too few for a suspect */
     DOUBT_BRIEF,           /* the run goes on, and the rise is younger than many a warm-up */
     DOUBT_SLOWING,         /* as what has a bound does */
     DOUBT_FEW_COLLECTIONS, /* too few major ones to rule out noise */
@@ -49,7 +50,7 @@ struct finding {
 };
 
 struct findings {
-    const char *why_not; /* NULL if the run could be judged */
+    const char *why_not;                /* NULL if the run could be judged */
     struct finding items[MAX_FINDINGS]; /* the most important first */
     size_t count;
 };

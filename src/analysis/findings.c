@@ -233,17 +233,29 @@ static bool judge_upper_bound(struct findings *findings, const struct evidence *
     return is_judged;
 }
 
+/* A few samples cannot clear a run, but they can raise a doubt. */
+static bool guess(struct findings *findings, const struct evidence *evidence)
+{
+    struct verdict verdict = leak_guess(evidence);
+    if (verdict.count > 0)
+        add_growth(findings, evidence, &verdict);
+    verdict_free(&verdict);
+    return findings->count > 0;
+}
+
 void findings_draw(struct findings *findings, const struct evidence *evidence,
                    const struct verdict *verdict)
 {
     const enum unit unit = evidence->spec->unit;
     findings->count = 0;
     findings->why_not = verdict->why_not ? verdict->why_not : leak_begin(evidence).why_not;
-    if (!findings->why_not && unit != UNIT_BYTES && unit != UNIT_COUNT)
+    if (unit != UNIT_BYTES && unit != UNIT_COUNT) {
         findings->why_not = "this column is neither a size nor a count";
-    else if (!findings->why_not)
+        return;
+    }
+    if (!findings->why_not)
         add_growth(findings, evidence, verdict);
-    else if (judge_upper_bound(findings, evidence))
+    else if (judge_upper_bound(findings, evidence) || guess(findings, evidence))
         findings->why_not = NULL;
 
     struct finding off_heap;

@@ -29,10 +29,12 @@ static bool drops_after(const struct floor_line *line, size_t point)
         largest_fall = MAX(largest_fall, line->lows[i] - line->lows[i + 1]);
     const double unusual = MAX(line->lows[point] - 2 * MAX(largest_fall, line->usual_fall),
                                0.75 * floor_lowest(line, point / 2, point + 1));
-    return MAX(line->lows[point + 1], line->lows[line->count - 1]) < MIN(unusual, line->lows[point]);
+    return MAX(line->lows[point + 1], line->lows[line->count - 1]) <
+           MIN(unusual, line->lows[point]);
 }
 
-/* Before it exits, a program frees or forces what it has leaked. Returns the windows before that. */
+/* Before it exits, a program frees or forces what it has leaked. Returns the windows before that.
+ */
 static size_t windows_before_exit(const struct floor_line *line, const struct series *series,
                                   const struct window *windows)
 {
@@ -57,11 +59,10 @@ static void take_windows(struct floor_line *line, const struct series *series,
     }
     line->usual_fall = usual_fall_of(windows, count, fallen, series->samples);
     line->count = windows_before_exit(line, series, windows);
-    /* A window that is not full has had fewer chances of a low value, so it can only lower. */
-    if (line->count == count && series->sketch.open_samples > 0) {
+    /* A window that is not full has had fewer chances of a low value, so only a fall counts. */
+    if (line->count == count && series->sketch.open_samples > 0 &&
+        line->lows[count - 1] >= line->lows[count - 2])
         line->count--;
-        line->lows[line->count - 1] = MIN(line->lows[line->count - 1], line->lows[line->count]);
-    }
 }
 
 void floor_of_band(struct floor_line *line, const struct series *series, size_t band)
@@ -125,7 +126,7 @@ void floor_of_collections(struct floor_line *line, const struct series *series, 
 void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, size_t size)
 {
     blocks->usual_fall = line->usual_fall;
-    blocks->count =  line->count / size;
+    blocks->count = line->count / size;
     for (size_t i = 0, first = line->count % size; i < blocks->count; i++, first += size) {
         size_t lowest = first;
         for (size_t j = first + 1; j < first + size; j++)
@@ -135,12 +136,38 @@ void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, s
     }
 }
 
+void floor_troughs(struct floor_line *troughs, const struct floor_line *line)
+{
+    const double drop = MAX(floor_largest_fall(line, 0) / 5, 2 * line->usual_fall);
+    double top = line->lows[0];
+    *troughs = (struct floor_line){.usual_fall = line->usual_fall};
+    for (size_t i = 1; i < line->count; i++) {
+        top = MAX(top, line->lows[i]);
+        if (top - line->lows[i] > drop &&
+            (i + 1 == line->count || line->lows[i + 1] >= line->lows[i])) {
+            troughs->times[troughs->count] = line->times[i];
+            troughs->lows[troughs->count++] = top = line->lows[i];
+        }
+    }
+}
+
 double floor_lowest(const struct floor_line *line, size_t from, size_t to)
 {
     double lowest = INFINITY;
     for (size_t i = from; i < to; i++)
         lowest = MIN(lowest, line->lows[i]);
     return lowest;
+}
+
+double floor_largest_fall(const struct floor_line *line, size_t first)
+{
+    double highest = -INFINITY;
+    double largest = 0;
+    for (size_t i = first; i < line->count; i++) {
+        highest = MAX(highest, line->lows[i]);
+        largest = MAX(largest, highest - line->lows[i]);
+    }
+    return largest;
 }
 
 double floor_slope(const struct floor_line *line, size_t first)
@@ -196,7 +223,8 @@ double floor_kept_at(const struct floor_line *line, double time)
     const double kept = floor_lowest(line, point, line->count);
     if (point + 1 == line->count || time <= line->times[point])
         return kept;
-    const double along = (time - line->times[point]) / (line->times[point + 1] - line->times[point]);
+    const double along =
+        (time - line->times[point]) / (line->times[point + 1] - line->times[point]);
     return kept + along * (floor_lowest(line, point + 1, line->count) - kept);
 }
 

@@ -22,6 +22,8 @@ static bool is_brief(const struct evidence *evidence, double since)
 static enum doubt doubt_about(const struct evidence *evidence, const struct floor_line *line,
                               double since)
 {
+    if (!evidence->spec->samples_major_collections && evidence->series->samples < LEAK_MIN_SAMPLES)
+        return DOUBT_FEW_SAMPLES;
     if (is_brief(evidence, since))
         return DOUBT_BRIEF;
     if (evidence->spec->samples_major_collections && climb_may_be_chance(line, since))
@@ -35,8 +37,8 @@ struct growth growth_of_leak(const struct evidence *evidence, const struct floor
     const double until = floor_time(line, 1);
     const double kept = floor_kept_at(line, until) - floor_kept_at(line, rise.since);
     /* A floor may end on the way up a tooth, which is no gain. */
-    const double gained = line->usual_fall > 0 ? MIN(kept, 1.1 * rise.rate * (until - rise.since))
-                                               : kept;
+    const double gained =
+        line->usual_fall > 0 ? MIN(kept, 1.1 * rise.rate * (until - rise.since)) : kept;
     return (struct growth){
         .gained = gained,
         .rate = rise.rate,
@@ -64,9 +66,10 @@ bool growth_of_buildup(const struct evidence *evidence, const struct floor_line 
     growth->floor = *line;
     growth->doubt = evidence->stage == STAGE_EXITED ? DOUBT_NONE : DOUBT_MAY_RECUR;
     const double lost = line->lows[top] - line->lows[line->count - 1];
-    const bool is_still_going = lost > growth->gained / 5 &&
-                                lost > 2 * rise.rate * (floor_time(line, 1) - growth->until);
-    return growth->until - growth->since >= (floor_time(line, 1) - floor_time(line, 0)) / 3 &&
+    const bool is_still_going =
+        lost > growth->gained / 5 && lost > 2 * rise.rate * (floor_time(line, 1) - growth->until);
+    return lost > 1.5 * floor_largest_fall(&climb, climb.count / 4) &&
+           growth->until - growth->since >= (floor_time(line, 1) - floor_time(line, 0)) / 3 &&
            (lost >= growth->gained / 2 || is_still_going);
 }
 

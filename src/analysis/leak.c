@@ -6,6 +6,9 @@
 #include "analysis/climb.h"
 #include "analysis/rise.h"
 
+/* A guess is made at once, so it is not for a profile that would keep a key waiting. */
+enum { GUESS_MIN_SAMPLES = 6, GUESS_MOST_BANDS = 4000 };
+
 static int weightiest_first(const void *left, const void *right)
 {
     const struct suspect *a = left;
@@ -42,9 +45,12 @@ struct verdict leak_begin(const struct evidence *evidence)
 
 bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found)
 {
-    return (line->count >= RISE_MIN_POINTS && rise_find(line, found)) ||
-           (evidence->spec->samples_major_collections && line->count >= CLIMB_MIN_COLLECTIONS &&
-            climb_of_collections(line, found));
+    const bool is_sparse =
+        evidence->spec->samples_major_collections || evidence->series->samples < LEAK_MIN_SAMPLES;
+    if (is_sparse && line->count >= CLIMB_MIN_COLLECTIONS && climb_of_collections(line, found))
+        return true;
+    return evidence->series->samples >= LEAK_MIN_SAMPLES && line->count >= RISE_MIN_POINTS &&
+           rise_find(line, found);
 }
 
 /* A heap that stops growing has no more major collections, so only the minor ones show it. */
@@ -80,12 +86,10 @@ static bool band_rises(const struct evidence *evidence, const struct aliases *al
            !has_stopped_since(evidence->upper_bound, &line, found->rate);
 }
 
-void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, size_t from,
-                      size_t to)
+static void add_suspects(struct verdict *verdict, const struct evidence *evidence, size_t from,
+                         size_t to)
 {
     const struct series *series = evidence->series;
-    if (verdict->why_not || why_not_judged(evidence))
-        return;
     const struct aliases aliases = aliases_of(series);
     for (size_t name = from; name < MIN(to, series->name_capacity); name++) {
         const size_t band = series_band_of(series, (name_id)name);
@@ -97,6 +101,24 @@ void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, 
         }
     }
     sort_array(verdict->suspects, verdict->count, sizeof *verdict->suspects, weightiest_first);
+}
+
+void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, size_t from,
+                      size_t to)
+{
+    if (!verdict->why_not && !why_not_judged(evidence))
+        add_suspects(verdict, evidence, from, to);
+}
+
+struct verdict leak_guess(const struct evidence *evidence)
+{
+    const struct column_spec *spec = evidence->spec;
+    struct verdict verdict = {.unit = spec->unit};
+    if (evidence->series && spec->kind == COLUMN_LEVEL && !spec->cumulative &&
+        evidence->series->samples >= GUESS_MIN_SAMPLES &&
+        evidence->series->band_count <= GUESS_MOST_BANDS)
+        add_suspects(&verdict, evidence, 0, SIZE_MAX);
+    return verdict;
 }
 
 struct verdict leak_judge(const struct evidence *evidence)

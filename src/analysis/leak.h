@@ -28,6 +28,8 @@ struct verdict leak_judge(const struct evidence *evidence);
 struct verdict leak_begin(const struct evidence *evidence);
 void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, size_t from,
                       size_t to);
+/* For a series with too few samples to be judged: the bands that go up with each of them. */
+struct verdict leak_guess(const struct evidence *evidence);
 void verdict_free(struct verdict *verdict);
 const struct suspect *verdict_find(const struct verdict *verdict, name_id name);
 

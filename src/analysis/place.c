@@ -14,7 +14,7 @@ static struct source_place place_of_cost_centre(struct str band)
     return (struct source_place){.function = str_cut(&centre, ',')};
 }
 
-static struct source_place place_of_band(const struct run *run, size_t column, name_id band)
+struct source_place place_of_band(const struct run *run, size_t column, name_id band)
 {
     const struct band_facts *facts = run_band_facts(run, band);
     if (facts)

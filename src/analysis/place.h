@@ -5,6 +5,8 @@
 #include "analysis/finding.h"
 #include "model/run.h"
 
+/* From what its producer has told, or else from its name. */
+struct source_place place_of_band(const struct run *run, size_t column, name_id band);
 /* The best that is known of its bands and holders: the program's own code first, then a line. */
 struct source_place place_of_finding(const struct run *run, const struct finding *finding);
 

@@ -181,8 +181,7 @@ static bool passes_earlier_highs(const struct floor_line *line, size_t first, do
     return true;
 }
 
-static struct rise describe(const struct floor_line *line, size_t first,
-                               const struct claim *claim)
+static struct rise describe(const struct floor_line *line, size_t first, const struct claim *claim)
 {
     size_t onset = first + claim->fit.onset;
     const double rate = floor_slope(line, onset);
@@ -194,8 +193,7 @@ static struct rise describe(const struct floor_line *line, size_t first,
     return (struct rise){.rate = rate, .since = line->times[onset]};
 }
 
-static bool rises_steadily(const struct floor_line *line, double handicap,
-                           struct rise *found)
+static bool rises_steadily(const struct floor_line *line, double handicap, struct rise *found)
 {
     for (size_t i = 0; i < COUNT_OF(warm_ups); i++) {
         const size_t first = (size_t)lround(warm_ups[i] * (double)line->count);
@@ -313,7 +311,8 @@ static bool has_teeth(const struct floor_line *line)
     return drops >= 2 * leaps + FEWEST_TEETH;
 }
 
-static bool blocks_rise(const struct floor_line *blocks, double start, double handicap, struct rise *found)
+static bool blocks_rise(const struct floor_line *blocks, double start, double handicap,
+                        struct rise *found)
 {
     if (!rises_steadily(blocks, handicap, found))
         return false;
@@ -341,8 +340,7 @@ static bool rises_under_teeth(const struct floor_line *line, struct rise *found)
         const double trough_rate = floor_slope(&blocks, 0);
         if (trough_rate * span <= 2 * line->usual_fall)
             continue;
-        if (roughness(&blocks) < smooth &&
-            blocks_rise(&blocks, line->times[0], handicap, found))
+        if (roughness(&blocks) < smooth && blocks_rise(&blocks, line->times[0], handicap, found))
             return true;
 
         floor_averaged(&blocks, line, size);
@@ -351,7 +349,11 @@ static bool rises_under_teeth(const struct floor_line *line, struct rise *found)
             blocks_rise(&blocks, line->times[0], handicap, found))
             return true;
     }
-    return false;
+    /* Teeth of uneven length fit no size of block. */
+    struct floor_line troughs;
+    floor_troughs(&troughs, line);
+    return troughs.count >= FEWEST_BLOCKS && floor_time(&troughs, 1) >= floor_time(line, 0.8) &&
+           blocks_rise(&troughs, line->times[0], 0, found);
 }
 
 /* How far the mean of the last quarter is above the lowest mean of an earlier one. */

@@ -204,7 +204,7 @@ static bool add_format(struct yaml_file *file, const yaml_node_t *node, void *co
 static bool read_limit(const struct yaml_file *file, const yaml_node_t *node, enum limit_kind kind,
                        struct limit *limit)
 {
-    static const char *const examples[LIMIT_KINDS] = {"200MiB",      "1KiB/s", "0", "0",
+    static const char *const examples[LIMIT_KINDS] = {"200MiB",      "1KiB/s", "0",    "0",
                                                       "10% or 1MiB", "2s",     "500ms"};
     if (!copy_text(file, node, &limit->text) || !limit->text)
         return !node;

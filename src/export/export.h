@@ -29,9 +29,9 @@ struct exporter {
     bool is_picture;
 };
 
-extern const struct exporter text_exporter, report_exporter, markdown_exporter, json_exporter, csv_exporter,
-    hp_exporter, memplot_exporter, folded_exporter, trace_exporter, passes_exporter, svg_exporter,
-    png_exporter, pdf_exporter;
+extern const struct exporter text_exporter, report_exporter, markdown_exporter, json_exporter,
+    csv_exporter, hp_exporter, memplot_exporter, folded_exporter, trace_exporter, passes_exporter,
+    svg_exporter, png_exporter, pdf_exporter;
 
 /* Ends in NULL. */
 extern const struct exporter *const exporters[];

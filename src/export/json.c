@@ -116,7 +116,11 @@ static void add_finding(struct json_writer *json, const struct run *run,
                 format_real(column->series->places == 0 ? round(growth->gained) : growth->gained));
     json_number(json, "rate", rounded(growth->rate, 6));
     if (run->spec.time_unit == UNIT_SECONDS)
-        json_text(json, "rate_clock", str_starts(str_of(run->spec.time_label), "mutator") && !column->spec.is_resident_memory ? STR("mutator") : STR("elapsed"));
+        json_text(json, "rate_clock",
+                  str_starts(str_of(run->spec.time_label), "mutator") &&
+                          !column->spec.is_resident_memory
+                      ? STR("mutator")
+                      : STR("elapsed"));
     else
         json_null(json, "rate_clock");
     json_number(json, "since", format_real(growth->since));

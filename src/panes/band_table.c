@@ -83,8 +83,10 @@ static void draw_band(const struct list *list, size_t row, struct query *query,
     list_cell(list, row, STDDEV, format_amount(trend.stddev, unit).text, role);
 
     if (suspect) {
-        grid_say(list->grid, name_end + 1, y, style_text(style, "▲", "!"), suspect_role(query, suspect));
-        list_cell(list, row, SUSPECT, caption_suspect(query, suspect).text, suspect_role(query, suspect));
+        grid_say(list->grid, name_end + 1, y, style_text(style, "▲", "!"),
+                 suspect_role(query, suspect));
+        list_cell(list, row, SUSPECT, caption_suspect(query, suspect).text,
+                  suspect_role(query, suspect));
     }
 }
 

@@ -6,7 +6,8 @@
 enum { MOST_REMARK_ROWS = 4 };
 
 const struct pane_ops *const pane_kinds[PANE_KINDS] = {
-    &graph_pane, &band_table_pane, &frame_table_pane, &flame_pane, &changes_pane, &findings_pane, &output_pane,
+    &graph_pane,   &band_table_pane, &frame_table_pane, &flame_pane,
+    &changes_pane, &findings_pane,   &output_pane,
 };
 
 const struct pane_ops *panes_default(const struct query *query)

@@ -270,7 +270,11 @@ static void draw_legend(const struct page *page, const struct plot *plot, struct
                 label_printf("▲ %s", caption_suspect(page->query, layer->suspect).text);
             const struct point at = {area.left + page->font_size * 1.4, y - page->font_size * 0.35};
             page_text(page, at, str_of(text.text),
-                      page_font(page, layer->suspect_role == ROLE_ALARM ? page->colours.alarm : page->colours.faint, ANCHOR_START), area.right - at.x);
+                      page_font(page,
+                                layer->suspect_role == ROLE_ALARM ? page->colours.alarm
+                                                                  : page->colours.faint,
+                                ANCHOR_START),
+                      area.right - at.x);
             y += page->font_size * 1.3;
         }
     }

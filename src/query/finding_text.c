@@ -29,8 +29,9 @@ static void add_short_name(const struct run *run, const struct finding *finding,
     str_take_end(&module, ".Internal");
     const char *dot = str_find_last(module, '.');
     if (!str_starts(module, "GHC."))
-        buffer_printf(text, "%.*s.",
-                      STR_ARG(utf8_head(dot ? str_between(dot + 1, str_end(module)) : module, width)));
+        buffer_printf(
+            text, "%.*s.",
+            STR_ARG(utf8_head(dot ? str_between(dot + 1, str_end(module)) : module, width)));
     buffer_add(text, str_is(constructor, ":") ? STR("(:)") : utf8_head(constructor, width));
 }
 
@@ -39,6 +40,13 @@ static const struct term *term_of(const struct run *run, const struct finding *f
     return glossary_applies(run, finding->column)
                ? glossary_find(names_text(&run->names, finding->bands[0]))
                : NULL;
+}
+
+/* Such a band's name is a stack or a symbol, of which the function says most. */
+static bool goes_by_function(const struct run *run, const struct finding *finding)
+{
+    return finding->place.function.length > 0 && !term_of(run, finding) &&
+           band_name_package(names_text(&run->names, finding->bands[0])).length == 0;
 }
 
 /* What grows: "thunks near recordHit". */
@@ -54,6 +62,8 @@ static void add_subject(const struct run *run, const struct finding *finding, in
         buffer_add(text, STR("live data"));
     } else if (finding->is_spread) {
         buffer_add(text, STR("many bands"));
+    } else if (goes_by_function(run, finding)) {
+        caption_shorten(place->function, width, "...", text);
     } else if (term) {
         buffer_add(text, str_of(term->noun));
         if (place->function.length > 0)
@@ -76,9 +86,10 @@ static struct label rough_time(double time, enum unit unit)
     const double step = fabs(time) >= 10 ? 1 : fabs(time) >= 1 ? 0.1 : 0.01;
     const struct label label =
         format_time(fabs(time) >= 0.1 ? round(time / step) * step : time, unit);
-    return label_printf("%s%s", label.text, unit == UNIT_INSTRUCTIONS ? " instructions"
-                                            : unit == UNIT_ROWS       ? " rows"
-                                                                      : "");
+    return label_printf("%s%s", label.text,
+                        unit == UNIT_INSTRUCTIONS ? " instructions"
+                        : unit == UNIT_ROWS       ? " rows"
+                                                  : "");
 }
 
 static void add_headline(const struct run *run, const struct finding *finding, struct buffer *text)
@@ -89,8 +100,9 @@ static void add_headline(const struct run *run, const struct finding *finding, s
         buffer_printf(text, "%c%s", noun[0] - 'a' + 'A', noun + 1);
     else
         buffer_printf(text, "Possible %s", noun);
-    buffer_printf(text, ": %s of ",
-                  format_amount(growth->gained, run->columns[finding->column]->spec.unit).text);
+    buffer_printf(text, ": %s %s ",
+                  format_amount(growth->gained, run->columns[finding->column]->spec.unit).text,
+                  goes_by_function(run, finding) || finding->is_spread ? "in" : "of");
     add_subject(run, finding, NAME_CELLS, text);
     if (term_of(run, finding) && !finding->is_spread) {
         struct buffer name = {0};
@@ -110,9 +122,10 @@ static void add_headline(const struct run *run, const struct finding *finding, s
 static void add_other_bands(const struct run *run, const struct finding *finding,
                             struct buffer *text)
 {
-    const size_t first = !finding->is_spread;
+    const size_t first = !finding->is_spread && !goes_by_function(run, finding);
+    const char *opening = first > 0 ? "With " : finding->band_count > 1 ? "Bands: " : "Band: ";
     for (size_t i = first; i < MIN(finding->band_count, (size_t)LISTED_BANDS); i++) {
-        buffer_add(text, str_of(i > first ? ", " : finding->is_spread ? "Most in " : "With "));
+        buffer_add(text, str_of(i > first ? ", " : opening));
         add_short_name(run, finding, finding->bands[i], NAME_CELLS, text);
     }
     if (finding->band_count > LISTED_BANDS)

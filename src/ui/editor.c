@@ -47,7 +47,8 @@ static int spawn_on_terminal(char *const *argv, pid_t *process)
     const char *terminal = tcgetpgrp(STDOUT_FILENO) > 0 ? "/dev/tty" : ttyname(STDOUT_FILENO);
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, terminal ? terminal : "/dev/null", O_RDWR | O_NOCTTY, 0);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, terminal ? terminal : "/dev/null",
+                                     O_RDWR | O_NOCTTY, 0);
     posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
 
     /* What heaptop ignores would stay ignored. */

@@ -51,7 +51,7 @@ struct viewer {
     const void *context;
     bool (*is_input)(const void *context, const char *path);
 
-    enum request request; /* for the loop, which resets it */
+    enum request request;        /* for the loop, which resets it */
     const struct quote *to_edit; /* with REQUEST_EDIT; valid until the next update */
     bool wants_repaint;
 

@@ -27,7 +27,8 @@ static struct verdict judge(struct shaped_band band, size_t samples, size_t free
                                             .keys = ids,
                                             .values = values});
     }
-    const struct verdict verdict = leak_judge(&(struct evidence){.spec = &(struct column_spec){.name = "heap"}, .series = series});
+    const struct verdict verdict = leak_judge(
+        &(struct evidence){.spec = &(struct column_spec){.name = "heap"}, .series = series});
     series_free(series);
     names_free(&names);
     return verdict;

@@ -84,7 +84,8 @@ static void the_planted_leak_comes_first_and_false_alarms_are_rare(void **state)
         }
 
         struct series *series = generate(&random, &names, bands, samples);
-        struct verdict verdict = leak_judge(&(struct evidence){.spec = &(struct column_spec){.name = "heap"}, .series = series});
+        struct verdict verdict = leak_judge(
+            &(struct evidence){.spec = &(struct column_spec){.name = "heap"}, .series = series});
         count(&all, leaks, &verdict);
         if (series->history.count < samples)
             count(&thinned, leaks, &verdict);

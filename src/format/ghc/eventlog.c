@@ -35,8 +35,14 @@ static const struct run_spec run = {
 };
 
 static const struct column_spec eventlog_columns[EVENTLOG_COLUMNS] = {
-    [EVENTLOG_HEAP] = {.name = "heap", .unit = UNIT_BYTES, .key = KEYED_BY_NAME, .has_ghc_names = true},
-    [EVENTLOG_LIVE] = {.name = "live", .unit = UNIT_BYTES, .overlay = true, .samples_major_collections = true},
+    [EVENTLOG_HEAP] = {.name = "heap",
+                       .unit = UNIT_BYTES,
+                       .key = KEYED_BY_NAME,
+                       .has_ghc_names = true},
+    [EVENTLOG_LIVE] = {.name = "live",
+                       .unit = UNIT_BYTES,
+                       .overlay = true,
+                       .samples_major_collections = true},
     [EVENTLOG_SIZE] = {.name = "size", .unit = UNIT_BYTES, .overlay = true},
     [EVENTLOG_BLOCKS] = {.name = "blocks", .unit = UNIT_BYTES},
     [EVENTLOG_ALLOC_RATE] = {.name = "alloc-rate", .unit = UNIT_BYTES_PER_SECOND},

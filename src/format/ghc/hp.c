@@ -33,7 +33,8 @@ static const struct run_spec run = {
         "The run ended before the first census. Try a smaller -i, such as +RTS -i0.01.",
 };
 
-static const struct column_spec heap = {.name = "heap", .unit = UNIT_BYTES, .key = KEYED_BY_NAME, .has_ghc_names = true};
+static const struct column_spec heap = {
+    .name = "heap", .unit = UNIT_BYTES, .key = KEYED_BY_NAME, .has_ghc_names = true};
 
 static bool keyword_time(struct str line, const char *keyword, double *time)
 {

@@ -51,7 +51,7 @@ static const struct column_spec columns[] = {
                    .unit = UNIT_BYTES,
                    .overlay = true,
                    .samples_major_collections = true,
-.bounded_by = "live"},
+                   .bounded_by = "live"},
     [ALLOC_RATE] = {.name = "alloc-rate", .unit = UNIT_BYTES_PER_SECOND, .judged_by = "residency"},
     [GC_SHARE] = {.name = "gc-share", .unit = UNIT_PERCENT, .judged_by = "residency"},
 };
