@@ -2,11 +2,11 @@
 
 # The sources do not include config.h, so that none can forget it.
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(NCURSES_CFLAGS) $(YAML_CFLAGS) $(YAJL_CFLAGS) \
-	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) $(CAIRO_CFLAGS) $(CMOCKA_CFLAGS)
+	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) $(CAIRO_CFLAGS) $(ELFUTILS_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = $(BASE_CFLAGS)
 product_cflags = $(BASE_CFLAGS) $(STRICT_CFLAGS) $(LTO_CFLAGS)
 product_libs = libheaptop.a $(NCURSES_LIBS) $(YAML_LIBS) $(YAJL_LIBS) $(ZLIB_LIBS) \
-	$(LZMA_LIBS) $(ZSTD_LIBS) $(CAIRO_LIBS)
+	$(LZMA_LIBS) $(ZSTD_LIBS) $(CAIRO_LIBS) $(ELFUTILS_LIBS)
 
 # ---- The program ----
 
@@ -43,14 +43,19 @@ uninstall-hook:
 TESTS = $(system_tests)
 AM_TESTS_ENVIRONMENT = \
 	export HEAPTOP="$(abs_builddir)/heaptop$(EXEEXT)"; \
+	export TAKE_CENSUS="$(abs_builddir)/tests/programs/take-census$(EXEEXT)"; \
+	export HAVE_ELFUTILS="$(with_elfutils)"; \
 	export HEAPTOP_SOURCE="$$(cd "$(srcdir)" && pwd)";
 
 # A unit test is the .c file of its name, linked with LDADD.
 LDADD = libsupport.a $(product_libs) $(CMOCKA_LIBS) $(NO_LTO_LDFLAGS)
 
+check_PROGRAMS = tests/programs/take-census
+tests_programs_take_census_LDADD = $(product_libs) $(NO_LTO_LDFLAGS)
+
 if HAVE_CMOCKA
 TESTS += $(unit_tests)
-check_PROGRAMS = $(unit_tests)
+check_PROGRAMS += $(unit_tests)
 check_LIBRARIES = libsupport.a
 libsupport_a_SOURCES = $(unit_support)
 endif
@@ -102,14 +107,23 @@ library_sources = \
 	src/app/command_line.c src/app/command_line.h \
 	src/app/config.c src/app/config.h \
 	src/app/feed.c src/app/feed.h \
+	src/app/load.c src/app/load.h \
+	src/app/monitor/monitor.c src/app/monitor/monitor.h \
+	src/app/monitor/recorder.c src/app/monitor/recorder.h \
+	src/app/monitor/subject.c src/app/monitor/subject.h \
 	src/app/options.c src/app/options.h \
-	src/app/producer.h \
+	src/app/output_feed.c src/app/output_feed.h \
+	src/app/producer.c src/app/producer.h \
 	src/app/producers/launch.c \
+	src/app/producers/pid.c \
+	src/app/producers/profile_files.c src/app/producers/profile_files.h \
 	src/app/producers/stream.c \
+	src/app/producers/streams.c src/app/producers/streams.h \
 	src/app/report.c src/app/report.h \
 	src/app/session.c src/app/session.h \
 	src/app/settings.c src/app/settings.h \
 	src/app/signals.c src/app/signals.h \
+	src/app/waits.h \
 	src/app/watch.c src/app/watch.h \
 	src/app/yaml_file.c src/app/yaml_file.h \
 	src/base/alloc.c src/base/alloc.h \
@@ -174,6 +188,7 @@ library_sources = \
 	src/format/lines.c src/format/lines.h \
 	src/format/memory/massif.c \
 	src/format/memory/memlog.c \
+	src/format/memory/process.c src/format/memory/process.h \
 	src/format/parser.c src/format/parser.h \
 	src/format/place_text.c src/format/place_text.h \
 	src/format/reader.c src/format/reader.h \
@@ -191,6 +206,28 @@ library_sources = \
 	src/format/trace/trace_fields.c src/format/trace/trace_fields.h \
 	src/format/trace/trace_nesting.c src/format/trace/trace_nesting.h \
 	src/format/trace/trace_scan.c src/format/trace/trace_scan.h \
+	src/ghcheap/applied.c src/ghcheap/applied.h \
+	src/ghcheap/bands.c src/ghcheap/bands.h \
+	src/ghcheap/blocks.c src/ghcheap/blocks.h \
+	src/ghcheap/census.c src/ghcheap/census.h \
+	src/ghcheap/closure.c src/ghcheap/closure.h \
+	src/ghcheap/count.c src/ghcheap/count.h \
+	src/ghcheap/haskell_name.c src/ghcheap/haskell_name.h \
+	src/ghcheap/holders.c src/ghcheap/holders.h \
+	src/ghcheap/kinds.c src/ghcheap/kinds.h \
+	src/ghcheap/maps.c src/ghcheap/maps.h \
+	src/ghcheap/object_file.c src/ghcheap/object_file.h \
+	src/ghcheap/pace.c src/ghcheap/pace.h \
+	src/ghcheap/probe.c src/ghcheap/probe.h \
+	src/ghcheap/process.c src/ghcheap/process.h \
+	src/ghcheap/runtime.c src/ghcheap/runtime.h \
+	src/ghcheap/status.c src/ghcheap/status.h \
+	src/ghcheap/survey.c src/ghcheap/survey.h \
+	src/ghcheap/symbols.c src/ghcheap/symbols.h \
+	src/ghcheap/target.h \
+	src/ghcheap/walker.c src/ghcheap/walker.h \
+	src/ghcheap/watcher.c src/ghcheap/watcher.h \
+	src/ghcheap/window.c src/ghcheap/window.h \
 	src/input/fifo_lock.c src/input/fifo_lock.h \
 	src/input/relay.c src/input/relay.h \
 	src/input/source.c src/input/source.h \
@@ -205,6 +242,7 @@ library_sources = \
 	src/model/grouping.c src/model/grouping.h \
 	src/model/history.c src/model/history.h \
 	src/model/journal.c src/model/journal.h \
+	src/model/measurements.c src/model/measurements.h \
 	src/model/profile.c src/model/profile.h \
 	src/model/range_calls.c \
 	src/model/range_query.c src/model/range_query.h \
@@ -218,6 +256,7 @@ library_sources = \
 	src/model/tree.c src/model/tree.h \
 	src/model/tree_arrange.c src/model/tree_arrange.h \
 	src/model/tree_source.c src/model/tree_source.h \
+	src/model/wall_clock.c src/model/wall_clock.h \
 	src/panes/action_id.h \
 	src/panes/band_table.c \
 	src/panes/bands.c src/panes/bands.h \
@@ -236,8 +275,15 @@ library_sources = \
 	src/picture/page.c src/picture/page.h \
 	src/picture/picture.c src/picture/picture.h \
 	src/process/child.c src/process/child.h \
-	src/process/rts.c src/process/rts.h \
+	src/process/pty.c src/process/pty.h \
+	src/process/role.c src/process/role.h \
+	src/process/rts_plan.c src/process/rts_plan.h \
+	src/process/rts_probe.c src/process/rts_probe.h \
+	src/process/sandbox.c src/process/sandbox.h \
+	src/process/stats_filter.c src/process/stats_filter.h \
+	src/process/tree.c src/process/tree.h \
 	src/query/axis.c src/query/axis.h \
+	src/query/band_notes.c src/query/band_notes.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/caption.c src/query/caption.h \
 	src/query/colours.c src/query/colours.h \
@@ -280,6 +326,7 @@ documents = \
 	COPYING \
 	README \
 	docs/architecture.md \
+	docs/census.md \
 	docs/contributing.md \
 	docs/exported.png \
 	docs/finding-a-leak.md \
@@ -316,6 +363,7 @@ unit_tests = \
 	tests/unit/test_bands \
 	tests/unit/test_base \
 	tests/unit/test_calls \
+	tests/unit/test_census \
 	tests/unit/test_charts \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
@@ -327,9 +375,11 @@ unit_tests = \
 	tests/unit/test_panes \
 	tests/unit/test_scan \
 	tests/unit/test_splits \
-	tests/unit/test_timeline
+	tests/unit/test_timeline \
+	tests/unit/test_watcher
 
 unit_support = \
+	tests/unit/heap_image.c tests/unit/heap_image.h \
 	tests/unit/random.c tests/unit/random.h \
 	tests/unit/screen.c tests/unit/screen.h \
 	tests/unit/shapes.c tests/unit/shapes.h \
@@ -339,6 +389,7 @@ system_tests = \
 	tests/any-key.test \
 	tests/budgets.test \
 	tests/cases.test \
+	tests/census.test \
 	tests/config.test \
 	tests/corpus.test \
 	tests/formats.test \
@@ -355,11 +406,16 @@ system_tests = \
 	tests/writer.test
 
 fuzz_targets = \
+	tests/fuzz/fuzz_heap \
 	tests/fuzz/fuzz_profile \
 	tests/fuzz/fuzz_settings
 
 fuzz_support = \
 	tests/fuzz/exercise.h
+
+tests_fuzz_fuzz_heap_SOURCES = tests/fuzz/fuzz_heap.c tests/unit/heap_image.c
+tests_fuzz_fuzz_heap_LDADD = $(product_libs)
+tests_fuzz_fuzz_heap_LDFLAGS = -fsanitize=fuzzer
 
 tests_fuzz_fuzz_profile_SOURCES = tests/fuzz/fuzz_profile.c $(fuzz_support)
 tests_fuzz_fuzz_profile_LDADD = $(product_libs)
@@ -370,6 +426,7 @@ tests_fuzz_fuzz_settings_LDADD = $(product_libs)
 tests_fuzz_fuzz_settings_LDFLAGS = -fsanitize=fuzzer
 
 bench_programs = \
+	bench/census \
 	bench/compare \
 	bench/frames \
 	bench/generate \
@@ -379,6 +436,8 @@ bench_support = \
 	bench/measure.h \
 	bench/pty.h
 
+bench_census_SOURCES = bench/census.c $(bench_support)
+bench_census_LDADD = $(product_libs)
 bench_compare_SOURCES = bench/compare.c $(bench_support)
 bench_compare_LDADD = $(product_libs)
 bench_frames_SOURCES = bench/frames.c $(bench_support)
@@ -413,7 +472,9 @@ test_data = \
 	tests/fuzz/words.dict \
 	tests/inputs.sh \
 	tests/lib.sh \
+	tests/programs/Busy.hs \
 	tests/programs/Grow.hs \
+	tests/programs/Resting.hs \
 	tests/programs/serve.pl \
 	tests/released/60b26b5/budget.yaml \
 	tests/released/60b26b5/cases \
@@ -434,6 +495,7 @@ development_files = \
 	.gitignore \
 	.shellcheckrc \
 	bench/Churn.hs \
+	bench/Hold.hs \
 	bench/run \
 	debian/changelog \
 	debian/control \

@@ -149,5 +149,6 @@ const struct exporter markdown_exporter = {
     .extension = ".md",
     .write = write_markdown,
     .yields_extension = true,
+    .is_for_people = true,
     .joins_inputs = true,
 };

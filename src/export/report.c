@@ -75,4 +75,5 @@ const struct exporter report_exporter = {
     .also_fits = ".txt",
     .write = write_report,
     .joins_inputs = true,
+    .is_for_people = true,
 };

@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "format/band_name.h"
+#include "query/band_notes.h"
 #include "query/caption.h"
 
 enum { LISTED = 5, NAME_CELLS = 70 };
@@ -114,6 +115,17 @@ static void add_suspects(struct report *report)
                  STR(""));
 }
 
+static void add_census_notes(struct report *report)
+{
+    if (!query_spec(report->query)->is_outside_census)
+        return;
+    census_describe_blocks(report->query, &report->text);
+    if (report->text.length > 0)
+        end_line(report);
+    buffer_add(&report->text, STR("A census includes what died since the last major collection."));
+    end_line(report);
+}
+
 static void add_frames(struct report *report)
 {
     struct tree *tree = query_new_tree(report->query, report->query->columns[0]);
@@ -199,6 +211,7 @@ void report_write(const struct export_job *job, const struct report_layout *layo
         add_findings(&report, job->style->is_ascii);
         add_bands(&report);
         add_suspects(&report);
+        add_census_notes(&report);
         add_changes(&report);
     }
     buffer_free(&report.text);

@@ -13,7 +13,7 @@ struct drawn_findings {
 
 static size_t judged_column(const struct query *query)
 {
-    return query->view->columns.count > 0 ? query->columns[0] : run_default_column(query->run);
+    return query->view->columns.count > 0 ? query->columns[0] : run_telling_column(query->run);
 }
 
 struct request {

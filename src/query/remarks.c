@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/match.h"
+#include "query/band_notes.h"
 #include "query/caption.h"
 #include "query/finding_text.h"
 
@@ -88,6 +89,12 @@ void remarks_gather(struct remarks *remarks, struct query *query)
         add_results(remarks, query);
     add_notes(remarks, run, NOTE_SKIPPED, ROLE_WARNING);
     add_notes(remarks, run, NOTE_WARNING, ROLE_WARNING);
+    if (query_has_data(query) && query_spec(query)->is_outside_census) {
+        census_describe_blocks(query, &text);
+        add_remark(remarks, ROLE_FAINT, &text);
+        buffer_set(&text, STR("A census includes what died since the last major collection."));
+        add_remark(remarks, ROLE_FAINT, &text);
+    }
     add_notes(remarks, run, NOTE_HINT, ROLE_FAINT);
     buffer_free(&text);
 }
