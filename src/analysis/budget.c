@@ -360,10 +360,12 @@ static bool choose_column(struct test *test)
     /* Where the default column cannot answer, the census may. */
     const struct column_spec *usual = &run->columns[test->column]->spec;
     if (!budget->column && !test->context->chose_column &&
-        (usual->is_resident_memory || (budget->band && !spec_has_bands(usual))))
+        (usual->is_resident_memory || test->kind == LIMIT_FINDINGS ||
+         (budget->band && !spec_has_bands(usual))))
         test->column = run_telling_column(run);
     test->spec = &run->columns[test->column]->spec;
-    if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column)
+    if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column &&
+        test->kind != LIMIT_FINDINGS)
         return fail(&test->account, "the program wrote no profile; to test its resident memory, "
                                     "add `column: rss`");
     const bool needs_tree = budget->frame || test->kind >= LIMIT_TOTAL;

@@ -32,6 +32,8 @@ struct evidence evidence_gather(const struct run *run, size_t column, bool is_li
     evidence.upper_bound = fetch(run, run_column_named(run, judged->spec.bounded_by), source);
     evidence.itemised = fetch(run, run_column_named(run, judged->spec.itemised_in), source);
     evidence.objects = fetch(run, run_column_named(run, judged->spec.counts_in), source);
+    evidence.majors = fetch(run, run_column_named(run, judged->spec.majors_in), source);
+    evidence.blocks = fetch(run, run_column_named(run, judged->spec.blocks_in), source);
     if (!judged->spec.is_resident_memory)
         evidence.resident = fetch(run, resident_column(run), source);
 

@@ -27,6 +27,9 @@ struct evidence {
     const struct series *upper_bound;
     const struct series *itemised; /* where `series` has no bands: those of a few samples */
     const struct series *objects;  /* how many each band has */
+    /* Where `series` includes garbage: the count of major collections, and the heap's blocks. */
+    const struct series *majors;
+    const struct series *blocks;
     const struct series *resident;
 };
 

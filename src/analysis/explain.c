@@ -106,9 +106,11 @@ void explain_cause(const struct run *run, const struct finding *finding, struct 
 
 static const char *next_step(const struct run *run, const struct finding *finding)
 {
+    static const char profile[] = "For the code that makes it: build with -prof -fprof-auto-top, "
+                                  "and run heaptop -- PROGRAM";
     const struct column_spec *spec = &run->columns[finding->column]->spec;
-    const bool is_ghc = glossary_applies(run, finding->column);
-    if (finding->place.line > 0 || finding->is_fragmentation)
+    const struct source_place *place = &finding->place;
+    if (place->line > 0 || finding->is_fragmentation)
         return NULL;
     if (spec->is_resident_memory)
         return "For what is taken from malloc, by call site: heaptrack PROGRAM";
@@ -116,15 +118,15 @@ static const char *next_step(const struct run *run, const struct finding *findin
         return "For fewer and larger bands: heaptop --group module";
     if (spec->samples_major_collections || (spec->judged_by && !spec_has_bands(spec)))
         return "For what grows, and what holds it: heaptop -p PID";
-    if (is_ghc && run_band_facts(run, finding->bands[0]) && spec->key == KEYED_BY_NAME)
-        return place_is_known(&finding->place) ? "For the line, build with -g." : NULL;
-    if (is_ghc && place_is_known(&finding->place))
-        return spec->key == KEYED_BY_NAMED_STACK
-                   ? "For the line, run with +RTS -hc -l and open the eventlog."
-                   : NULL;
-    if (is_ghc)
-        return "For where it is made, and what holds it: heaptop -p PID";
-    return spec->key == KEYED_BY_STACK ? "For the line, build with -g." : NULL;
+    if (spec->key == KEYED_BY_STACK || place->is_own)
+        return "For the line, build with -g.";
+    if (!glossary_applies(run, finding->column))
+        return NULL;
+    if (spec->is_measured)
+        return profile;
+    if (spec->key == KEYED_BY_NAMED_STACK && place_is_known(place))
+        return "For the line, run with +RTS -hc -l and open the eventlog.";
+    return "For what holds it, watch a build without -prof: heaptop -p PID";
 }
 
 void explain_next_step(const struct run *run, const struct finding *finding, struct buffer *text)

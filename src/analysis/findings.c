@@ -107,10 +107,12 @@ static void gather_leaks(struct growths *growths, const struct evidence *evidenc
         const struct suspect *suspect = &verdict->suspects[i];
         const size_t band = series_band_of(evidence->series, suspect->name);
         struct floor_line line;
-        if (band != NO_BAND && leak_floor(&line, evidence, &aliases, band))
-            growths->items[growths->count++] = (struct band_growth){
-                suspect->name,
-                growth_of_leak(evidence, &line, (struct rise){suspect->rate, suspect->since})};
+        if (band == NO_BAND || !leak_floor(&line, evidence, &aliases, band))
+            continue;
+        const struct growth growth =
+            growth_of_leak(evidence, &line, (struct rise){suspect->rate, suspect->since});
+        if (!growth_is_garbage(&growth))
+            growths->items[growths->count++] = (struct band_growth){suspect->name, growth};
     }
     sort_array(growths->items, growths->count, sizeof *growths->items, largest_first);
 }
@@ -192,7 +194,8 @@ static void add_spread_leak(struct findings *findings, const struct evidence *ev
                               .growth = growth_of_leak(evidence, &line, rise),
                               .is_spread = true};
     list_largest_gainers(&finding, evidence->series);
-    if (finding.band_count > 0 && matters(evidence, finding.growth.gained, least_spread_leak))
+    if (finding.band_count > 0 && !growth_is_garbage(&finding.growth) &&
+        matters(evidence, finding.growth.gained, least_spread_leak))
         add(findings, &finding);
 }
 

@@ -59,10 +59,13 @@ static void take_windows(struct floor_line *line, const struct series *series,
     }
     line->usual_fall = usual_fall_of(windows, count, fallen, series->samples);
     line->count = windows_before_exit(line, series, windows);
-    /* A window that is not full has had fewer chances of a low value, so only a fall counts. */
-    if (line->count == count && series->sketch.open_samples > 0 &&
-        line->lows[count - 1] >= line->lows[count - 2])
+    if (line->count < count || series->sketch.open_samples == 0)
+        return;
+    /* A window that is not full has had fewer chances of a low value, so only a trough counts. */
+    if (line->lows[count - 2] - line->lows[count - 1] <= 4 * line->usual_fall) {
+        line->lows[count - 2] = MIN(line->lows[count - 2], line->lows[count - 1]);
         line->count--;
+    }
 }
 
 void floor_of_band(struct floor_line *line, const struct series *series, size_t band)

@@ -4,6 +4,8 @@
 
 #include "model/series.h"
 
+enum { FLOOR_MIN_SAMPLES = 4 };
+
 struct floor_line {
     size_t count;
     double times[SKETCH_WINDOWS];
@@ -19,7 +21,7 @@ struct rise {
 
 /*
  * These three give a point for each window of the sketch, but for those in which a program lets go
- * of its memory to exit. The series needs four samples.
+ * of its memory to exit. The series needs FLOOR_MIN_SAMPLES.
  */
 void floor_of_band(struct floor_line *line, const struct series *series, size_t band);
 void floor_of_total(struct floor_line *line, const struct series *series);

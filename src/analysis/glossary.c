@@ -59,8 +59,9 @@ static const struct term terms[] = {
      "Usually a channel is written faster than it is read: bound it, as TBQueue does."},
     {"TVAR", "TVars", FAMILY_NONE, true, "Each element of a TChan has a TVar.",
      "Usually a channel is written faster than it is read: bound it, as TBQueue does."},
-    {"PRIM MUT_PRIM TREC_CHUNK BLOCKING_QUEUE", "runtime objects", FAMILY_NONE, true,
-     "These are the runtime's own records, mostly of blocked threads and transactions.", NULL},
+    {"PRIM MUT_PRIM TREC_CHUNK BLOCKING_QUEUE C_FINALIZER_LIST", "runtime objects", FAMILY_NONE,
+     true, "These are the runtime's own records, mostly of blocked threads and transactions.",
+     NULL},
     {"COMPACT_NFDATA", "compact regions", FAMILY_NONE, false,
      "A compact region is freed only as a whole.", "Copy what is still needed into a new one."},
     {"DRAG", "data past its last use", FAMILY_NONE, false,
@@ -152,4 +153,9 @@ bool glossary_is_library_constructor(struct str band)
 bool glossary_is_byte_string(struct str band)
 {
     return matches_any(byte_strings, bare_name(band));
+}
+
+bool glossary_is_root(struct str band)
+{
+    return matches_any("MUT_VAR* TVAR MVAR* STACK CAF", bare_name(band));
 }

@@ -19,11 +19,40 @@ static bool is_brief(const struct evidence *evidence, double since)
     return length < (evidence->stage == STAGE_LIVE ? GROWTH_LIVE_SECONDS : GROWTH_STOPPED_SECONDS);
 }
 
+/* When the last major collection before that time was seen; minus infinity if there was none. */
+static double last_major_before(const struct series *majors, double time)
+{
+    const struct history *history = &majors->history;
+    for (size_t i = history->count; i-- > 1;) {
+        if (history->slices[i].time <= time &&
+            history->slices[i].total > history->slices[i - 1].total)
+            return history->slices[i].time;
+    }
+    return -INFINITY;
+}
+
+/*
+ * Only what a major collection leaves is known to be alive. They come each time the heap has
+ * doubled, so the last one may have tested no more than half of a leak.
+ */
+static bool is_uncollected(const struct evidence *evidence, const struct floor_line *line,
+                           double since)
+{
+    if (!evidence->majors)
+        return false;
+    const double until = floor_time(line, 1);
+    const double major = last_major_before(evidence->majors, until);
+    const double before = floor_kept_at(line, since);
+    return floor_kept_at(line, major) - before < (floor_kept_at(line, until) - before) / 5;
+}
+
 static enum doubt doubt_about(const struct evidence *evidence, const struct floor_line *line,
                               double since)
 {
     if (!evidence->spec->samples_major_collections && evidence->series->samples < LEAK_MIN_SAMPLES)
         return DOUBT_FEW_SAMPLES;
+    if (is_uncollected(evidence, line, since))
+        return DOUBT_UNCOLLECTED;
     if (is_brief(evidence, since))
         return DOUBT_BRIEF;
     if (evidence->spec->samples_major_collections && climb_may_be_chance(line, since))
@@ -64,6 +93,9 @@ bool growth_of_buildup(const struct evidence *evidence, const struct floor_line 
 
     *growth = growth_of_leak(evidence, &climb, rise);
     growth->floor = *line;
+    /* What only a major collection released may have been dead all along. */
+    if (growth->doubt == DOUBT_UNCOLLECTED)
+        return false;
     growth->doubt = evidence->stage == STAGE_EXITED ? DOUBT_NONE : DOUBT_MAY_RECUR;
     const double lost = line->lows[top] - line->lows[line->count - 1];
     const bool is_still_going =
@@ -71,6 +103,12 @@ bool growth_of_buildup(const struct evidence *evidence, const struct floor_line 
     return lost > 1.5 * floor_largest_fall(&climb, climb.count / 4) &&
            growth->until - growth->since >= (floor_time(line, 1) - floor_time(line, 0)) / 3 &&
            (lost >= growth->gained / 2 || is_still_going);
+}
+
+bool growth_is_garbage(const struct growth *growth)
+{
+    return growth->doubt == DOUBT_UNCOLLECTED &&
+           floor_largest_fall(&growth->floor, 0) > growth->gained / 5;
 }
 
 /* Zero unless each third of the points from `first` on is lower than the one before. */

@@ -19,6 +19,8 @@ struct growth growth_of_leak(const struct evidence *evidence, const struct floor
 /* False unless the floor rose as a leak does for much of the run, and has since been released. */
 bool growth_of_buildup(const struct evidence *evidence, const struct floor_line *line,
                        struct growth *growth);
+/* Whether it is untested, in a band that earlier collections have shown to fill with garbage. */
+bool growth_is_garbage(const struct growth *growth);
 /* Whether other bands have steadily lost what these gained, so that the bytes only moved. */
 bool growth_has_moved(const struct evidence *evidence, const struct band_growth *growths,
                       size_t count);

@@ -1,7 +1,91 @@
 #include "analysis/holders.h"
 
+#include "analysis/glossary.h"
+
+/* Bands that have been reached, each of which is passed over from then on. */
+struct trail {
+    name_id bands[MAX_HOLDER_CHAIN + 1];
+    size_t count;
+};
+
+static bool trail_has(const struct trail *trail, name_id band)
+{
+    for (size_t i = 0; i < trail->count; i++) {
+        if (trail->bands[i] == band)
+            return true;
+    }
+    return false;
+}
+
+/* As the Just between two thunks of a chain is. It does not say what holds the chain. */
+static bool is_held_from_within(const struct run *run, const struct trail *trail, name_id band)
+{
+    const struct band_facts *facts = run_band_facts(run, band);
+    return facts && facts->holder_count > 0 && trail_has(trail, facts->holders[0].band);
+}
+
+/* The holder with most of the pointers from outside the trail; NO_NAME if none has half of them. */
+static name_id next_holder(const struct run *run, const struct trail *trail, name_id held)
+{
+    const struct band_facts *facts = run_band_facts(run, held);
+    const struct band_holder *largest = NULL;
+    name_id within = NO_NAME;
+    double outside = 0;
+    for (size_t i = 0; facts && i < facts->holder_count; i++) {
+        const struct band_holder *holder = &facts->holders[i];
+        if (trail_has(trail, holder->band))
+            continue;
+        if (is_held_from_within(run, trail, holder->band)) {
+            within = within == NO_NAME ? holder->band : within;
+        } else {
+            largest = largest ? largest : holder;
+            outside += holder->share;
+        }
+    }
+    if (!largest)
+        return within;
+    return largest->share >= outside / 2 ? largest->band : NO_NAME;
+}
+
+static void find_chain(const struct run *run, struct finding *finding)
+{
+    struct trail trail = {{finding->bands[0]}, 1};
+    while (trail.count <= MAX_HOLDER_CHAIN) {
+        const name_id holder = next_holder(run, &trail, trail.bands[trail.count - 1]);
+        if (holder == NO_NAME)
+            break;
+        trail.bands[trail.count++] = holder;
+        if (glossary_is_root(names_text(&run->names, holder)))
+            break;
+    }
+    finding->holder_count = trail.count - 1;
+    for (size_t i = 0; i < finding->holder_count; i++)
+        finding->held_by[i] = trail.bands[trail.count - 1 - i];
+}
+
+static double gain_of(const struct series *series, name_id name, const struct growth *growth)
+{
+    const size_t band = series_band_of(series, name);
+    if (band == NO_BAND || series->samples < FLOOR_MIN_SAMPLES)
+        return 0;
+    struct floor_line line;
+    floor_of_band(&line, series, band);
+    return line.lows[floor_point_at(&line, growth->until)] -
+           line.lows[floor_point_at(&line, growth->since)];
+}
+
 void holders_find(const struct evidence *evidence, struct finding *finding)
 {
-    (void)evidence;
-    finding->holder_count = 0;
+    const struct run *run = evidence->run;
+    find_chain(run, finding);
+    if (!evidence->objects || !str_is(names_text(&run->names, finding->bands[0]), "ARR_WORDS"))
+        return;
+    for (size_t i = 0; i < finding->holder_count; i++) {
+        if (glossary_is_byte_string(names_text(&run->names, finding->held_by[i]))) {
+            finding->byte_strings =
+                gain_of(evidence->objects, finding->held_by[i], &finding->growth);
+            finding->byte_array_bytes =
+                gain_of(evidence->series, finding->bands[0], &finding->growth);
+        }
+    }
 }

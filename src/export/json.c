@@ -27,6 +27,17 @@ static void add_text_if_known(struct json_writer *json, const char *key, struct 
         json_text(json, key, text);
 }
 
+static void add_place(struct json_writer *json, const struct source_place *place)
+{
+    json_begin_object(json, "where");
+    add_text_if_known(json, "module", place->module);
+    add_text_if_known(json, "function", place->function);
+    add_text_if_known(json, "file", place->file);
+    if (place->line > 0)
+        json_count(json, "line", place->line);
+    json_end_object(json);
+}
+
 /* What only the outside census knows. */
 static void add_census_facts(struct json_writer *json, struct query *query, name_id band)
 {
@@ -34,15 +45,8 @@ static void add_census_facts(struct json_writer *json, struct query *query, name
     int64_t count;
     band_objects(query, band, &count);
     json_count(json, "objects", (uint64_t)count);
-    if (facts && (facts->place.module.length > 0 || facts->place.line > 0)) {
-        json_begin_object(json, "where");
-        add_text_if_known(json, "module", facts->place.module);
-        add_text_if_known(json, "function", facts->place.function);
-        add_text_if_known(json, "file", facts->place.file);
-        if (facts->place.line > 0)
-            json_count(json, "line", facts->place.line);
-        json_end_object(json);
-    }
+    if (facts && (facts->place.module.length > 0 || facts->place.line > 0))
+        add_place(json, &facts->place);
     json_begin_array(json, "holders");
     for (size_t i = 0; facts && i < facts->holder_count; i++) {
         json_begin_object(json, NULL);
@@ -118,24 +122,6 @@ static void add_names(struct json_writer *json, const char *key, const struct ru
     json_end_array(json);
 }
 
-static void add_place(struct json_writer *json, const struct source_place *place)
-{
-    if (!place_is_known(place)) {
-        json_null(json, "where");
-        return;
-    }
-    json_begin_object(json, "where");
-    if (place->module.length > 0)
-        json_text(json, "module", place->module);
-    if (place->function.length > 0)
-        json_text(json, "function", place->function);
-    if (place->file.length > 0)
-        json_text(json, "file", place->file);
-    if (place->line > 0)
-        json_count(json, "line", place->line);
-    json_end_object(json);
-}
-
 static void add_finding(struct json_writer *json, const struct run *run,
                         const struct finding *finding)
 {
@@ -149,13 +135,11 @@ static void add_finding(struct json_writer *json, const struct run *run,
     add_names(json, "bands", run, finding->bands, finding->band_count);
     json_number(json, "gained",
                 format_real(column->series->places == 0 ? round(growth->gained) : growth->gained));
-    json_number(json, "rate", rounded(growth->rate, 6));
+    const struct shown_rate rate =
+        run_shown_rate(run, finding->column, growth->rate, growth->since, growth->until);
+    json_number(json, "rate", rounded(rate.rate, 6));
     if (run->spec.time_unit == UNIT_SECONDS)
-        json_text(json, "rate_clock",
-                  str_starts(str_of(run->spec.time_label), "mutator") &&
-                          !column->spec.is_resident_memory
-                      ? STR("mutator")
-                      : STR("elapsed"));
+        json_text(json, "rate_clock", rate.is_in_mutator_time ? STR("mutator") : STR("elapsed"));
     else
         json_null(json, "rate_clock");
     json_number(json, "since", format_real(growth->since));
@@ -163,7 +147,10 @@ static void add_finding(struct json_writer *json, const struct run *run,
         json_number(json, "until", format_real(growth->until));
     else
         json_null(json, "until");
-    add_place(json, &finding->place);
+    if (place_is_known(&finding->place))
+        add_place(json, &finding->place);
+    else
+        json_null(json, "where");
     add_names(json, "held_by", run, finding->held_by, finding->holder_count);
 
     struct buffer explanation = {0};

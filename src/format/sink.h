@@ -42,11 +42,11 @@ struct column_spec {
     bool samples_major_collections;
     bool has_ghc_names; /* its bands are closure types, constructors or cost centres */
     /* Names of related columns, or NULL. */
-    const char *counts_in;  /* how many objects each band has */
-    const char *blocks_in;  /* what the heap's blocks are used for */
-    const char *majors_in;  /* how many major collections there have been */
-    const char *stands_for; /* what the column is called in a baseline from another format */
-    const char *judged_by;  /* what the leak finder looks at instead */
+    const char *counts_in;   /* how many objects each band has */
+    const char *blocks_in;   /* what the heap's blocks are used for */
+    const char *majors_in;   /* how many major collections there have been */
+    const char *stands_for;  /* what the column is called in a baseline from another format */
+    const char *judged_by;   /* what the leak finder looks at instead */
     const char *bounded_by;  /* is sampled more often, and is never less */
     const char *itemised_in; /* has the bands of a few of its samples */
 };

@@ -65,7 +65,7 @@ static void add_subject(const struct run *run, const struct finding *finding, in
     } else if (goes_by_function(run, finding)) {
         caption_shorten(place->function, width, "...", text);
     } else if (term) {
-        buffer_add(text, str_of(term->noun));
+        buffer_add(text, str_of(finding->byte_strings > 0 ? "ByteString buffers" : term->noun));
         if (place->function.length > 0)
             buffer_printf(text, " %s %.*s", place->is_near ? "near" : "in",
                           STR_ARG(utf8_head(place->function, width)));
@@ -76,8 +76,10 @@ static void add_subject(const struct run *run, const struct finding *finding, in
 
 static struct label rate_of(const struct run *run, const struct finding *finding)
 {
-    return format_rate(finding->growth.rate, run->columns[finding->column]->spec.unit,
-                       run->spec.time_unit);
+    const struct growth *growth = &finding->growth;
+    const struct shown_rate shown =
+        run_shown_rate(run, finding->column, growth->rate, growth->since, growth->until);
+    return format_rate(shown.rate, run->columns[finding->column]->spec.unit, run->spec.time_unit);
 }
 
 /* These are estimates, which have no milliseconds. */
@@ -114,6 +116,8 @@ static void add_headline(const struct run *run, const struct finding *finding, s
     }
     buffer_printf(text, ", %s for %s", rate_of(run, finding).text,
                   rough_time(growth->until - growth->since, run->spec.time_unit).text);
+    if (run->spec.is_in_mutator_time && !run->columns[finding->column]->spec.is_measured)
+        buffer_add(text, STR(" of mutator time"));
     if (finding->kind == FINDING_BUILDUP)
         buffer_printf(text, ", released after %s",
                       rough_time(growth->until, run->spec.time_unit).text);

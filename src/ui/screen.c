@@ -49,8 +49,8 @@ static int draw_hints(struct viewer *viewer, struct grid *grid, int x, const enu
 static void draw_hint_line(struct viewer *viewer, struct grid *grid, int x)
 {
     static const enum action_id common[] = {
-        ACTION_QUIT,         ACTION_HELP,         ACTION_NEXT_VIEW, ACTION_FINDINGS, ACTION_SUSPECTS, ACTION_RERUN,
-        ACTION_PREVIOUS_RUN, ACTION_NEXT_PROCESS, ACTION_UP,        ACTION_COUNT,
+        ACTION_QUIT,  ACTION_HELP,         ACTION_NEXT_VIEW,    ACTION_FINDINGS, ACTION_SUSPECTS,
+        ACTION_RERUN, ACTION_PREVIOUS_RUN, ACTION_NEXT_PROCESS, ACTION_UP,       ACTION_COUNT,
     };
     draw_hints(viewer, grid, draw_hints(viewer, grid, x, common), viewer->pane->ops->hints);
 }
