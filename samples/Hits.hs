@@ -26,7 +26,7 @@ checksum :: String -> Int
 checksum = foldl' (\total c -> (total * 31 + fromEnum c) `mod` 65521) 0
 
 countBytes :: Int -> Int -> Map.Map Int Int -> Map.Map Int Int
-countBytes page bytes totals = Map.insertWith (+) (page `mod` 16) bytes totals
+countBytes page bytes totals = Map.alter (Just . maybe bytes (+ bytes)) (page `mod` 16) totals
 
 serve :: Server -> Int -> Server
 serve server request = checksum body `seq` bytes `seq` Server pages counted

@@ -166,7 +166,7 @@ static void join_by_names(struct causes *causes, size_t index)
             return;
         }
     }
-    if (is_generic(causes, index))
+    if (is_generic(causes, index) && !causes->evidence->spec->is_outside_census)
         join_likest(causes, index);
 }
 

@@ -37,7 +37,7 @@ struct evidence evidence_gather(const struct run *run, size_t column, bool is_li
     if (!judged->spec.is_resident_memory)
         evidence.resident = fetch(run, resident_column(run), source);
 
-    const bool reaches_end = evidence.series && evidence.series->end >= judged->series->end;
+    const bool reaches_end = !run->was_stopped && evidence.series && evidence.series->end >= judged->series->end;
     evidence.stage = is_live                         ? STAGE_LIVE
                      : run->has_ended && reaches_end ? STAGE_EXITED
                                                      : STAGE_STOPPED;

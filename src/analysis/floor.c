@@ -139,21 +139,6 @@ void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, s
     }
 }
 
-void floor_troughs(struct floor_line *troughs, const struct floor_line *line)
-{
-    const double drop = MAX(floor_largest_fall(line, 0) / 5, 2 * line->usual_fall);
-    double top = line->lows[0];
-    *troughs = (struct floor_line){.usual_fall = line->usual_fall};
-    for (size_t i = 1; i < line->count; i++) {
-        top = MAX(top, line->lows[i]);
-        if (top - line->lows[i] > drop &&
-            (i + 1 == line->count || line->lows[i + 1] >= line->lows[i])) {
-            troughs->times[troughs->count] = line->times[i];
-            troughs->lows[troughs->count++] = top = line->lows[i];
-        }
-    }
-}
-
 double floor_lowest(const struct floor_line *line, size_t from, size_t to)
 {
     double lowest = INFINITY;

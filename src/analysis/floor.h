@@ -38,8 +38,6 @@ void floor_of_collections(struct floor_line *line, const struct series *series, 
 void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, size_t size);
 /* The mean of each such block. */
 void floor_averaged(struct floor_line *blocks, const struct floor_line *line, size_t size);
-/* The points at which it turns up again after a sizeable drop. There may be none. */
-void floor_troughs(struct floor_line *troughs, const struct floor_line *line);
 
 double floor_lowest(const struct floor_line *line, size_t from, size_t to);
 /* From any point to any later one, among those from `first` on. */

@@ -157,5 +157,5 @@ bool glossary_is_byte_string(struct str band)
 
 bool glossary_is_root(struct str band)
 {
-    return matches_any("MUT_VAR* TVAR MVAR* STACK CAF", bare_name(band));
+    return matches_any("MUT_VAR* TVAR MVAR* STACK TSO CAF", bare_name(band));
 }

@@ -2,6 +2,8 @@
 
 #include "analysis/glossary.h"
 
+enum { MOST_LINKS_BEYOND = 4 };
+
 /* Bands that have been reached, each of which is passed over from then on. */
 struct trail {
     name_id bands[MAX_HOLDER_CHAIN + 1];
@@ -47,17 +49,24 @@ static name_id next_holder(const struct run *run, const struct trail *trail, nam
     return largest->share >= outside / 2 ? largest->band : NO_NAME;
 }
 
+/* Beyond the bands that grow, each link is likelier to be of other objects of the same types. */
 static void find_chain(const struct run *run, struct finding *finding)
 {
     struct trail trail = {{finding->bands[0]}, 1};
-    while (trail.count <= MAX_HOLDER_CHAIN) {
+    for (size_t beyond = 0; trail.count <= MAX_HOLDER_CHAIN && beyond < MOST_LINKS_BEYOND;) {
         const name_id holder = next_holder(run, &trail, trail.bands[trail.count - 1]);
         if (holder == NO_NAME)
             break;
         trail.bands[trail.count++] = holder;
+        if (finding_has_band(finding, holder))
+            continue;
         if (glossary_is_root(names_text(&run->names, holder)))
             break;
+        beyond++;
     }
+    /* A cycle that was never left says nothing. */
+    if (trail.count == 2 && is_held_from_within(run, &trail, trail.bands[1]))
+        trail.count--;
     finding->holder_count = trail.count - 1;
     for (size_t i = 0; i < finding->holder_count; i++)
         finding->held_by[i] = trail.bands[trail.count - 1 - i];
@@ -77,6 +86,9 @@ static double gain_of(const struct series *series, name_id name, const struct gr
 void holders_find(const struct evidence *evidence, struct finding *finding)
 {
     const struct run *run = evidence->run;
+    /* The holders are those of the last census, by when a build-up has gone. */
+    if (finding->kind == FINDING_BUILDUP)
+        return;
     find_chain(run, finding);
     if (!evidence->objects || !str_is(names_text(&run->names, finding->bands[0]), "ARR_WORDS"))
         return;

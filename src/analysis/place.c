@@ -36,13 +36,13 @@ struct source_place place_of_finding(const struct run *run, const struct finding
     struct source_place best = {0};
     for (size_t i = 0; i < finding->band_count && !finding->is_spread; i++) {
         const struct source_place place = place_of_band(run, finding->column, finding->bands[i]);
-        /* The module of a library's constructor says nothing about who made it. */
-        const bool is_telling = place.is_own || (i == 0 && place.function.length + place.line > 0);
+        /* A constructor's module says nothing about who made it. */
+        const bool is_telling = (place.is_own || i == 0) && place.function.length + place.line > 0;
         best = is_telling && worth(&place) > worth(&best) ? place : best;
     }
     for (size_t i = finding->holder_count; i-- > 0 && !best.is_own;) {
         const struct source_place place = place_of_band(run, finding->column, finding->held_by[i]);
-        best = place.is_own ? place : best;
+        best = place.is_own && place.function.length > 0 ? place : best;
     }
     return best;
 }

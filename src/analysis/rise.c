@@ -349,11 +349,7 @@ static bool rises_under_teeth(const struct floor_line *line, struct rise *found)
             blocks_rise(&blocks, line->times[0], handicap, found))
             return true;
     }
-    /* Teeth of uneven length fit no size of block. */
-    struct floor_line troughs;
-    floor_troughs(&troughs, line);
-    return troughs.count >= FEWEST_BLOCKS && floor_time(&troughs, 1) >= floor_time(line, 0.8) &&
-           blocks_rise(&troughs, line->times[0], 0, found);
+    return false;
 }
 
 /* How far the mean of the last quarter is above the lowest mean of an earlier one. */

@@ -135,7 +135,7 @@ static bool settle_outputs(struct settings *settings, struct buffer *error)
         struct str path = str_of(output->path);
         str_take_end(&path, ".gz");
         if (to && !output->names_kind &&
-            (!output->kind || output->kind == to ||
+            (!output->kind || output->kind == to || output->kind->yields_extension ||
              (to->also_fits && str_ends(path, to->also_fits)))) {
             output->kind = to;
             is_placed = true;

@@ -177,8 +177,12 @@ void session_stop(struct session *session)
 {
     session->has_ended_program = input_describe(&session->inputs[0]).running > 0;
     session->was_stopped = true;
-    for (size_t i = 0; i < session->input_count; i++)
-        session->inputs[i].producer->stop(&session->inputs[i]);
+    for (size_t i = 0; i < session->input_count; i++) {
+        struct input *input = &session->inputs[i];
+        if (input_describe(input).tab.is_live)
+            profile_run(input->profile)->was_stopped = true;
+        input->producer->stop(input);
+    }
     load_stop(&session->load);
 }
 

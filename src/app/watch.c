@@ -3,12 +3,14 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "app/report.h"
 #include "app/session.h"
 #include "app/signals.h"
 #include "base/system.h"
+#include "ui/editor.h"
 #include "ui/screen.h"
 #include "ui/terminal.h"
 
@@ -28,6 +30,7 @@ struct watch {
     bool is_flooded;  /* the input that is shown */
     bool is_hopeless; /* all of them */
     bool is_on_screen;
+    pid_t editor; /* has the terminal while reading goes on; zero if there is none */
     bool needs_frame;
     uint64_t drawn_revision;
     double next_frame;
@@ -107,6 +110,29 @@ static bool ask_producer(struct watch *watch, enum request request)
     return is_done;
 }
 
+static void start_editor(struct watch *watch)
+{
+    const struct quote *quote = watch->viewer.to_edit;
+    struct buffer error = {0};
+    terminal_leave();
+    watch->is_on_screen = false;
+    watch->editor = editor_start(quote->path, quote->line, &error);
+    if (watch->editor == 0)
+        message_say(&watch->viewer.message, ROLE_WARNING, "%s", buffer_text(&error));
+    buffer_free(&error);
+}
+
+/* The terminal sends its signals to heaptop too, but these keys are meant for the editor. */
+static void attend_to_editor(struct watch *watch)
+{
+    const bool has_ended = waitpid(watch->editor, NULL, WNOHANG) != 0;
+    signals_take(SIGINT);
+    if (signals_take(SIGQUIT))
+        alarm(0);
+    if (has_ended)
+        watch->editor = 0;
+}
+
 static void serve_request(struct watch *watch)
 {
     const enum request request = watch->viewer.request;
@@ -114,6 +140,10 @@ static void serve_request(struct watch *watch)
     if (request == REQUEST_NONE || watch->is_done)
         return;
     watch->viewer.request = REQUEST_NONE;
+    if (request == REQUEST_EDIT) {
+        start_editor(watch);
+        return;
+    }
     const bool is_served = request == REQUEST_RERUN || ask_producer(watch, request);
     /* Bands of different breakdowns have nothing to compare. */
     if (is_served && (request == REQUEST_RERUN || request == REQUEST_BREAKDOWN))
@@ -127,14 +157,14 @@ static void take_keys(struct watch *watch)
     struct input_event event;
     bool is_outdated = watch->needs_frame || watch->viewer.is_frozen;
     bool has_taken = false;
-    while (!watch->is_done && terminal_read(&event)) {
+    while (!watch->is_done && watch->is_on_screen && terminal_read(&event)) {
         if (is_outdated)
             draw(watch, false);
         viewer_take(&watch->viewer, &event);
         serve_request(watch);
         is_outdated = has_taken = true;
     }
-    if (has_taken && !watch->is_done)
+    if (has_taken && !watch->is_done && watch->is_on_screen)
         draw(watch, true);
     else if (!has_taken && terminal_is_gone())
         watch->is_done = true;
@@ -201,6 +231,8 @@ static void turn(struct watch *watch)
                                                                 : INFINITY;
     const bool has_keys =
         session_wait(&watch->session, watch->is_on_screen ? terminal_descriptor() : -1, timeout);
+    if (watch->editor)
+        attend_to_editor(watch);
     take_signals(watch);
     if (has_keys && watch->is_on_screen && !watch->is_done)
         take_keys(watch);
@@ -209,6 +241,8 @@ static void turn(struct watch *watch)
 
     session_pump(&watch->session);
     describe_tabs(watch);
+    if (watch->editor)
+        return;
     watch->is_done = is_hopeless(watch) ||
                      (watch->session.has_reached_limit && session_is_over(&watch->session)) ||
                      (!watch->is_on_screen && terminal_is_gone());

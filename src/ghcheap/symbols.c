@@ -176,12 +176,12 @@ void symbols_find_line(struct symbols *symbols, const struct mapping *code, uint
     if (!file || !object_file_line(file, address - code->start + code->offset, &line))
         return;
 
-    /* libdw puts the directory before a relative name. */
+    /* libdw puts the directory and a slash before a relative name; GHC's ends in one already. */
     struct str name = str_of(line.file);
     if (line.directory) {
         struct str relative = name;
         if (str_take(&relative, line.directory) &&
-            (str_ends(str_of(line.directory), "/") || str_take(&relative, "/")))
+            (str_take(&relative, "/") || str_ends(str_of(line.directory), "/")))
             name = relative;
         place->directory = keep_text(symbols, str_of(line.directory));
     }

@@ -39,6 +39,7 @@ struct run {
     struct wall_clock wall_clock;
     bool awaits_profile; /* it has only what heaptop measures, and a profile would join that */
     bool has_ended;      /* by the producer's own mark */
+    bool was_stopped;    /* heaptop ended it, or stopped watching, before its own end */
 
     struct names names;  /* of bands and frames, from the parser */
     struct names labels; /* of columns, markers, threads and places */

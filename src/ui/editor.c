@@ -71,10 +71,10 @@ pid_t editor_start(const char *path, uint32_t line, struct buffer *error)
 {
     struct words words = editor_words();
     add_place(&words, path, line);
-    pid_t process = -1;
+    pid_t process = 0;
     const int fault = spawn_on_terminal(words.items, &process);
     if (fault != 0)
         fail(error, "Cannot run the editor %s: %s. Set EDITOR.", words.items[0], strerror(fault));
     words_free(&words);
-    return fault == 0 ? process : -1;
+    return fault == 0 ? process : 0;
 }

@@ -9,7 +9,7 @@
 
 /*
  * The editor gets the terminal, which the caller must have left. The path must be absolute, so that
- * it cannot pass for an option. Returns the process, for the caller to wait for, or else -1.
+ * it cannot pass for an option. Returns the process, for the caller to wait for, or else zero.
  */
 pid_t editor_start(const char *path, uint32_t line, struct buffer *error);
 
