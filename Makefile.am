@@ -482,6 +482,7 @@ test_data = \
 	tests/programs/serve.pl \
 	tests/released/60b26b5/budget.yaml \
 	tests/released/60b26b5/cases \
+	tests/released/60b26b5/corrections \
 	tests/released/60b26b5/every-key.yaml \
 	tests/released/60b26b5/frames.yaml \
 	tests/released/60b26b5/heaptop.yaml \

@@ -19,7 +19,7 @@ set -l columns all heap live size blocks alloc copied residency alloc-rate gc-sh
     gc-elapsed cpu elapsed faults-gc faults-mut gen siztot cpttot asiz acpt dsiz dcpt rss census objects major-gcs time \
     heartbeats minor major top-heap count
 set -l formats hp stats eventlog memlog massif columns lean trace firefox passes folded process
-set -l kinds text report json csv hp memplot folded trace passes svg png pdf
+set -l kinds text report markdown json csv hp memplot folded trace passes svg png pdf
 
 complete -c heaptop -n __heaptop_launches -x -a '(__heaptop_complete_program)'
 __heaptop_option -s p -l pid -x -a '(__fish_complete_pids)' -d 'Watch a running process'
@@ -33,7 +33,7 @@ __heaptop_option -s b -l band -x -d 'Select a band'
 __heaptop_option -s n -l top -x -d 'Bands drawn before the rest become other'
 __heaptop_option -l sort -x -a 'size peak last growth stddev name' -d 'Band order'
 __heaptop_option -l group -x -a 'none module package name type class' -d 'Merge bands or frames'
-__heaptop_option -l view -x -a 'graph table flame changes' -d 'The view to start in'
+__heaptop_option -l view -x -a 'graph table flame changes findings' -d 'The view to start in'
 __heaptop_option -l lines -d 'Draw lines instead of stacked areas'
 __heaptop_option -l inverted -d 'Invert the flame graph'
 __heaptop_option -l max -x -d 'Top of the vertical scale'
@@ -47,6 +47,7 @@ __heaptop_option -s F -l follow -d 'Wait for the input to appear, and keep readi
 __heaptop_option -l mkfifo -d 'Create the input as a FIFO'
 __heaptop_option -l record -r -d 'Keep a copy of what is read'
 __heaptop_option -l replay -d 'Play a finished profile at its recorded pace'
+__heaptop_option -l source -x -a '(__fish_complete_directories)' -d 'Where source files are looked for'
 __heaptop_option -l baseline -r -d 'Compare with another run'
 __heaptop_option -l check -r -d 'Test the YAML budgets'
 __heaptop_option -s t -l to -x -a "$kinds" -d 'Write instead of opening the screen'

@@ -32,6 +32,11 @@ static bool is_unbroken(const struct floor_line *line)
         if (line->lows[i] <= line->lows[i - 1] + line->usual_fall)
             return false;
     }
+    /* Otherwise it could be the way up one more tooth. One high point is only a spike. */
+    for (size_t i = 1; i < middle; i++) {
+        if (MIN(line->lows[i - 1], line->lows[i]) > floor_kept_at(line, floor_time(line, 0.75)))
+            return false;
+    }
     return floor_gain(line, 0.75, 1) > 0.55 * floor_gain(line, 0.5, 0.75) &&
            floor_gain(line, 0.875, 1) > 0.25 * floor_gain(line, 0.75, 1);
 }

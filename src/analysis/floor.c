@@ -41,7 +41,11 @@ static size_t windows_before_exit(const struct floor_line *line, const struct se
     const struct sketch *sketch = &series->sketch;
     const uint64_t in_last_window =
         sketch->open_samples > 0 ? sketch->open_samples : sketch_window_samples(sketch);
-    size_t first = line->count - (in_last_window < EXIT_SAMPLES ? 2 : 1);
+    size_t first = line->count - 1;
+    /* Where samples are far apart, a gentle fall over two of them is a phase of its own. */
+    const bool is_sharp = line->lows[first - 1] < 0.75 * line->lows[first - 2];
+    const bool is_soon_over = windows[first - 2].end > series->end - (series->end - series->start) / 10;
+    first -= in_last_window < EXIT_SAMPLES && (is_sharp || is_soon_over);
     while (first > line->count - line->count / 4 && windows[first - 1].end > exit_time(series))
         first--;
     while (first < line->count && !drops_after(line, first - 1))

@@ -23,7 +23,7 @@ static const struct term terms[] = {
     {"BLACKHOLE IND", "evaluated thunks", FAMILY_THUNKS, true,
      "This is a thunk that is being evaluated, or that points to its result.", NULL},
     {"ARR_WORDS", "byte arrays", FAMILY_BYTES, false,
-     "ARR_WORDS is the raw bytes behind ByteString, Text, unboxed vectors and large integers.",
+     "ARR_WORDS is the byte arrays behind ByteString, Text, unboxed vectors and large integers.",
      "Usually they are kept in a container that only grows, or a small slice keeps its whole "
      "parent alive, which the type's copy function cures."},
     {"PINNED", "pinned byte arrays", FAMILY_BYTES, false,

@@ -299,7 +299,7 @@ const struct option_spec option_specs[] = {
      NULL},
     {"baseline", 0, "FILE", "compare with a profile or a saved --to json", set_baseline, false,
      NULL},
-    {"source", 0, "DIR", "where source files are looked for; default: here", set_source, false,
+    {"source", 0, "DIR", "where source files are looked for", set_source, false,
      NULL},
     {"check", 0, "FILE", "test the YAML budgets; exit 3 if one is exceeded", set_check, false,
      NULL},

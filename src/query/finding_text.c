@@ -17,7 +17,9 @@ static const char *const nouns[FINDING_KINDS] = {"leak", "build-up", "off-heap l
 static void add_short_name(const struct run *run, const struct finding *finding, name_id band,
                            int width, struct buffer *text)
 {
-    const struct str name = band_name_without_id(names_text(&run->names, band));
+    struct str name = band_name_without_id(names_text(&run->names, band));
+    if (glossary_applies(run, finding->column) && !str_take_end(&name, "_CLEAN"))
+        str_take_end(&name, "_DIRTY");
     struct str module = band_name_module(name);
     if (!glossary_applies(run, finding->column) || band_name_package(name).length == 0 ||
         module.length == 0) {
@@ -123,17 +125,31 @@ static void add_headline(const struct run *run, const struct finding *finding, s
                       rough_time(growth->until, run->spec.time_unit).text);
 }
 
+static bool is_holder(const struct finding *finding, name_id band)
+{
+    for (size_t i = 0; i < finding->holder_count; i++) {
+        if (finding->held_by[i] == band)
+            return true;
+    }
+    return false;
+}
+
+/* Those that neither the headline nor the chain of holders names. */
 static void add_other_bands(const struct run *run, const struct finding *finding,
                             struct buffer *text)
 {
     const size_t first = !finding->is_spread && !goes_by_function(run, finding);
     const char *opening = first > 0 ? "With " : finding->band_count > 1 ? "Bands: " : "Band: ";
-    for (size_t i = first; i < MIN(finding->band_count, (size_t)LISTED_BANDS); i++) {
-        buffer_add(text, str_of(i > first ? ", " : opening));
+    for (size_t i = first, listed = 0; i < finding->band_count; i++) {
+        if (is_holder(finding, finding->bands[i]))
+            continue;
+        if (listed == LISTED_BANDS) {
+            buffer_add(text, STR(" and more"));
+            return;
+        }
+        buffer_add(text, str_of(listed++ > 0 ? ", " : opening));
         add_short_name(run, finding, finding->bands[i], NAME_CELLS, text);
     }
-    if (finding->band_count > LISTED_BANDS)
-        buffer_add(text, STR(" and more"));
 }
 
 static void add_holders(const struct run *run, const struct finding *finding, bool is_ascii,
@@ -216,7 +232,7 @@ void findings_absence(struct query *query, const struct findings *findings, stru
     if (findings->why_not)
         buffer_printf(text, "Not judged: %s.", findings->why_not);
     else if (suspects > 0)
-        buffer_printf(text, "No findings. The floor rises in %s, but adds too little to matter.",
+        buffer_printf(text, "No findings. The floor rises in %s, but the heap gains too little by it.",
                       format_plural(suspects, "band").text);
     else
         buffer_add(text, STR("No findings: nothing keeps growing."));

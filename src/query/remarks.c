@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/match.h"
+#include "format/band_name.h"
 #include "query/band_notes.h"
 #include "query/caption.h"
 #include "query/finding_text.h"
@@ -31,14 +32,31 @@ static void add_notes(struct remarks *remarks, const struct run *run, enum note_
     buffer_free(&text);
 }
 
+/* In a heap of a few kilobytes, a band can be a visible part and still be no finding. */
+static void describe_suspect(struct query *query, struct buffer *text)
+{
+    const struct verdict *verdict = query_verdict(query);
+    const struct series *series = query_main_series(query);
+    if (verdict->count == 0 || !query_has_bands(query))
+        return;
+    const struct suspect *suspect = &verdict->suspects[0];
+    if (suspect->rate * (series->end - suspect->since) < series_value(series, series->peak) / 100)
+        return;
+    buffer_add(text, STR("Leak suspect: "));
+    caption_shorten(band_name_without_id(names_text(&query->run->names, suspect->name)), 32, "...",
+                    text);
+    buffer_printf(text, " %s", caption_suspect(query, suspect).text);
+}
+
 static void add_findings(struct remarks *remarks, struct query *query)
 {
     const struct findings *findings = query_findings(query);
-    if (findings->count == 0)
-        return;
     struct buffer text = {0};
-    findings_summary(query->run, findings, &text);
-    add_remark(remarks, finding_role(&findings->items[0]), &text);
+    if (findings->count > 0)
+        findings_summary(query->run, findings, &text);
+    else
+        describe_suspect(query, &text);
+    add_remark(remarks, findings->count > 0 ? finding_role(&findings->items[0]) : ROLE_PLAIN, &text);
     buffer_free(&text);
 }
 

@@ -85,11 +85,13 @@ static void a_leak_that_is_freed_at_exit_is_still_one(void **state)
 {
     (void)state;
     for (size_t samples = 20; samples < 300; samples++) {
-        for (size_t freed = 1; freed <= 3; freed++) {
+        for (size_t freed = 1; freed <= MAX(samples * 3 / 100, 2); freed++) {
             struct verdict verdict = judge((struct shaped_band){.rise = 1e5}, samples, freed);
-            assert_int_equal(verdict.count, freed <= 2);
+            assert_that(verdict.count == 1, "%zu of %zu samples hide it", freed, samples);
             verdict_free(&verdict);
         }
+        const size_t long_before = MAX(samples / 8, 3);
+        assert_int_equal(judge((struct shaped_band){.rise = 1e5}, samples, long_before).count, 0);
     }
 }
 
