@@ -368,6 +368,7 @@ unit_tests = \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
 	tests/unit/test_damage \
+	tests/unit/test_findings \
 	tests/unit/test_formats \
 	tests/unit/test_large \
 	tests/unit/test_leak \
@@ -394,6 +395,7 @@ system_tests = \
 	tests/census.test \
 	tests/config.test \
 	tests/corpus.test \
+	tests/findings.test \
 	tests/formats.test \
 	tests/ghc.test \
 	tests/keys.test \
@@ -473,6 +475,63 @@ test_data = \
 	tests/fuzz/run \
 	tests/fuzz/words.dict \
 	tests/inputs.sh \
+	tests/leaks/README \
+	tests/leaks/bsslice-fixed-hc.hp.xz \
+	tests/leaks/bsslice-leak-A32m-S.stat.xz \
+	tests/leaks/bsslice-leak-hT.hp.xz \
+	tests/leaks/doubling-leak-S.stat.xz \
+	tests/leaks/doubling-leak-hT.hp.xz \
+	tests/leaks/doubling-leak-hc.hp.xz \
+	tests/leaks/foldl-fixed-A32m-S.stat.xz \
+	tests/leaks/foldl-leak-hT.hp.xz \
+	tests/leaks/hlint-healthy-hT.hp.xz \
+	tests/leaks/intern-healthy-S.stat.xz \
+	tests/leaks/intern-healthy-hT.hp.xz \
+	tests/leaks/intern-healthy-hc.hp.xz \
+	tests/leaks/lazymap-fixed-hT.hp.xz \
+	tests/leaks/lazymap-leak-S.stat.xz \
+	tests/leaks/lazymap-leak-hc.hp.xz \
+	tests/leaks/lru-healthy-S.stat.xz \
+	tests/leaks/lru-healthy-hc.hp.xz \
+	tests/leaks/mean-leak-S.stat.xz \
+	tests/leaks/mean-leak-hT.hp.xz \
+	tests/leaks/mean-leak-hc.hp.xz \
+	tests/leaks/phases-healthy-hT.hp.xz \
+	tests/leaks/sawtooth-fixed-S.stat.xz \
+	tests/leaks/sawtooth-fixed-hT.hp.xz \
+	tests/leaks/sawtooth-leak-hT.hp.xz \
+	tests/leaks/sawtooth-leak-hc.hp.xz \
+	tests/leaks/service-fixed-hc.hp.xz \
+	tests/leaks/service-leak-hT.hp.xz \
+	tests/leaks/service-leak-hc.hp.xz \
+	tests/leaks/service-leak-hr.hp.xz \
+	tests/leaks/service.census.xz \
+	tests/leaks/sortjob-healthy-hT.hp.xz \
+	tests/leaks/src/Bsslice.hs \
+	tests/leaks/src/Doubling.hs \
+	tests/leaks/src/Foldl.hs \
+	tests/leaks/src/Intern.hs \
+	tests/leaks/src/Lazymap.hs \
+	tests/leaks/src/Lru.hs \
+	tests/leaks/src/Mean.hs \
+	tests/leaks/src/Phases.hs \
+	tests/leaks/src/Sawtooth.hs \
+	tests/leaks/src/Service.hs \
+	tests/leaks/src/Sortjob.hs \
+	tests/leaks/src/Subscribers.hs \
+	tests/leaks/src/Svc/App.hs \
+	tests/leaks/src/Svc/Metrics.hs \
+	tests/leaks/src/Svc/Session.hs \
+	tests/leaks/src/Threads.hs \
+	tests/leaks/src/Tqueue.hs \
+	tests/leaks/src/Workloads.hs \
+	tests/leaks/subscribers-leak-hT.hp.xz \
+	tests/leaks/subscribers-leak-hc.hp.xz \
+	tests/leaks/threads-leak-A32m-S.stat.xz \
+	tests/leaks/threads-leak-hT.hp.xz \
+	tests/leaks/tqueue-leak-hT.hp.xz \
+	tests/leaks/truth.tsv \
+	tests/leaks/wordcount-leak-hT.hp.xz \
 	tests/lib.sh \
 	tests/programs/Busy.hs \
 	tests/programs/Grow.hs \
