@@ -76,12 +76,16 @@ static void add_subject(const struct run *run, const struct finding *finding, in
     }
 }
 
-static struct label rate_of(const struct run *run, const struct finding *finding)
+static struct shown_rate shown_rate_of(const struct run *run, const struct finding *finding)
 {
     const struct growth *growth = &finding->growth;
-    const struct shown_rate shown =
-        run_shown_rate(run, finding->column, growth->rate, growth->since, growth->until);
-    return format_rate(shown.rate, run->columns[finding->column]->spec.unit, run->spec.time_unit);
+    return run_shown_rate(run, finding->column, growth->rate, growth->since, growth->until);
+}
+
+static struct label rate_of(const struct run *run, const struct finding *finding)
+{
+    return format_rate(shown_rate_of(run, finding).rate, run->columns[finding->column]->spec.unit,
+                       run->spec.time_unit);
 }
 
 /* These are estimates, which have no milliseconds. */
@@ -116,10 +120,14 @@ static void add_headline(const struct run *run, const struct finding *finding, s
         buffer_printf(text, str_starts(word, "(") ? " %.*s" : " (%.*s)", STR_ARG(word));
         buffer_free(&name);
     }
-    buffer_printf(text, ", %s for %s", rate_of(run, finding).text,
-                  rough_time(growth->until - growth->since, run->spec.time_unit).text);
-    if (run->spec.is_in_mutator_time && !run->columns[finding->column]->spec.is_measured)
-        buffer_add(text, STR(" of mutator time"));
+
+    /* The length is on the same clock as the rate. */
+    const struct shown_rate shown = shown_rate_of(run, finding);
+    const double length =
+        (growth->until - growth->since) * (shown.rate > 0 ? growth->rate / shown.rate : 1);
+    buffer_printf(text, ", %s for %s%s", rate_of(run, finding).text,
+                  rough_time(length, run->spec.time_unit).text,
+                  shown.is_in_mutator_time ? " (mutator)" : "");
     if (finding->kind == FINDING_BUILDUP)
         buffer_printf(text, ", released after %s",
                       rough_time(growth->until, run->spec.time_unit).text);
@@ -222,6 +230,8 @@ void findings_summary(const struct run *run, const struct findings *findings, st
                           ? format_change(finding->growth.gained, unit).text
                           : rate_of(run, finding).text);
     }
+    if (first->kind != FINDING_BUILDUP && shown_rate_of(run, first).is_in_mutator_time)
+        buffer_add(text, STR(" (mutator)"));
     if (findings->count > listed)
         buffer_printf(text, "; %s", format_plural(findings->count - listed, "more finding").text);
 }
