@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/findings.h"
+#include "analysis/leak.h"
+#include "analysis/leak_count.h"
 #include "analysis/match.h"
 #include "base/utf8.h"
-#include "format/band_name.h"
 #include "model/sample_walk.h"
 #include "model/tree_source.h"
 
@@ -22,17 +22,17 @@ struct test {
     const struct column_spec *spec;
     double measured;
     double allowed;
-    struct buffer account;      /* what was measured, or why nothing could be */
-    struct range_query *ranges; /* by column, or NULL; they own the series of the evidence */
+    struct buffer account; /* what was measured, or why nothing could be */
 };
 
-/* The matching bands of a column, added up into one. NULL if none match. */
-static struct series *summed_bands(struct run *run, size_t column, const char *word,
+/* The matching bands of a column, added up into one. NULL if none match, and one must. */
+static struct series *summed_bands(struct run *run, size_t column, const struct budget *budget,
                                    struct time_range range)
 {
     const struct series *source = run->columns[column]->series;
     bool *marks = xcalloc(source->band_count, sizeof *marks);
-    if (word && match_bands(word, source, marks) == 0) {
+    const char *word = budget->band;
+    if (word && match_bands(word, source, marks) == 0 && !budget->is_optional) {
         free(marks);
         return NULL;
     }
@@ -58,7 +58,7 @@ static struct series *summed_bands(struct run *run, size_t column, const char *w
 static struct series *own_sum(struct test *test, size_t column)
 {
     struct series *series =
-        summed_bands(test->context->run, column, test->budget->band, test->context->scope.range);
+        summed_bands(test->context->run, column, test->budget, test->context->scope.range);
     if (!series) {
         fail(&test->account, "no band matches \"%s\"", test->budget->band);
     } else if (series->samples == 0) {
@@ -118,118 +118,15 @@ static bool measure_growth(struct test *test)
     return has_enough && read_limit(test, spec->unit);
 }
 
-static const struct series *fetch_series(void *context, size_t column)
+static bool count_leaks(struct test *test)
 {
-    struct test *test = context;
-    return range_series(&test->ranges[column], test->context->run, column, test->context->scope);
-}
-
-static struct evidence gather_evidence(struct test *test)
-{
-    test->ranges = xcalloc(test->context->run->column_count, sizeof *test->ranges);
-    return evidence_gather(test->context->run, test->column, false,
-                           (struct series_source){fetch_series, test});
-}
-
-/* By band, whether the budget covers it; the caller frees that. NULL if it covers none. */
-static bool *covered_bands(struct test *test, const struct series *series)
-{
-    const char *word = test->budget->band;
-    bool *marks = xcalloc(series->band_count, sizeof *marks);
-    if (!word || match_bands(word, series, marks) > 0)
-        return marks;
-    fail(&test->account, "no band matches \"%s\"", word);
-    free(marks);
-    return NULL;
-}
-
-static bool covers(const struct test *test, const struct series *series, const bool *marks,
-                   name_id name)
-{
-    const size_t band = series_band_of(series, name);
-    return !test->budget->band || (band != NO_BAND && marks[band]);
-}
-
-/* Counts a band that rises, and names the first few. */
-static void count_rising(struct test *test, name_id name, double rate, enum unit unit,
-                         struct buffer *names)
-{
-    const struct run *run = test->context->run;
-    if (test->measured++ >= 3)
-        return;
-    buffer_add(names, names->length > 0 ? STR(", ") : STR(": "));
-    utf8_add_safe(names, utf8_head(band_name_without_id(names_text(&run->names, name)), 60));
-    buffer_printf(names, " %s", format_rate(rate, unit, run->spec.time_unit).text);
-}
-
-static void describe_count(struct test *test, struct buffer *names)
-{
-    buffer_printf(&test->account, "%.0f%s", test->measured, buffer_text(names));
+    const struct leak_question question = {test->context->run, test->column, test->context->scope,
+                                           test->budget->band, test->budget->is_optional};
+    size_t count = 0;
+    const bool is_judged = (test->kind == LIMIT_SUSPECTS ? count_suspects : count_findings)(
+        &question, &count, &test->account);
+    test->measured = (double)count;
     test->allowed = test->budget->limits[test->kind].quantity.value;
-    buffer_free(names);
-}
-
-static bool count_suspects(struct test *test)
-{
-    const struct evidence evidence = gather_evidence(test);
-    struct verdict verdict = leak_judge(&evidence);
-    if (verdict.why_not)
-        return fail(&test->account, "%s", verdict.why_not);
-    bool *marks = covered_bands(test, evidence.series);
-    const bool is_judged = marks != NULL;
-    struct buffer names = {0};
-    for (size_t i = 0; is_judged && i < verdict.count; i++) {
-        const struct suspect *suspect = &verdict.suspects[i];
-        if (covers(test, evidence.series, marks, suspect->name))
-            count_rising(test, suspect->name, suspect->rate, verdict.unit, &names);
-    }
-    if (is_judged)
-        describe_count(test, &names);
-    free(marks);
-    verdict_free(&verdict);
-    return is_judged;
-}
-
-static void count_leaks(struct test *test, const struct evidence *evidence,
-                        const struct findings *findings, const bool *marks)
-{
-    struct buffer names = {0};
-    size_t doubted = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = &findings->items[i];
-        bool is_covered = false;
-        for (size_t band = 0; band < finding->band_count; band++)
-            is_covered = is_covered || covers(test, evidence->series, marks, finding->bands[band]);
-        if (!is_covered || finding->kind == FINDING_BUILDUP)
-            continue;
-        if (finding_is_confident(finding))
-            count_rising(test, finding->bands[0], finding->growth.rate, evidence->spec->unit,
-                         &names);
-        else
-            doubted++;
-    }
-    describe_count(test, &names);
-    if (doubted > 0)
-        buffer_printf(&test->account, " (and %zu too early to tell)", doubted);
-}
-
-static bool count_findings(struct test *test)
-{
-    const struct evidence evidence = gather_evidence(test);
-    struct verdict verdict = leak_judge(&evidence);
-    struct findings *findings = xcalloc(1, sizeof *findings);
-    findings_draw(findings, &evidence, &verdict);
-    if (findings->count > 0 && findings->items[0].growth.doubt == DOUBT_FEW_SAMPLES)
-        findings->why_not = verdict.why_not;
-    bool *marks = findings->why_not ? NULL : covered_bands(test, evidence.series);
-    const bool is_judged = marks != NULL;
-    if (findings->why_not)
-        fail(&test->account, "%s", findings->why_not);
-    if (is_judged)
-        count_leaks(test, &evidence, findings, marks);
-    free(marks);
-    free(findings);
-    verdict_free(&verdict);
     return is_judged;
 }
 
@@ -265,7 +162,7 @@ static bool frame_cost(struct run *run, size_t column, const struct test *test,
     frames_free(&frames);
     tree_free(tree);
     range_query_free(&query);
-    return matches;
+    return matches || test->budget->is_optional;
 }
 
 static bool measure_amount(struct test *test, struct decimal *amount)
@@ -317,7 +214,7 @@ static bool baseline_amount(struct test *test, double *amount)
         *amount = frame_cost(baseline->run, column, test, &cost) ? decimal_value(cost) : 0;
     } else {
         struct series *series =
-            summed_bands(baseline->run, column, word, test->context->scope.range);
+            summed_bands(baseline->run, column, test->budget, test->context->scope.range);
         *amount = series ? series_value(series, series->peak) : 0;
         series_free(series);
     }
@@ -383,10 +280,8 @@ static bool measure(struct test *test)
         return false;
     if (test->kind == LIMIT_GROWTH)
         return measure_growth(test);
-    if (test->kind == LIMIT_SUSPECTS)
-        return count_suspects(test);
-    if (test->kind == LIMIT_FINDINGS)
-        return count_findings(test);
+    if (test->kind == LIMIT_SUSPECTS || test->kind == LIMIT_FINDINGS)
+        return count_leaks(test);
     if (test->kind == LIMIT_OVER_BASELINE)
         return measure_rise(test);
     if (!read_limit(test, test->spec->unit) || !measure_amount(test, &amount))
@@ -404,17 +299,24 @@ static void add_subject(const struct test *test, struct buffer *line)
         buffer_printf(line, " of %s", part ? part : test->spec->name);
 }
 
-static void test_free(struct test *test)
+/* A configuration can narrow a check without anything on the command line to show it. */
+static void add_range(const struct budget_context *context, struct buffer *line)
 {
-    for (size_t i = 0; test->ranges && i < test->context->run->column_count; i++)
-        range_query_free(&test->ranges[i]);
-    free(test->ranges);
-    buffer_free(&test->account);
+    const struct time_range range = context->scope.range;
+    const enum unit unit = context->run->spec.time_unit;
+    if (isinf(range.from) && isinf(range.to))
+        buffer_add(line, STR("; whole run"));
+    else
+        buffer_printf(line, "; range %s to %s",
+                      isinf(range.from) ? "the start" : format_time(range.from, unit).text,
+                      isinf(range.to) ? "the end" : format_time(range.to, unit).text);
 }
 
 enum budget_result budget_check(const struct budget *budget, const struct budget_context *context,
                                 struct buffer *lines, struct buffer *errors)
 {
+    static const char *const verdicts[] = {
+        [BUDGET_MET] = "ok", [BUDGET_UNPROVEN] = "unproven", [BUDGET_EXCEEDED] = "EXCEEDED"};
     enum budget_result worst = BUDGET_MET;
     for (enum limit_kind kind = 0; kind < LIMIT_KINDS; kind++) {
         if (!budget->limits[kind].text)
@@ -423,21 +325,23 @@ enum budget_result budget_check(const struct budget *budget, const struct budget
         struct buffer line = {0};
         const enum budget_result result = !measure(&test)                ? BUDGET_UNJUDGED
                                           : test.measured > test.allowed ? BUDGET_EXCEEDED
+                                          : context->is_partial          ? BUDGET_UNPROVEN
                                                                          : BUDGET_MET;
         if (result == BUDGET_UNJUDGED)
             buffer_printf(&line, "%s: cannot judge ", budget->place);
         else
-            buffer_printf(&line, "%-9s", result == BUDGET_MET ? "ok" : "EXCEEDED");
+            buffer_printf(&line, "%-9s", verdicts[result]);
         add_subject(&test, &line);
         buffer_printf(&line, ": %s", buffer_text(&test.account));
         if (result != BUDGET_UNJUDGED)
             buffer_printf(&line, "; budget %s", budget->limits[kind].text);
+        add_range(context, &line);
 
         struct buffer *out = result == BUDGET_UNJUDGED ? errors : lines;
         utf8_add_safe(out, buffer_str(&line));
         buffer_add_char(out, '\n');
         buffer_free(&line);
-        test_free(&test);
+        buffer_free(&test.account);
         worst = MAX(worst, result);
     }
     return worst;

@@ -44,7 +44,8 @@ static size_t windows_before_exit(const struct floor_line *line, const struct se
     size_t first = line->count - 1;
     /* Where samples are far apart, a gentle fall over two of them is a phase of its own. */
     const bool is_sharp = line->lows[first - 1] < 0.75 * line->lows[first - 2];
-    const bool is_soon_over = windows[first - 2].end > series->end - (series->end - series->start) / 10;
+    const bool is_soon_over =
+        windows[first - 2].end > series->end - (series->end - series->start) / 10;
     first -= in_last_window < EXIT_SAMPLES && (is_sharp || is_soon_over);
     while (first > line->count - line->count / 4 && windows[first - 1].end > exit_time(series))
         first--;

@@ -32,6 +32,7 @@ struct settings {
     double duration;  /* or zero */
     const char *load; /* or NULL */
     const char *format;
+    struct table_options table;
     bool follows;
     bool makes_fifo;
     bool is_strict;

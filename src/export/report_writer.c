@@ -182,6 +182,15 @@ static void add_changes(struct report *report)
     }
 }
 
+static void add_notes(const struct report *report)
+{
+    const struct run *run = report->query->run;
+    for (size_t i = 0; i < run->note_count; i++) {
+        if (run->notes[i].kind <= NOTE_OMISSION)
+            report->layout->line(report->out, str_of(run->notes[i].text));
+    }
+}
+
 static void add_title(struct report *report)
 {
     const struct query *query = report->query;
@@ -207,12 +216,14 @@ void report_write(const struct export_job *job, const struct report_layout *layo
     } else if (query_is_tree(query)) {
         add_frames(&report);
         add_changes(&report);
+        add_notes(&report);
     } else {
         add_findings(&report, job->style->is_ascii);
         add_bands(&report);
         add_suspects(&report);
         add_census_notes(&report);
         add_changes(&report);
+        add_notes(&report);
     }
     buffer_free(&report.text);
 }

@@ -57,20 +57,26 @@ stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, 
     return parent;
 }
 
+void parser_send_built(struct parser *parser, struct sample_builder *builder, size_t column,
+                       double time)
+{
+    const struct sample sample = sample_built(builder, time);
+    if (builder->overflowed)
+        parser_note(parser, NOTE_FAILURE, "the sample's total overflows the limit of 63 bits");
+    else
+        TELL(parser, add_sample, column, &sample);
+    sample_builder_clear(builder);
+}
+
 void parser_send_sample(struct parser *parser, size_t column, double time)
 {
-    parser_send_scaled(parser, column, time, 0);
+    parser_send_built(parser, &parser->sample, column, time);
 }
 
 void parser_send_scaled(struct parser *parser, size_t column, double time, int places)
 {
-    struct sample sample = sample_built(&parser->sample, time);
-    sample.places = places;
-    if (parser->sample.overflowed)
-        parser_note(parser, NOTE_FAILURE, "the sample's total overflows the limit of 63 bits");
-    else
-        TELL(parser, add_sample, column, &sample);
-    sample_builder_clear(&parser->sample);
+    parser->sample.places = places;
+    parser_send_sample(parser, column, time);
 }
 
 void parser_send_value(struct parser *parser, size_t column, double time, struct decimal value)
@@ -112,7 +118,7 @@ bool parser_decimal(struct parser *parser, struct str text, struct decimal *numb
     return accept_number(parser, text, parse_decimal(text, number));
 }
 
-void parser_skip(struct parser *parser, struct str line)
+static void leave_out(struct parser *parser, enum note_kind kind, struct str line)
 {
     if (parser->failed || str_trim(line).length == 0)
         return;
@@ -122,13 +128,23 @@ void parser_skip(struct parser *parser, struct str line)
     }
     TELL(parser, add_output, line);
     if (parser->has_skipped) {
-        TELL(parser, add_note, NOTE_SKIPPED, "");
+        TELL(parser, add_note, kind, "");
         return;
     }
     struct buffer quote = quoted(line);
-    parser_note(parser, NOTE_SKIPPED, "%s", buffer_text(&quote));
+    parser_note(parser, kind, "%s", buffer_text(&quote));
     buffer_free(&quote);
     parser->has_skipped = true;
+}
+
+void parser_skip(struct parser *parser, struct str line)
+{
+    leave_out(parser, NOTE_SKIPPED, line);
+}
+
+void parser_pass_over(struct parser *parser, struct str line)
+{
+    leave_out(parser, NOTE_CHATTER, line);
 }
 
 void parser_note(struct parser *parser, enum note_kind kind, const char *format, ...)
@@ -138,9 +154,10 @@ void parser_note(struct parser *parser, enum note_kind kind, const char *format,
     parser->failed = kind == NOTE_FAILURE;
 
     struct buffer text = {0};
-    if (kind != NOTE_HINT && parser->format && parser->format->feed)
+    const bool has_place = kind != NOTE_HINT && kind != NOTE_OMISSION;
+    if (has_place && parser->format && parser->format->feed)
         buffer_printf(&text, "offset %" PRIu64 ": ", parser->offset);
-    else if (kind != NOTE_HINT && parser->line > 0)
+    else if (has_place && parser->line > 0)
         buffer_printf(&text, "line %" PRIu64 ": ", parser->line);
     va_list arguments;
     va_start(arguments, format);

@@ -101,6 +101,7 @@ static void begin_run(struct parser *parser)
 
     struct buffer title = {0};
     stats->oldest = 1;
+    bool is_for_runtime = false;
     for (struct str rest = buffer_str(&stats->title); str_trim(rest).length > 0;) {
         struct str word = str_word(&rest);
         str_take(&word, "'");
@@ -108,7 +109,8 @@ static void begin_run(struct parser *parser)
         buffer_separate(&title, " ");
         buffer_add(&title, word);
         int64_t generations;
-        if (str_take(&word, "-G") && parse_count(word, &generations) == NUMBER_OK)
+        is_for_runtime = str_is(word, "+RTS") || (is_for_runtime && !str_is(word, "-RTS"));
+        if (is_for_runtime && str_take(&word, "-G") && parse_count(word, &generations) == NUMBER_OK)
             stats->oldest = MAX(generations, 1) - 1;
     }
     TELL(parser, set_title, buffer_str(&title));
@@ -179,7 +181,7 @@ static void add_output(struct parser *parser, struct str text, bool ends_line)
         return;
     if (str_trim(buffer_str(line)).length == 0)
         TELL(parser, add_output, buffer_str(line));
-    parser_skip(parser, buffer_str(line));
+    parser_pass_over(parser, buffer_str(line));
     buffer_truncate(line, 0);
 }
 
