@@ -54,16 +54,16 @@ static bool join_holder(struct causes *causes, size_t held)
 {
     const struct band_facts *facts =
         run_band_facts(causes->evidence->run, causes->growths[held].band);
-    for (size_t i = 0; facts && i < facts->holder_count; i++) {
+    for (size_t i = 0; facts && i < facts->peak_holder_count; i++) {
         for (size_t holder = 0; holder < causes->count; holder++) {
-            if (holder != held && causes->growths[holder].band == facts->holders[i].band &&
-                facts->holders[i].share >= least_share) {
+            if (holder != held && causes->growths[holder].band == facts->peak_holders[i].band &&
+                facts->peak_holders[i].share >= least_share) {
                 join(causes, held, holder);
                 return true;
             }
         }
     }
-    return facts && facts->holder_count > 0;
+    return facts && facts->peak_holder_count > 0;
 }
 
 /* Takes a cost centre off a stack, and gives its top-level function: "step" for "step.go.\". */

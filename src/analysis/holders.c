@@ -23,7 +23,7 @@ static bool trail_has(const struct trail *trail, name_id band)
 static bool is_held_from_within(const struct run *run, const struct trail *trail, name_id band)
 {
     const struct band_facts *facts = run_band_facts(run, band);
-    return facts && facts->holder_count > 0 && trail_has(trail, facts->holders[0].band);
+    return facts && facts->peak_holder_count > 0 && trail_has(trail, facts->peak_holders[0].band);
 }
 
 /* The holder with most of the pointers from outside the trail; NO_NAME if none has half of them. */
@@ -33,8 +33,8 @@ static name_id next_holder(const struct run *run, const struct trail *trail, nam
     const struct band_holder *largest = NULL;
     name_id within = NO_NAME;
     double outside = 0;
-    for (size_t i = 0; facts && i < facts->holder_count; i++) {
-        const struct band_holder *holder = &facts->holders[i];
+    for (size_t i = 0; facts && i < facts->peak_holder_count; i++) {
+        const struct band_holder *holder = &facts->peak_holders[i];
         if (trail_has(trail, holder->band))
             continue;
         if (is_held_from_within(run, trail, holder->band)) {
@@ -86,9 +86,6 @@ static double gain_of(const struct series *series, name_id name, const struct gr
 void holders_find(const struct evidence *evidence, struct finding *finding)
 {
     const struct run *run = evidence->run;
-    /* The holders are those of the last census, by when a build-up has gone. */
-    if (finding->kind == FINDING_BUILDUP)
-        return;
     find_chain(run, finding);
     if (!evidence->objects || !str_is(names_text(&run->names, finding->bands[0]), "ARR_WORDS"))
         return;

@@ -14,6 +14,8 @@ struct known_band {
     name_id name;
     int64_t bytes;
     int64_t objects;
+    int64_t peak;
+    bool has_new_holders; /* since those at its peak were noted */
     struct band_facts facts; /* its texts are in `texts` */
 };
 
@@ -208,7 +210,8 @@ static bool read_holders(struct parser *parser, struct str line)
     struct known_band *band = band_numbered(recording, field(&line));
     if (!band)
         return false;
-    struct band_facts facts = {.place = band->facts.place};
+    struct band_facts facts = band->facts;
+    facts.holder_count = 0;
     while (line.length > 0 && facts.holder_count < MAX_BAND_HOLDERS) {
         const struct known_band *holder = band_numbered(recording, field(&line));
         int64_t percent;
@@ -218,6 +221,7 @@ static bool read_holders(struct parser *parser, struct str line)
             (struct band_holder){holder->name, (double)percent / 100};
     }
     band->facts = facts;
+    band->has_new_holders = true;
     TELL(parser, describe_band, band->name, &facts);
     return true;
 }
@@ -241,12 +245,25 @@ static bool read_value(struct parser *parser, struct str line)
            parser_count(parser, line, &band->objects);
 }
 
+static void note_peak_holders(struct parser *parser, struct known_band *band)
+{
+    band->peak = MAX(band->peak, band->bytes);
+    if (!band->has_new_holders || band->bytes < band->peak / 2)
+        return;
+    band->has_new_holders = false;
+    memcpy(band->facts.peak_holders, band->facts.holders, sizeof band->facts.holders);
+    band->facts.peak_holder_count = band->facts.holder_count;
+    TELL(parser, describe_band, band->name, &band->facts);
+}
+
 static bool read_end(struct parser *parser, struct str line)
 {
     struct recording *recording = parser->state;
     if (!recording->in_census || line.length > 0)
         return false;
     recording->in_census = false;
+    for (size_t i = 0; i < recording->band_count; i++)
+        note_peak_holders(parser, &recording->bands[i]);
     for (size_t column = CENSUS; column <= OBJECTS; column++) {
         for (size_t i = 0; i < recording->band_count; i++) {
             const struct known_band *band = &recording->bands[i];
