@@ -35,6 +35,8 @@ static const struct term *term_of(const struct causes *causes, size_t index)
 
 static bool is_generic(const struct causes *causes, size_t index)
 {
+    if (str_is(name_of(causes, index), OVERHEAD_BAND))
+        return true;
     const struct term *term = term_of(causes, index);
     return term ? term->is_generic
                 : glossary_applies(causes->evidence->run, causes->evidence->column) &&

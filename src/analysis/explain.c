@@ -99,7 +99,7 @@ void explain_cause(const struct run *run, const struct finding *finding, struct 
         say(text, "It grew for much of the run and was then released. That is wanted if the job "
                   "needs all of it at once, and a leak if it could be used as it comes.");
     explain_bands(run, finding, text);
-    if (finding->is_joined_by_shape)
+    if (finding->is_joined_by_shape && glossary_applies(run, finding->column))
         say(text, "This profile does not show what holds what, so common types are counted with "
                   "the band that they follow most closely.");
 }

@@ -239,8 +239,15 @@ void command_line_help(struct buffer *text)
                                       : label_printf("%s[=%s", spec->name, spec->argument + 1);
         buffer_printf(text, "  %3s --%-15s %s\n", letter.text, name.text, spec->help);
     }
-    buffer_printf(text, "\nThe kinds of output:\n  ");
-    exporters_list(text, NULL);
+    enum { FIRST_LINE_OF_KINDS = 58 };
+    struct buffer kinds = {0};
+    exporters_list(&kinds, NULL);
+    const struct str rest = buffer_str(&kinds);
+    const struct str first_line =
+        str_between(rest.at, str_find_last(str_head(rest, FIRST_LINE_OF_KINDS), ' '));
+    buffer_printf(text, "\nThe kinds of output: %.*s\n %.*s", STR_ARG(first_line),
+                  STR_ARG(str_from(rest, first_line.length)));
+    buffer_free(&kinds);
     buffer_printf(
         text, "\nExit status: 0 done, 1 an input or output failed, 2 wrong usage, 3 over budget.\n"
               "On the screen, ? lists the keys. heaptop(1) has the rest.\n");

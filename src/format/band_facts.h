@@ -25,7 +25,8 @@ struct band_facts {
     struct source_place place;
     struct band_holder holders[MAX_BAND_HOLDERS]; /* the largest share first */
     size_t holder_count;
-    /* The same when it last had half of its peak: what is left of a freed leak has other holders. */
+    /* The same when it last had half of its peak: what is left of a freed leak has other holders.
+     */
     struct band_holder peak_holders[MAX_BAND_HOLDERS];
     size_t peak_holder_count;
 };

@@ -64,6 +64,8 @@ static inline bool spec_has_stacks(const struct column_spec *spec)
 
 /* The band of what a sample measured but did not attribute. It is drawn in grey. */
 #define UNATTRIBUTED_BAND "(no breakdown)"
+/* The allocator's own share of every block, which grows with whatever else does. */
+#define OVERHEAD_BAND "(overhead)"
 
 struct run_spec {
     const char *format; /* must outlive the run */

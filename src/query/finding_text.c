@@ -242,7 +242,8 @@ void findings_absence(struct query *query, const struct findings *findings, stru
     if (findings->why_not)
         buffer_printf(text, "Not judged: %s.", findings->why_not);
     else if (suspects > 0)
-        buffer_printf(text, "No findings. The floor rises in %s, but the heap gains too little by it.",
+        buffer_printf(text,
+                      "No findings. The floor rises in %s, but the heap gains too little by it.",
                       format_plural(suspects, "band").text);
     else
         buffer_add(text, STR("No findings: nothing keeps growing."));

@@ -57,7 +57,8 @@ static void add_findings(struct remarks *remarks, struct query *query)
         findings_summary(query->run, findings, &text);
     else
         describe_suspect(query, &text);
-    add_remark(remarks, findings->count > 0 ? finding_role(&findings->items[0]) : ROLE_PLAIN, &text);
+    add_remark(remarks, findings->count > 0 ? finding_role(&findings->items[0]) : ROLE_PLAIN,
+               &text);
     buffer_free(&text);
 }
 

@@ -122,6 +122,7 @@ static void bands_are_one_finding_only_for_a_reason(void **state)
         {{"(1)record.go/record/main", "(2)record.\\/record/main"}, {90000, 50000}, 1},
         {{"(1)record/serve/main", "(2)remember/serve/main"}, {90000, 50000}, 2},
         {{"(1)record/main", "(2)main"}, {90000, 50000}, 2},
+        {{"keep (a.c:7)", "(overhead)"}, {90000, 50000}, 1},
         {{"STACK", "TSO"}, {90000, 50000}, 1},
         {{"THUNK", "ARR_WORDS"}, {90000, 50000}, 2},
         {{"main:Main.Job", "main:Main.Session"}, {90000, 50000}, 2},
@@ -222,7 +223,8 @@ static void places_are_read_from_names(void **state)
                 "Data.Map|alter|Data/Map.hs|7|");
     check_place(place_of_info_table(STR("sat_info :: (a, b) (App.run.go App.hs:(7,1)-(9,2))")),
                 "App|run.go|App.hs|7|own");
-    check_place(place_of_native_frame(STR("grow(int) (table.cc:12)")), "|grow(int)|table.cc|12|own");
+    check_place(place_of_native_frame(STR("grow(int) (table.cc:12)")),
+                "|grow(int)|table.cc|12|own");
     check_place(place_of_native_frame(STR("strdup (strdup.c:42)")), "|strdup|strdup.c|42|");
     check_place(place_of_native_frame(STR("inflate (in /lib/libz.so.1)")), "|inflate||0|");
 }
@@ -301,7 +303,7 @@ static void only_files_under_the_source_directory_are_opened(void **state)
     check_found("src/One.hs", "root/b/src/One.hs");
     check_found("/built/elsewhere/a/Two.hs", "root/a/Two.hs");
     char *absolute = xformat("%s/secret", scratch);
-    const char *const refused[] = {"Two.hs", "../secret", "../root2/secret",  "out", "up/secret",
+    const char *const refused[] = {"Two.hs", "../secret", "../root2/secret", "out",   "up/secret",
                                    "fifo",   "a",         "/usr/lib/Top.hs", absolute};
     for (size_t i = 0; i < COUNT_OF(refused); i++)
         check_found(refused[i], NULL);

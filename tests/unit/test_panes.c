@@ -19,8 +19,10 @@ static struct str focus_name(struct screen *screen)
 static void tab_visits_the_panes_that_have_something_to_show(void **state)
 {
     (void)state;
-    const struct pane_ops *const of_heap[] = {&band_table_pane, &flame_pane, &findings_pane, &graph_pane};
-    const struct pane_ops *const of_stacks[] = {&frame_table_pane, &flame_pane, &frame_table_pane, &flame_pane};
+    const struct pane_ops *const of_heap[] = {&band_table_pane, &flame_pane, &findings_pane,
+                                              &graph_pane};
+    const struct pane_ops *const of_stacks[] = {&frame_table_pane, &flame_pane, &frame_table_pane,
+                                                &flame_pane};
     struct screen *first = screen_new(reading_of(str_of(heap)));
     struct screen *second = screen_new(reading_of(str_of(stacks)));
     for (size_t i = 0; i < COUNT_OF(of_heap); i++) {

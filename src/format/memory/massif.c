@@ -89,7 +89,7 @@ static void send_snapshot(struct parser *parser)
                     "Only some snapshots record allocation sites; "
                     "--detailed-freq=1 makes Massif record all.");
     add_band(parser, STR(UNATTRIBUTED_BAND), massif->heap - parser->sample.total);
-    add_band(parser, STR("(overhead)"), massif->overhead);
+    add_band(parser, STR(OVERHEAD_BAND), massif->overhead);
     add_band(parser, STR("(stacks)"), massif->stacks);
 
     const struct sample sample = sample_built(&parser->sample, massif->time);

@@ -15,7 +15,7 @@ struct known_band {
     int64_t bytes;
     int64_t objects;
     int64_t peak;
-    bool has_new_holders; /* since those at its peak were noted */
+    bool has_new_holders;    /* since those at its peak were noted */
     struct band_facts facts; /* its texts are in `texts` */
 };
 
@@ -245,15 +245,33 @@ static bool read_value(struct parser *parser, struct str line)
            parser_count(parser, line, &band->objects);
 }
 
+static bool has_holder(const struct band_facts *facts, name_id band)
+{
+    for (size_t i = 0; i < facts->holder_count; i++) {
+        if (facts->holders[i].band == band)
+            return true;
+    }
+    return false;
+}
+
+/* A sample often misses the one pointer into a long chain, so earlier holders stay, with no share.
+ */
 static void note_peak_holders(struct parser *parser, struct known_band *band)
 {
     band->peak = MAX(band->peak, band->bytes);
     if (!band->has_new_holders || band->bytes < band->peak / 2)
         return;
     band->has_new_holders = false;
-    memcpy(band->facts.peak_holders, band->facts.holders, sizeof band->facts.holders);
-    band->facts.peak_holder_count = band->facts.holder_count;
-    TELL(parser, describe_band, band->name, &band->facts);
+    const struct band_facts before = band->facts;
+    struct band_facts *facts = &band->facts;
+    memcpy(facts->peak_holders, facts->holders, sizeof facts->holders);
+    facts->peak_holder_count = facts->holder_count;
+    for (size_t i = 0; i < before.peak_holder_count; i++) {
+        const name_id holder = before.peak_holders[i].band;
+        if (facts->peak_holder_count < MAX_BAND_HOLDERS && !has_holder(facts, holder))
+            facts->peak_holders[facts->peak_holder_count++] = (struct band_holder){holder, 0};
+    }
+    TELL(parser, describe_band, band->name, facts);
 }
 
 static bool read_end(struct parser *parser, struct str line)
