@@ -78,15 +78,31 @@ EXTRA_DIST = $(system_tests) $(test_data) $(development_files)
 # ---- The files ----
 
 library_sources = \
+	src/analysis/aliases.c src/analysis/aliases.h \
 	src/analysis/baseline.c src/analysis/baseline.h \
 	src/analysis/budget.c src/analysis/budget.h \
+	src/analysis/causes.c src/analysis/causes.h \
+	src/analysis/climb.c src/analysis/climb.h \
 	src/analysis/compare.c src/analysis/compare.h \
+	src/analysis/evidence.c src/analysis/evidence.h \
+	src/analysis/explain.c src/analysis/explain.h \
+	src/analysis/finding.h \
+	src/analysis/findings.c src/analysis/findings.h \
+	src/analysis/fit.c src/analysis/fit.h \
 	src/analysis/floor.c src/analysis/floor.h \
 	src/analysis/frames.c src/analysis/frames.h \
+	src/analysis/glossary.c src/analysis/glossary.h \
+	src/analysis/growth.c src/analysis/growth.h \
+	src/analysis/holders.c src/analysis/holders.h \
 	src/analysis/leak.c src/analysis/leak.h \
+	src/analysis/leak_count.c src/analysis/leak_count.h \
 	src/analysis/match.c src/analysis/match.h \
+	src/analysis/off_heap.c src/analysis/off_heap.h \
+	src/analysis/place.c src/analysis/place.h \
 	src/analysis/rank.c src/analysis/rank.h \
 	src/analysis/rise.c src/analysis/rise.h \
+	src/analysis/source_file.c src/analysis/source_file.h \
+	src/analysis/steady.c src/analysis/steady.h \
 	src/app/baseline_file.c src/app/baseline_file.h \
 	src/app/batch.c src/app/batch.h \
 	src/app/check.c src/app/check.h \
@@ -146,11 +162,13 @@ library_sources = \
 	src/export/hp.c \
 	src/export/json.c \
 	src/export/json_writer.c src/export/json_writer.h \
+	src/export/markdown.c \
 	src/export/memplot.c \
 	src/export/outfile.c src/export/outfile.h \
 	src/export/passes.c \
 	src/export/path_walk.c src/export/path_walk.h \
 	src/export/report.c \
+	src/export/report_writer.c src/export/report_writer.h \
 	src/export/svg.c \
 	src/export/text.c \
 	src/export/trace.c \
@@ -175,6 +193,7 @@ library_sources = \
 	src/format/memory/memlog.c \
 	src/format/memory/process.c src/format/memory/process.h \
 	src/format/parser.c src/format/parser.h \
+	src/format/place_text.c src/format/place_text.h \
 	src/format/reader.c src/format/reader.h \
 	src/format/resend.h \
 	src/format/sample.c src/format/sample.h \
@@ -256,6 +275,7 @@ library_sources = \
 	src/panes/band_table.c \
 	src/panes/bands.c src/panes/bands.h \
 	src/panes/changes.c \
+	src/panes/findings.c src/panes/findings.h \
 	src/panes/flame.c \
 	src/panes/frame_table.c \
 	src/panes/graph.c \
@@ -281,6 +301,7 @@ library_sources = \
 	src/query/cache.c src/query/cache.h \
 	src/query/caption.c src/query/caption.h \
 	src/query/colours.c src/query/colours.h \
+	src/query/finding_text.c src/query/finding_text.h \
 	src/query/flame.c src/query/flame.h \
 	src/query/plot.h \
 	src/query/plot_choose.c \
@@ -288,6 +309,7 @@ library_sources = \
 	src/query/query.c src/query/query.h \
 	src/query/query_bands.c \
 	src/query/query_baseline.c \
+	src/query/query_findings.c \
 	src/query/query_search.c \
 	src/query/query_trees.c \
 	src/query/remarks.c src/query/remarks.h \
@@ -297,7 +319,9 @@ library_sources = \
 	src/ui/actions.c src/ui/actions.h \
 	src/ui/commands.c src/ui/commands.h \
 	src/ui/commands_dialog.c \
+	src/ui/commands_leak.c \
 	src/ui/dialog.c src/ui/dialog.h \
+	src/ui/editor.c src/ui/editor.h \
 	src/ui/guard.c src/ui/guard.h \
 	src/ui/input.c src/ui/input.h \
 	src/ui/key_map.c src/ui/key_map.h \
@@ -358,6 +382,7 @@ unit_tests = \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
 	tests/unit/test_damage \
+	tests/unit/test_findings \
 	tests/unit/test_formats \
 	tests/unit/test_large \
 	tests/unit/test_leak \
@@ -385,6 +410,7 @@ system_tests = \
 	tests/config.test \
 	tests/consumers.test \
 	tests/corpus.test \
+	tests/findings.test \
 	tests/formats.test \
 	tests/ghc.test \
 	tests/keys.test \
@@ -514,6 +540,63 @@ test_data = \
 	tests/fuzz/run \
 	tests/fuzz/words.dict \
 	tests/inputs.sh \
+	tests/leaks/README \
+	tests/leaks/bsslice-fixed-hc.hp.xz \
+	tests/leaks/bsslice-leak-A32m-S.stat.xz \
+	tests/leaks/bsslice-leak-hT.hp.xz \
+	tests/leaks/doubling-leak-S.stat.xz \
+	tests/leaks/doubling-leak-hT.hp.xz \
+	tests/leaks/doubling-leak-hc.hp.xz \
+	tests/leaks/foldl-fixed-A32m-S.stat.xz \
+	tests/leaks/foldl-leak-hT.hp.xz \
+	tests/leaks/hlint-healthy-hT.hp.xz \
+	tests/leaks/intern-healthy-S.stat.xz \
+	tests/leaks/intern-healthy-hT.hp.xz \
+	tests/leaks/intern-healthy-hc.hp.xz \
+	tests/leaks/lazymap-fixed-hT.hp.xz \
+	tests/leaks/lazymap-leak-S.stat.xz \
+	tests/leaks/lazymap-leak-hc.hp.xz \
+	tests/leaks/lru-healthy-S.stat.xz \
+	tests/leaks/lru-healthy-hc.hp.xz \
+	tests/leaks/mean-leak-S.stat.xz \
+	tests/leaks/mean-leak-hT.hp.xz \
+	tests/leaks/mean-leak-hc.hp.xz \
+	tests/leaks/phases-healthy-hT.hp.xz \
+	tests/leaks/sawtooth-fixed-S.stat.xz \
+	tests/leaks/sawtooth-fixed-hT.hp.xz \
+	tests/leaks/sawtooth-leak-hT.hp.xz \
+	tests/leaks/sawtooth-leak-hc.hp.xz \
+	tests/leaks/service-fixed-hc.hp.xz \
+	tests/leaks/service-leak-hT.hp.xz \
+	tests/leaks/service-leak-hc.hp.xz \
+	tests/leaks/service-leak-hr.hp.xz \
+	tests/leaks/service.census.xz \
+	tests/leaks/sortjob-healthy-hT.hp.xz \
+	tests/leaks/src/Bsslice.hs \
+	tests/leaks/src/Doubling.hs \
+	tests/leaks/src/Foldl.hs \
+	tests/leaks/src/Intern.hs \
+	tests/leaks/src/Lazymap.hs \
+	tests/leaks/src/Lru.hs \
+	tests/leaks/src/Mean.hs \
+	tests/leaks/src/Phases.hs \
+	tests/leaks/src/Sawtooth.hs \
+	tests/leaks/src/Service.hs \
+	tests/leaks/src/Sortjob.hs \
+	tests/leaks/src/Subscribers.hs \
+	tests/leaks/src/Svc/App.hs \
+	tests/leaks/src/Svc/Metrics.hs \
+	tests/leaks/src/Svc/Session.hs \
+	tests/leaks/src/Threads.hs \
+	tests/leaks/src/Tqueue.hs \
+	tests/leaks/src/Workloads.hs \
+	tests/leaks/subscribers-leak-hT.hp.xz \
+	tests/leaks/subscribers-leak-hc.hp.xz \
+	tests/leaks/threads-leak-A32m-S.stat.xz \
+	tests/leaks/threads-leak-hT.hp.xz \
+	tests/leaks/tqueue-leak-hT.hp.xz \
+	tests/leaks/truth.tsv \
+	tests/leaks/wordcount-leak-hT.hp.xz \
 	tests/lib.sh \
 	tests/programs/Busy.hs \
 	tests/programs/Grow.hs \
@@ -524,6 +607,7 @@ test_data = \
 	tests/programs/speedscope.js \
 	tests/released/60b26b5/budget.yaml \
 	tests/released/60b26b5/cases \
+	tests/released/60b26b5/corrections \
 	tests/released/60b26b5/every-key.yaml \
 	tests/released/60b26b5/frames.yaml \
 	tests/released/60b26b5/heaptop.yaml \

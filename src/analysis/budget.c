@@ -4,13 +4,13 @@
 #include <stdlib.h>
 
 #include "analysis/leak.h"
+#include "analysis/leak_count.h"
 #include "analysis/match.h"
 #include "base/utf8.h"
-#include "format/band_name.h"
 #include "model/sample_walk.h"
 #include "model/tree_source.h"
 
-const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects",
+const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects", "findings",
                                               "over_baseline", "total",  "self"};
 
 /* One limit being tested. */
@@ -97,7 +97,7 @@ static bool measure_peak(struct test *test, struct decimal *peak)
 static bool measure_growth(struct test *test)
 {
     const struct run *run = test->context->run;
-    const size_t column = leak_judged_column(run, test->column);
+    const size_t column = evidence_column(run, test->column);
     const struct column_spec *spec = &run->columns[column]->spec;
     struct series *series = own_sum(test, column);
     if (!series)
@@ -118,39 +118,16 @@ static bool measure_growth(struct test *test)
     return has_enough && read_limit(test, spec->unit);
 }
 
-static bool count_suspects(struct test *test)
+static bool count_leaks(struct test *test)
 {
-    struct run *run = test->context->run;
-    const size_t column = leak_judged_column(run, test->column);
-    struct range_query query = {0};
-    const struct series *series = range_series(&query, run, column, test->context->scope);
-    struct verdict verdict = leak_judge(&run->columns[column]->spec, series);
-    bool *marks = xcalloc(series->band_count, sizeof *marks);
-    const char *word = test->budget->band;
-    bool judged = !verdict.why_not || fail(&test->account, "%s", verdict.why_not);
-    if (judged && word && match_bands(word, series, marks) == 0 && !test->budget->is_optional)
-        judged = fail(&test->account, "no band matches \"%s\"", word);
-
-    struct buffer names = {0};
-    for (size_t i = 0; judged && i < verdict.count; i++) {
-        const struct suspect *suspect = &verdict.suspects[i];
-        if ((!word || marks[series_band_of(series, suspect->name)]) && test->measured++ < 3) {
-            buffer_add(&names, names.length > 0 ? STR(", ") : STR(": "));
-            utf8_add_safe(
-                &names,
-                utf8_head(band_name_without_id(names_text(&run->names, suspect->name)), 60));
-            buffer_printf(&names, " %s",
-                          format_rate(suspect->rate, verdict.unit, run->spec.time_unit).text);
-        }
-    }
-    if (judged)
-        buffer_printf(&test->account, "%.0f%s", test->measured, buffer_text(&names));
-    test->allowed = test->budget->limits[LIMIT_SUSPECTS].quantity.value;
-    buffer_free(&names);
-    free(marks);
-    verdict_free(&verdict);
-    range_query_free(&query);
-    return judged;
+    const struct leak_question question = {test->context->run, test->column, test->context->scope,
+                                           test->budget->band, test->budget->is_optional};
+    size_t count = 0;
+    const bool is_judged = (test->kind == LIMIT_SUSPECTS ? count_suspects : count_findings)(
+        &question, &count, &test->account);
+    test->measured = (double)count;
+    test->allowed = test->budget->limits[test->kind].quantity.value;
+    return is_judged;
 }
 
 /* False if no frame matches. */
@@ -280,14 +257,16 @@ static bool choose_column(struct test *test)
     /* Where the default column cannot answer, the census may. */
     const struct column_spec *usual = &run->columns[test->column]->spec;
     if (!budget->column && !test->context->chose_column &&
-        (usual->is_resident_memory || (budget->band && !spec_has_bands(usual))))
+        (usual->is_resident_memory || test->kind == LIMIT_FINDINGS ||
+         (budget->band && !spec_has_bands(usual))))
         test->column = run_telling_column(run);
     test->spec = &run->columns[test->column]->spec;
-    if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column)
+    if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column &&
+        test->kind != LIMIT_FINDINGS)
         return fail(&test->account, "the program wrote no profile; to test its resident memory, "
                                     "add `column: rss`");
     const bool needs_tree = budget->frame || test->kind >= LIMIT_TOTAL;
-    const bool needs_series = budget->band || test->kind <= LIMIT_SUSPECTS;
+    const bool needs_series = budget->band || test->kind <= LIMIT_FINDINGS;
     if (column_is_tree(run->columns[test->column]))
         return !needs_series ||
                fail(&test->account, "this is a call profile; use `frame` and `total`");
@@ -301,8 +280,8 @@ static bool measure(struct test *test)
         return false;
     if (test->kind == LIMIT_GROWTH)
         return measure_growth(test);
-    if (test->kind == LIMIT_SUSPECTS)
-        return count_suspects(test);
+    if (test->kind == LIMIT_SUSPECTS || test->kind == LIMIT_FINDINGS)
+        return count_leaks(test);
     if (test->kind == LIMIT_OVER_BASELINE)
         return measure_rise(test);
     if (!read_limit(test, test->spec->unit) || !measure_amount(test, &amount))

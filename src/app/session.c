@@ -241,8 +241,12 @@ void session_stop(struct session *session)
 {
     session->has_ended_program = input_describe(&session->inputs[session->first_open]).running > 0;
     session->was_stopped = true;
-    for (size_t i = session->first_open; i < session->open_end; i++)
-        session->inputs[i].producer->stop(&session->inputs[i]);
+    for (size_t i = session->first_open; i < session->open_end; i++) {
+        struct input *input = &session->inputs[i];
+        if (input_describe(input).tab.is_live)
+            profile_run(input->profile)->was_stopped = true;
+        input->producer->stop(input);
+    }
     load_stop(&session->load);
 }
 

@@ -2,6 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/explain.h"
+#include "analysis/findings.h"
+#include "analysis/place.h"
 #include "export/export.h"
 #include "export/json_writer.h"
 #include "query/band_notes.h"
@@ -24,6 +27,17 @@ static void add_text_if_known(struct json_writer *json, const char *key, struct 
         json_text(json, key, text);
 }
 
+static void add_place(struct json_writer *json, const struct source_place *place)
+{
+    json_begin_object(json, "where");
+    add_text_if_known(json, "module", place->module);
+    add_text_if_known(json, "function", place->function);
+    add_text_if_known(json, "file", place->file);
+    if (place->line > 0)
+        json_count(json, "line", place->line);
+    json_end_object(json);
+}
+
 /* What only the outside census knows. */
 static void add_census_facts(struct json_writer *json, struct query *query, name_id band)
 {
@@ -31,15 +45,8 @@ static void add_census_facts(struct json_writer *json, struct query *query, name
     int64_t count;
     band_objects(query, band, &count);
     json_count(json, "objects", (uint64_t)count);
-    if (facts && (facts->place.module.length > 0 || facts->place.line > 0)) {
-        json_begin_object(json, "where");
-        add_text_if_known(json, "module", facts->place.module);
-        add_text_if_known(json, "function", facts->place.function);
-        add_text_if_known(json, "file", facts->place.file);
-        if (facts->place.line > 0)
-            json_count(json, "line", facts->place.line);
-        json_end_object(json);
-    }
+    if (facts && (facts->place.module.length > 0 || facts->place.line > 0))
+        add_place(json, &facts->place);
     json_begin_array(json, "holders");
     for (size_t i = 0; facts && i < facts->holder_count; i++) {
         json_begin_object(json, NULL);
@@ -103,6 +110,68 @@ static void add_suspects(struct json_writer *json, struct query *query)
         json_number(json, "since", format_real(verdict->suspects[i].since));
         json_end_object(json);
     }
+    json_end_array(json);
+}
+
+static void add_names(struct json_writer *json, const char *key, const struct run *run,
+                      const name_id *names, size_t count)
+{
+    json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++)
+        json_text(json, NULL, names_text(&run->names, names[i]));
+    json_end_array(json);
+}
+
+static void add_finding(struct json_writer *json, const struct run *run,
+                        const struct finding *finding)
+{
+    const struct growth *growth = &finding->growth;
+    const struct column *column = run->columns[finding->column];
+    json_begin_object(json, NULL);
+    json_text(json, "kind", str_of(finding_kind_names[finding->kind]));
+    json_text(json, "confidence", finding_is_confident(finding) ? STR("high") : STR("low"));
+    const size_t offered = column->spec.hidden ? run_default_column(run) : finding->column;
+    json_text(json, "column", str_of(run->columns[offered]->spec.name));
+    add_names(json, "bands", run, finding->bands, finding->band_count);
+    json_number(json, "gained",
+                format_real(column->series->places == 0 ? round(growth->gained) : growth->gained));
+    const struct shown_rate rate =
+        run_shown_rate(run, finding->column, growth->rate, growth->since, growth->until);
+    json_number(json, "rate", rounded(rate.rate, 6));
+    if (run->spec.time_unit == UNIT_SECONDS)
+        json_text(json, "rate_clock", rate.is_in_mutator_time ? STR("mutator") : STR("elapsed"));
+    else
+        json_null(json, "rate_clock");
+    json_number(json, "since", format_real(growth->since));
+    if (finding->kind == FINDING_BUILDUP)
+        json_number(json, "until", format_real(growth->until));
+    else
+        json_null(json, "until");
+    if (place_is_known(&finding->place))
+        add_place(json, &finding->place);
+    else
+        json_null(json, "where");
+    add_names(json, "held_by", run, finding->held_by, finding->holder_count);
+
+    struct buffer explanation = {0};
+    explain_doubt(finding, &explanation);
+    explain_cause(run, finding, &explanation);
+    explain_next_step(run, finding, &explanation);
+    json_text(json, "explanation", buffer_str(&explanation));
+    buffer_free(&explanation);
+    json_end_object(json);
+}
+
+static void add_findings(struct json_writer *json, struct query *query)
+{
+    const struct findings *findings = query_findings(query);
+    if (findings->why_not) {
+        json_null(json, "findings");
+        return;
+    }
+    json_begin_array(json, "findings");
+    for (size_t i = 0; i < findings->count; i++)
+        add_finding(json, query->run, &findings->items[i]);
     json_end_array(json);
 }
 
@@ -195,6 +264,7 @@ static void write_json(const struct export_job *job)
     json_text(&json, "time_unit",
               str_of(unit_name(query_is_tree(query) ? UNIT_MICROSECONDS : run->spec.time_unit)));
     (query_is_tree(query) ? add_tree : add_series)(&json, query);
+    add_findings(&json, query);
 
     const struct comparison *comparison = query_comparison(query, NULL);
     if (comparison)

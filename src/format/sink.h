@@ -41,12 +41,15 @@ struct column_spec {
     bool is_preferred; /* it is the default column once it has data */
     double step;       /* the width of a sample, where the parser makes slices */
     bool samples_major_collections;
+    bool has_ghc_names; /* its bands are closure types, constructors or cost centres */
     /* Names of related columns, or NULL. */
-    const char *counts_in;  /* how many objects each band has */
-    const char *blocks_in;  /* what the heap's blocks are used for */
-    const char *majors_in;  /* how many major collections there have been */
-    const char *stands_for; /* what the column is called in a baseline from another format */
-    const char *judged_by;  /* what the leak finder looks at instead */
+    const char *counts_in;   /* how many objects each band has */
+    const char *blocks_in;   /* what the heap's blocks are used for */
+    const char *majors_in;   /* how many major collections there have been */
+    const char *stands_for;  /* what the column is called in a baseline from another format */
+    const char *judged_by;   /* what the leak finder looks at instead */
+    const char *bounded_by;  /* is sampled more often, and is never less */
+    const char *itemised_in; /* has the bands of a few of its samples */
 };
 
 static inline bool spec_has_bands(const struct column_spec *spec)
@@ -61,6 +64,8 @@ static inline bool spec_has_stacks(const struct column_spec *spec)
 
 /* The band of what a sample measured but did not attribute. It is drawn in grey. */
 #define UNATTRIBUTED_BAND "(no breakdown)"
+/* The allocator's own share of every block, which grows with whatever else does. */
+#define OVERHEAD_BAND "(overhead)"
 
 struct run_spec {
     const char *format; /* must outlive the run */

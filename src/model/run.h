@@ -39,6 +39,7 @@ struct run {
     struct wall_clock wall_clock;
     bool awaits_profile; /* it has only what heaptop measures, and a profile would join that */
     bool has_ended;      /* by the producer's own mark */
+    bool was_stopped;    /* heaptop ended it, or stopped watching, before its own end */
 
     struct names names;  /* of bands and frames, from the parser */
     struct names labels; /* of columns, markers, threads and places */
@@ -47,6 +48,7 @@ struct run {
     struct sample_builder banded; /* for run_bands_of */
     struct band_facts **facts;    /* by name; their texts are labels */
     size_t fact_capacity;
+    uint64_t facts_revision;
     struct column **columns;
     size_t column_count;
     size_t column_capacity;

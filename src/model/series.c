@@ -102,6 +102,8 @@ static void close_window(struct series *series)
     const struct sketch_window window = {
         .start = series->sketch.open_start,
         .end = series->end,
+        .lowest_total = series->sketch.open_lowest_total,
+        .highest_total = series->sketch.open_highest_total,
         .cells = xresize(NULL, series->band_count, sizeof *window.cells),
         .band_count = series->band_count,
     };
@@ -184,7 +186,7 @@ static void measure_total(struct series *series, const struct sample *sample)
 {
     if (series->samples++ == 0) {
         series->start = series->peak_time = sample->time;
-        series->peak = series->lowest = sample->total;
+        series->peak = series->lowest = series->last = sample->total;
     }
     if (sample->total > series->peak) {
         series->peak = sample->total;
@@ -194,6 +196,7 @@ static void measure_total(struct series *series, const struct sample *sample)
     series->sum_of_times += time;
     series->sum_of_squared_times += time * time;
     series->end = sample->time;
+    series->fallen += MAX((double)series->last - (double)sample->total, 0);
     series->last = sample->total;
     series->lowest = MIN(series->lowest, sample->total);
     series->sum = add_saturating(series->sum, sample->total);
@@ -223,10 +226,9 @@ void series_settle(struct series *series)
     carry_end(series, &series->history.slices[series->history.count - 1]);
 }
 
-static void add_to_sketch(struct series *series, double time)
+static void add_to_sketch(struct series *series, const struct sample *sample)
 {
-    if (series->sketch.open_samples++ == 0)
-        series->sketch.open_start = time;
+    sketch_add_sample(&series->sketch, sample->time, (double)sample->total);
     if (series->sketch.open_samples == sketch_window_samples(&series->sketch)) {
         series_settle(series);
         close_window(series);
@@ -247,7 +249,7 @@ static void add_changes(struct series *series, const struct sample *sample)
     }
     if (carry_end_step(series, sample))
         series_settle(series);
-    add_to_sketch(series, sample->time);
+    add_to_sketch(series, sample);
 }
 
 static void add_step(struct series *series, const struct sample *sample)
@@ -263,7 +265,7 @@ static void add_step(struct series *series, const struct sample *sample)
         return;
 
     add_to_history(series, sample);
-    add_to_sketch(series, sample->time);
+    add_to_sketch(series, sample);
 }
 
 static void rescale(struct series *series, int places)
@@ -275,6 +277,7 @@ static void rescale(struct series *series, int places)
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         rescale_digits(figures[i], old, places);
     series->area *= factor;
+    series->fallen *= factor;
     for (size_t i = 0; i < series->band_count; i++) {
         struct band *band = &series->bands[i];
         rescale_digits(&band->first, old, places);
@@ -413,4 +416,20 @@ size_t series_band_windows(const struct series *series, size_t band,
         windows[i].high = cell.high == -(float)first ? 0 : (cell.high + first) * scale;
     }
     return count;
+}
+
+size_t series_total_windows(const struct series *series, struct window windows[SKETCH_WINDOWS])
+{
+    const struct sketch *sketch = &series->sketch;
+    const double unit = decimal_unit(series->places);
+    for (size_t i = 0; i < sketch->count; i++) {
+        const struct sketch_window *closed = &sketch->windows[i];
+        windows[i] = (struct window){closed->start, closed->end, closed->lowest_total / unit,
+                                     closed->highest_total / unit};
+    }
+    if (sketch->open_samples > 0)
+        windows[sketch->count] =
+            (struct window){sketch->open_start, series->end, sketch->open_lowest_total / unit,
+                            sketch->open_highest_total / unit};
+    return series_window_count(series);
 }

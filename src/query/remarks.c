@@ -7,6 +7,7 @@
 #include "format/band_name.h"
 #include "query/band_notes.h"
 #include "query/caption.h"
+#include "query/finding_text.h"
 
 static void add_remark(struct remarks *remarks, enum role role, struct buffer *text)
 {
@@ -32,17 +33,33 @@ static void add_notes(struct remarks *remarks, const struct run *run, enum note_
     buffer_free(&text);
 }
 
-static void describe_suspects(struct query *query, struct buffer *text)
+/* In a heap of a few kilobytes, a band can be a visible part and still be no finding. */
+static void describe_suspect(struct query *query, struct buffer *text)
 {
     const struct verdict *verdict = query_verdict(query);
-    if (verdict->count == 0)
+    const struct series *series = query_main_series(query);
+    if (verdict->count == 0 || !query_has_bands(query))
+        return;
+    const struct suspect *suspect = &verdict->suspects[0];
+    if (suspect->rate * (series->end - suspect->since) < series_value(series, series->peak) / 100)
         return;
     buffer_add(text, STR("Leak suspect: "));
-    caption_shorten(band_name_without_id(names_text(&query->run->names, verdict->suspects[0].name)),
-                    32, "...", text);
-    buffer_printf(text, " %s", caption_suspect(query, &verdict->suspects[0]).text);
-    if (verdict->count > 1)
-        buffer_printf(text, ", and %zu more", verdict->count - 1);
+    caption_shorten(band_name_without_id(names_text(&query->run->names, suspect->name)), 32, "...",
+                    text);
+    buffer_printf(text, " %s", caption_suspect(query, suspect).text);
+}
+
+static void add_findings(struct remarks *remarks, struct query *query)
+{
+    const struct findings *findings = query_findings(query);
+    struct buffer text = {0};
+    if (findings->count > 0)
+        findings_summary(query->run, findings, &text);
+    else
+        describe_suspect(query, &text);
+    add_remark(remarks, findings->count > 0 ? finding_role(&findings->items[0]) : ROLE_PLAIN,
+               &text);
+    buffer_free(&text);
 }
 
 static bool matches_band(const char *word, const struct series *series)
@@ -86,6 +103,7 @@ static void add_results(struct remarks *remarks, struct query *query)
     struct buffer text = {0};
     describe_unmatched(query, &text);
     add_remark(remarks, ROLE_WARNING, &text);
+    add_findings(remarks, query);
 
     const struct comparison *comparison = query_comparison(query, &text);
     const enum unit unit = query_spec(query)->unit;
@@ -96,9 +114,6 @@ static void add_results(struct remarks *remarks, struct query *query)
                       caption_change(comparison->before, comparison->difference, unit).text,
                       format_amount(decimal_value(comparison->before), unit).text);
     add_remark(remarks, comparison ? ROLE_ACCENT : ROLE_WARNING, &text);
-
-    describe_suspects(query, &text);
-    add_remark(remarks, ROLE_ALARM, &text);
     buffer_free(&text);
 }
 

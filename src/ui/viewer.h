@@ -27,6 +27,7 @@ enum request {
     REQUEST_QUIT_CUTTING_OFF,
     REQUEST_QUIT_ENDING_PROGRAM,
     REQUEST_RERUN,
+    REQUEST_EDIT,
     REQUEST_BREAKDOWN, /* its text is a letter after -h, or OUTSIDE_BREAKDOWN */
     REQUEST_NEXT_PROCESS,
     REQUEST_TYPE, /* its text is for the program's standard input */
@@ -68,6 +69,7 @@ struct viewer {
 
     enum request request; /* for the loop, which resets it */
     struct buffer request_text;
+    const struct quote *to_edit; /* with REQUEST_EDIT; valid until the next update */
     bool wants_repaint;
 
     size_t tab;
