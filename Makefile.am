@@ -362,6 +362,7 @@ samples = \
 	samples/heaptrack.folded \
 	samples/hits-fixed.hp \
 	samples/hits-leaky.hp \
+	samples/hits.census \
 	samples/leak-hi.eventlog.gz \
 	samples/leak.eventlog \
 	samples/leak.stat \

@@ -2,8 +2,8 @@
 
 #include "base/alloc.h"
 
-/* Under a tenth of a core, to leave some for drawing. */
-#define CORE_SHARE (1.0 / 12)
+/* With drawing and the scans of the process tree, heaptop stays under a tenth of a core. */
+#define CORE_SHARE (1.0 / 16)
 #define LEAST_INTERVAL 0.1
 /* The longer a process has been watched, the less a census adds: from a minute on, they thin out.
  */
