@@ -5,6 +5,8 @@
 static const char byte_strings[] = "*:Data.ByteString.Internal.PS *:Data.ByteString.Internal.BS "
                                    "*:Data.ByteString.Internal.Type.BS";
 
+static const char lists[] = "*:GHC.Types.: : []";
+
 static const char container_cure[] =
     "Usually entries are added and never removed: delete them, or bound the container.";
 
@@ -84,8 +86,7 @@ static const struct term terms[] = {
     {"CAF *.CAF", "top-level values", FAMILY_NONE, false,
      "A CAF is a top-level value, which lives for as long as any code may still use it.",
      "Usually a long list is shared by accident: make it a function, or try -fno-full-laziness."},
-    {"*:GHC.Types.: : []", "list cells", FAMILY_NONE, true,
-     "These are the cells of lists and Strings.",
+    {lists, "list cells", FAMILY_NONE, true, "These are the cells of lists and Strings.",
      "Usually a list only grows, or its head is held while the rest is walked."},
     {"*.(,* (,*", "tuples", FAMILY_NONE, true, "A tuple's fields are lazy.", NULL},
     {"0x*", "unnamed objects", FAMILY_NONE, true,
@@ -148,6 +149,11 @@ bool glossary_is_library_constructor(struct str band)
 {
     const struct str package = band_name_package(band);
     return package.length > 0 && !str_is(package, "main") && !str_has(package, "-inplace");
+}
+
+bool glossary_is_list(struct str band)
+{
+    return matches_any(lists, bare_name(band));
 }
 
 bool glossary_is_byte_string(struct str band)

@@ -28,6 +28,7 @@ bool glossary_applies(const struct run *run, size_t column);
 const struct term *glossary_find(struct str band);
 /* Such as "containers-0.7:Data.Map.Internal.Bin", and unlike "main:Main.Session". */
 bool glossary_is_library_constructor(struct str band);
+bool glossary_is_list(struct str band);
 bool glossary_is_byte_string(struct str band);
 /* A mutable variable, a thread or a CAF. Such a band mixes all of them, so its holders say little.
  */

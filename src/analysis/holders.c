@@ -31,22 +31,15 @@ static name_id next_holder(const struct run *run, const struct trail *trail, nam
 {
     const struct band_facts *facts = run_band_facts(run, held);
     const struct band_holder *largest = NULL;
-    name_id within = NO_NAME;
     double outside = 0;
     for (size_t i = 0; facts && i < facts->peak_holder_count; i++) {
         const struct band_holder *holder = &facts->peak_holders[i];
-        if (trail_has(trail, holder->band))
+        if (trail_has(trail, holder->band) || is_held_from_within(run, trail, holder->band))
             continue;
-        if (is_held_from_within(run, trail, holder->band)) {
-            within = within == NO_NAME ? holder->band : within;
-        } else {
-            largest = largest ? largest : holder;
-            outside += holder->share;
-        }
+        largest = largest ? largest : holder;
+        outside += holder->share;
     }
-    if (!largest)
-        return within;
-    return largest->share >= outside / 2 ? largest->band : NO_NAME;
+    return largest && largest->share >= outside / 2 ? largest->band : NO_NAME;
 }
 
 /* Beyond the bands that grow, each link is likelier to be of other objects of the same types. */
@@ -54,19 +47,20 @@ static void find_chain(const struct run *run, struct finding *finding)
 {
     struct trail trail = {{finding->bands[0]}, 1};
     for (size_t beyond = 0; trail.count <= MAX_HOLDER_CHAIN && beyond < MOST_LINKS_BEYOND;) {
-        const name_id holder = next_holder(run, &trail, trail.bands[trail.count - 1]);
+        const name_id held = trail.bands[trail.count - 1];
+        const name_id holder = next_holder(run, &trail, held);
         if (holder == NO_NAME)
             break;
-        trail.bands[trail.count++] = holder;
-        if (finding_has_band(finding, holder))
-            continue;
-        if (glossary_is_root(names_text(&run->names, holder)))
+        const bool grows = finding_has_band(finding, holder);
+        const bool is_root = glossary_is_root(names_text(&run->names, holder));
+        /* One pointer holds a long list, and the many to a program's Strings outnumber it. */
+        if (!grows && !is_root && glossary_is_list(names_text(&run->names, held)))
             break;
-        beyond++;
+        trail.bands[trail.count++] = holder;
+        if (is_root && !grows)
+            break;
+        beyond += !grows;
     }
-    /* A cycle that was never left says nothing. */
-    if (trail.count == 2 && is_held_from_within(run, &trail, trail.bands[1]))
-        trail.count--;
     finding->holder_count = trail.count - 1;
     for (size_t i = 0; i < finding->holder_count; i++)
         finding->held_by[i] = trail.bands[trail.count - 1 - i];
