@@ -23,6 +23,7 @@ struct written_band {
     uint64_t census; /* the latest that had it */
     struct band_holder holders[MAX_BAND_HOLDERS];
     size_t holder_count;
+    bool is_placed; /* for the present subject: in another program, a name has another line */
 };
 
 struct recorder {
@@ -155,7 +156,7 @@ void recorder_set_subject(struct recorder *recorder, double time, const char *su
     buffer_truncate(&recorder->preamble, strcspn(buffer_text(&recorder->preamble), "\n") + 1);
     buffer_add(&recorder->preamble, buffer_str(lines));
     for (size_t i = 0; i < recorder->names.count; i++)
-        recorder->bands[i].bytes = recorder->bands[i].objects = 0;
+        recorder->bands[i] = (struct written_band){0};
     send_lines(recorder, false);
 }
 
@@ -173,15 +174,16 @@ static name_id number_band(struct recorder *recorder, const struct census_band *
 {
     const size_t known = recorder->names.count;
     const name_id number = names_intern(&recorder->names, str_of(band->name));
-    if (number < known)
-        return number;
-    RESERVE(recorder->bands, recorder->band_capacity, known + 1);
-    recorder->bands[number] = (struct written_band){0};
-    buffer_printf(&recorder->lines, "band\t%" PRIu32, number);
-    add_field(&recorder->lines, band->name);
-    buffer_add_char(&recorder->lines, '\n');
-    if (band->place.module || band->place.file)
+    if (number == known) {
+        RESERVE(recorder->bands, recorder->band_capacity, known + 1);
+        recorder->bands[number] = (struct written_band){0};
+        buffer_printf(&recorder->lines, "band\t%" PRIu32, number);
+        add_field(&recorder->lines, band->name);
+        buffer_add_char(&recorder->lines, '\n');
+    }
+    if (!recorder->bands[number].is_placed && (band->place.module || band->place.file))
         add_place(&recorder->lines, number, &band->place);
+    recorder->bands[number].is_placed = true;
     return number;
 }
 

@@ -161,6 +161,11 @@ static bool read_forget(struct parser *parser, struct str line)
     if (!is_resident) {
         parser->sink->ops->clear_ticks(parser->sink);
         recording->last_majors = -1;
+        for (size_t i = 0; i < recording->band_count; i++) {
+            struct known_band *band = &recording->bands[i];
+            *band = (struct known_band){.name = band->name};
+            TELL(parser, describe_band, band->name, &band->facts);
+        }
     }
     return true;
 }
