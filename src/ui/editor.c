@@ -13,12 +13,13 @@ extern char **environ;
 /* No shell sees the command: its words are whatever blanks separate. */
 static struct words editor_words(void)
 {
-    const char *const choices[] = {getenv("EDITOR"), getenv("VISUAL"), "vi"};
+    const char *editor = getenv("EDITOR");
+    const char *command = editor && *editor ? editor : getenv("VISUAL");
     struct words words = {0};
-    for (size_t i = 0; words.count == 0; i++) {
-        for (struct str rest = str_of(choices[i] ? choices[i] : ""); str_trim(rest).length > 0;)
-            words_add(&words, str_word(&rest));
-    }
+    for (struct str rest = str_of(command ? command : ""); str_trim(rest).length > 0;)
+        words_add(&words, str_word(&rest));
+    if (words.count == 0)
+        words_add(&words, STR("vi"));
     return words;
 }
 
