@@ -121,6 +121,7 @@ library_sources = \
 	src/app/producers/profile_files.c src/app/producers/profile_files.h \
 	src/app/producers/stream.c \
 	src/app/producers/streams.c src/app/producers/streams.h \
+	src/app/prof_beside.c src/app/prof_beside.h \
 	src/app/report.c src/app/report.h \
 	src/app/session.c src/app/session.h \
 	src/app/settings.c src/app/settings.h \
@@ -180,10 +181,15 @@ library_sources = \
 	src/format/decode.c src/format/decode.h \
 	src/format/foreign.c src/format/foreign.h \
 	src/format/format.c src/format/format.h \
+	src/format/ghc/cost_centre.c src/format/ghc/cost_centre.h \
 	src/format/ghc/eventlog.c src/format/ghc/eventlog.h \
 	src/format/ghc/eventlog_census.c \
 	src/format/ghc/eventlog_gc.c \
+	src/format/ghc/eventlog_ticks.c \
 	src/format/ghc/hp.c \
+	src/format/ghc/prof.c src/format/ghc/prof.h \
+	src/format/ghc/prof_json.c \
+	src/format/ghc/prof_line.c src/format/ghc/prof_line.h \
 	src/format/ghc/rate.h \
 	src/format/ghc/stats.c \
 	src/format/ghc/stats_row.c src/format/ghc/stats_row.h \
@@ -271,6 +277,7 @@ library_sources = \
 	src/model/tree_arrange.c src/model/tree_arrange.h \
 	src/model/tree_source.c src/model/tree_source.h \
 	src/model/wall_clock.c src/model/wall_clock.h \
+	src/model/whole_stacks.c src/model/whole_stacks.h \
 	src/panes/action_id.h \
 	src/panes/band_table.c \
 	src/panes/bands.c src/panes/bands.h \

@@ -335,6 +335,8 @@ enum budget_result budget_check(const struct budget *budget, const struct budget
         buffer_printf(&line, ": %s", buffer_text(&test.account));
         if (result != BUDGET_UNJUDGED)
             buffer_printf(&line, "; budget %s", budget->limits[kind].text);
+        if (result != BUDGET_UNJUDGED && budget->frame && test.spec->is_rounded)
+            buffer_add(&line, STR("; from rounded percentages"));
         add_range(context, &line);
 
         struct buffer *out = result == BUDGET_UNJUDGED ? errors : lines;

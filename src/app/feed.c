@@ -51,6 +51,7 @@ void feed_free(struct feed *feed, bool cut_off)
     unpacker_free(feed->unpacker);
     reader_free(feed->reader);
     buffer_free(&feed->open_line);
+    free(feed->prof_beside.path);
     free(feed);
 }
 
@@ -85,6 +86,8 @@ static void finish_stream(struct feed *feed)
 void feed_finish(struct feed *feed)
 {
     finish_stream(feed);
+    if (feed->has_bytes)
+        prof_beside_look(&feed->prof_beside, feed->profile);
     feed->is_over = true;
     feed->is_busy = false;
 }
@@ -176,6 +179,9 @@ static void take_quiet(struct feed *feed)
         feed_finish(feed);
         return;
     }
+    /* The runtime finishes its .prof a moment after its .hp. */
+    if (feed->has_bytes && profile_run(feed->profile)->has_ended)
+        prof_beside_look(&feed->prof_beside, feed->profile);
     if (!feed->has_bytes || feed->is_finished || feed->mode == FEED_OUTPUT)
         return;
 

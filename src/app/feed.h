@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_APP_FEED_H
 #define HEAPTOP_APP_FEED_H
 
+#include "app/prof_beside.h"
 #include "format/reader.h"
 #include "input/source.h"
 #include "input/unpack.h"
@@ -23,6 +24,7 @@ struct feed {
      */
     bool (*intercept)(void *context, struct str bytes);
     void *context;
+    struct prof_beside prof_beside;
 
     struct unpacker *unpacker;
     struct reader *reader;

@@ -199,6 +199,8 @@ static void add_tree(struct json_writer *json, struct query *query)
     const struct frames *frames = &query_frames(query)->frames;
     json_number(json, "total",
                 format_decimal((struct decimal){tree->nodes[TREE_ROOT].total, tree->places}));
+    if (tree->is_rounded)
+        json_bool(json, "approximate", true);
     json_begin_array(json, "frames");
     for (size_t i = 0; i < frames->count; i++) {
         json_begin_object(json, NULL);
@@ -207,6 +209,8 @@ static void add_tree(struct json_writer *json, struct query *query)
                     format_decimal((struct decimal){frames->items[i].self, tree->places}));
         json_number(json, "total",
                     format_decimal((struct decimal){frames->items[i].total, tree->places}));
+        if (tree_place(tree, frames->items[i].name))
+            add_place(json, tree_place(tree, frames->items[i].name));
         json_end_object(json);
     }
     json_end_array(json);

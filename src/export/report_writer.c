@@ -1,5 +1,6 @@
 #include "export/report_writer.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/utf8.h"
@@ -126,6 +127,21 @@ static void add_census_notes(struct report *report)
     end_line(report);
 }
 
+static void add_frame(const struct report *report, const struct tree *tree,
+                      const struct frame *frame, int64_t cost)
+{
+    const struct label figures =
+        label_printf("%*s %4s", 9 + tree->is_rounded, tree_amount(tree, cost).text,
+                     format_share((double)cost, (double)tree->nodes[TREE_ROOT].total).text);
+    const struct source_place *place = tree_place(tree, frame->name);
+    struct buffer name = {0};
+    caption_shorten(frame->text, NAME_CELLS, "...", &name);
+    if (place)
+        buffer_printf(&name, "  %.*s:%" PRIu32, STR_ARG(place->file), place->line);
+    report->layout->item(report->out, figures.text, buffer_str(&name));
+    buffer_free(&name);
+}
+
 static void add_frames(struct report *report)
 {
     struct tree *tree = query_new_tree(report->query, report->query->columns[0]);
@@ -134,6 +150,7 @@ static void add_frames(struct report *report)
     buffer_printf(&report->text, "Total: %s in %s",
                   format_amount(tree_value(tree, whole), tree->unit).text,
                   format_plural(frames.count, "frame").text);
+    caption_caveats(report->query, &report->text);
     end_line(report);
     for (int by_self = 0; by_self < 2; by_self++) {
         frames_sort(&frames, by_self ? FRAMES_BY_SELF : FRAMES_BY_TOTAL);
@@ -141,11 +158,7 @@ static void add_frames(struct report *report)
         end_heading(report, by_self ? "Self" : "Total");
         for (size_t i = 0; i < MIN(frames.count, report->most_listed); i++) {
             const int64_t cost = by_self ? frames.items[i].self : frames.items[i].total;
-            add_item(report,
-                     label_printf("%9s %4s", format_amount(tree_value(tree, cost), tree->unit).text,
-                                  format_share((double)cost, (double)whole).text)
-                         .text,
-                     frames.items[i].text);
+            add_frame(report, tree, &frames.items[i], cost);
         }
     }
     frames_free(&frames);
@@ -168,6 +181,8 @@ static void add_changes(struct report *report)
                   caption_change(comparison->before, comparison->difference, unit).text,
                   format_amount(decimal_value(comparison->before), unit).text,
                   format_amount(decimal_value(comparison->after), unit).text);
+    if (query_is_tree(query) && query_tree_size(query).hidden.digits > 0)
+        buffer_printf(&report->text, ", with %s", query->run->spec.idle_frame);
     end_line(report);
     if (count > 0)
         end_heading(report, "Change");

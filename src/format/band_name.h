@@ -14,4 +14,7 @@ struct str band_name_type(struct str name);
 struct str band_name_module(struct str name);
 struct str band_name_package(struct str name);
 
+/* How the hint about stacks that the runtime has shortened begins. */
+#define CUT_NAMES_HINT "Names ending in ... were cut by the runtime; "
+
 #endif

@@ -1,8 +1,9 @@
 #include "format/format.h"
 
 const struct format *const formats[] = {
-    &eventlog_format, &process_format, &hp_format,       &stats_format, &memlog_format,
-    &massif_format,   &lean_format,    &firefox_format,  &trace_format, &passes_format,
+    &eventlog_format, &process_format, &hp_format,       &stats_format,
+    &memlog_format,   &massif_format,  &lean_format,     &firefox_format,
+    &trace_format,    &passes_format,  &prof_format,     &prof_json_format,
     &folded_format,   &columns_format, &exported_format, NULL,
 };
 
@@ -20,12 +21,6 @@ static const struct {
     bool at_start;
     const char *advice;
 } foreign_kinds[] = {
-    {"Time and Allocation Profiling Report", false,
-     "this is a GHC time profile (.prof), which has no heap samples; run the program with "
-     "+RTS -hc and open the .hp file"},
-    {"\"total_ticks\"", false,
-     "this is a GHC time profile (.prof) in JSON, which has no heap samples; run the program with "
-     "+RTS -hc and open the .hp file"},
     {"PERFILE2", true,
      "this is a perf.data file; fold it first: perf script | stackcollapse-perf.pl | heaptop"},
     {"\177ELF", true,

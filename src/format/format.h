@@ -21,6 +21,8 @@ struct format {
     bool (*claims_fragment)(struct str fragment);
     /* Whether the input's start looks like it. A later claim by another format overrules this. */
     bool (*resembles)(struct str start);
+    /* The same format in another syntax, which --format means where that claims the start. */
+    const struct format *twin;
 
     /* `start` is what detection saw; it is then delivered like the rest. */
     void (*start)(struct parser *parser, struct str start);
@@ -67,6 +69,7 @@ struct table_options {
 extern const struct format hp_format, stats_format, eventlog_format, memlog_format, massif_format,
     lean_format, firefox_format, trace_format, passes_format, folded_format, columns_format,
     exported_format, process_format, custom_line_format;
+extern const struct format prof_format, prof_json_format;
 
 /* In the order of detection, ending in NULL. Of two with one name, --format means the first. */
 extern const struct format *const formats[];

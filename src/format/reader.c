@@ -220,7 +220,13 @@ static void guess(struct reader *reader, bool ended)
         return;
     reader->guessed = start.length;
     if (reader->forced.format) {
-        start_parser(reader, reader->forced, true, ended);
+        if (reader->forced.format->twin && !ended && reader->head.length < GUESS_BYTES)
+            return;
+        const struct format *twin = reader->forced.format->twin;
+        start_parser(reader,
+                     twin && twin->claims_fragment(start) ? (struct choice){twin, NULL}
+                                                          : reader->forced,
+                     true, ended);
         return;
     }
     if (format_foreign(start) || looks_binary(start))
@@ -294,7 +300,7 @@ static void detect(struct reader *reader, struct str text, double now, bool ende
     struct choice choice = reader->forced;
     if (!choice.format)
         choice = find_claim(reader, fresh, ended);
-    else if (choice.format->resembles)
+    else if (choice.format->resembles || choice.format->twin)
         choice.format = NULL; /* it starts later, in guess(), with the text that it needs */
 
     if (choice.format && choice.format != reader->parser.format) {

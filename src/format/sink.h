@@ -35,6 +35,7 @@ struct column_spec {
     bool overlay;        /* drawn as a line over the run's default column */
     bool cumulative;     /* can only grow, so its growth says nothing about leaks */
     bool mixes_sources;  /* its samples take turns between several, so it has no floor to judge */
+    bool is_rounded;     /* its frames' costs come from rounded shares of an exact total */
     bool is_measured;    /* by heaptop, in elapsed time, whatever the run's own clock is */
     bool is_resident_memory;
     bool is_outside_census;
@@ -66,6 +67,8 @@ static inline bool spec_has_stacks(const struct column_spec *spec)
 #define UNATTRIBUTED_BAND "(no breakdown)"
 /* The allocator's own share of every block, which grows with whatever else does. */
 #define OVERHEAD_BAND "(overhead)"
+/* The frame that stands for the outer part of a stack, which the producer left out. */
+#define CUT_FRAME "(callers cut off)"
 
 struct run_spec {
     const char *format; /* must outlive the run */
@@ -74,6 +77,9 @@ struct run_spec {
     const char *default_column; /* NULL: the first that has data */
     const char *empty_hint;     /* shown while there are no samples */
     const char *empty_end_hint; /* shown if it ends so */
+    const char *class_label;    /* what a frame's class is; NULL: "class" */
+    const char *idle_frame;     /* stands for doing nothing, so people are not shown it; or NULL */
+    struct label date;          /* as the producer wrote it; may be empty */
     bool is_in_mutator_time;
     bool hides_in_place;    /* hidden columns count when columns are chosen by position */
     bool lacks_call_counts; /* entering a frame says nothing about how often it was called */
@@ -111,12 +117,12 @@ struct sink_ops {
     /* Takes back everything, because the format was mistaken. */
     void (*discard_run)(struct sink *sink);
 
-    /* Columns count up from 0. One may be defined again, with the same kind. */
+    /* Columns count up from 0. One may be defined again, with the same kind once it has data. */
     void (*define_column)(struct sink *sink, size_t column, const struct column_spec *spec);
     /* For a parser that will send the data again in better order. Tree columns clear together. */
     void (*clear_column)(struct sink *sink, size_t column);
     void (*add_sample)(struct sink *sink, size_t column, const struct sample *sample);
-    /* Replaces what was said of the band before. */
+    /* Replaces what was said of the band, or the frame, before. */
     void (*describe_band)(struct sink *sink, name_id band, const struct band_facts *facts);
     /* Owed after samples that list their changes, before the parser returns. */
     void (*settle)(struct sink *sink, size_t column);

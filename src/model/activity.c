@@ -8,8 +8,7 @@ enum { MOST_SLICES = 512, FIRST_SLICE_NANOSECONDS = 1000, MOST_CELLS = 1 << 17 }
 
 struct activity {
     struct names *names;
-    size_t column;
-    bool by_class;
+    struct activity_options options;
     int64_t from;
     int64_t to;
     int64_t width;
@@ -19,14 +18,13 @@ struct activity {
     struct threads threads; /* a frame's id is its name, and its cost leaves out its callees' */
 };
 
-struct activity *activity_new(struct names *names, size_t column, bool by_class, int64_t from,
+struct activity *activity_new(struct names *names, struct activity_options options, int64_t from,
                               int64_t to)
 {
     struct activity *activity = xcalloc(1, sizeof *activity);
     *activity = (struct activity){
         .names = names,
-        .column = column,
-        .by_class = by_class,
+        .options = options,
         .from = MAX(from, 0),
         .to = MIN(to, INT64_MAX / 2),
         .width = FIRST_SLICE_NANOSECONDS,
@@ -89,7 +87,7 @@ static void spread(struct activity *activity, name_id name, int64_t start, int64
     const double density = (double)amount / ((double)end - (double)start);
     start = MAX(start, activity->from);
     end = MIN(end, activity->to);
-    if (start >= end || amount <= 0)
+    if (start >= end || amount <= 0 || name == activity->options.left_out)
         return;
     while ((end - activity->from) / activity->width >= MOST_SLICES)
         widen(activity);
@@ -106,7 +104,7 @@ void activity_take(struct activity *activity, const struct call_event *event)
     struct thread *thread = threads_get(&activity->threads, event->thread);
     struct open_frame *frame = thread_innermost(thread);
     if (event->kind == CALL_COST) {
-        if (frame && event->column == activity->column) {
+        if (frame && event->column == activity->options.column) {
             frame->cost = add_saturating(frame->cost, event->cost);
             if (thread->depth > 1)
                 frame[-1].cost = add_saturating(frame[-1].cost, -event->cost);
@@ -114,13 +112,13 @@ void activity_take(struct activity *activity, const struct call_event *event)
         return;
     }
 
-    if (frame && activity->column == 0)
+    if (frame && activity->options.is_clock)
         spread(activity, frame->id, thread->time, event->time,
                add_saturating(event->time, -thread->time));
     thread->time = event->time;
     if (event->kind == CALL_ENTER) {
         const name_id name =
-            activity->by_class && event->class != NO_NAME ? event->class : event->name;
+            activity->options.by_class && event->class != NO_NAME ? event->class : event->name;
         thread_push(thread, name, event->time);
     } else if (frame) {
         spread(activity, frame->id, frame->start, event->time, frame->cost);
@@ -151,7 +149,7 @@ struct series *activity_series(const struct activity *activity)
                                activity->amounts[after - 1]);
         struct sample sample =
             sample_built(&builder, (double)slice_start(activity, slice) / NANOSECONDS_PER_SECOND);
-        sample.places = activity->column == 0 ? CLOCK_PLACES : 0;
+        sample.places = activity->options.is_clock ? CLOCK_PLACES : 0;
         series_add(series, &sample);
     }
     sample_builder_free(&builder);

@@ -5,10 +5,17 @@
 #include "model/call_log.h"
 #include "model/series.h"
 
+struct activity_options {
+    size_t column;
+    bool is_clock;
+    bool by_class;
+    name_id left_out; /* a frame, or NO_NAME */
+};
+
 struct activity;
 
-/* Column 0 is the clock. Times are nanoseconds. */
-struct activity *activity_new(struct names *names, size_t column, bool by_class, int64_t from,
+/* Times are nanoseconds. */
+struct activity *activity_new(struct names *names, struct activity_options options, int64_t from,
                               int64_t to);
 void activity_free(struct activity *activity);
 void activity_take(struct activity *activity, const struct call_event *event);

@@ -53,8 +53,10 @@ void calls_define_column(struct calls *calls, size_t column, enum column_kind ki
 {
     calls->column_count = MAX(calls->column_count, column + 1);
     calls->costs[column].kind = kind;
-    if (kind == COLUMN_CLOCK)
+    if (kind == COLUMN_CLOCK) {
+        calls->clock = column;
         calls->costs[column].places = CLOCK_PLACES;
+    }
 }
 
 static void charge(struct calls *calls, struct stack_costs *costs, const struct thread *thread,
@@ -82,7 +84,7 @@ static struct thread *advance(struct calls *calls, uint32_t number, int64_t time
         return thread;
     time = CLAMP(time, calls->from, calls->to);
     if (thread->depth > 0 && time > thread->time)
-        charge(calls, &calls->costs[0], thread, add_saturating(time, -thread->time));
+        charge(calls, &calls->costs[calls->clock], thread, add_saturating(time, -thread->time));
     thread->time = thread->depth > 0 ? MAX(thread->time, time) : time;
     calls->start = MIN(calls->start, time);
     calls->end = MAX(calls->end, time);

@@ -46,7 +46,8 @@ struct calls {
     struct detail *details;
     size_t detail_capacity;
 
-    /* With a clock, which is always column 0. */
+    /* With a clock. */
+    size_t clock; /* its column */
     int64_t from; /* time outside these does not count */
     int64_t to;
     int64_t start;
@@ -58,7 +59,7 @@ void calls_free(struct calls *calls);
 void calls_define_column(struct calls *calls, size_t column, enum column_kind kind);
 static inline bool calls_have_clock(const struct calls *calls)
 {
-    return calls->costs[0].kind == COLUMN_CLOCK;
+    return calls->costs[calls->clock].kind == COLUMN_CLOCK;
 }
 
 void calls_enter(struct calls *calls, uint32_t thread, name_id name, name_id class, int64_t time);
@@ -77,5 +78,7 @@ static inline uint32_t calls_present_stack(const struct thread *thread)
  * more; the self cost is then zero.
  */
 void calls_sum_up(const struct calls *calls, size_t column, int64_t *selves, int64_t *totals);
+/* Takes the own cost of the frames with that name out of both arrays, and returns it. */
+int64_t calls_leave_out(const struct calls *calls, name_id name, int64_t *selves, int64_t *totals);
 
 #endif

@@ -21,3 +21,18 @@ void calls_sum_up(const struct calls *calls, size_t column, int64_t *selves, int
         }
     }
 }
+
+int64_t calls_leave_out(const struct calls *calls, name_id name, int64_t *selves, int64_t *totals)
+{
+    const struct path *paths = calls->stacks.items;
+    int64_t sum = 0;
+    for (uint32_t stack = 1; stack < calls->stacks.count && name != NO_NAME; stack++) {
+        if (paths[stack].name != name || paths[stack].class == THREAD_CLASS)
+            continue;
+        for (uint32_t at = stack; at != NO_PATH; at = paths[at].parent)
+            totals[at] = MAX(totals[at] - selves[stack], 0);
+        sum = add_saturating(sum, selves[stack]);
+        selves[stack] = 0;
+    }
+    return sum;
+}

@@ -122,13 +122,15 @@ const struct calls *range_calls(struct range_query *query, struct run *run, stru
 }
 
 const struct series *range_activity(struct range_query *query, struct run *run, size_t column,
-                                    struct scope scope)
+                                    name_id left_out, struct scope scope)
 {
-    const struct job_key key = range_query_key(JOB_HASH(run->calls->id, column), scope);
+    const struct job_key key = range_query_key(JOB_HASH(run->calls->id, column, left_out), scope);
+    const struct activity_options options = {column, column == run->calls->clock,
+                                             scope.group != GROUP_NONE, left_out};
     struct call_pass *pass = start_if_due(query, run, key, scope);
     if (pass)
-        pass->activity = activity_new(&run->names, column, scope.group != GROUP_NONE,
-                                      nanoseconds(scope.range.from), nanoseconds(scope.range.to));
+        pass->activity = activity_new(&run->names, options, nanoseconds(scope.range.from),
+                                      nanoseconds(scope.range.to));
     pass = advance(query, key, scope);
     if (!pass->series)
         pass->series = activity_series(pass->activity);

@@ -24,7 +24,7 @@ const struct series *range_series(struct range_query *query, struct run *run, si
 const struct calls *range_calls(struct range_query *query, struct run *run, struct scope scope);
 /* A flow whose bands are frames. The run must have call times. */
 const struct series *range_activity(struct range_query *query, struct run *run, size_t column,
-                                    struct scope scope);
+                                    name_id left_out, struct scope scope);
 void range_query_free(struct range_query *query);
 
 /* For those three. `subject` is a hash of what is read. */

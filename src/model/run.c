@@ -36,6 +36,8 @@ void run_release(struct run *run)
     for (size_t i = 0; i < run->fact_capacity; i++)
         free(run->facts[i]);
     free(run->facts);
+    free(run->whole_stacks.after);
+    free(run->whole_stacks.places);
     buffer_free(&run->title);
     buffer_free(&run->remark);
     buffer_free(&run->subject);
@@ -77,6 +79,18 @@ void run_add_note(struct run *run, enum note_kind kind, const char *text)
     RESERVE(run->notes, run->note_capacity, run->note_count + 1);
     run->notes[run->note_count++] = (struct note){
         kind, xstrdup(alike == MOST_NOTES ? "more of this kind is not listed" : text)};
+}
+
+void run_drop_hints(struct run *run, const char *start)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < run->note_count; i++) {
+        if (run->notes[i].kind == NOTE_HINT && str_starts(str_of(run->notes[i].text), start))
+            free(run->notes[i].text);
+        else
+            run->notes[kept++] = run->notes[i];
+    }
+    run->note_count = kept;
 }
 
 const char *run_note(const struct run *run, enum note_kind kind)
@@ -141,6 +155,14 @@ static struct str keep_label(struct run *run, struct str text)
     return names_text(&run->labels, label);
 }
 
+struct source_place run_keep_place(struct run *run, struct source_place place)
+{
+    place.module = keep_label(run, place.module);
+    place.function = keep_label(run, place.function);
+    place.file = keep_label(run, place.file);
+    return place;
+}
+
 void run_describe_band(struct run *run, name_id band, const struct band_facts *facts)
 {
     RESERVE(run->facts, run->fact_capacity, (size_t)band + 1);
@@ -148,10 +170,7 @@ void run_describe_band(struct run *run, name_id band, const struct band_facts *f
         run->facts[band] = xcalloc(1, sizeof *facts);
     *run->facts[band] = *facts;
     run->facts_revision++;
-    struct source_place *place = &run->facts[band]->place;
-    place->module = keep_label(run, place->module);
-    place->function = keep_label(run, place->function);
-    place->file = keep_label(run, place->file);
+    run->facts[band]->place = run_keep_place(run, facts->place);
 }
 
 const struct band_facts *run_band_facts(const struct run *run, name_id band)
@@ -177,6 +196,11 @@ struct sample run_bands_of(struct run *run, const struct column *column,
                              sample->values[i]);
     const struct sample banded = sample_rekeyed(sample, &run->banded);
     return grouper_apply(&run->grouper, &banded);
+}
+
+name_id run_idle_frame(const struct run *run)
+{
+    return run->spec.idle_frame ? names_find(&run->names, str_of(run->spec.idle_frame)) : NO_NAME;
 }
 
 bool run_has_call_times(const struct run *run)

@@ -28,6 +28,14 @@ struct note {
     char *text;
 };
 
+/* What another file tells of the stacks that the bands are named after. It is for people only. */
+struct whole_stacks {
+    stack_id *after; /* by band: its stack plus one, or zero */
+    size_t capacity;
+    struct source_place *places; /* by name among the stacks' frames; their texts are labels */
+    size_t place_capacity;
+};
+
 struct run {
     uint64_t id; /* no two runs share one */
     unsigned holders;
@@ -49,6 +57,7 @@ struct run {
     struct band_facts **facts;    /* by name; their texts are labels */
     size_t fact_capacity;
     uint64_t facts_revision;
+    struct whole_stacks whole_stacks;
     struct column **columns;
     size_t column_count;
     size_t column_capacity;
@@ -80,6 +89,8 @@ void run_release(struct run *run);
 
 /* A text that the run already has is dropped, as is the excess of a flood. */
 void run_add_note(struct run *run, enum note_kind kind, const char *text);
+/* Takes back the hints that start so. */
+void run_drop_hints(struct run *run, const char *start);
 /* The first of that kind, or NULL. */
 const char *run_note(const struct run *run, enum note_kind kind);
 /* "3 lines or records were not understood; the first: ..." */
@@ -87,6 +98,8 @@ void run_describe_skipped(const struct run *run, struct buffer *text);
 void run_add_marker(struct run *run, double time, struct str text, bool is_tick);
 void run_clear_ticks(struct run *run);
 void run_describe_band(struct run *run, name_id band, const struct band_facts *facts);
+/* A copy whose texts live as long as the run. */
+struct source_place run_keep_place(struct run *run, struct source_place place);
 /* NULL if nothing is known. */
 const struct band_facts *run_band_facts(const struct run *run, name_id band);
 struct str run_thread_name(const struct run *run, uint32_t thread);
@@ -94,6 +107,8 @@ struct str run_thread_name(const struct run *run, uint32_t thread);
 /* A sample from the column's journal, by band. Valid until the next call. */
 struct sample run_bands_of(struct run *run, const struct column *column,
                            const struct sample *sample);
+/* NO_NAME if it has none. */
+name_id run_idle_frame(const struct run *run);
 /* Whether the run's calls can be seen over time. */
 bool run_has_call_times(const struct run *run);
 

@@ -94,6 +94,23 @@ struct str tree_name(const struct tree *tree, uint32_t node)
                                        : names_text(tree->names, name);
 }
 
+const struct source_place *tree_place(const struct tree *tree, name_id name)
+{
+    const struct whole_stacks *whole = &tree->run->whole_stacks;
+    const struct source_place *place = NULL;
+    if (tree->names != &tree->run->names)
+        place = name < whole->place_capacity ? &whole->places[name] : NULL;
+    else if (run_band_facts(tree->run, name))
+        place = &run_band_facts(tree->run, name)->place;
+    return place && place->line > 0 ? place : NULL;
+}
+
+struct label tree_amount(const struct tree *tree, int64_t digits)
+{
+    return label_printf("%s%s", tree->is_rounded ? "~" : "",
+                        format_amount(tree_value(tree, digits), tree->unit).text);
+}
+
 size_t tree_depth(const struct tree *tree, uint32_t node)
 {
     size_t depth = 0;

@@ -31,6 +31,7 @@ struct tree {
     enum unit unit;
     int places;
     bool has_calls;
+    bool is_rounded; /* its figures come from rounded shares */
     bool is_inverted;
     struct node *nodes;
     size_t count;
@@ -55,6 +56,10 @@ void tree_free(struct tree *tree);
 void tree_fit(struct tree *tree);
 
 struct str tree_name(const struct tree *tree, uint32_t node);
+/* Where the frame with that name is in the source; NULL unless its line is known. */
+const struct source_place *tree_place(const struct tree *tree, name_id name);
+/* For people: with its unit, and with a ~ if it is rounded. */
+struct label tree_amount(const struct tree *tree, int64_t digits);
 size_t tree_depth(const struct tree *tree, uint32_t node);
 /* The node after this one, parents first; zero at the end. Keeps `depth` up to date. */
 uint32_t tree_next(const struct tree *tree, uint32_t node, size_t *depth);

@@ -28,6 +28,7 @@ static void invert(struct arrangement *arrangement, struct quota *quota)
     if (!quota_take(quota, inverted->count * VISIT_COST))
         return;
 
+    inverted->is_rounded = tree->is_rounded;
     tree_free(arrangement->tree);
     inverted->is_inverted = true;
     arrangement->tree = tree_finish(inverted, true);

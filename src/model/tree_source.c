@@ -27,6 +27,9 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
     int64_t *totals = xcalloc(count, sizeof *totals);
     uint32_t *node_of_stack = xcalloc(count, sizeof *node_of_stack);
     calls_sum_up(calls, column, selves, totals);
+    const name_id idle = options.hides_idle ? run_idle_frame(run) : NO_NAME;
+    calls_leave_out(calls, idle, selves, totals);
+    tree->is_rounded = run->columns[column]->spec.is_rounded;
     paths_reserve(&tree->paths, count);
     tree->has_calls = !run->spec.lacks_call_counts;
     tree->nodes[TREE_ROOT].total = totals[0];
@@ -37,8 +40,9 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
     for (size_t i = 1; i < count; i++) {
         const struct path path = calls->stacks.items[i];
         const bool is_thread = path.class == THREAD_CLASS;
-        const bool is_outside_range = calls->counts[i] == 0 && totals[i] == 0;
-        if (is_thread ? !options.keeps_threads || threads < 2 : is_outside_range)
+        /* Outside the range, or hidden. */
+        const bool is_absent = (calls->counts[i] == 0 || path.name == idle) && totals[i] == 0;
+        if (is_thread ? !options.keeps_threads || threads < 2 : is_absent)
             continue;
         const bool by_class = options.by_class && !is_thread && path.class != NO_NAME;
         node_of_stack[i] = tree_child(tree, node_of_stack[path.parent],
@@ -63,6 +67,7 @@ struct placement {
     size_t capacity;
     stack_id *unplaced;
     size_t unplaced_capacity;
+    name_id cut_frame; /* for the outermost frames that end in "...", or NO_NAME */
 };
 
 static uint32_t place(struct placement *placement, stack_id stack)
@@ -77,7 +82,11 @@ static uint32_t place(struct placement *placement, stack_id stack)
     uint32_t node = stack == NO_STACK ? TREE_ROOT : placement->node_of_stack[stack];
     while (count > 0) {
         stack = placement->unplaced[--count];
-        node = tree_child(placement->tree, node, stacks_frame(placement->stacks, stack), false);
+        name_id frame = stacks_frame(placement->stacks, stack);
+        if (node == TREE_ROOT && count > 0 && placement->cut_frame != NO_NAME &&
+            str_ends(names_text(&placement->stacks->frames, frame), "..."))
+            frame = placement->cut_frame;
+        node = tree_child(placement->tree, node, frame, false);
         placement->node_of_stack[stack] = node;
     }
     return node;
@@ -93,16 +102,23 @@ static stack_id stack_of(struct run *run, enum column_key keyed_by, uint32_t key
     return stacks_intern(&run->stacks, NO_STACK, band, key);
 }
 
-struct tree *tree_from_sample(struct run *run, size_t index, double time)
+struct tree *tree_from_sample(struct run *run, size_t index, double time, bool is_for_people)
 {
     const struct column *column = run->columns[index];
     struct tree *tree =
         tree_new(run, &run->stacks.frames, column->spec.unit, column->series->places);
-    struct placement placement = {.tree = tree, .stacks = &run->stacks};
+    struct placement placement = {.tree = tree, .stacks = &run->stacks, .cut_frame = NO_NAME};
     struct sample_builder sample = {0};
     const enum column_key keyed_by = column_sample_at(column, time, &sample);
+    const struct whole_stacks *whole = &run->whole_stacks;
+    const bool mends = is_for_people && keyed_by == KEYED_BY_NAMED_STACK;
+    if (mends)
+        placement.cut_frame = names_intern(&run->stacks.frames, STR(CUT_FRAME));
     for (size_t i = 0; i < sample.count; i++) {
-        const stack_id stack = stack_of(run, keyed_by, sample.keys[i]);
+        const uint32_t key = sample.keys[i];
+        const stack_id stack = mends && key < whole->capacity && whole->after[key]
+                                   ? whole->after[key] - 1
+                                   : stack_of(run, keyed_by, key);
         tree_add_self(tree, place(&placement, stack), sample.values[i]);
     }
     sample_builder_free(&sample);

@@ -7,11 +7,15 @@
 struct tree_options {
     bool by_class;
     bool keeps_threads; /* as a level of their own, if there are several */
+    bool hides_idle;
 };
 
 struct tree *tree_from_calls(const struct run *run, const struct calls *calls, size_t column,
                              struct tree_options options);
-/* From the sample nearest the time. A band that has no stack is a frame by itself. */
-struct tree *tree_from_sample(struct run *run, size_t column, double time);
+/*
+ * From the sample nearest the time. A band that has no stack is a frame by itself. People get the
+ * run's whole stacks, and one root for those that stay cut; scripts get what the bands' names say.
+ */
+struct tree *tree_from_sample(struct run *run, size_t column, double time, bool is_for_people);
 
 #endif

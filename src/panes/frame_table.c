@@ -1,8 +1,11 @@
 /* The frames of a call profile in a table, with the callers and callees of one. */
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "cells/list.h"
 #include "panes/pane.h"
+#include "query/caption.h"
 
 enum { NAME, SELF, SELF_SHARE, TOTAL, TOTAL_SHARE, CALLS, FRAME_COLUMNS };
 
@@ -16,29 +19,43 @@ static void draw_neighbours(struct grid *grid, struct box box, const char *title
     frames_put_first(&frames, FRAMES_BY_TOTAL, list.end);
     for (size_t row = list.first; row < list.end; row++) {
         list_name(&list, row, frames.items[row].text, ROLE_PLAIN, 0);
-        list_cell(&list, row, 1,
-                  format_amount(tree_value(tree, frames.items[row].total), tree->unit).text,
-                  ROLE_PLAIN);
+        list_cell(&list, row, 1, tree_amount(tree, frames.items[row].total).text, ROLE_PLAIN);
     }
     frames_free(&frames);
+}
+
+/* After the name, which ends at `x`: with its directories if there is room, or without. */
+static void draw_place(const struct list *list, size_t row, int x, const struct source_place *place)
+{
+    const int room = list->columns[NAME].x + list->columns[NAME].width - x;
+    struct buffer text = {0};
+    buffer_printf(&text, "  %.*s:%" PRIu32, STR_ARG(place->file), place->line);
+    const char *slash = str_find_last(place->file, '/');
+    if (slash && utf8_width(buffer_str(&text), room) > room)
+        fail(&text, "  %.*s:%" PRIu32, STR_ARG(str_between(slash + 1, str_end(place->file))),
+             place->line);
+    if (utf8_width(buffer_str(&text), room) <= room)
+        grid_text(list->grid, x, list_row(list, row).y, room, buffer_str(&text),
+                  style_pen(list->grid->style, ROLE_FAINT));
+    buffer_free(&text);
 }
 
 static void draw_frame_row(const struct list *list, size_t row, const struct tree *tree,
                            const struct frame *frame)
 {
     const double whole = (double)tree->nodes[TREE_ROOT].total;
-    list_name(list, row, frame->text, ROLE_PLAIN, 0);
-    list_cell(list, row, SELF, format_amount(tree_value(tree, frame->self), tree->unit).text,
-              ROLE_PLAIN);
+    const int name_end = list_name(list, row, frame->text, ROLE_PLAIN, 0);
+    if (tree_place(tree, frame->name))
+        draw_place(list, row, name_end, tree_place(tree, frame->name));
+    list_cell(list, row, SELF, tree_amount(tree, frame->self).text, ROLE_PLAIN);
     list_cell(list, row, SELF_SHARE, format_share((double)frame->self, whole).text, ROLE_FAINT);
-    list_cell(list, row, TOTAL, format_amount(tree_value(tree, frame->total), tree->unit).text,
-              ROLE_PLAIN);
+    list_cell(list, row, TOTAL, tree_amount(tree, frame->total).text, ROLE_PLAIN);
     list_cell(list, row, TOTAL_SHARE, format_share((double)frame->total, whole).text, ROLE_FAINT);
     list_cell(list, row, CALLS, format_grouped(frame->calls).text, ROLE_PLAIN);
 }
 
 static void draw_table(struct pane *pane, struct grid *grid, const struct frame_table *table,
-                       const struct matches *matches)
+                       const struct matches *matches, const char *caveats)
 {
     const struct box box = grid_box(grid);
     const struct frames *frames = &table->frames;
@@ -54,7 +71,8 @@ static void draw_table(struct pane *pane, struct grid *grid, const struct frame_
     }
 
     const int neighbour_rows = focus < count && box.height >= 10 ? MIN(box.height / 3, 10) : 0;
-    const struct label title = format_plural(count, "frame");
+    const struct label title =
+        label_printf("%s%s%s", format_plural(count, "frame").text, *caveats ? ", " : "", caveats);
     struct list list = {
         .grid = grid,
         .box = {box.x, box.y, box.width, box.height - neighbour_rows - (neighbour_rows > 0)},
@@ -92,10 +110,13 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
 {
     const struct frame_table *table = query_frames(query);
     const struct matches *matches = query_matches(query);
+    struct buffer caveats = {0};
+    caption_caveats(query, &caveats);
     if (table && (matches || !query->view->filter.source))
-        draw_table(pane, grid, table, matches);
+        draw_table(pane, grid, table, matches, buffer_text(&caveats));
     else
         grid_message(grid, table ? "Searching..." : "Adding up the frames...", ROLE_FAINT);
+    buffer_free(&caveats);
 }
 
 static bool act(struct pane *pane, struct controls controls, enum action_id action, int by)

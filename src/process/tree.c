@@ -186,9 +186,10 @@ int process_open_written_file(pid_t pid, bool (*is_wanted)(struct str name), str
         if (lstat(link.text, &status) != 0 || !(status.st_mode & S_IWUSR))
             continue;
         char *path = read_link(link.text);
-        buffer_set(name, path ? path_base_name(path) : STR(""));
+        buffer_set(name, path ? str_of(path) : STR(""));
         free(path);
-        if (is_wanted(buffer_str(name)) && stat(link.text, &status) == 0 && S_ISREG(status.st_mode))
+        if (is_wanted(path_base_name(buffer_text(name))) && stat(link.text, &status) == 0 &&
+            S_ISREG(status.st_mode))
             return open(link.text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     }
     return -1;

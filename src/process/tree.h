@@ -40,7 +40,7 @@ void process_tree_free(struct process_tree *tree);
 
 /* Its arguments, between blanks. */
 void process_command_line(pid_t pid, struct buffer *text);
-/* A regular file that it has open for writing and whose name is wanted, opened anew; or -1. */
+/* A regular file that it writes and whose name is wanted, opened anew; or -1. Names it in full. */
 int process_open_written_file(pid_t pid, bool (*is_wanted)(struct str name), struct buffer *name);
 
 #endif

@@ -57,13 +57,34 @@ static void add_phrase(struct buffer *text, const char *format, ...)
     va_end(arguments);
 }
 
+const char *caption_grouping(const struct query *query)
+{
+    if (!query_is_tree(query))
+        return group_by_names[query->view->group];
+    return query->run->spec.class_label ? query->run->spec.class_label
+                                        : group_by_names[GROUP_CLASS];
+}
+
+void caption_caveats(struct query *query, struct buffer *text)
+{
+    if (!query_is_tree(query))
+        return;
+    if (query_spec(query)->is_rounded)
+        add_phrase(text, "~ from rounded percentages");
+    if (query_hidden_frame(query) != NO_NAME && query_tree_size(query).hidden.digits > 0)
+        add_phrase(
+            text, "without %s of %s",
+            format_amount(decimal_value(query_tree_size(query).hidden), query_spec(query)->unit)
+                .text,
+            query->run->spec.idle_frame);
+}
+
 static void add_band_settings(struct query *query, const struct panel *panel, struct buffer *text)
 {
     const struct view *view = query->view;
     const struct band_roles *roles = query_roles(query);
     if (view->group != GROUP_NONE)
-        buffer_printf(text, " by %s",
-                      group_by_names[query_is_tree(query) ? GROUP_CLASS : view->group]);
+        buffer_printf(text, " by %s", caption_grouping(query));
     if (view->is_percent)
         add_phrase(text, "percent");
     if (view->order != SORT_SIZE)
@@ -115,6 +136,7 @@ void caption_panel(struct query *query, const struct plot *plot, size_t index, s
     if (query->view->max.value > 0)
         add_phrase(text, "fixed scale");
     add_range(query, text);
+    caption_caveats(query, text);
     if (plot->slice_span > 0)
         add_phrase(text, "thinned: a slice spans %s",
                    format_time(plot->slice_span, time_unit).text);
@@ -134,20 +156,21 @@ void caption_flame(struct query *query, struct buffer *text)
         buffer_printf(text, " at %s",
                       format_time(query_sample_time(query), query->run->spec.time_unit).text);
     else if (view->group != GROUP_NONE)
-        buffer_printf(text, " by class");
+        buffer_printf(text, " by %s", caption_grouping(query));
     if (query_is_tree(query) && run_has_call_times(query->run))
         add_range(query, text);
     if (view->is_inverted)
         add_phrase(text, "inverted");
+    caption_caveats(query, text);
     if (query->run->remark.length > 0)
         add_phrase(text, "%s", buffer_text(&query->run->remark));
 
     double matched;
     double whole;
     if (query_matched_cost(query, &matched, &whole))
-        add_phrase(text, "/%s/ matches %s (%s)",
+        add_phrase(text, "/%s/ matches %s (%s%s)",
                    view->filter.source ? view->filter.source : view->selected.items[0],
-                   format_share(matched, whole).text,
+                   format_share(matched, whole).text, query_spec(query)->is_rounded ? "~" : "",
                    format_amount(matched, query_spec(query)->unit).text);
 }
 

@@ -28,5 +28,9 @@ struct label caption_suspect(struct query *query, const struct suspect *suspect)
 struct label caption_change(struct decimal before, struct decimal difference, enum unit unit);
 /* A band's name cut to a width, keeping its most telling part. */
 void caption_shorten(struct str name, int width, const char *ellipsis, struct buffer *text);
+/* What the view groups by, if it does. */
+const char *caption_grouping(const struct query *query);
+/* Adds, after commas, how a call profile's figures are rounded and what they leave out. */
+void caption_caveats(struct query *query, struct buffer *text);
 
 #endif

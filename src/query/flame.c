@@ -1,5 +1,6 @@
 #include "query/flame.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -111,12 +112,14 @@ void flame_describe(const struct flame *flame, uint32_t index, struct buffer *te
 {
     const struct tree *tree = flame->tree;
     const struct node *node = &tree->nodes[index];
-    buffer_printf(text, "total %s (%s), self %s",
-                  format_amount(tree_value(tree, node->total), tree->unit).text,
+    buffer_printf(text, "total %s (%s), self %s", tree_amount(tree, node->total).text,
                   format_share((double)node->total, (double)tree->nodes[TREE_ROOT].total).text,
-                  format_amount(tree_value(tree, node->self), tree->unit).text);
+                  tree_amount(tree, node->self).text);
     if (tree->has_calls && is_frame(flame, index))
         buffer_printf(text, ", %s", format_plural(node->calls, "call").text);
+    const struct source_place *place = is_frame(flame, index) ? tree_place(tree, node->name) : NULL;
+    if (place)
+        buffer_printf(text, ", at %.*s:%" PRIu32, STR_ARG(place->file), place->line);
     if (flame->has_baseline && is_frame(flame, index)) {
         const double change = query_frame_change(flame->query, tree_name(tree, index));
         if (change >= 1)

@@ -172,6 +172,11 @@ bool query_has_stacks(const struct query *query)
     return query_is_tree(query) || (query->column_count > 0 && spec_has_stacks(query_spec(query)));
 }
 
+name_id query_hidden_frame(const struct query *query)
+{
+    return query->subject.is_for_people ? run_idle_frame(query->run) : NO_NAME;
+}
+
 const struct series *query_series(struct query *query, size_t column)
 {
     struct run *run = query->run;
@@ -182,7 +187,8 @@ const struct series *query_series(struct query *query, size_t column)
     if (run->columns[column]->series)
         cached->result = range_series(&cached->query, run, column, query->scope);
     else if (column == query->columns[0] && run_has_call_times(run))
-        cached->result = range_activity(&cached->query, run, column, query->scope);
+        cached->result =
+            range_activity(&cached->query, run, column, query_hidden_frame(query), query->scope);
     else
         return cached->result = NULL;
     query->is_working = query->is_working || cached->query.is_working;

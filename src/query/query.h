@@ -60,6 +60,8 @@ bool query_is_tree(const struct query *query);
 bool query_has_bands(const struct query *query);
 /* Whether it is a tree, or has samples that open as trees. */
 bool query_has_stacks(const struct query *query);
+/* The idle frame, which trees and activities for people leave out; or NO_NAME. */
+name_id query_hidden_frame(const struct query *query);
 /* For a column of a timed tree, its activity; NULL for one of an untimed tree. */
 const struct series *query_series(struct query *query, size_t column);
 
@@ -112,6 +114,7 @@ struct frame_table {
 struct tree_size {
     size_t stacks;
     struct decimal total;
+    struct decimal hidden; /* beside the total */
 };
 
 /* What the search finds among the frames. */
@@ -138,6 +141,8 @@ const struct matches *query_matches(struct query *query);
 bool query_matched_cost(struct query *query, double *cost, double *whole);
 /* The tree of any such column, made at once. The caller frees it. */
 struct tree *query_new_tree(struct query *query, size_t column);
+/* That of the main column of a call profile, with nothing hidden, as a baseline has it. */
+struct tree *query_new_whole_tree(struct query *query);
 
 /* ---- query_baseline.c ---- */
 

@@ -31,26 +31,36 @@ uint64_t query_tree_version(struct query *query)
     if (query_is_tree(query))
         return JOB_HASH(calls_in_range(query)->id, calls_in_range(query)->revision);
     const struct series *series = query->run->columns[query->columns[0]]->series;
-    return JOB_HASH(series->id, series->steps > 0, job_bits(query_sample_time(query)));
+    return JOB_HASH(series->id, series->steps > 0, job_bits(query_sample_time(query)),
+                    query->run->whole_stacks.after ? query->run->facts_revision : 0);
 }
 
 static struct job_key tree_key(struct query *query, uint64_t variant)
 {
-    return (struct job_key){JOB_HASH(query->columns[0], query->view->group != GROUP_NONE, variant),
+    return (struct job_key){JOB_HASH(query->columns[0], query->view->group != GROUP_NONE,
+                                     query->subject.is_for_people, variant),
                             query_tree_version(query)};
 }
 
 static struct tree *make_tree(struct query *query, size_t column, bool keeps_threads)
 {
     if (!query_is_tree(query))
-        return tree_from_sample(query->run, column, query_sample_time(query));
-    const struct tree_options options = {query->view->group != GROUP_NONE, keeps_threads};
+        return tree_from_sample(query->run, column, query_sample_time(query),
+                                query->subject.is_for_people);
+    const struct tree_options options = {query->view->group != GROUP_NONE, keeps_threads,
+                                         query->subject.is_for_people};
     return tree_from_calls(query->run, calls_in_range(query), column, options);
 }
 
 struct tree *query_new_tree(struct query *query, size_t column)
 {
     return make_tree(query, column, false);
+}
+
+struct tree *query_new_whole_tree(struct query *query)
+{
+    const struct tree_options options = {.by_class = query->view->group != GROUP_NONE};
+    return tree_from_calls(query->run, calls_in_range(query), query->columns[0], options);
 }
 
 /* ---- The flame graph's tree: with threads, inverted if asked, and in the view's order ---- */
@@ -177,6 +187,9 @@ static void *measure_calls(struct query *query, const void *in_range)
     int64_t *totals = xcalloc(calls->stacks.count, sizeof *totals);
     calls_sum_up(calls, column, selves, totals);
     struct tree_size *size = xcalloc(1, sizeof *size);
+    size->hidden =
+        (struct decimal){calls_leave_out(calls, query_hidden_frame(query), selves, totals),
+                         calls->costs[column].places};
     size->total = (struct decimal){totals[0], calls->costs[column].places};
     for (size_t i = 1; i < calls->stacks.count; i++)
         size->stacks += calls->stacks.items[i].class != THREAD_CLASS &&

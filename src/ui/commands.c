@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "query/caption.h"
 #include "query/zoom.h"
 
 void command_repaint(struct viewer *viewer, struct command command)
@@ -110,7 +111,8 @@ void command_group(struct viewer *viewer, struct command command)
     if (view->group == GROUP_NONE)
         message_say(&viewer->message, ROLE_FAINT, "Not grouped.");
     else
-        message_say(&viewer->message, ROLE_FAINT, "Grouped by %s.", group_by_names[view->group]);
+        message_say(&viewer->message, ROLE_FAINT, "Grouped by %s.",
+                    caption_grouping(&viewer->query));
 }
 
 void command_baseline(struct viewer *viewer, struct command command)

@@ -53,7 +53,9 @@ bool profile_files_foresee(struct profile_files *files, struct input *input,
         struct source *source = source_open(path, fresh, error);
         if (!source)
             return fail(error, "%s: %s", path, buffer_text(error));
-        files->foreseen[files->foreseen_count++] = add_feed(input, source, plan->format);
+        struct feed *feed = add_feed(input, source, plan->format);
+        prof_beside_expect(&feed->prof_beside, path);
+        files->foreseen[files->foreseen_count++] = feed;
     }
     return true;
 }
@@ -131,7 +133,8 @@ void profile_files_pick_up(struct profile_files *files, struct input *input,
         }
         profile_files_release(files);
         files->open = add_feed(input, source_from_descriptor(fd, files->record),
-                               format_of(buffer_str(&name)));
+                               format_of(path_base_name(buffer_text(&name))));
+        prof_beside_expect(&files->open->prof_beside, buffer_text(&name));
     }
     buffer_free(&name);
 }

@@ -65,8 +65,9 @@ static bool start(struct input *input, struct buffer *error)
     const enum feed_mode mode = input->has_screen   ? FEED_WATCH
                                 : settings->follows ? FEED_TAIL
                                                     : FEED_ONCE;
-    input_add_feed(input,
-                   feed_new(source, input->profile, mode, settings_reader_options(settings)));
+    struct feed *feed = feed_new(source, input->profile, mode, settings_reader_options(settings));
+    prof_beside_expect(&feed->prof_beside, input->operand);
+    input_add_feed(input, feed);
     return true;
 }
 

@@ -22,12 +22,16 @@ struct eventlog {
     uint16_t capability;
     struct census *census;
     struct gc_columns *gc;
+    struct ticks *ticks;
 };
 
 static const struct run_spec run = {
     .format = "eventlog",
     .time_unit = UNIT_SECONDS,
     .time_label = "elapsed time",
+    .lacks_call_counts = true,
+    .class_label = "module",
+    .idle_frame = IDLE_FRAME,
     .empty_hint = "Only the header has come. The runtime buffers 2 MiB of events until it exits; "
                   "with -threaded, +RTS --eventlog-flush-interval=1 sends them every second.",
     .empty_end_hint = "There are no heap events. Run with +RTS -l -hT. A killed program loses what "
@@ -60,6 +64,8 @@ static void release_run(struct eventlog *log)
 {
     census_free(log->census);
     gc_columns_free(log->gc);
+    ticks_free(log->ticks);
+    log->ticks = NULL;
     log->census = NULL;
     log->gc = NULL;
 }
@@ -72,6 +78,7 @@ static void end_run(struct parser *parser, bool at_end_mark)
     if (census_end(log->census, parser, at_end_mark))
         parser_note(parser, NOTE_DAMAGE, "the input ends inside a census, which is left out");
     gc_columns_flush(log->gc, parser, true);
+    ticks_end(log->ticks, parser);
     if (!census_has_samples(log->census))
         parser_note(parser, NOTE_HINT,
                     "There is no heap census; add +RTS -hT to see what the "
@@ -125,6 +132,7 @@ static size_t read_event_type(struct parser *parser, struct str bytes)
         log->census =
             census_new(&eventlog_columns[EVENTLOG_HEAP], log->size_plus_one[EVENT_SAMPLE_END] != 0);
         log->gc = gc_columns_new();
+        log->ticks = ticks_new(log->census);
         log->stage = IN_EVENTS;
         return 12;
     }
@@ -162,7 +170,9 @@ static size_t info_table_length(struct str payload, size_t declared)
 static void take_event(struct parser *parser, struct event *event)
 {
     struct eventlog *log = parser->state;
-    if (event->id >= EVENT_COST_CENTRE) {
+    if (event->id == EVENT_TICK || event->id == EVENT_TICKS_BEGIN) {
+        ticks_take(log->ticks, parser, event);
+    } else if (event->id >= EVENT_COST_CENTRE) {
         census_take(log->census, parser, event);
     } else if (event->id == EVENT_BLOCK) {
         log->block_end = parser->offset + take_number(&event->payload, 4);

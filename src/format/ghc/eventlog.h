@@ -1,11 +1,12 @@
 /*
  * The parts of the eventlog parser: eventlog.c finds the events in the bytes, eventlog_census.c
- * builds heap samples from them, and eventlog_gc.c the collector's columns.
+ * builds heap samples from them, eventlog_gc.c the collector's columns, and eventlog_ticks.c the
+ * time profile.
  */
 #ifndef HEAPTOP_FORMAT_GHC_EVENTLOG_H
 #define HEAPTOP_FORMAT_GHC_EVENTLOG_H
 
-#include "format/parser.h"
+#include "format/ghc/cost_centre.h"
 
 enum event_id {
     EVENT_GC_START = 9,
@@ -24,6 +25,8 @@ enum event_id {
     EVENT_NAMED_BAND = 164,
     EVENT_SAMPLE_END = 165,
     EVENT_BIOGRAPHY_BEGIN = 166,
+    EVENT_TICK = 167,
+    EVENT_TICKS_BEGIN = 168,
     EVENT_INFO_TABLE = 169,
 };
 
@@ -35,6 +38,7 @@ enum eventlog_column {
     EVENTLOG_ALLOC_RATE,
     EVENTLOG_GC_ELAPSED,
     EVENTLOG_COLUMNS,
+    EVENTLOG_TIME = EVENTLOG_COLUMNS, /* only once there is a tick */
 };
 
 struct event {
@@ -66,7 +70,19 @@ void census_take(struct census *census, struct parser *parser, const struct even
 /* Ends the open sample. True if it was unfinished, and so is dropped. */
 bool census_end(struct census *census, struct parser *parser, bool at_end_mark);
 bool census_has_samples(const struct census *census);
+/* By the four bytes of its id. False if it has not been defined. */
+bool census_cost_centre(const struct census *census, struct str id, struct cost_centre *centre);
+/* These names of the run are frames', which must have no effect on what the bands are called. */
+void census_ignore_names(struct census *census, size_t first, size_t end);
 void census_free(struct census *census);
+
+struct ticks;
+/* Borrows the census, which knows the cost centres. */
+struct ticks *ticks_new(struct census *census);
+void ticks_take(struct ticks *ticks, struct parser *parser, const struct event *event);
+/* Leaves the open frames. */
+void ticks_end(struct ticks *ticks, struct parser *parser);
+void ticks_free(struct ticks *ticks);
 
 struct gc_columns;
 struct gc_columns *gc_columns_new(void);

@@ -32,6 +32,9 @@ struct census {
     struct buffer text;
     bool *is_placed; /* by band */
     size_t placed_capacity;
+    bool *is_ignored; /* by name */
+    size_t ignored_capacity;
+    size_t ignored_count;
 };
 
 static uint32_t index_get(const struct index *index, struct str key)
@@ -69,6 +72,7 @@ void census_free(struct census *census)
     index_free(&census->cost_centres);
     index_free(&census->definitions);
     free(census->is_placed);
+    free(census->is_ignored);
     index_free(&census->addresses);
     index_free(&census->stacks);
     index_free(&census->strings);
@@ -137,12 +141,34 @@ static void take_cost_centre(struct census *census, struct parser *parser, struc
     remember_label(census, parser, &census->cost_centres, id);
 }
 
+bool census_cost_centre(const struct census *census, struct str id, struct cost_centre *centre)
+{
+    const name_id definition = index_get(&census->definitions, id);
+    struct str rest = definition == NO_NAME ? STR("") : names_text(&census->labels, definition);
+    centre->label = str_cut(&rest, '\0');
+    centre->module = str_cut(&rest, '\0');
+    centre->span = str_cut(&rest, '\0');
+    return definition != NO_NAME;
+}
+
+void census_ignore_names(struct census *census, size_t first, size_t end)
+{
+    RESERVE(census->is_ignored, census->ignored_capacity, end);
+    for (size_t name = first; name < end; name++)
+        census->is_ignored[name] = true;
+    census->ignored_count += end - first;
+}
+
 /* Different stacks or tables can read alike, and then the later ones get a number. */
 static struct str unique_text(struct census *census, const struct parser *parser)
 {
-    if (names_find(parser->names, buffer_str(&census->text)) != NO_NAME) {
+    const name_id namesake = names_find(parser->names, buffer_str(&census->text));
+    if (namesake < census->ignored_capacity && census->is_ignored[namesake]) {
+        census->is_ignored[namesake] = false;
+        census->ignored_count--;
+    } else if (namesake != NO_NAME) {
         struct buffer numbered = {0};
-        buffer_printf(&numbered, "(%zu)", parser->names->count);
+        buffer_printf(&numbered, "(%zu)", parser->names->count - census->ignored_count);
         buffer_add(&numbered, buffer_str(&census->text));
         buffer_free(&census->text);
         census->text = numbered;
@@ -232,11 +258,10 @@ static void place_stack(struct census *census, struct parser *parser, name_id ba
     census->is_placed[band] = true;
     struct band_facts facts = {0};
     for (; ids.length > 0 && !facts.place.is_own; ids = str_from(ids, 4)) {
-        const name_id definition = index_get(&census->definitions, str_head(ids, 4));
-        struct str rest = definition == NO_NAME ? STR("") : names_text(&census->labels, definition);
-        const struct str label = str_cut(&rest, '\0');
-        const struct str module = str_cut(&rest, '\0');
-        const struct source_place place = place_of_ghc_span(module, label, str_cut(&rest, '\0'));
+        struct cost_centre centre;
+        census_cost_centre(census, str_head(ids, 4), &centre);
+        const struct source_place place =
+            place_of_ghc_span(centre.module, centre.label, centre.span);
         if (place.is_own || (place.line > 0 && facts.place.line == 0))
             facts.place = place;
     }

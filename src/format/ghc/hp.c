@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/scan.h"
+#include "format/band_name.h"
 #include "format/parser.h"
 
 enum { HEAP };
@@ -16,6 +17,7 @@ struct hp {
     bool awaits_end; /* GHC opens and closes a profile with an empty sample */
     bool uses_tabs;
     bool has_stacks;
+    bool has_cut_names;
     double time;
 
     /* Samples list their bands in much the same order, so each name predicts the next. */
@@ -150,10 +152,15 @@ static void notice_new_name(struct parser *parser, struct str name)
 {
     struct hp *hp = parser->state;
     RESERVE(hp->successors, hp->successor_capacity, parser->names->count + 1);
-    if (str_ends(name, "..."))
+    if (str_ends(name, "...") && !hp->has_cut_names) {
+        /* The runtime cuts every name at the length that -L gave it. */
+        const size_t length = band_name_without_id(name).length;
         parser_note(parser, NOTE_HINT,
-                    "Names ending in ... were cut by the runtime; "
-                    "+RTS -L100 keeps more of them.");
+                    CUT_NAMES_HINT "+RTS -L%zu keeps more of them, and +RTS -p writes a .prof that "
+                                   "gives their whole stacks.",
+                    length <= 50 ? 100 : (length + 99) / 100 * 400);
+        hp->has_cut_names = true;
+    }
     if (str_starts(name, "0x"))
         parser_note(parser, NOTE_HINT,
                     "These -hi names are addresses; add +RTS -l and open the "
@@ -218,9 +225,14 @@ static bool read_keyword(struct parser *parser, struct str line)
         TELL(parser, add_marker, time, STR(""), false);
     } else if (str_starts(line, "JOB \"")) {
         begin_job(parser, line);
+    } else if (str_take(&line, "DATE \"")) {
+        struct run_spec dated = run;
+        const struct str date = str_cut(&line, '"');
+        dated.date = label_printf("%.*s", STR_ARG(date));
+        if (hp->has_header)
+            TELL(parser, describe_run, &dated);
     } else {
-        return str_starts(line, "DATE \"") || str_starts(line, "SAMPLE_UNIT \"") ||
-               str_starts(line, "VALUE_UNIT \"");
+        return str_starts(line, "SAMPLE_UNIT \"") || str_starts(line, "VALUE_UNIT \"");
     }
     return true;
 }
