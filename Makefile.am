@@ -361,6 +361,7 @@ samples = \
 	samples/Leak.hs \
 	samples/Life.hs \
 	samples/README \
+	samples/Words.hs \
 	samples/budget.yaml \
 	samples/clang.json \
 	samples/coq.json.gz \
@@ -378,7 +379,12 @@ samples = \
 	samples/massif.out \
 	samples/memory.log.gz \
 	samples/ocaml.txt \
-	samples/vmstat.txt
+	samples/vmstat.txt \
+	samples/words-exact.prof \
+	samples/words-json.prof \
+	samples/words.eventlog.gz \
+	samples/words.hp \
+	samples/words.prof
 
 unit_tests = \
 	tests/unit/test_bands \
@@ -429,6 +435,7 @@ system_tests = \
 	tests/manual.test \
 	tests/options.test \
 	tests/outputs.test \
+	tests/prof.test \
 	tests/promises.test \
 	tests/saved-files.test \
 	tests/tables.test \
@@ -605,6 +612,8 @@ test_data = \
 	tests/leaks/truth.tsv \
 	tests/leaks/wordcount-leak-hT.hp.xz \
 	tests/lib.sh \
+	tests/recordings/svc-pj.prof.gz \
+	tests/recordings/svc.prof.gz \
 	tests/programs/Busy.hs \
 	tests/programs/Grow.hs \
 	tests/programs/Keep.hs \

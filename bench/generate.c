@@ -7,6 +7,7 @@
 #include "base/bounds.h"
 #include "base/buffer.h"
 #include "base/number.h"
+#include "base/units.h"
 
 enum { NAME_LENGTH = 35, CLASSES = 300, DEEPEST_SPAN = 8 };
 
@@ -247,15 +248,42 @@ static void write_folded(uint64_t stacks)
     }
 }
 
+/* A report of +RTS -P over 20,000 cost centres, in which every row is a stack of its own. */
+static void write_prof(uint64_t rows)
+{
+    enum { CENTRES = 20000, MODULES = 500, DEEPEST_ROW = 40, TICK_EVERY = 10, ROW_BYTES = 4096 };
+    printf("\tThu Jan  1 00:00 2026 Time and Allocation Profiling Report  (Final)\n\n"
+           "\t   bench +RTS -P -RTS\n\n"
+           "\ttotal time  = %.2f secs   (%" PRIu64 " ticks @ 1000 us, 1 processor)\n",
+           (double)rows / TICK_EVERY / 1000, rows / TICK_EVERY);
+    printf("\ttotal alloc = %s bytes  (excludes profiling overheads)\n\n",
+           format_grouped(rows * ROW_BYTES).text);
+    printf("%-60s %-20s %-36s no. entries %%time %%alloc %%time %%alloc ticks bytes\n\n",
+           "COST CENTRE", "MODULE", "SRC");
+    int depth = 0;
+    for (uint64_t row = 1; row <= rows; row++) {
+        const int centre = (int)random_below(CENTRES);
+        const int module = centre % MODULES;
+        printf("%*s%-*s %-20s %-36s %7" PRIu64 " %11" PRIu64
+               "    0.0    0.0     0.0    0.0 %6d %9d\n",
+               depth, "", 60 - depth, label_printf("function%d", centre).text,
+               label_printf("Bench.Module%d", module).text,
+               label_printf("src/Bench/Module%d.hs:%d:1-40", module, centre / MODULES + 1).text,
+               row, random_below(100000), row % TICK_EVERY == 0, ROW_BYTES);
+        const int rise = random_below(2) ? 0 : (int)random_below(5);
+        depth = CLAMP(depth + 1 - rise, 1, DEEPEST_ROW);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*write)(uint64_t count);
     } kinds[] = {
-        {"long", write_long_hp},      {"wide", write_wide_hp},  {"narrow", write_narrow_hp},
-        {"memlog", write_memlog},     {"trace", write_trace},   {"costs", write_trace_with_costs},
-        {"eventlog", write_eventlog}, {"folded", write_folded},
+        {"long", write_long_hp},      {"wide", write_wide_hp}, {"narrow", write_narrow_hp},
+        {"memlog", write_memlog},     {"trace", write_trace},  {"costs", write_trace_with_costs},
+        {"eventlog", write_eventlog}, {"prof", write_prof},    {"folded", write_folded},
     };
     int64_t count;
     for (size_t i = 0; argc == 3 && i < COUNT_OF(kinds); i++) {

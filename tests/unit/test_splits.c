@@ -76,6 +76,18 @@ static size_t check_samples_are_a_prefix(const char *path, const struct run *par
     return kept->count;
 }
 
+/* A time profile states its totals, so a cut one never passes for a smaller whole. */
+static void check_costs_are_a_part(const char *path, const struct run *part,
+                                   const struct run *whole)
+{
+    for (size_t i = 0; i < 2; i++) {
+        const int64_t kept = part->calls->costs[i].sum;
+        const int64_t all = whole->calls->costs[i].sum;
+        assert_that(part->is_damaged ? kept <= all : kept == all, "a cut of %s misreads column %zu",
+                    path, i);
+    }
+}
+
 static size_t count_sample_ends(struct str bytes)
 {
     size_t count = 0;
@@ -104,6 +116,8 @@ static void check_cuts(const char *path, struct str bytes)
             assert_that(strcmp(all->spec.format, "hp") != 0 || kept >= count_sample_ends(start),
                         "%s cut at %zu loses a whole sample", path, start.length);
         }
+        if (part->spec.format && strcmp(part->spec.format, "prof") == 0)
+            check_costs_are_a_part(path, part, all);
         assert_that(run_has_data(part) || part->note_count > 0 || part->spec.format,
                     "%s cut at %zu gives neither a profile nor a reason", path, start.length);
         reading_free(cut);

@@ -158,7 +158,7 @@ static void notice_new_name(struct parser *parser, struct str name)
         parser_note(parser, NOTE_HINT,
                     CUT_NAMES_HINT "+RTS -L%zu keeps more of them, and +RTS -p writes a .prof that "
                                    "gives their whole stacks.",
-                    length <= 50 ? 100 : (length + 99) / 100 * 400);
+                    length <= 50 ? 100 : (length + 49) / 100 * 400);
         hp->has_cut_names = true;
     }
     if (str_starts(name, "0x"))
