@@ -295,7 +295,7 @@ int main(int argc, char **argv)
     }
     fputs("usage: generate long|wide|narrow|eventlog SAMPLES\n"
           "       generate memlog|trace|costs EVENTS\n"
-          "       generate folded STACKS\n",
+          "       generate folded|prof STACKS\n",
           stderr);
     return 2;
 }

@@ -307,7 +307,7 @@ static void end_header_line(struct parser *parser)
     buffer_truncate(&json->header_line, 0);
 }
 
-/* A line at a time, since the stream would look for a document in the line after damage. */
+/* A line and then its end, since after damage the stream would go on with the next line. */
 static void feed(struct parser *parser, struct str bytes)
 {
     struct prof_json *json = parser->state;
@@ -315,6 +315,7 @@ static void feed(struct parser *parser, struct str bytes)
         const char *newline = memchr(bytes.at, '\n', bytes.length);
         struct str piece = newline ? str_between(bytes.at, newline + 1) : bytes;
         if (json->is_past_header) {
+            piece.length -= newline && piece.length > 1;
             json_stream_feed(&json->stream, piece);
         } else {
             piece = str_head(piece, LONGEST_HEADER_LINE - json->header_line.length);
