@@ -187,9 +187,10 @@ library_sources = \
 	src/format/ghc/eventlog_gc.c \
 	src/format/ghc/eventlog_ticks.c \
 	src/format/ghc/hp.c \
-	src/format/ghc/prof.c src/format/ghc/prof.h \
+	src/format/ghc/prof.c \
 	src/format/ghc/prof_json.c \
 	src/format/ghc/prof_line.c src/format/ghc/prof_line.h \
+	src/format/ghc/prof_run.c src/format/ghc/prof_run.h \
 	src/format/ghc/rate.h \
 	src/format/ghc/stats.c \
 	src/format/ghc/stats_row.c src/format/ghc/stats_row.h \

@@ -60,8 +60,7 @@ static void draw_frame(struct grid *grid, struct box box, const struct flame *fl
     if (box.width >= 4) {
         const int end =
             grid_text(grid, box.x + 1, box.y, box.width - 1, tree_name(flame->tree, node), pen);
-        const struct label amount = format_amount(
-            tree_value(flame->tree, flame->tree->nodes[node].total), flame->tree->unit);
+        const struct label amount = tree_amount(flame->tree, flame->tree->nodes[node].total);
         if (end + (int)strlen(amount.text) + 4 <= box.x + box.width) {
             grid_put(grid, end, box.y, ' ', pen);
             grid_text_right(grid, box.x + box.width - 1, box.y,

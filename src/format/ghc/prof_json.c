@@ -1,7 +1,7 @@
 /* GHC's time and allocation profile as JSON, from +RTS -pj. */
 #include <stdlib.h>
 
-#include "format/ghc/prof.h"
+#include "format/ghc/prof_run.h"
 #include "format/json_stream.h"
 
 enum { LONGEST_HEADER_LINE = MIB, LONGEST_TITLE = 64 * KIB };

@@ -2,7 +2,7 @@
 #ifndef HEAPTOP_FORMAT_GHC_PROF_LINE_H
 #define HEAPTOP_FORMAT_GHC_PROF_LINE_H
 
-#include "format/ghc/prof.h"
+#include "format/ghc/prof_run.h"
 
 enum { WHOLE_PER_MILLE = 1000 };
 

@@ -1,6 +1,6 @@
 /* What the two syntaxes of GHC's time profile share: prof.c reads the text, prof_json.c -pj. */
-#ifndef HEAPTOP_FORMAT_GHC_PROF_H
-#define HEAPTOP_FORMAT_GHC_PROF_H
+#ifndef HEAPTOP_FORMAT_GHC_PROF_RUN_H
+#define HEAPTOP_FORMAT_GHC_PROF_RUN_H
 
 #include "format/ghc/cost_centre.h"
 
@@ -13,6 +13,8 @@ struct prof_totals {
     int64_t bytes;
     int64_t sums[PROF_COLUMNS];
 };
+
+extern const struct column_spec prof_columns[PROF_COLUMNS];
 
 void prof_begin_run(struct parser *parser);
 /* In the column's unit. A time that is too large fails the parser. */
