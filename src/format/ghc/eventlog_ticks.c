@@ -106,7 +106,8 @@ static void add_tick(struct ticks *ticks, struct parser *parser, uint32_t number
     struct centre_frame stack[DEEPEST_STACK + 2];
     const size_t depth = read_stack(ticks, parser, ids, stack);
     size_t shared = 0;
-    while (shared < MIN(depth, capability->depth) && capability->open[shared] == stack[shared].name)
+    while (shared < depth && shared < capability->depth &&
+           capability->open[shared] == stack[shared].name)
         shared++;
     leave_frames(ticks, parser, number, shared);
     for (; capability->depth < depth; capability->depth++) {
