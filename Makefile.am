@@ -115,6 +115,7 @@ library_sources = \
 	src/app/output_feed.c src/app/output_feed.h \
 	src/app/producer.c src/app/producer.h \
 	src/app/producers/launch.c \
+	src/app/producers/malloc_heap.c src/app/producers/malloc_heap.h \
 	src/app/producers/pid.c \
 	src/app/producers/profile_files.c src/app/producers/profile_files.h \
 	src/app/producers/stream.c \
@@ -186,6 +187,10 @@ library_sources = \
 	src/format/ghc/stats_row.c src/format/ghc/stats_row.h \
 	src/format/json_stream.c src/format/json_stream.h \
 	src/format/lines.c src/format/lines.h \
+	src/format/memory/allocators.c src/format/memory/allocators.h \
+	src/format/memory/heaptrack.c \
+	src/format/memory/heaptrack_stacks.c src/format/memory/heaptrack_stacks.h \
+	src/format/memory/ledger.c src/format/memory/ledger.h \
 	src/format/memory/massif.c \
 	src/format/memory/memlog.c \
 	src/format/memory/process.c src/format/memory/process.h \
@@ -275,6 +280,7 @@ library_sources = \
 	src/picture/page.c src/picture/page.h \
 	src/picture/picture.c src/picture/picture.h \
 	src/process/child.c src/process/child.h \
+	src/process/heaptrack.c src/process/heaptrack.h \
 	src/process/pty.c src/process/pty.h \
 	src/process/role.c src/process/role.h \
 	src/process/rts_plan.c src/process/rts_plan.h \

@@ -174,6 +174,11 @@ static bool check_combination(const struct settings *settings, struct buffer *er
         return fail(error, "give -p or a program to run, not both");
     if (settings->pid && settings->census == CENSUS_RUNTIME)
         return fail(error, "--census runtime needs flags, which a running process cannot be given");
+    if (settings->tracks_malloc && !settings->command)
+        return fail(error, "--malloc is for a program to run: heaptop --malloc -- PROGRAM");
+    if (settings->tracks_malloc && settings->census == CENSUS_RUNTIME)
+        return fail(error, "give --malloc or --census runtime, not both; --malloc comes with the "
+                           "outside census");
     if (!has_process && (settings->census || settings->interval > 0 || settings->process))
         return fail(error, "--census, --interval and --process are for -p or a program to run");
     if (has_process && settings->inputs.count > 0)

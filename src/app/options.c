@@ -77,6 +77,7 @@ SWITCH(set_lines, view.as_lines)
 SWITCH(set_inverted, view.is_inverted)
 SWITCH(set_ascii, is_ascii)
 SWITCH(set_follow, follows)
+SWITCH(set_malloc, tracks_malloc)
 SWITCH(set_mkfifo, makes_fifo)
 SWITCH(set_strict, is_strict)
 SWITCH(set_help, wants_help)
@@ -272,6 +273,8 @@ const struct option_spec option_specs[] = {
     {"process", 0, "NAME", "which GHC process of a tree to take a census of", set_process, false,
      NULL},
     {"census", 0, "WHO", "outside or runtime: who counts a launched heap", set_census, false, NULL},
+    {"malloc", 0, NULL, "run the program under heaptrack: malloc by call site", set_malloc, false,
+     NULL},
     {"interval", 'i', "T", "time between censuses", set_interval, false, NULL},
     {"for", 0, "T", "stop after T, and end a launched program", set_duration, false, NULL},
     {"load", 0, "COMMAND", "run a shell command, and stop when it ends", set_load, false, NULL},

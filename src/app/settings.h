@@ -28,6 +28,7 @@ struct settings {
     pid_t pid;            /* or zero */
     const char *process;  /* which GHC process of the tree, or NULL */
     enum census_choice census;
+    bool tracks_malloc;
     double interval;  /* between censuses, or zero */
     double duration;  /* or zero */
     const char *load; /* or NULL */

@@ -7,6 +7,7 @@ const struct format *const formats[] = {
     &stats_format,
     &memlog_format,
     &massif_format,
+    &heaptrack_format,
     &lean_format,
     &firefox_format,
     &trace_format,

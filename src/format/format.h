@@ -59,6 +59,7 @@ struct custom_format {
 extern const struct format hp_format, stats_format, eventlog_format, memlog_format, massif_format,
     lean_format, firefox_format, trace_format, passes_format, folded_format, columns_format,
     process_format, custom_line_format;
+extern const struct format heaptrack_format;
 
 /* In the order of detection, ending in NULL. */
 extern const struct format *const formats[];

@@ -18,6 +18,7 @@ struct parser {
     double slice;   /* --slice in seconds, or zero */
     bool is_live;   /* the input is being written as it is read */
     double arrival; /* of the present bytes, in seconds since the first ones */
+    bool is_monitored; /* see struct reader_options */
 
     uint64_t line;    /* the place that messages name: a line from 1, */
     uint64_t offset;  /* or a byte, for a format with `feed` */

@@ -133,6 +133,7 @@ static void start_parser(struct reader *reader, struct choice choice, bool certa
     }
     parser->format = choice.format;
     parser->custom = choice.custom;
+    parser->is_monitored = reader->options.is_monitored;
     parser->state = xcalloc(1, choice.format->state_size);
     if (choice.format->start)
         choice.format->start(parser, guess_text(reader, ended));

@@ -13,6 +13,7 @@ struct reader_options {
     size_t custom_count;
     double slice;
     bool may_be_empty; /* recognising nothing is no failure */
+    bool is_monitored; /* heaptop runs the program, and gives the run its title and its rss */
 };
 
 struct reader *reader_new(const struct reader_options *options, struct sink *sink);

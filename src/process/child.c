@@ -70,6 +70,8 @@ static _Noreturn void become(const struct child_setup *setup, int report)
         if (standard[fd] >= 0)
             dup2(standard[fd], fd);
     }
+    for (char *const *variable = setup->variables; variable && *variable; variable++)
+        putenv(*variable);
     if (setup->prepare)
         setup->prepare();
     execvp(setup->path, setup->arguments);

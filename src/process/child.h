@@ -19,6 +19,7 @@ struct child_setup {
     int errors;
     bool detached;         /* from the terminal, which the screen has */
     void (*prepare)(void); /* runs in the child before exec; may be NULL */
+    char *const *variables; /* NAME=VALUE for its environment, ending in NULL; may be NULL */
 };
 
 /* A zeroed one has not been started. */

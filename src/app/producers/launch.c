@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "app/monitor/monitor.h"
+#include "app/producers/malloc_heap.h"
 #include "app/producers/profile_files.h"
 #include "app/producers/streams.h"
 #include "base/system.h"
@@ -14,6 +15,8 @@
 static const double stray_seconds = 0.5;
 /* Once every process has ended, the pipes are sure to, unless they were handed to a stranger. */
 static const double drain_seconds = 10;
+/* heaptrack may still be loading the symbols of a large program. */
+static const double symbol_seconds = 60;
 /* After this long, --record no longer waits for a profile that the program might write. */
 static const double record_seconds = 60;
 /* The runtime's censuses go at about this speed, with the major collection before each. */
@@ -31,6 +34,7 @@ struct launch {
     struct child child;
     struct monitor *monitor;
     struct profile_files files;
+    struct malloc_heap malloc_heap;
     int typing; /* open while there is a monitor, or -1 */
     bool has_chosen_record;
     char *interim_path; /* of the census, while it is a compiler's */
@@ -52,6 +56,7 @@ static void release(struct input *input)
     if (launch->monitor)
         close_fd(&launch->typing);
     profile_files_release(&launch->files);
+    heaptrack_free(&launch->malloc_heap.heaptrack);
     monitor_free(launch->monitor);
     child_free(&launch->child);
     run_plan_free(&launch->plan);
@@ -87,6 +92,18 @@ static struct rts_wishes wishes_of(const struct input *input, bool adds_flags, c
     return (struct rts_wishes){adds_flags, breakdown, input->settings->interval, getenv("GHCRTS")};
 }
 
+/* A run has one profile, which is then heaptrack's. So a GHC heap is counted from outside. */
+static int prepare_for_malloc(struct input *input, struct buffer *error)
+{
+    struct launch *launch = input->state;
+    for (char *const *word = input->settings->command; *word; word++)
+        words_add(&launch->plan.arguments, str_of(*word));
+    launch->takes_census = true;
+    return malloc_heap_prepare(&launch->malloc_heap, launch->path, launch->is_build_tool, error)
+               ? STATUS_DONE
+               : STATUS_FAILED;
+}
+
 static int prepare(struct input *input, struct buffer *error)
 {
     struct launch *launch = input->state;
@@ -100,6 +117,8 @@ static int prepare(struct input *input, struct buffer *error)
         program_role(launch->path) == PROGRAM_BUILD_TOOL && !str_starts(str_of(command[0]), "./");
     if (!launch->is_build_tool)
         launch->abilities = rts_inspect(launch->path);
+    if (input->settings->tracks_malloc)
+        return prepare_for_malloc(input, error);
     const bool uses_runtime = wants_runtime_census(input);
     if (uses_runtime)
         rts_probe(launch->path, &launch->abilities);
@@ -145,8 +164,11 @@ static bool start(struct input *input, struct buffer *error)
         complain("%s", plan->hint);
     if (!profile_files_foresee(&launch->files, input, plan, input->record, error))
         return false;
+    if (input->settings->tracks_malloc && !malloc_heap_start(&launch->malloc_heap, input, error))
+        return false;
 
     struct child_setup setup = {launch->path, plan->arguments.items, .detached = input->has_screen};
+    setup.variables = launch->malloc_heap.heaptrack.variables.items;
     launch->typing = streams_connect(&setup, input, plan);
     launch->is_active = child_start(&launch->child, &setup, error) ||
                         fail(error, "%s: %s", input->name, buffer_text(error));
@@ -164,7 +186,7 @@ static void keep_measurements(struct input *input)
     struct launch *launch = input->state;
     const struct monitor *monitor = launch->monitor;
     const bool has_profile =
-        launch->files.open || (launch->abilities.is_ghc && launch->plan.format);
+        launch->malloc_heap.feed || launch->files.open || (launch->abilities.is_ghc && launch->plan.format);
     const bool takes_record = input->record >= 0 && !has_profile;
     const bool is_late = monitor->is_over || clock_now() - monitor->start_time > record_seconds;
     if (launch->has_chosen_record || !(monitor->has_census || (takes_record && is_late)))
@@ -241,19 +263,41 @@ static bool is_running(const struct input *input)
            monitor_ghc_count(launch->monitor) > 0 || clock_now() - launch->end_time < stray_seconds;
 }
 
+static double patience_with(const struct launch *launch, const struct feed *feed)
+{
+    if (feed == launch->malloc_heap.feed)
+        return launch->child.keeper > 0 ? drain_seconds : symbol_seconds;
+    return launch->child.keeper > 0 ? stray_seconds : drain_seconds;
+}
+
 static bool has_read_all(const struct input *input)
 {
     const struct launch *launch = input->state;
-    const bool is_patient =
-        clock_now() - launch->end_time < (launch->child.keeper > 0 ? stray_seconds : drain_seconds);
+    const double waited = clock_now() - launch->end_time;
     for (size_t i = 0; i < input->feed_count; i++) {
         struct feed *feed = input->feeds[i];
+        const bool is_patient = waited < patience_with(launch, feed);
         /* A file may have been written between the last look at it and the program's end. */
         feed_pump(feed, 0);
         if (feed->is_busy || (is_patient && !feed->is_over && source_descriptor(feed->source) >= 0))
             return false;
     }
     return true;
+}
+
+static void look_at_processes(struct input *input)
+{
+    struct launch *launch = input->state;
+    const struct monitor *monitor = launch->monitor;
+    if (launch->malloc_heap.feed) {
+        malloc_heap_follow(&launch->malloc_heap, input, launch->path,
+                           process_tree_find(&monitor->tree, launch->child.pid));
+        return;
+    }
+    if (!launch->abilities.is_ghc || !launch->plan.format)
+        profile_files_pick_up(&launch->files, input, &monitor->tree);
+    if (!launch->abilities.is_ghc && !launch->is_build_tool)
+        malloc_heap_suggest(&launch->malloc_heap, input, launch->path, monitor);
 }
 
 static void attend(struct input *input)
@@ -265,10 +309,11 @@ static void attend(struct input *input)
     child_update(&launch->child, 0);
     if (launch->child.pid == 0 && launch->end_time == 0)
         launch->end_time = clock_now();
+    if (launch->child.pid == 0)
+        heaptrack_let_go(&launch->malloc_heap.heaptrack);
     profile_files_attend(&launch->files);
     if (monitor_attend(monitor)) {
-        if (!launch->abilities.is_ghc || !launch->plan.format)
-            profile_files_pick_up(&launch->files, input, &monitor->tree);
+        look_at_processes(input);
         weigh_censuses(input);
         rename_census(launch);
     }
@@ -280,6 +325,7 @@ static void attend(struct input *input)
         profile_files_attend(&launch->files);
         for (size_t i = 0; i < input->feed_count; i++)
             feed_finish(input->feeds[i]);
+        malloc_heap_end(&launch->malloc_heap, input);
         launch->is_active = false;
         input->profile->revision++;
     }
@@ -313,7 +359,9 @@ static bool choose_breakdown(struct input *input, char breakdown, struct buffer 
 {
     struct launch *launch = input->state;
     const char *refusal = NULL;
-    if (breakdown != OUTSIDE_BREAKDOWN && !launch->abilities.is_ghc) {
+    if (breakdown != OUTSIDE_BREAKDOWN && input->settings->tracks_malloc) {
+        refusal = "Under --malloc, a GHC heap is counted only from outside.";
+    } else if (breakdown != OUTSIDE_BREAKDOWN && !launch->abilities.is_ghc) {
         refusal = "heaptop can pass runtime flags only to a GHC program that it starts directly.";
     } else if (breakdown != OUTSIDE_BREAKDOWN) {
         rts_probe(launch->path, &launch->abilities);
