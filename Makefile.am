@@ -357,6 +357,8 @@ samples = \
 	samples/leak-hi.eventlog.gz \
 	samples/leak.eventlog \
 	samples/leak.stat \
+	samples/leaky.c \
+	samples/leaky.heaptrack.gz \
 	samples/lean-firefox.json \
 	samples/lean.txt \
 	samples/life.hp \
@@ -403,7 +405,9 @@ system_tests = \
 	tests/formats.test \
 	tests/ghc.test \
 	tests/keys.test \
+	tests/heaptrack.test \
 	tests/launch.test \
+	tests/malloc.test \
 	tests/limits.test \
 	tests/live.test \
 	tests/manual.test \
@@ -481,7 +485,9 @@ test_data = \
 	tests/inputs.sh \
 	tests/lib.sh \
 	tests/programs/Busy.hs \
+	tests/programs/Foreign.hs \
 	tests/programs/Grow.hs \
+	tests/programs/hoard.c \
 	tests/programs/Keep.hs \
 	tests/programs/embedding.c \
 	tests/programs/Resting.hs \

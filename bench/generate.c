@@ -236,6 +236,33 @@ static void write_eventlog(uint64_t censuses)
     free(bands);
 }
 
+/*
+ * A heap of up to 50,000 blocks that are replaced at random, from 5,000 stacks some ten frames deep
+ * with four sizes each. The clock moves every 20,000 events, as it does under a busy program.
+ */
+static void write_heaptrack(uint64_t events)
+{
+    enum { FUNCTIONS = 1000, STACKS = 5000, KINDS = 4 * STACKS, BLOCKS = 50000, TICK = 20000 };
+    printf("v 10400 3\nX ./bench\nI 1000 100000\ns 7 ./bench\ns 7 bench.c\n");
+    for (unsigned i = 0; i < FUNCTIONS; i++)
+        printf("s c function%04u\ni %x 1 %x 2 %x\n", i, 0x400000 + i, i + 3, i + 1);
+    for (uint64_t i = 0; i < STACKS; i++)
+        printf("t %" PRIx64 " %" PRIx64 "\n", 1 + random_below(FUNCTIONS), random_below(i + 1));
+    for (unsigned i = 0; i < KINDS; i++)
+        printf("a %x %x\n", 16U << i % 4, 1 + i / 4);
+    uint64_t *kind_after = xcalloc(BLOCKS, sizeof *kind_after);
+    for (uint64_t i = 1; i <= events; i++) {
+        uint64_t *block = &kind_after[random_below(BLOCKS)];
+        const uint64_t kind = *block > 0 ? *block - 1 : random_below(KINDS);
+        printf("%c %" PRIx64 "\n", *block > 0 ? '-' : '+', kind);
+        *block = *block > 0 ? 0 : kind + 1;
+        if (i % TICK == 0)
+            printf("c %" PRIx64 "\nR 1000\n", i / TICK * 10);
+    }
+    printf("# strings: %d\n# ips: %d\n", FUNCTIONS + 2, FUNCTIONS);
+    free(kind_after);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -244,7 +271,7 @@ int main(int argc, char **argv)
     } kinds[] = {
         {"long", write_long_hp},      {"wide", write_wide_hp}, {"narrow", write_narrow_hp},
         {"memlog", write_memlog},     {"trace", write_trace},  {"costs", write_trace_with_costs},
-        {"eventlog", write_eventlog},
+        {"eventlog", write_eventlog}, {"heaptrack", write_heaptrack},
     };
     int64_t count;
     for (size_t i = 0; argc == 3 && i < COUNT_OF(kinds); i++) {
@@ -255,7 +282,7 @@ int main(int argc, char **argv)
         }
     }
     fputs("usage: generate long|wide|narrow|eventlog SAMPLES\n"
-          "       generate memlog|trace|costs EVENTS\n",
+          "       generate memlog|trace|costs|heaptrack EVENTS\n",
           stderr);
     return 2;
 }

@@ -10,12 +10,13 @@ packages_for() {
             libdw-dev libcmocka-dev
         ;;
     test)
-        echo tmux jq libxml2-utils perl procps xz-utils zstd ncurses-term fonts-dejavu-core
+        echo tmux jq libxml2-utils perl procps xz-utils zstd ncurses-term fonts-dejavu-core \
+            heaptrack
         ;;
     ghc) echo ghc ghc-prof ;;
     clang) echo clang libclang-rt-dev llvm ;;
     lint) echo git binutils clang-format clang-tidy shellcheck mandoc ;;
-    bench) echo mawk nodejs libghc-ghc-events-dev time tmux ;;
+    bench) echo mawk nodejs libghc-ghc-events-dev time tmux heaptrack ;;
     deb) echo build-essential debhelper ;;
     esac
 }
