@@ -95,6 +95,7 @@ library_sources = \
 	src/analysis/growth.c src/analysis/growth.h \
 	src/analysis/holders.c src/analysis/holders.h \
 	src/analysis/leak.c src/analysis/leak.h \
+	src/analysis/leak_count.c src/analysis/leak_count.h \
 	src/analysis/match.c src/analysis/match.h \
 	src/analysis/off_heap.c src/analysis/off_heap.h \
 	src/analysis/place.c src/analysis/place.h \
@@ -104,6 +105,7 @@ library_sources = \
 	src/analysis/steady.c src/analysis/steady.h \
 	src/app/baseline_file.c src/app/baseline_file.h \
 	src/app/batch.c src/app/batch.h \
+	src/app/check.c src/app/check.h \
 	src/app/command_line.c src/app/command_line.h \
 	src/app/config.c src/app/config.h \
 	src/app/feed.c src/app/feed.h \
@@ -177,6 +179,7 @@ library_sources = \
 	src/format/compilers/lean.c \
 	src/format/compilers/passes.c \
 	src/format/decode.c src/format/decode.h \
+	src/format/foreign.c src/format/foreign.h \
 	src/format/format.c src/format/format.h \
 	src/format/ghc/eventlog.c src/format/ghc/eventlog.h \
 	src/format/ghc/eventlog_census.c \
@@ -201,13 +204,23 @@ library_sources = \
 	src/format/sample.c src/format/sample.h \
 	src/format/sink.h \
 	src/format/stacks.c src/format/stacks.h \
+	src/format/table/axis.c src/format/table/axis.h \
+	src/format/table/cell.c src/format/table/cell.h \
 	src/format/table/columns.c \
 	src/format/table/custom.c \
+	src/format/table/exported.c \
 	src/format/table/fields.c src/format/table/fields.h \
-	src/format/table/table.c src/format/table/table.h \
+	src/format/table/header.c src/format/table/header.h \
+	src/format/table/instant.c src/format/table/instant.h \
+	src/format/table/layout.c src/format/table/layout.h \
+	src/format/table/pivot.c src/format/table/pivot.h \
+	src/format/table/records.c src/format/table/records.h \
+	src/format/table/schema.c src/format/table/schema.h \
+	src/format/table/sources.c src/format/table/sources.h \
 	src/format/trace/coq.c src/format/trace/coq.h \
 	src/format/trace/folded.c \
 	src/format/trace/trace.c \
+	src/format/trace/trace_counters.c src/format/trace/trace_counters.h \
 	src/format/trace/trace_fields.c src/format/trace/trace_fields.h \
 	src/format/trace/trace_nesting.c src/format/trace/trace_nesting.h \
 	src/format/trace/trace_scan.c src/format/trace/trace_scan.h \
@@ -244,6 +257,7 @@ library_sources = \
 	src/model/calls.c src/model/calls.h \
 	src/model/calls_merge.c src/model/calls_merge.h \
 	src/model/calls_sum.c \
+	src/model/carry.c src/model/carry.h \
 	src/model/grouping.c src/model/grouping.h \
 	src/model/history.c src/model/history.h \
 	src/model/journal.c src/model/journal.h \
@@ -376,6 +390,7 @@ unit_tests = \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
 	tests/unit/test_damage \
+	tests/unit/test_findings \
 	tests/unit/test_formats \
 	tests/unit/test_large \
 	tests/unit/test_leak \
@@ -401,7 +416,9 @@ system_tests = \
 	tests/cases.test \
 	tests/census.test \
 	tests/config.test \
+	tests/consumers.test \
 	tests/corpus.test \
+	tests/findings.test \
 	tests/formats.test \
 	tests/ghc.test \
 	tests/keys.test \
@@ -415,6 +432,8 @@ system_tests = \
 	tests/outputs.test \
 	tests/promises.test \
 	tests/saved-files.test \
+	tests/tables.test \
+	tests/traces.test \
 	tests/writer.test
 
 fuzz_targets = \
@@ -479,10 +498,108 @@ test_data = \
 	tests/cases/small-leak.hp \
 	tests/cases/still-open.json \
 	tests/cases/unsorted.json \
+	tests/faults/other/gcc12-ftime-report.txt \
+	tests/faults/other/idle-gap.log \
+	tests/faults/other/lfs-pointer.eventlog \
+	tests/faults/other/ltac-profile.txt \
+	tests/faults/other/ocamlc-one-dash.txt \
+	tests/faults/other/oxcaml-one-dash.txt \
+	tests/faults/other/perf-script.txt \
+	tests/faults/other/program-arg-G5.stat \
+	tests/faults/other/retainers.prof \
+	tests/faults/other/rts-summary-only.txt \
+	tests/faults/other/zero-passes.txt \
+	tests/faults/tables/comma-blank.csv \
+	tests/faults/tables/date-prefix.log \
+	tests/faults/tables/free-repeat.txt \
+	tests/faults/tables/late-column.csv \
+	tests/faults/tables/mprof-children.dat \
+	tests/faults/tables/mprof-plain.dat \
+	tests/faults/tables/newline-in-text.csv \
+	tests/faults/tables/numeric-frames.folded \
+	tests/faults/tables/sar-ampm.txt \
+	tests/faults/tables/short-hour.csv \
+	tests/faults/tables/space-after-separator.csv \
+	tests/faults/tables/spaced-header.log \
+	tests/faults/tables/syslog-date.log \
+	tests/faults/tables/thousands-spaces.csv \
+	tests/faults/tables/top-one-pid.txt \
+	tests/faults/tables/top-suffix.txt \
+	tests/faults/tables/two-sources.csv \
+	tests/faults/tables/unit-cells.csv \
+	tests/faults/traces/array-unclosed.json \
+	tests/faults/traces/bazel-zero-counter.json \
+	tests/faults/traces/clang-old-totals.json \
+	tests/faults/traces/clang19-includes.json \
+	tests/faults/traces/counter-big-and-fraction.json \
+	tests/faults/traces/counters-300.json \
+	tests/faults/traces/counters-id.json \
+	tests/faults/traces/counters-string.json \
+	tests/faults/traces/counters-two-pids.json \
+	tests/faults/traces/dur-null.json \
+	tests/faults/traces/rocq-1000ms.json \
+	tests/faults/traces/trailing-comma.json \
 	tests/fuzz/findings/README \
 	tests/fuzz/run \
 	tests/fuzz/words.dict \
 	tests/inputs.sh \
+	tests/leaks/README \
+	tests/leaks/bsslice-fixed-hc.hp.xz \
+	tests/leaks/bsslice-leak-A32m-S.stat.xz \
+	tests/leaks/bsslice-leak-hT.hp.xz \
+	tests/leaks/doubling-leak-S.stat.xz \
+	tests/leaks/doubling-leak-hT.hp.xz \
+	tests/leaks/doubling-leak-hc.hp.xz \
+	tests/leaks/foldl-fixed-A32m-S.stat.xz \
+	tests/leaks/foldl-leak-hT.hp.xz \
+	tests/leaks/hlint-healthy-hT.hp.xz \
+	tests/leaks/intern-healthy-S.stat.xz \
+	tests/leaks/intern-healthy-hT.hp.xz \
+	tests/leaks/intern-healthy-hc.hp.xz \
+	tests/leaks/lazymap-fixed-hT.hp.xz \
+	tests/leaks/lazymap-leak-S.stat.xz \
+	tests/leaks/lazymap-leak-hc.hp.xz \
+	tests/leaks/lru-healthy-S.stat.xz \
+	tests/leaks/lru-healthy-hc.hp.xz \
+	tests/leaks/mean-leak-S.stat.xz \
+	tests/leaks/mean-leak-hT.hp.xz \
+	tests/leaks/mean-leak-hc.hp.xz \
+	tests/leaks/phases-healthy-hT.hp.xz \
+	tests/leaks/sawtooth-fixed-S.stat.xz \
+	tests/leaks/sawtooth-fixed-hT.hp.xz \
+	tests/leaks/sawtooth-leak-hT.hp.xz \
+	tests/leaks/sawtooth-leak-hc.hp.xz \
+	tests/leaks/service-fixed-hc.hp.xz \
+	tests/leaks/service-leak-hT.hp.xz \
+	tests/leaks/service-leak-hc.hp.xz \
+	tests/leaks/service-leak-hr.hp.xz \
+	tests/leaks/service.census.xz \
+	tests/leaks/sortjob-healthy-hT.hp.xz \
+	tests/leaks/src/Bsslice.hs \
+	tests/leaks/src/Doubling.hs \
+	tests/leaks/src/Foldl.hs \
+	tests/leaks/src/Intern.hs \
+	tests/leaks/src/Lazymap.hs \
+	tests/leaks/src/Lru.hs \
+	tests/leaks/src/Mean.hs \
+	tests/leaks/src/Phases.hs \
+	tests/leaks/src/Sawtooth.hs \
+	tests/leaks/src/Service.hs \
+	tests/leaks/src/Sortjob.hs \
+	tests/leaks/src/Subscribers.hs \
+	tests/leaks/src/Svc/App.hs \
+	tests/leaks/src/Svc/Metrics.hs \
+	tests/leaks/src/Svc/Session.hs \
+	tests/leaks/src/Threads.hs \
+	tests/leaks/src/Tqueue.hs \
+	tests/leaks/src/Workloads.hs \
+	tests/leaks/subscribers-leak-hT.hp.xz \
+	tests/leaks/subscribers-leak-hc.hp.xz \
+	tests/leaks/threads-leak-A32m-S.stat.xz \
+	tests/leaks/threads-leak-hT.hp.xz \
+	tests/leaks/tqueue-leak-hT.hp.xz \
+	tests/leaks/truth.tsv \
+	tests/leaks/wordcount-leak-hT.hp.xz \
 	tests/lib.sh \
 	tests/programs/Busy.hs \
 	tests/programs/Foreign.hs \
@@ -492,6 +609,7 @@ test_data = \
 	tests/programs/embedding.c \
 	tests/programs/Resting.hs \
 	tests/programs/serve.pl \
+	tests/programs/speedscope.js \
 	tests/released/60b26b5/budget.yaml \
 	tests/released/60b26b5/cases \
 	tests/released/60b26b5/corrections \

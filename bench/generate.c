@@ -269,8 +269,9 @@ int main(int argc, char **argv)
         const char *name;
         void (*write)(uint64_t count);
     } kinds[] = {
-        {"long", write_long_hp},      {"wide", write_wide_hp}, {"narrow", write_narrow_hp},
-        {"memlog", write_memlog},     {"trace", write_trace},  {"costs", write_trace_with_costs},
+        {"long", write_long_hp},      {"wide", write_wide_hp},
+        {"narrow", write_narrow_hp},  {"memlog", write_memlog},
+        {"trace", write_trace},       {"costs", write_trace_with_costs},
         {"eventlog", write_eventlog}, {"heaptrack", write_heaptrack},
     };
     int64_t count;

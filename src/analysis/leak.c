@@ -25,6 +25,8 @@ static const char *why_not_judged(const struct evidence *evidence)
 {
     if (!evidence->series || evidence->spec->kind != COLUMN_LEVEL)
         return "this column is not a level, such as a heap's size";
+    if (evidence->spec->mixes_sources)
+        return "the rows are of several sources; tell them apart with --by";
     if (evidence->spec->cumulative)
         return "no frees are logged, so every class can only grow";
     if (evidence->series->samples >= LEAK_MIN_SAMPLES)
@@ -115,7 +117,7 @@ struct verdict leak_guess(const struct evidence *evidence)
     const struct column_spec *spec = evidence->spec;
     struct verdict verdict = {.unit = spec->unit};
     if (evidence->series && spec->kind == COLUMN_LEVEL && !spec->cumulative &&
-        evidence->series->samples >= GUESS_MIN_SAMPLES &&
+        !spec->mixes_sources && evidence->series->samples >= GUESS_MIN_SAMPLES &&
         evidence->series->band_count <= GUESS_MOST_BANDS)
         add_suspects(&verdict, evidence, 0, SIZE_MAX);
     return verdict;

@@ -17,8 +17,8 @@ struct child_setup {
     int input; /* -1 leaves heaptop's own */
     int output;
     int errors;
-    bool detached;         /* from the terminal, which the screen has */
-    void (*prepare)(void); /* runs in the child before exec; may be NULL */
+    bool detached;          /* from the terminal, which the screen has */
+    void (*prepare)(void);  /* runs in the child before exec; may be NULL */
     char *const *variables; /* NAME=VALUE for its environment, ending in NULL; may be NULL */
 };
 

@@ -18,8 +18,8 @@
 /* heaptrack's script finds its parts from its own place too. */
 static char *find_part(const char *script, const char *name)
 {
-    static const char *const places[] = {"lib/heaptrack", "lib/heaptrack/libexec",
-                                         "lib64/heaptrack", "lib64/heaptrack/libexec",
+    static const char *const places[] = {"lib/heaptrack",     "lib/heaptrack/libexec",
+                                         "lib64/heaptrack",   "lib64/heaptrack/libexec",
                                          "libexec/heaptrack", "libexec"};
     const struct str directory = str_between(script, path_base_name(script).at);
     char *found = NULL;

@@ -185,8 +185,8 @@ static void keep_measurements(struct input *input)
 {
     struct launch *launch = input->state;
     const struct monitor *monitor = launch->monitor;
-    const bool has_profile =
-        launch->malloc_heap.feed || launch->files.open || (launch->abilities.is_ghc && launch->plan.format);
+    const bool has_profile = launch->malloc_heap.feed || launch->files.open ||
+                             (launch->abilities.is_ghc && launch->plan.format);
     const bool takes_record = input->record >= 0 && !has_profile;
     const bool is_late = monitor->is_over || clock_now() - monitor->start_time > record_seconds;
     if (launch->has_chosen_record || !(monitor->has_census || (takes_record && is_late)))

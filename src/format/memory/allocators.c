@@ -4,7 +4,7 @@
 
 /* What these libraries allocate, as in fopen or strdup, is their caller's to release. */
 static const char *const runtimes[] = {
-    "libc.so", "libc-2.",   "libstdc++.", "libc++.",       "libc++abi.",
+    "libc.so",   "libc-2.",  "libstdc++.", "libc++.",       "libc++abi.",
     "libgcc_s.", "ld-linux", "ld-2.",      "libpthread.so", "libheaptrack_",
 };
 
@@ -13,17 +13,17 @@ static const char *const directories[] = {"/include/c++/", "/library/alloc/", "/
                                           "/library/std/"};
 
 static const char *const prefixes[] = {
-    "std::",   "__gnu_cxx::", "operator new", "alloc::",      "<alloc::", "core::ops::",
-    "__rust_", "__rdl_",      "hashbrown::",  "CRYPTO_zalloc",
+    "std::",       "__gnu_cxx::", "operator new", "alloc::",     "<alloc::",
+    "core::ops::", "__rust_",     "__rdl_",       "hashbrown::", "CRYPTO_zalloc",
 };
 
 static const char *const names[] = {
-    "malloc",         "calloc",          "realloc",        "reallocarray",    "aligned_alloc",
-    "posix_memalign", "strdup",          "strndup",        "xmalloc",         "xcalloc",
-    "xrealloc",       "xreallocarray",   "xzalloc",        "xmemdup",         "xstrdup",
-    "xstrndup",       "g_malloc",        "g_malloc0",      "g_malloc_n",      "g_malloc0_n",
-    "g_realloc",      "g_realloc_n",     "g_strdup",       "g_strndup",       "g_slice_alloc",
-    "CRYPTO_malloc",  "CRYPTO_realloc",  "stgMallocBytes", "stgCallocBytes",  "stgReallocBytes",
+    "malloc",         "calloc",         "realloc",        "reallocarray",   "aligned_alloc",
+    "posix_memalign", "strdup",         "strndup",        "xmalloc",        "xcalloc",
+    "xrealloc",       "xreallocarray",  "xzalloc",        "xmemdup",        "xstrdup",
+    "xstrndup",       "g_malloc",       "g_malloc0",      "g_malloc_n",     "g_malloc0_n",
+    "g_realloc",      "g_realloc_n",    "g_strdup",       "g_strndup",      "g_slice_alloc",
+    "CRYPTO_malloc",  "CRYPTO_realloc", "stgMallocBytes", "stgCallocBytes", "stgReallocBytes",
 };
 
 /* Without its parameters, and without the return type that a template's name starts with. */

@@ -195,8 +195,10 @@ static bool read_resident(struct parser *parser, struct str text)
 
 static void note_missing(struct parser *parser, const char *what)
 {
-    parser_note(parser, NOTE_DAMAGE, "it refers to %s that is not defined; names and sizes from "
-                                     "here on may be wrong", what);
+    parser_note(parser, NOTE_DAMAGE,
+                "it refers to %s that is not defined; names and sizes from "
+                "here on may be wrong",
+                what);
 }
 
 /* What is not defined counts as unknown. */
@@ -232,11 +234,10 @@ static bool take_string(struct parser *parser, struct str *text, size_t *string)
 static bool take_symbol(struct parser *parser, struct str *text, struct heaptrack_symbol *symbol)
 {
     uint64_t line = 0;
-    const bool is_sound =
-        text->length == 0 ||
-        (take_string(parser, text, &symbol->function) &&
-         (text->length == 0 || (take_string(parser, text, &symbol->file) &&
-                                take_number(text, &line) && line <= UINT32_MAX)));
+    const bool is_sound = text->length == 0 ||
+                          (take_string(parser, text, &symbol->function) &&
+                           (text->length == 0 || (take_string(parser, text, &symbol->file) &&
+                                                  take_number(text, &line) && line <= UINT32_MAX)));
     symbol->line = (uint32_t)line;
     return is_sound;
 }
@@ -321,7 +322,8 @@ static bool read_event(struct parser *parser, bool is_release, struct str text)
         return false;
     if (number >= track->kind_count) {
         note_missing(parser, "an allocation");
-        /* A kind is defined just before its first use. With that line lost, the others keep place. */
+        /* A kind is defined just before its first use. With that line lost, the others keep place.
+         */
         if (number == track->kind_count && !is_release)
             add_kind(parser, 0, 0);
     }
@@ -374,7 +376,9 @@ static void finish(struct parser *parser)
     if (track->has_end_mark)
         parser_end_run(parser);
     else if (!track->is_lost)
-        parser_note(parser, NOTE_DAMAGE, "heaptrack's end mark is missing, so what is live at the end may not have leaked");
+        parser_note(
+            parser, NOTE_UNFINISHED,
+            "heaptrack's end mark is missing, so what is live at the end may not have leaked");
 }
 
 static void begin_run(struct parser *parser, uint64_t version)
@@ -406,7 +410,8 @@ static void read_comment(struct parser *parser, struct str line)
     struct heaptrack *track = parser->state;
     track->has_end_mark = track->has_end_mark || str_starts(line, "# strings: ");
     if (str_is(line, HEAPTRACK_FAILURE_LINE))
-        parser_note(parser, NOTE_DAMAGE, "heaptrack_interpret failed, and the rest is not recorded");
+        parser_note(parser, NOTE_DAMAGE,
+                    "heaptrack_interpret failed, and the rest is not recorded");
 }
 
 static bool read_record(struct parser *parser, char tag, struct str text)

@@ -142,9 +142,8 @@ static stack_id make_key(const struct heaptrack_stacks *stacks, struct parser *p
 
     const struct stacks *known = parser->stacks;
     const stack_id caller = stacks_parent(known, trace->stack);
-    const stack_id key =
-        parser_stack(parser, caller, names_text(&known->frames, stacks_frame(known, trace->stack)),
-                     band);
+    const stack_id key = parser_stack(
+        parser, caller, names_text(&known->frames, stacks_frame(known, trace->stack)), band);
     /* Past the limit of stacks, that is the caller's, which has no band. */
     return key != caller ? key : key_without_callers(parser, label);
 }
