@@ -501,6 +501,7 @@ test_data = \
 	tests/cases/rank-swap.hp \
 	tests/cases/restart.hp \
 	tests/cases/small-leak.hp \
+	tests/cases/small.heaptrack \
 	tests/cases/still-open.json \
 	tests/cases/unsorted.json \
 	tests/faults/other/gcc12-ftime-report.txt \
