@@ -252,7 +252,10 @@ static bool read_instruction(struct parser *parser, struct str text)
         is_sound = is_sound && take_symbol(parser, &text, &symbol);
         if (is_sound)
             heaptrack_add_frame(&track->stacks, symbol);
-    } while (is_sound && text.length > 0);
+        if (track->stacks.texts.bytes > MAX_NAME_BYTES)
+            parser_note(parser, NOTE_FAILURE, "more than the limit of %d MiB of names",
+                        MAX_NAME_BYTES / MIB);
+    } while (is_sound && text.length > 0 && !parser->failed);
     heaptrack_end_instruction(&track->stacks);
     return is_sound;
 }
