@@ -40,8 +40,8 @@ bool heaptrack_find(struct heaptrack_setup *setup, struct buffer *error)
         return fail(error, "heaptrack is not in PATH; install it (Debian: apt install heaptrack)");
     setup->library = find_part(script, "libheaptrack_preload.so");
     setup->interpreter = find_part(script, "heaptrack_interpret");
-    const bool is_whole =
-        (setup->library && setup->interpreter) ||
+    const bool is_whole = setup->library && setup->interpreter;
+    if (!is_whole)
         fail(error,
              "%s lacks its libheaptrack_preload.so or heaptrack_interpret; install it anew "
              "(Debian: apt install heaptrack)",
