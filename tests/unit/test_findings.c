@@ -88,7 +88,7 @@ static void resident_memory_beyond_the_heap_is_foreign_or_fragmented(void **stat
         assert_near(findings->items[0].growth.rate, MEGABYTE, 1);
         const char *json = reading_export(reading, "json");
         assert_contains(json, "\"column\":\"rss\",\"bands\":[\"rss\"]");
-        assert_contains(json, is_fragmented ? "free blocks" : "heaptrack");
+        assert_contains(json, is_fragmented ? "free blocks" : "heaptop --malloc");
         reading_free(reading);
     }
 }
