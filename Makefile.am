@@ -117,6 +117,7 @@ library_sources = \
 	src/app/output_feed.c src/app/output_feed.h \
 	src/app/producer.c src/app/producer.h \
 	src/app/producers/launch.c \
+	src/app/producers/malloc_heap.c src/app/producers/malloc_heap.h \
 	src/app/producers/pid.c \
 	src/app/producers/profile_files.c src/app/producers/profile_files.h \
 	src/app/producers/stream.c \
@@ -196,6 +197,10 @@ library_sources = \
 	src/format/ghc/stats_row.c src/format/ghc/stats_row.h \
 	src/format/json_stream.c src/format/json_stream.h \
 	src/format/lines.c src/format/lines.h \
+	src/format/memory/allocators.c src/format/memory/allocators.h \
+	src/format/memory/heaptrack.c \
+	src/format/memory/heaptrack_stacks.c src/format/memory/heaptrack_stacks.h \
+	src/format/memory/ledger.c src/format/memory/ledger.h \
 	src/format/memory/massif.c \
 	src/format/memory/memlog.c \
 	src/format/memory/process.c src/format/memory/process.h \
@@ -297,6 +302,7 @@ library_sources = \
 	src/picture/page.c src/picture/page.h \
 	src/picture/picture.c src/picture/picture.h \
 	src/process/child.c src/process/child.h \
+	src/process/heaptrack.c src/process/heaptrack.h \
 	src/process/pty.c src/process/pty.h \
 	src/process/role.c src/process/role.h \
 	src/process/rts_plan.c src/process/rts_plan.h \
@@ -375,6 +381,8 @@ samples = \
 	samples/leak-hi.eventlog.gz \
 	samples/leak.eventlog \
 	samples/leak.stat \
+	samples/leaky.c \
+	samples/leaky.heaptrack.gz \
 	samples/lean-firefox.json \
 	samples/lean.txt \
 	samples/life.hp \
@@ -429,7 +437,9 @@ system_tests = \
 	tests/formats.test \
 	tests/ghc.test \
 	tests/keys.test \
+	tests/heaptrack.test \
 	tests/launch.test \
+	tests/malloc.test \
 	tests/limits.test \
 	tests/other-users.test \
 	tests/partial.test \
@@ -507,6 +517,7 @@ test_data = \
 	tests/cases/rank-swap.hp \
 	tests/cases/restart.hp \
 	tests/cases/small-leak.hp \
+	tests/cases/small.heaptrack \
 	tests/cases/still-open.json \
 	tests/cases/unsorted.json \
 	tests/faults/other/gcc12-ftime-report.txt \
@@ -617,7 +628,9 @@ test_data = \
 	tests/recordings/svc-pj.prof.gz \
 	tests/recordings/svc.prof.gz \
 	tests/programs/Busy.hs \
+	tests/programs/Foreign.hs \
 	tests/programs/Grow.hs \
+	tests/programs/hoard.c \
 	tests/programs/Keep.hs \
 	tests/programs/embedding.c \
 	tests/programs/Resting.hs \

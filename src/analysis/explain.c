@@ -81,6 +81,11 @@ static void explain_bands(const struct run *run, const struct finding *finding, 
         say(text, "More and more of this is made and kept: look for what holds on to it.");
 }
 
+static bool has_malloc_heap(const struct run *run)
+{
+    return run->spec.format && strcmp(run->spec.format, "heaptrack") == 0;
+}
+
 void explain_cause(const struct run *run, const struct finding *finding, struct buffer *text)
 {
     if (finding->is_fragmentation) {
@@ -91,7 +96,11 @@ void explain_cause(const struct run *run, const struct finding *finding, struct 
     }
     if (finding->kind == FINDING_OFF_HEAP) {
         say(text, "Resident memory rises, and the heap does not account for it.");
-        say(text, "Usually foreign code does not free what it takes from malloc, or memory is "
+        say(text,
+            has_malloc_heap(run)
+                ? "It is taken without malloc, as by mmap or a runtime's own heap, or memory is "
+                  "fragmented."
+                : "Usually foreign code does not free what it takes from malloc, or memory is "
                   "fragmented.");
         return;
     }
@@ -112,8 +121,10 @@ static const char *next_step(const struct run *run, const struct finding *findin
     const struct source_place *place = &finding->place;
     if (place->line > 0 || finding->is_fragmentation)
         return NULL;
+    if (spec->is_resident_memory && has_malloc_heap(run))
+        return run_column_named(run, "census") != NO_COLUMN ? "For the GHC heap: -c census" : NULL;
     if (spec->is_resident_memory)
-        return "For what is taken from malloc, by call site: heaptrack PROGRAM";
+        return "For what is taken from malloc, by call site: heaptop --malloc -- PROGRAM";
     if (finding->is_spread)
         return "For fewer and larger bands: heaptop --group module";
     if (spec->samples_major_collections || (spec->judged_by && !spec_has_bands(spec)))

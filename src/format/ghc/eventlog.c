@@ -20,7 +20,7 @@ struct eventlog {
     uint32_t size_plus_one[END_MARK];
     uint64_t block_end; /* an offset */
     uint16_t capability;
-    struct census *census;
+    struct census_reader *census;
     struct gc_columns *gc;
     struct ticks *ticks;
 };
@@ -62,7 +62,7 @@ static bool starts_header(struct str bytes)
 
 static void release_run(struct eventlog *log)
 {
-    census_free(log->census);
+    census_reader_free(log->census);
     gc_columns_free(log->gc);
     ticks_free(log->ticks);
     log->ticks = NULL;
@@ -75,11 +75,11 @@ static void end_run(struct parser *parser, bool at_end_mark)
     struct eventlog *log = parser->state;
     if (!log->census)
         return;
-    if (census_end(log->census, parser, at_end_mark))
+    if (census_reader_end(log->census, parser, at_end_mark))
         parser_note(parser, NOTE_DAMAGE, "the input ends inside a census, which is left out");
     gc_columns_flush(log->gc, parser, true);
     ticks_end(log->ticks, parser);
-    if (!census_has_samples(log->census))
+    if (!census_reader_has_samples(log->census))
         parser_note(parser, NOTE_HINT,
                     "There is no heap census; add +RTS -hT to see what the "
                     "heap holds.");
@@ -89,7 +89,7 @@ static void resync(struct parser *parser)
 {
     struct eventlog *log = parser->state;
     if (log->census) {
-        census_end(log->census, parser, false);
+        census_reader_end(log->census, parser, false);
         log->stage = RESYNCING;
     }
 }
@@ -129,8 +129,8 @@ static size_t read_event_type(struct parser *parser, struct str bytes)
     if (bytes.length < 12)
         return 0;
     if (str_starts(bytes, "hetehdredatb")) {
-        log->census =
-            census_new(&eventlog_columns[EVENTLOG_HEAP], log->size_plus_one[EVENT_SAMPLE_END] != 0);
+        log->census = census_reader_new(&eventlog_columns[EVENTLOG_HEAP],
+                                        log->size_plus_one[EVENT_SAMPLE_END] != 0);
         log->gc = gc_columns_new();
         log->ticks = ticks_new(log->census);
         log->stage = IN_EVENTS;
@@ -173,7 +173,7 @@ static void take_event(struct parser *parser, struct event *event)
     if (event->id == EVENT_TICK || event->id == EVENT_TICKS_BEGIN) {
         ticks_take(log->ticks, parser, event);
     } else if (event->id >= EVENT_COST_CENTRE) {
-        census_take(log->census, parser, event);
+        census_reader_take(log->census, parser, event);
     } else if (event->id == EVENT_BLOCK) {
         log->block_end = parser->offset + take_number(&event->payload, 4);
         take_number(&event->payload, 8);

@@ -63,22 +63,24 @@ static inline double event_seconds(uint64_t nanoseconds)
     return (double)nanoseconds / NANOSECONDS_PER_SECOND;
 }
 
-struct census;
+struct census_reader;
 /* Borrows `column`. Up to GHC 8.8 a sample has no end event, and lasts until the next begins. */
-struct census *census_new(const struct column_spec *column, bool has_end_events);
-void census_take(struct census *census, struct parser *parser, const struct event *event);
+struct census_reader *census_reader_new(const struct column_spec *column, bool has_end_events);
+void census_reader_take(struct census_reader *census, struct parser *parser,
+                        const struct event *event);
 /* Ends the open sample. True if it was unfinished, and so is dropped. */
-bool census_end(struct census *census, struct parser *parser, bool at_end_mark);
-bool census_has_samples(const struct census *census);
+bool census_reader_end(struct census_reader *census, struct parser *parser, bool at_end_mark);
+bool census_reader_has_samples(const struct census_reader *census);
 /* By the four bytes of its id. False if it has not been defined. */
-bool census_cost_centre(const struct census *census, struct str id, struct cost_centre *centre);
+bool census_cost_centre(const struct census_reader *census, struct str id,
+                        struct cost_centre *centre);
 /* These names of the run are frames', which must have no effect on what the bands are called. */
-void census_ignore_names(struct census *census, size_t first, size_t end);
-void census_free(struct census *census);
+void census_ignore_names(struct census_reader *census, size_t first, size_t end);
+void census_reader_free(struct census_reader *census);
 
 struct ticks;
 /* Borrows the census, which knows the cost centres. */
-struct ticks *ticks_new(struct census *census);
+struct ticks *ticks_new(struct census_reader *census);
 void ticks_take(struct ticks *ticks, struct parser *parser, const struct event *event);
 /* Leaves the open frames. */
 void ticks_end(struct ticks *ticks, struct parser *parser);
