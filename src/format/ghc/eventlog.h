@@ -72,10 +72,10 @@ void census_reader_take(struct census_reader *census, struct parser *parser,
 bool census_reader_end(struct census_reader *census, struct parser *parser, bool at_end_mark);
 bool census_reader_has_samples(const struct census_reader *census);
 /* By the four bytes of its id. False if it has not been defined. */
-bool census_cost_centre(const struct census_reader *census, struct str id,
-                        struct cost_centre *centre);
+bool census_reader_cost_centre(const struct census_reader *census, struct str id,
+                               struct cost_centre *centre);
 /* These names of the run are frames', which must have no effect on what the bands are called. */
-void census_ignore_names(struct census_reader *census, size_t first, size_t end);
+void census_reader_ignore_names(struct census_reader *census, size_t first, size_t end);
 void census_reader_free(struct census_reader *census);
 
 struct ticks;

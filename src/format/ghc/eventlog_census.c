@@ -142,8 +142,8 @@ static void take_cost_centre(struct census_reader *census, struct parser *parser
     remember_label(census, parser, &census->cost_centres, id);
 }
 
-bool census_cost_centre(const struct census_reader *census, struct str id,
-                        struct cost_centre *centre)
+bool census_reader_cost_centre(const struct census_reader *census, struct str id,
+                               struct cost_centre *centre)
 {
     const name_id definition = index_get(&census->definitions, id);
     struct str rest = definition == NO_NAME ? STR("") : names_text(&census->labels, definition);
@@ -153,7 +153,7 @@ bool census_cost_centre(const struct census_reader *census, struct str id,
     return definition != NO_NAME;
 }
 
-void census_ignore_names(struct census_reader *census, size_t first, size_t end)
+void census_reader_ignore_names(struct census_reader *census, size_t first, size_t end)
 {
     RESERVE(census->is_ignored, census->ignored_capacity, end);
     for (size_t name = first; name < end; name++)
@@ -262,7 +262,7 @@ static void place_stack(struct census_reader *census, struct parser *parser, nam
     struct band_facts facts = {0};
     for (; ids.length > 0 && !facts.place.is_own; ids = str_from(ids, 4)) {
         struct cost_centre centre;
-        census_cost_centre(census, str_head(ids, 4), &centre);
+        census_reader_cost_centre(census, str_head(ids, 4), &centre);
         const struct source_place place =
             place_of_ghc_span(centre.module, centre.label, centre.span);
         if (place.is_own || (place.line > 0 && facts.place.line == 0))

@@ -16,7 +16,7 @@ struct capability {
 };
 
 struct ticks {
-    struct census *census;
+    struct census_reader *census;
     int64_t length; /* in nanoseconds */
     bool has_column;
     struct capability *capabilities;
@@ -28,7 +28,7 @@ struct ticks {
     size_t frame_capacity;
 };
 
-struct ticks *ticks_new(struct census *census)
+struct ticks *ticks_new(struct census_reader *census)
 {
     struct ticks *ticks = xcalloc(1, sizeof *ticks);
     ticks->census = census;
@@ -53,7 +53,7 @@ static struct centre_frame frame_of_id(struct ticks *ticks, struct parser *parse
         return ticks->frames[known];
     struct cost_centre centre;
     struct centre_frame frame;
-    if (census_cost_centre(ticks->census, id, &centre)) {
+    if (census_reader_cost_centre(ticks->census, id, &centre)) {
         frame = cost_centre_frame(&ticks->places, parser, &centre);
     } else {
         parser_note(parser, NOTE_HINT, "A tick names a cost centre that the log does not define.");
@@ -76,7 +76,7 @@ static size_t read_stack(struct ticks *ticks, struct parser *parser, struct str 
         stack[depth++] = (struct centre_frame){parser_frame(parser, STR(CUT_FRAME)), NO_NAME};
     for (; ids.length > 0; ids.length -= ID_BYTES)
         stack[depth++] = frame_of_id(ticks, parser, str_from(ids, ids.length - ID_BYTES));
-    census_ignore_names(ticks->census, first_name, parser->names->count);
+    census_reader_ignore_names(ticks->census, first_name, parser->names->count);
     return depth;
 }
 
