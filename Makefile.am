@@ -117,10 +117,12 @@ library_sources = \
 	src/app/output_feed.c src/app/output_feed.h \
 	src/app/producer.c src/app/producer.h \
 	src/app/producers/launch.c \
+	src/app/producers/malloc_heap.c src/app/producers/malloc_heap.h \
 	src/app/producers/pid.c \
 	src/app/producers/profile_files.c src/app/producers/profile_files.h \
 	src/app/producers/stream.c \
 	src/app/producers/streams.c src/app/producers/streams.h \
+	src/app/prof_beside.c src/app/prof_beside.h \
 	src/app/report.c src/app/report.h \
 	src/app/session.c src/app/session.h \
 	src/app/settings.c src/app/settings.h \
@@ -180,15 +182,25 @@ library_sources = \
 	src/format/decode.c src/format/decode.h \
 	src/format/foreign.c src/format/foreign.h \
 	src/format/format.c src/format/format.h \
+	src/format/ghc/cost_centre.c src/format/ghc/cost_centre.h \
 	src/format/ghc/eventlog.c src/format/ghc/eventlog.h \
 	src/format/ghc/eventlog_census.c \
 	src/format/ghc/eventlog_gc.c \
+	src/format/ghc/eventlog_ticks.c \
 	src/format/ghc/hp.c \
+	src/format/ghc/prof.c \
+	src/format/ghc/prof_json.c \
+	src/format/ghc/prof_line.c src/format/ghc/prof_line.h \
+	src/format/ghc/prof_run.c src/format/ghc/prof_run.h \
 	src/format/ghc/rate.h \
 	src/format/ghc/stats.c \
 	src/format/ghc/stats_row.c src/format/ghc/stats_row.h \
 	src/format/json_stream.c src/format/json_stream.h \
 	src/format/lines.c src/format/lines.h \
+	src/format/memory/allocators.c src/format/memory/allocators.h \
+	src/format/memory/heaptrack.c \
+	src/format/memory/heaptrack_stacks.c src/format/memory/heaptrack_stacks.h \
+	src/format/memory/ledger.c src/format/memory/ledger.h \
 	src/format/memory/massif.c \
 	src/format/memory/memlog.c \
 	src/format/memory/process.c src/format/memory/process.h \
@@ -271,6 +283,7 @@ library_sources = \
 	src/model/tree_arrange.c src/model/tree_arrange.h \
 	src/model/tree_source.c src/model/tree_source.h \
 	src/model/wall_clock.c src/model/wall_clock.h \
+	src/model/whole_stacks.c src/model/whole_stacks.h \
 	src/panes/action_id.h \
 	src/panes/band_table.c \
 	src/panes/bands.c src/panes/bands.h \
@@ -289,6 +302,7 @@ library_sources = \
 	src/picture/page.c src/picture/page.h \
 	src/picture/picture.c src/picture/picture.h \
 	src/process/child.c src/process/child.h \
+	src/process/heaptrack.c src/process/heaptrack.h \
 	src/process/pty.c src/process/pty.h \
 	src/process/role.c src/process/role.h \
 	src/process/rts_plan.c src/process/rts_plan.h \
@@ -354,6 +368,7 @@ samples = \
 	samples/Leak.hs \
 	samples/Life.hs \
 	samples/README \
+	samples/Words.hs \
 	samples/budget.yaml \
 	samples/clang.json \
 	samples/coq.json.gz \
@@ -366,13 +381,20 @@ samples = \
 	samples/leak-hi.eventlog.gz \
 	samples/leak.eventlog \
 	samples/leak.stat \
+	samples/leaky.c \
+	samples/leaky.heaptrack.gz \
 	samples/lean-firefox.json \
 	samples/lean.txt \
 	samples/life.hp \
 	samples/massif.out \
 	samples/memory.log.gz \
 	samples/ocaml.txt \
-	samples/vmstat.txt
+	samples/vmstat.txt \
+	samples/words-exact.prof \
+	samples/words-json.prof \
+	samples/words.eventlog.gz \
+	samples/words.hp \
+	samples/words.prof
 
 unit_tests = \
 	tests/unit/test_bands \
@@ -415,7 +437,9 @@ system_tests = \
 	tests/formats.test \
 	tests/ghc.test \
 	tests/keys.test \
+	tests/heaptrack.test \
 	tests/launch.test \
+	tests/malloc.test \
 	tests/limits.test \
 	tests/other-users.test \
 	tests/partial.test \
@@ -423,6 +447,7 @@ system_tests = \
 	tests/manual.test \
 	tests/options.test \
 	tests/outputs.test \
+	tests/prof.test \
 	tests/promises.test \
 	tests/saved-files.test \
 	tests/tables.test \
@@ -492,6 +517,7 @@ test_data = \
 	tests/cases/rank-swap.hp \
 	tests/cases/restart.hp \
 	tests/cases/small-leak.hp \
+	tests/cases/small.heaptrack \
 	tests/cases/still-open.json \
 	tests/cases/unsorted.json \
 	tests/faults/other/gcc12-ftime-report.txt \
@@ -599,8 +625,12 @@ test_data = \
 	tests/leaks/truth.tsv \
 	tests/leaks/wordcount-leak-hT.hp.xz \
 	tests/lib.sh \
+	tests/recordings/svc-pj.prof.gz \
+	tests/recordings/svc.prof.gz \
 	tests/programs/Busy.hs \
+	tests/programs/Foreign.hs \
 	tests/programs/Grow.hs \
+	tests/programs/hoard.c \
 	tests/programs/Keep.hs \
 	tests/programs/embedding.c \
 	tests/programs/Resting.hs \

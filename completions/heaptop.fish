@@ -18,7 +18,7 @@ end
 set -l columns all heap live size blocks alloc copied residency alloc-rate gc-share gc-cpu \
     gc-elapsed cpu elapsed faults-gc faults-mut gen siztot cpttot asiz acpt dsiz dcpt rss census objects major-gcs time \
     heartbeats minor major top-heap count
-set -l formats hp stats eventlog memlog massif columns lean trace firefox passes folded process
+set -l formats hp stats eventlog prof memlog massif heaptrack columns lean trace firefox passes folded process
 set -l kinds text report markdown json csv hp memplot folded trace passes svg png pdf
 
 complete -c heaptop -n __heaptop_launches -x -a '(__heaptop_complete_program)'
@@ -26,6 +26,7 @@ __heaptop_option -s p -l pid -x -a '(__fish_complete_pids)' -d 'Watch a running 
 __heaptop_option -l process -x -d 'Which GHC process to take a census of'
 __heaptop_option -l census -x -a 'outside runtime' -d 'Who counts a launched heap'
 __heaptop_option -s i -l interval -x -d 'Time between censuses'
+__heaptop_option -l malloc -d 'Run the program under heaptrack'
 __heaptop_option -l for -x -d 'Stop after this long'
 __heaptop_option -l load -r -d 'Run a shell command, and stop when it ends'
 __heaptop_option -s c -l column -x -a "$columns" -d 'Column by name or position'

@@ -59,11 +59,6 @@ static bool is_free(struct str start)
     return str_has(start, "Mem:  ") && str_has(start, "\nSwap:  ");
 }
 
-static bool is_heaptrack(struct str start)
-{
-    return str_starts(start, "v ") && (str_has(start, "\nX ") || str_has(start, "\nI "));
-}
-
 static const struct report *find_report(struct str start)
 {
     for (const struct report *report = reports; report < reports + COUNT_OF(reports); report++) {
@@ -83,8 +78,6 @@ const char *foreign_report(struct str start)
     const struct report *report = find_report(start);
     if (report)
         return report->advice;
-    if (is_heaptrack(start))
-        return "this is heaptrack's data; convert it with heaptrack_print -M FILE or -F FILE";
     if (is_perf_script(start))
         return "this is the output of perf script; fold it first: "
                "perf script | stackcollapse-perf.pl | heaptop";

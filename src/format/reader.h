@@ -14,6 +14,7 @@ struct reader_options {
     double slice;
     struct table_options table;
     bool may_be_empty; /* recognising nothing is no failure */
+    bool is_monitored; /* heaptop runs the program, and gives the run its title and its rss */
 };
 
 struct reader *reader_new(const struct reader_options *options, struct sink *sink);

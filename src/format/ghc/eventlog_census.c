@@ -15,7 +15,7 @@ struct index {
     size_t capacity;
 };
 
-struct census {
+struct census_reader {
     const struct column_spec *column;
     bool has_end_events;
     bool is_open;
@@ -32,6 +32,9 @@ struct census {
     struct buffer text;
     bool *is_placed; /* by band */
     size_t placed_capacity;
+    bool *is_ignored; /* by name */
+    size_t ignored_capacity;
+    size_t ignored_count;
 };
 
 static uint32_t index_get(const struct index *index, struct str key)
@@ -53,15 +56,15 @@ static void index_free(struct index *index)
     free(index->values);
 }
 
-struct census *census_new(const struct column_spec *column, bool has_end_events)
+struct census_reader *census_reader_new(const struct column_spec *column, bool has_end_events)
 {
-    struct census *census = xcalloc(1, sizeof *census);
+    struct census_reader *census = xcalloc(1, sizeof *census);
     census->column = column;
     census->has_end_events = has_end_events;
     return census;
 }
 
-void census_free(struct census *census)
+void census_reader_free(struct census_reader *census)
 {
     if (!census)
         return;
@@ -69,6 +72,7 @@ void census_free(struct census *census)
     index_free(&census->cost_centres);
     index_free(&census->definitions);
     free(census->is_placed);
+    free(census->is_ignored);
     index_free(&census->addresses);
     index_free(&census->stacks);
     index_free(&census->strings);
@@ -76,12 +80,12 @@ void census_free(struct census *census)
     free(census);
 }
 
-bool census_has_samples(const struct census *census)
+bool census_reader_has_samples(const struct census_reader *census)
 {
     return census->has_samples;
 }
 
-static void send_sample(struct census *census, struct parser *parser)
+static void send_sample(struct census_reader *census, struct parser *parser)
 {
     if (census->is_open && parser->sample.count > 0) {
         census->last_total = parser->sample.total;
@@ -91,7 +95,7 @@ static void send_sample(struct census *census, struct parser *parser)
     census->is_open = false;
 }
 
-bool census_end(struct census *census, struct parser *parser, bool at_end_mark)
+bool census_reader_end(struct census_reader *census, struct parser *parser, bool at_end_mark)
 {
     if (at_end_mark && !census->has_end_events)
         send_sample(census, parser);
@@ -101,7 +105,7 @@ bool census_end(struct census *census, struct parser *parser, bool at_end_mark)
     return lost;
 }
 
-static void begin_sample(struct census *census, struct parser *parser, uint64_t time)
+static void begin_sample(struct census_reader *census, struct parser *parser, uint64_t time)
 {
     /* The next census shows that the one before is over, with or without its end event. */
     send_sample(census, parser);
@@ -109,7 +113,7 @@ static void begin_sample(struct census *census, struct parser *parser, uint64_t 
     census->time = event_seconds(time);
 }
 
-static void remember_label(struct census *census, struct parser *parser, struct index *index,
+static void remember_label(struct census_reader *census, struct parser *parser, struct index *index,
                            struct str key)
 {
     if (census->labels.bytes + index->keys.bytes > MAX_NAME_BYTES)
@@ -120,7 +124,8 @@ static void remember_label(struct census *census, struct parser *parser, struct 
 }
 
 /* As in a .hp file, a module's CAF is the only label that gets its module. */
-static void take_cost_centre(struct census *census, struct parser *parser, struct str payload)
+static void take_cost_centre(struct census_reader *census, struct parser *parser,
+                             struct str payload)
 {
     const struct str id = str_head(payload, 4);
     payload = str_from(payload, 4);
@@ -137,12 +142,35 @@ static void take_cost_centre(struct census *census, struct parser *parser, struc
     remember_label(census, parser, &census->cost_centres, id);
 }
 
-/* Different stacks or tables can read alike, and then the later ones get a number. */
-static struct str unique_text(struct census *census, const struct parser *parser)
+bool census_reader_cost_centre(const struct census_reader *census, struct str id,
+                               struct cost_centre *centre)
 {
-    if (names_find(parser->names, buffer_str(&census->text)) != NO_NAME) {
+    const name_id definition = index_get(&census->definitions, id);
+    struct str rest = definition == NO_NAME ? STR("") : names_text(&census->labels, definition);
+    centre->label = str_cut(&rest, '\0');
+    centre->module = str_cut(&rest, '\0');
+    centre->span = str_cut(&rest, '\0');
+    return definition != NO_NAME;
+}
+
+void census_reader_ignore_names(struct census_reader *census, size_t first, size_t end)
+{
+    RESERVE(census->is_ignored, census->ignored_capacity, end);
+    for (size_t name = first; name < end; name++)
+        census->is_ignored[name] = true;
+    census->ignored_count += end - first;
+}
+
+/* Different stacks or tables can read alike, and then the later ones get a number. */
+static struct str unique_text(struct census_reader *census, const struct parser *parser)
+{
+    const name_id namesake = names_find(parser->names, buffer_str(&census->text));
+    if (namesake < census->ignored_capacity && census->is_ignored[namesake]) {
+        census->is_ignored[namesake] = false;
+        census->ignored_count--;
+    } else if (namesake != NO_NAME) {
         struct buffer numbered = {0};
-        buffer_printf(&numbered, "(%zu)", parser->names->count);
+        buffer_printf(&numbered, "(%zu)", parser->names->count - census->ignored_count);
         buffer_add(&numbered, buffer_str(&census->text));
         buffer_free(&census->text);
         census->text = numbered;
@@ -150,7 +178,7 @@ static struct str unique_text(struct census *census, const struct parser *parser
     return buffer_str(&census->text);
 }
 
-static void take_info_table(struct census *census, struct parser *parser, struct str payload)
+static void take_info_table(struct census_reader *census, struct parser *parser, struct str payload)
 {
     const struct label address = label_printf("0x%" PRIx64, take_number(&payload, 8));
     const struct str table = str_cut(&payload, '\0');
@@ -176,7 +204,7 @@ static void take_info_table(struct census *census, struct parser *parser, struct
         names_rename(parser->names, seen_before, unique_text(census, parser));
 }
 
-static name_id add_band(struct census *census, struct parser *parser, struct index *index,
+static name_id add_band(struct census_reader *census, struct parser *parser, struct index *index,
                         struct str key)
 {
     const name_id band = parser_band(parser, unique_text(census, parser));
@@ -185,7 +213,7 @@ static name_id add_band(struct census *census, struct parser *parser, struct ind
     return band;
 }
 
-static name_id stack_band(struct census *census, struct parser *parser, struct str ids)
+static name_id stack_band(struct census_reader *census, struct parser *parser, struct str ids)
 {
     const name_id known = index_get(&census->stacks, ids);
     if (known != NO_NAME)
@@ -209,7 +237,7 @@ static name_id stack_band(struct census *census, struct parser *parser, struct s
     return add_band(census, parser, &census->stacks, ids);
 }
 
-static name_id named_band(struct census *census, struct parser *parser, struct str sent)
+static name_id named_band(struct census_reader *census, struct parser *parser, struct str sent)
 {
     const name_id known = index_get(&census->strings, sent);
     if (known != NO_NAME)
@@ -224,7 +252,8 @@ static name_id named_band(struct census *census, struct parser *parser, struct s
 }
 
 /* The innermost cost centre of the program's own, or else the innermost that has a line. */
-static void place_stack(struct census *census, struct parser *parser, name_id band, struct str ids)
+static void place_stack(struct census_reader *census, struct parser *parser, name_id band,
+                        struct str ids)
 {
     RESERVE(census->is_placed, census->placed_capacity, (size_t)band + 1);
     if (census->is_placed[band])
@@ -232,11 +261,10 @@ static void place_stack(struct census *census, struct parser *parser, name_id ba
     census->is_placed[band] = true;
     struct band_facts facts = {0};
     for (; ids.length > 0 && !facts.place.is_own; ids = str_from(ids, 4)) {
-        const name_id definition = index_get(&census->definitions, str_head(ids, 4));
-        struct str rest = definition == NO_NAME ? STR("") : names_text(&census->labels, definition);
-        const struct str label = str_cut(&rest, '\0');
-        const struct str module = str_cut(&rest, '\0');
-        const struct source_place place = place_of_ghc_span(module, label, str_cut(&rest, '\0'));
+        struct cost_centre centre;
+        census_reader_cost_centre(census, str_head(ids, 4), &centre);
+        const struct source_place place =
+            place_of_ghc_span(centre.module, centre.label, centre.span);
         if (place.is_own || (place.line > 0 && facts.place.line == 0))
             facts.place = place;
     }
@@ -244,7 +272,8 @@ static void place_stack(struct census *census, struct parser *parser, name_id ba
         TELL(parser, describe_band, band, &facts);
 }
 
-static void take_band(struct census *census, struct parser *parser, const struct event *event)
+static void take_band(struct census_reader *census, struct parser *parser,
+                      const struct event *event)
 {
     struct str payload = str_from(event->payload, 1);
     const uint64_t bytes = take_number(&payload, 8);
@@ -265,7 +294,8 @@ static void take_band(struct census *census, struct parser *parser, const struct
         sample_builder_add(&parser->sample, band, (int64_t)(bytes & INT64_MAX));
 }
 
-void census_take(struct census *census, struct parser *parser, const struct event *event)
+void census_reader_take(struct census_reader *census, struct parser *parser,
+                        const struct event *event)
 {
     struct str payload = event->payload;
     switch (event->id) {
