@@ -220,8 +220,10 @@ static void hand_over(struct stack_finder *finder)
         has_cut_stack = has_cut_stack || (str_ends(names_text(&run->names, band), "...") &&
                                           (band >= whole->capacity || !whole->after[band]));
     }
-    if (!has_cut_stack)
-        run_drop_hints(run, CUT_NAMES_HINT);
+    run_drop_hints(run, CUT_NAMES_HINT);
+    if (has_cut_stack)
+        run_add_note(run, NOTE_HINT,
+                     "Some stacks stay cut, since the .prof leaves out those without a cost.");
 }
 
 const char *stack_finder_finish(struct stack_finder *finder)

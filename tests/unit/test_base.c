@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "format/table/fields.h"
+#include "format/table/instant.h"
 #include "random.h"
 #include "support.h"
 
@@ -117,7 +117,7 @@ static void typed_quantities_know_their_units(void **state)
     assert_near(value, 2e6, 0);
 }
 
-static void dates_are_iso_8601(void **state)
+static void dates_and_times_have_fixed_forms(void **state)
 {
     (void)state;
     static const struct {
@@ -136,19 +136,21 @@ static void dates_are_iso_8601(void **state)
         {"2024-02-28T24:00:00", 1709164800, 0},
         {"1969-12-31", -86400, 0},
         {"10:00:05", 36005, 0},
+        {"10:00:05:", 36005, 0},
+        {"10:00 PM", 79200, 0},
     };
     static const char *const bad[] = {"",           "2024",        "01/03/24", "01/03/2024",
                                       "2024-13-01", "2024-02-29T", "3:1",      "25:00",
-                                      "10:00:",     "10:00:05.",   "10:00 PM", "10:00+1"};
-    int64_t seconds;
-    double fraction;
+                                      "10:00:5",    "10:00:05.",   "13:00 PM", "10:00+1"};
+    struct date_cache cache = {0};
+    struct instant instant;
     for (size_t i = 0; i < COUNT_OF(good); i++) {
-        assert_that(field_instant(str_of(good[i].text), &seconds, &fraction), "%s", good[i].text);
-        assert_int_equal(seconds, good[i].seconds);
-        assert_near(fraction, good[i].fraction, 0);
+        assert_that(instant_parse(str_of(good[i].text), &cache, &instant), "%s", good[i].text);
+        assert_int_equal(instant.seconds, good[i].seconds);
+        assert_near(instant.fraction, good[i].fraction, 0);
     }
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        assert_that(!field_instant(str_of(bad[i]), &seconds, &fraction), "%s", bad[i]);
+        assert_that(!instant_parse(str_of(bad[i]), &cache, &instant), "%s", bad[i]);
 }
 
 static void every_character_reads_back(void **state)
@@ -204,7 +206,7 @@ int main(void)
         cmocka_unit_test(reals_lose_their_rounding_noise),
         cmocka_unit_test(amounts_have_three_digits_and_a_unit),
         cmocka_unit_test(typed_quantities_know_their_units),
-        cmocka_unit_test(dates_are_iso_8601),
+        cmocka_unit_test(dates_and_times_have_fixed_forms),
         cmocka_unit_test(every_character_reads_back),
         cmocka_unit_test(nothing_that_steers_a_terminal_is_shown),
         cmocka_unit_test(text_is_cut_between_characters),
