@@ -141,7 +141,7 @@ static void dates_and_times_have_fixed_forms(void **state)
     };
     static const char *const bad[] = {"",           "2024",        "01/03/24", "01/03/2024",
                                       "2024-13-01", "2024-02-29T", "3:1",      "25:00",
-                                      "10:00:5",    "10:00:05.",   "13:00 PM", "10:00+1"};
+                                      "10:00:5",    "10:00:05.",   "10:61",    "10:00+1"};
     struct date_cache cache = {0};
     struct instant instant;
     for (size_t i = 0; i < COUNT_OF(good); i++) {

@@ -38,9 +38,9 @@ static void the_pace_keeps_within_a_tenth_of_a_core(void **state)
 {
     (void)state;
     double rate;
-    assert_near(simulate(0.5, 1, &rate), 0.085, 0.015);
-    assert_near(simulate(0.5, 3, &rate), 0.085, 0.015);
-    assert_near(simulate(0.5, 1000, &rate), 0.085, 0.015);
+    assert_near(simulate(0.5, 1, &rate), 0.06, 0.01);
+    assert_near(simulate(0.5, 3, &rate), 0.06, 0.01);
+    assert_near(simulate(0.5, 1000, &rate), 0.06, 0.01);
     simulate(0.0001, 1, &rate);
     assert_near(rate, 10, 0.01);
 }

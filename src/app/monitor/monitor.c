@@ -147,7 +147,10 @@ static void scan(struct monitor *monitor)
         follow_subject(monitor);
     measure_resident(monitor);
     /* Closely at first, so that a short run has samples too. */
-    const double usual = CLAMP(age(monitor) / 4, 0.01, 0.1);
+    double usual = CLAMP(age(monitor) / 4, 0.01, 0.1);
+    /* Each scan is drawn, and a census needs most of heaptop's tenth of a core. */
+    if (monitor->watcher && (monitor->setup.is_attached || monitor->subject.role == PROGRAM_USERS))
+        usual = CLAMP(age(monitor) / 40, usual, 0.5);
     monitor->next_scan =
         clock_now() + MAX(usual, age(monitor) < young_seconds ? 0 : cost / scan_share);
 }
