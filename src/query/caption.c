@@ -208,6 +208,16 @@ struct label caption_change(struct decimal before, struct decimal difference, en
     return label_printf("%s (%+.*f%%)", change.text, fabs(percent) < 99.95, percent);
 }
 
+/* Spelt as the runtime spells them, such as THUNK_2_0. */
+static bool is_closure_type(struct str name)
+{
+    size_t length = 0;
+    while (length < name.length &&
+           (is_upper(name.at[length]) || is_digit(name.at[length]) || name.at[length] == '_'))
+        length++;
+    return length > 0 && length == name.length;
+}
+
 void caption_shorten(struct str name, int width, const char *ellipsis, struct buffer *text)
 {
     const struct str package = band_name_package(name);
@@ -223,7 +233,7 @@ void caption_shorten(struct str name, int width, const char *ellipsis, struct bu
     const struct str type = band_name_type(name);
     if (utf8_width(name, width) <= width) {
         buffer_add(text, name);
-    } else if (type.length < name.length && width >= 12) {
+    } else if (is_closure_type(type) && str_end(type) < str_end(name) && width >= 12) {
         /* Code is known by its function, more than by its closure's layout. */
         const struct str origin = str_between(str_end(type) + 2, str_end(name) - 1);
         struct str layout = type;

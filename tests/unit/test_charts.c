@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "cells/graph.h"
+#include "query/caption.h"
 #include "random.h"
 #include "support.h"
 
@@ -221,9 +222,27 @@ static void every_view_fits_any_size(void **state)
     words_free(&paths);
 }
 
+static void a_shortened_name_keeps_what_tells_it_apart(void **state)
+{
+    (void)state;
+    static const char *const names[][2] = {
+        {"THUNK_2_0 (Svc.Metrics.recordHit)", "THUNK ~s.recordHit"},
+        {"FUN_1_0 (Main.counter)", "FUN Main.counter"},
+        {"remember_everything (leaky.c:10)", "remember_everythi~"},
+        {"(297)A_VERY_LONG_COST_CENTRE", "(297)A_VERY_LONG_~"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct buffer text = {0};
+        caption_shorten(str_of(names[i][0]), 18, "~", &text);
+        assert_text(buffer_str(&text), names[i][1]);
+        buffer_free(&text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_shortened_name_keeps_what_tells_it_apart),
         cmocka_unit_test(a_stack_is_as_high_as_its_total_to_an_eighth),
         cmocka_unit_test(one_sample_among_many_keeps_its_spike),
         cmocka_unit_test(bands_keep_their_colours_when_ranks_swap),
