@@ -176,6 +176,7 @@ library_sources = \
 	src/export/trace.c \
 	src/format/band_facts.h \
 	src/format/band_name.c src/format/band_name.h \
+	src/format/compilers/coq_time.c \
 	src/format/compilers/firefox.c \
 	src/format/compilers/lean.c \
 	src/format/compilers/passes.c \
@@ -372,6 +373,7 @@ samples = \
 	samples/budget.yaml \
 	samples/clang.json \
 	samples/coq.json.gz \
+	samples/coq.timing \
 	samples/demo.hp \
 	samples/heaptop.yaml \
 	samples/heaptrack.folded \
@@ -430,6 +432,7 @@ system_tests = \
 	tests/budgets.test \
 	tests/cases.test \
 	tests/census.test \
+	tests/compilers.test \
 	tests/config.test \
 	tests/consumers.test \
 	tests/corpus.test \

@@ -29,9 +29,7 @@ static const struct report {
      "this is the .prof of GHC's +RTS -hr, which only lists the retainer sets; open the .hp file "
      "beside it"},
     {"tactic ", " local  total ", false,
-     "this is Coq's Ltac profile; run coqc with -profile FILE.json and open that"},
-    {"Chars ", " secs (", false,
-     "these are the timings of coqc -time; run coqc with -profile FILE.json and open that"},
+     "this is Coq's Ltac profile; run coqc with -time or -profile FILE.json and open that"},
     {"Time variable ", " wall", false,
      "this is GCC's -ftime-report, which is no table; for a tree of passes, compile with "
      "clang -ftime-trace"},

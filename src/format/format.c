@@ -1,23 +1,10 @@
 #include "format/format.h"
 
 const struct format *const formats[] = {
-    &eventlog_format,
-    &process_format,
-    &hp_format,
-    &stats_format,
-    &memlog_format,
-    &massif_format,
-    &heaptrack_format,
-    &lean_format,
-    &firefox_format,
-    &trace_format,
-    &passes_format,
-    &prof_format,
-    &prof_json_format,
-    &folded_format,
-    &columns_format,
-    &exported_format,
-    NULL,
+    &eventlog_format, &process_format,   &hp_format,   &stats_format,     &memlog_format,
+    &massif_format,   &heaptrack_format, &lean_format, &coq_time_format,  &firefox_format,
+    &trace_format,    &passes_format,    &prof_format, &prof_json_format, &folded_format,
+    &columns_format,  &exported_format,  NULL,
 };
 
 const struct format *format_named(struct str name)

@@ -4,6 +4,17 @@
 
 enum { WORD_BYTES = 8 };
 
+/* Coq writes each blank as a tilde. */
+static void add_command(struct buffer *label, struct str text)
+{
+    const size_t start = label->length;
+    buffer_add(label, text);
+    for (size_t i = start; i < label->length; i++) {
+        if (label->bytes[i] == '~')
+            label->bytes[i] = ' ';
+    }
+}
+
 void coq_command_label(struct buffer *label, struct str command, struct str line)
 {
     buffer_truncate(label, 0);
@@ -15,14 +26,15 @@ void coq_command_label(struct buffer *label, struct str command, struct str line
     command = str_trim(command);
     if (str_starts(command, "Chars ") && str_take_end(&command, "]"))
         str_cut(&command, '[');
+    add_command(label, command);
+}
 
-    /* Coq writes each blank as a tilde. */
-    const size_t start = label->length;
-    buffer_add(label, command);
-    for (size_t i = start; i < label->length; i++) {
-        if (label->bytes[i] == '~')
-            label->bytes[i] = ' ';
-    }
+void coq_timed_label(struct buffer *label, struct str text, struct str start)
+{
+    buffer_set(label, STR("char "));
+    buffer_add(label, start);
+    buffer_add(label, STR(": "));
+    add_command(label, text);
 }
 
 int64_t coq_allocated_bytes(struct str words)
