@@ -45,6 +45,7 @@ AM_TESTS_ENVIRONMENT = \
 	export HEAPTOP="$(abs_builddir)/heaptop$(EXEEXT)"; \
 	export TAKE_CENSUS="$(abs_builddir)/tests/programs/take-census$(EXEEXT)"; \
 	export HAVE_ELFUTILS="$(with_elfutils)"; \
+	export HAVE_LIBIBERTY="$(with_libiberty)"; \
 	export HEAPTOP_SOURCE="$$(cd "$(srcdir)" && pwd)";
 
 # A unit test is the .c file of its name, linked with LDADD.
@@ -179,10 +180,14 @@ library_sources = \
 	src/format/compilers/coq_time.c \
 	src/format/compilers/firefox.c \
 	src/format/compilers/lean.c \
+	src/format/compilers/lean_line.c src/format/compilers/lean_line.h \
+	src/format/compilers/lean_owner.c src/format/compilers/lean_owner.h \
 	src/format/compilers/passes.c \
 	src/format/decode.c src/format/decode.h \
+	src/format/demangle.c src/format/demangle.h \
 	src/format/foreign.c src/format/foreign.h \
 	src/format/format.c src/format/format.h \
+	src/format/frame_kind.c src/format/frame_kind.h \
 	src/format/ghc/cost_centre.c src/format/ghc/cost_centre.h \
 	src/format/ghc/eventlog.c src/format/ghc/eventlog.h \
 	src/format/ghc/eventlog_census.c \
@@ -207,6 +212,7 @@ library_sources = \
 	src/format/memory/process.c src/format/memory/process.h \
 	src/format/parser.c src/format/parser.h \
 	src/format/place_text.c src/format/place_text.h \
+	src/format/placed_name.c src/format/placed_name.h \
 	src/format/reader.c src/format/reader.h \
 	src/format/resend.h \
 	src/format/sample.c src/format/sample.h \
@@ -225,8 +231,10 @@ library_sources = \
 	src/format/table/records.c src/format/table/records.h \
 	src/format/table/schema.c src/format/table/schema.h \
 	src/format/table/sources.c src/format/table/sources.h \
+	src/format/trace/clang.c src/format/trace/clang.h \
 	src/format/trace/coq.c src/format/trace/coq.h \
 	src/format/trace/folded.c \
+	src/format/trace/subtimes.c src/format/trace/subtimes.h \
 	src/format/trace/trace.c \
 	src/format/trace/trace_counters.c src/format/trace/trace_counters.h \
 	src/format/trace/trace_fields.c src/format/trace/trace_fields.h \
@@ -279,6 +287,8 @@ library_sources = \
 	src/model/scope.h \
 	src/model/series.c src/model/series.h \
 	src/model/sketch.c src/model/sketch.h \
+	src/model/small_frames.c src/model/small_frames.h \
+	src/model/template_sets.c src/model/template_sets.h \
 	src/model/threads.c src/model/threads.h \
 	src/model/tree.c src/model/tree.h \
 	src/model/tree_arrange.c src/model/tree_arrange.h \

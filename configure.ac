@@ -56,6 +56,20 @@ HEAPTOP_OPTIONAL([zstd], [ZSTD], [libzstd], [zstd input])
 HEAPTOP_OPTIONAL([cairo], [CAIRO], [cairo cairo-pdf cairo-png], [PNG and PDF output])
 HEAPTOP_OPTIONAL([elfutils], [ELFUTILS], [libdw libelf], [names and source lines in a census])
 AC_SUBST([with_elfutils])
+dnl libiberty has no pkg-config file, and distributions differ in where its header is.
+AC_ARG_WITH([libiberty], [AS_HELP_STRING([--without-libiberty], [build without demangled C++ names])],
+    [], [with_libiberty=auto])
+AS_IF([test "$with_libiberty" != no], [
+    found=no
+    AC_CHECK_HEADERS([libiberty/demangle.h demangle.h],
+        [AC_SEARCH_LIBS([cplus_demangle_v3_callback], [iberty], [found=yes])
+         break])
+    AS_IF([test "$found" = yes],
+        [AC_DEFINE([HAVE_LIBIBERTY], [1], [Define to build with demangled C++ names.])],
+        [test "$with_libiberty" = yes], [AC_MSG_ERROR([--with-libiberty needs libiberty])])
+    with_libiberty=$found
+])
+AC_SUBST([with_libiberty])
 HEAPTOP_OPTIONAL([cmocka], [CMOCKA], [cmocka], [the unit tests])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$with_cmocka" = yes])
 
@@ -88,4 +102,5 @@ AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
 AC_MSG_NOTICE([xz: $with_lzma, zstd: $with_zstd, PNG and PDF: $with_cairo, dnl
-names in a census: $with_elfutils, unit tests: $with_cmocka, link-time optimisation: $enable_lto])
+names in a census: $with_elfutils, C++ names: $with_libiberty, dnl
+unit tests: $with_cmocka, link-time optimisation: $enable_lto])

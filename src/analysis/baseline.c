@@ -52,6 +52,8 @@ static int on_string(void *context, const unsigned char *bytes, size_t length)
         buffer_set(&reading->name, text);
     else if (reading->depth == 1 && key_is(reading, 1, "unit"))
         unit_from_name(text, &reading->summary->unit);
+    else if (reading->depth == 1 && key_is(reading, 1, "group"))
+        reading->summary->is_detailed = str_is(text, group_by_names[GROUP_DETAIL]);
     else if (reading->depth == 1 && key_is(reading, 1, "column") && !reading->summary->column)
         reading->summary->column = str_copy(text);
     return 1;
@@ -204,7 +206,7 @@ const struct summary *baseline_summary(struct baseline *baseline, const struct c
 
     if (is_tree) {
         const struct calls *calls = range_calls(&baseline->query, baseline->run, scope);
-        const struct tree_options options = {.by_class = scope.group != GROUP_NONE};
+        const struct tree_options options = {.by_class = group_merges_frames(scope.group)};
         if (is_stale(baseline, calls->id, 2 * calls->revision + options.by_class, spec->name)) {
             struct tree *tree = tree_from_calls(baseline->run, calls, column, options);
             baseline->derived = summary_of_tree(spec, tree);

@@ -138,7 +138,7 @@ static bool frame_cost(struct run *run, size_t column, const struct test *test,
     const struct scope scope = test->context->scope;
     struct tree *tree =
         tree_from_calls(run, range_calls(&query, run, scope), column,
-                        (struct tree_options){.by_class = scope.group != GROUP_NONE});
+                        (struct tree_options){.by_class = group_merges_frames(scope.group)});
     struct frames frames = frames_of(tree);
     name_id *ids = xcalloc(frames.count, sizeof *ids);
     bool *marks = xcalloc(frames.count, sizeof *marks);

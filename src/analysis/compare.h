@@ -13,6 +13,7 @@ struct measure {
 struct summary {
     uint64_t id; /* no two summaries share one */
     bool is_tree;
+    bool is_detailed; /* it was saved with the names of --group detail */
     char *column;
     enum unit unit;
     struct decimal whole;

@@ -20,8 +20,8 @@ static void tally_add(struct tally *tally, name_id name, struct frame amounts)
 {
     if (tally->place_after[name] == 0) {
         RESERVE(tally->frames.items, tally->capacity, tally->frames.count + 1);
-        tally->frames.items[tally->frames.count++] =
-            (struct frame){.name = name, .text = names_text(tally->names, name)};
+        tally->frames.items[tally->frames.count++] = (struct frame){
+            .name = name, .class = amounts.class, .text = names_text(tally->names, name)};
         tally->place_after[name] = (uint32_t)tally->frames.count;
     }
     struct frame *frame = &tally->frames.items[tally->place_after[name] - 1];
@@ -41,10 +41,44 @@ static bool is_frame(const struct tree *tree, uint32_t node)
     return node != TREE_ROOT && !tree->nodes[node].is_thread;
 }
 
+/*
+ * Whether the name at path[depth] stands nowhere above it, in a walk that takes parents first.
+ * `depth_of` is by name: the depth of its outermost frame, if the path still says so.
+ */
+static bool is_outermost(size_t *depth_of, const name_id *path, size_t depth)
+{
+    const size_t outer = depth_of[path[depth]];
+    if (outer > 0 && outer < depth && path[outer] == path[depth])
+        return false;
+    depth_of[path[depth]] = depth;
+    return true;
+}
+
+/* SMALL_FRAMES keeps only the cost whose names are not known. */
+static void add_small_frames(struct tally *tally, const struct tree *tree)
+{
+    const name_id rest = names_find(tree->names, STR(SMALL_FRAMES));
+    if (tree->small_count == 0 || tally->place_after[rest] == 0)
+        return;
+    int64_t named = 0;
+    for (const struct small_frame *small = tree->small; small < tree->small + tree->small_count;
+         small++) {
+        tally_add(tally, small->name,
+                  (struct frame){.class = small->class,
+                                 .self = small->cost.self,
+                                 .total = small->cost.total,
+                                 .calls = small->calls});
+        named = add_saturating(named, small->cost.self);
+    }
+    struct frame *frame = &tally->frames.items[tally->place_after[rest] - 1];
+    frame->self = frame->total = MAX(frame->self - named, 0);
+    if (frame->self == 0)
+        *frame = tally->frames.items[--tally->frames.count];
+}
+
 struct frames frames_of(const struct tree *tree)
 {
     struct tally tally = tally_new(tree);
-    /* By name: the depth at which it stands on the present path, if path[] still says so. */
     size_t *depth_of = xcalloc(tally.names->count, sizeof *depth_of);
     name_id *path = xcalloc(tree->count, sizeof *path);
     size_t depth = 0;
@@ -53,14 +87,57 @@ struct frames frames_of(const struct tree *tree)
         path[depth] = node->is_thread ? NO_NAME : node->name;
         if (node->is_thread)
             continue;
-        const size_t outer = depth_of[node->name];
-        const bool is_recursive = outer > 0 && outer < depth && path[outer] == node->name;
-        if (!is_recursive)
-            depth_of[node->name] = depth;
         tally_add(&tally, node->name,
-                  (struct frame){.self = node->self,
-                                 .total = is_recursive ? 0 : node->total,
+                  (struct frame){.class = node->class,
+                                 .self = node->self,
+                                 .total = is_outermost(depth_of, path, depth) ? node->total : 0,
                                  .calls = node->calls});
+    }
+    add_small_frames(&tally, tree);
+    free(path);
+    free(depth_of);
+    return tally_end(&tally);
+}
+
+struct frames frames_of_kind(const struct tree *tree, const struct frames *all,
+                             enum frame_kind kind)
+{
+    struct frames frames = {0};
+    size_t capacity = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (frame_kind_of(tree->names, all->items[i].name, all->items[i].class) != kind)
+            continue;
+        RESERVE(frames.items, capacity, frames.count + 1);
+        frames.items[frames.count++] = all->items[i];
+    }
+    return frames;
+}
+
+struct frames frames_by_template_set(const struct tree *tree, struct template_sets *sets)
+{
+    /* There are no more sets than names. */
+    struct tally tally = tally_new(tree);
+    tally.names = &sets->names;
+    size_t *depth_of = xcalloc(tree->names->count, sizeof *depth_of);
+    name_id *path = xcalloc(tree->count, sizeof *path);
+    size_t depth = 0;
+    for (uint32_t at = tree_next(tree, TREE_ROOT, &depth); at; at = tree_next(tree, at, &depth)) {
+        const struct node *node = &tree->nodes[at];
+        const name_id set = path[depth] = template_set_of(sets, node->name, node->class);
+        if (set != NO_NAME)
+            tally_add(&tally, set,
+                      (struct frame){.self = node->self,
+                                     .total = is_outermost(depth_of, path, depth) ? node->total : 0,
+                                     .calls = node->calls});
+    }
+    for (const struct small_frame *small = tree->small;
+         small && small < tree->small + tree->small_count; small++) {
+        const name_id set = template_set_of(sets, small->name, small->class);
+        if (set != NO_NAME)
+            tally_add(&tally, set,
+                      (struct frame){.self = small->cost.self,
+                                     .total = small->cost.set_total,
+                                     .calls = small->calls});
     }
     free(path);
     free(depth_of);
@@ -93,14 +170,19 @@ int64_t frames_covered(const struct tree *tree, const bool *marks, size_t mark_c
             sum = add_saturating(sum, tree->nodes[i].total);
     }
     free(covered);
-    return sum;
+    if (tree->small_count == 0)
+        return sum;
+    for (size_t i = 0; i < tree->small_count; i++) {
+        if (tree->small[i].name < mark_count && marks[tree->small[i].name])
+            sum = add_saturating(sum, tree->small[i].cost.total);
+    }
+    return MIN(sum, tree->nodes[TREE_ROOT].total);
 }
 
 /* Under recursion a call counts where it is outermost, so no entry exceeds the frame's total. */
 static struct frames neighbours(const struct tree *tree, name_id name, bool wants_callers)
 {
     struct tally tally = tally_new(tree);
-    /* By neighbour: the depth of its outermost call, if path[] still says so. */
     size_t *depth_of = xcalloc(tally.names->count, sizeof *depth_of);
     name_id *path = xcalloc(tree->count, sizeof *path);
     size_t depth = 0;
@@ -112,12 +194,9 @@ static struct frames neighbours(const struct tree *tree, name_id name, bool want
         if (!is_frame(tree, own) || !is_frame(tree, other) || tree->nodes[own].name != name)
             continue;
         const name_id neighbour = path[depth] = tree->nodes[other].name;
-        const size_t outer = depth_of[neighbour];
-        const bool is_nested = outer > 0 && outer < depth && path[outer] == neighbour;
-        if (!is_nested)
-            depth_of[neighbour] = depth;
         tally_add(&tally, neighbour,
-                  (struct frame){.total = is_nested ? 0 : node->total, .calls = node->calls});
+                  (struct frame){.total = is_outermost(depth_of, path, depth) ? node->total : 0,
+                                 .calls = node->calls});
     }
     free(path);
     free(depth_of);

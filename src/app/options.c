@@ -134,6 +134,7 @@ static bool set_group(struct settings *settings, const char *text, struct buffer
 {
     const int chosen = choose_word(str_of(text), group_by_names, GROUP_KINDS, error);
     settings->view.group = (enum group_by)MAX(chosen, 0);
+    settings->view.chose_group = true;
     return chosen >= 0;
 }
 
@@ -287,7 +288,7 @@ const struct option_spec option_specs[] = {
     {"band", 'b', "BAND", "select a band; may be repeated", add_band, true, reset_bands},
     {"top", 'n', "N", "bands drawn before the rest become other", set_top, true, NULL},
     {"sort", 0, "ORDER", "size, peak, last, growth, stddev or name", set_sort, true, NULL},
-    {"group", 0, "BY", "merge by module, package, name, type or class", set_group, true, NULL},
+    {"group", 0, "BY", "module, package, name, type, class, detail or none", set_group, true, NULL},
     {"view", 0, "VIEW", "graph, table, flame, changes or findings", set_view, true, NULL},
     {"max", 0, "VALUE", "top of the vertical scale, such as 64MiB", set_max, true, NULL},
     {"log", 0, NULL, "logarithmic scale", set_log, true, NULL},

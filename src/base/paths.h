@@ -25,6 +25,7 @@ uint32_t paths_find(const struct paths *paths, struct path path);
 /* Makes room for that many, which saves growing step by step. */
 void paths_reserve(struct paths *paths, size_t count);
 uint32_t paths_intern(struct paths *paths, struct path path);
+struct paths paths_copy(const struct paths *paths);
 void paths_free(struct paths *paths);
 
 #endif

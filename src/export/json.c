@@ -201,6 +201,8 @@ static void add_tree(struct json_writer *json, struct query *query)
                 format_decimal((struct decimal){tree->nodes[TREE_ROOT].total, tree->places}));
     if (tree->is_rounded)
         json_bool(json, "approximate", true);
+    if (query->scope.group == GROUP_DETAIL && query->run->detailed)
+        json_text(json, "group", str_of(group_by_names[GROUP_DETAIL]));
     json_begin_array(json, "frames");
     for (size_t i = 0; i < frames->count; i++) {
         json_begin_object(json, NULL);
@@ -209,6 +211,10 @@ static void add_tree(struct json_writer *json, struct query *query)
                     format_decimal((struct decimal){frames->items[i].self, tree->places}));
         json_number(json, "total",
                     format_decimal((struct decimal){frames->items[i].total, tree->places}));
+        if (query->scope.group == GROUP_DETAIL && frames->items[i].class != NO_NAME)
+            json_text(json, "class", names_text(tree->names, frames->items[i].class));
+        if (query->scope.group == GROUP_DETAIL && tree->has_calls)
+            json_count(json, "calls", frames->items[i].calls);
         if (tree_place(tree, frames->items[i].name))
             add_place(json, tree_place(tree, frames->items[i].name));
         json_end_object(json);

@@ -8,7 +8,7 @@
 #include "query/band_notes.h"
 #include "query/caption.h"
 
-enum { LISTED = 5, NAME_CELLS = 70 };
+enum { LISTED = 5, NAME_CELLS = 70, SUBJECT_CELLS = 120 };
 
 struct report {
     struct buffer *out;
@@ -142,6 +142,71 @@ static void add_frame(const struct report *report, const struct tree *tree,
     buffer_free(&name);
 }
 
+/* Both ends of a name tell: a path's and a C++ function's last part, and a command's place. */
+static void add_subject(const struct report *report, const struct tree *tree,
+                        const struct frame *frame, bool is_counted)
+{
+    struct buffer figures = {0};
+    struct buffer name = {0};
+    buffer_printf(&figures, "%9s %4s", tree_amount(tree, frame->total).text,
+                  format_share((double)frame->total, (double)tree->nodes[TREE_ROOT].total).text);
+    if (is_counted && frame->calls > 0)
+        buffer_printf(&figures, " %6s x %7s", format_grouped(frame->calls).text,
+                      tree_amount(tree, (int64_t)((uint64_t)frame->total / frame->calls)).text);
+    if (utf8_head(frame->text, SUBJECT_CELLS).length == frame->text.length) {
+        buffer_add(&name, frame->text);
+    } else {
+        buffer_add(&name, utf8_head(frame->text, SUBJECT_CELLS / 2));
+        buffer_add(&name, STR("..."));
+        buffer_add(&name, utf8_tail(frame->text, SUBJECT_CELLS / 2 - 3));
+    }
+    report->layout->item(report->out, buffer_text(&figures), buffer_str(&name));
+    buffer_free(&figures);
+    buffer_free(&name);
+}
+
+static void add_kind(struct report *report, const struct tree *tree, struct frames *frames,
+                     const char *title, bool is_counted)
+{
+    const size_t listed = MIN(frames->count, report->most_listed);
+    frames_sort(frames, FRAMES_BY_TOTAL);
+    if (listed > 0 && frames->items[0].total > 0) {
+        buffer_printf(&report->text, "Costliest %s (%zu of %s)%s", title, listed,
+                      format_grouped(frames->count).text,
+                      is_counted ? ", with count and average" : "");
+        end_heading(report, "Total");
+        for (size_t i = 0; i < listed; i++)
+            add_subject(report, tree, &frames->items[i], is_counted);
+    }
+    frames_free(frames);
+}
+
+/* What a compiler worked on. A kind that has all the frames is in the general lists. */
+static void add_subjects(struct report *report, const struct tree *tree, const struct frames *all)
+{
+    static const struct {
+        enum frame_kind kind;
+        const char *title;
+        bool is_counted;
+    } lists[] = {
+        {FRAME_FILE, "files", false},        {FRAME_DECLARATION, "declarations", false},
+        {FRAME_COMMAND, "commands", false},  {FRAME_HEADER, "headers", true},
+        {FRAME_TEMPLATE, "templates", true}, {FRAME_FUNCTION, "functions to compile", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        struct frames frames = frames_of_kind(tree, all, lists[i].kind);
+        const bool has_sets = lists[i].kind == FRAME_TEMPLATE && frames.count > 0;
+        frames.count = frames.count < all->count ? frames.count : 0;
+        add_kind(report, tree, &frames, lists[i].title, lists[i].is_counted);
+        if (has_sets) {
+            struct template_sets sets = {.frames = tree->names};
+            frames = frames_by_template_set(tree, &sets);
+            add_kind(report, tree, &frames, "sets of templates", true);
+            template_sets_free(&sets);
+        }
+    }
+}
+
 static void add_frames(struct report *report)
 {
     struct tree *tree = query_new_tree(report->query, report->query->columns[0]);
@@ -152,6 +217,7 @@ static void add_frames(struct report *report)
                   format_plural(frames.count, "frame").text);
     caption_caveats(report->query, &report->text);
     end_line(report);
+    add_subjects(report, tree, &frames);
     for (int by_self = 0; by_self < 2; by_self++) {
         frames_sort(&frames, by_self ? FRAMES_BY_SELF : FRAMES_BY_TOTAL);
         buffer_printf(&report->text, "Largest frames by %s", by_self ? "self" : "total");

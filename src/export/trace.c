@@ -89,7 +89,7 @@ static void add_logged_spans(struct trace *trace, const struct run *run)
     struct threads threads = {0};
     struct moment *moments = NULL; /* by thread */
     size_t capacity = 0;
-    struct call_cursor cursor = call_log_start(&run->call_log);
+    struct call_cursor cursor = call_log_start(&run->call_log, false);
     for (struct call_event event; !trace->job->file->error && call_log_next(&cursor, &event);) {
         struct thread *thread = threads_get(&threads, event.thread);
         const struct decimal time = {event.time, CLOCK_PLACES};
@@ -195,7 +195,7 @@ static void write_trace(const struct export_job *job)
     add_metadata(&trace, "process_name", 0, caption_title(query));
 
     const bool is_whole = range.from <= query->extent.from && range.to >= query->extent.to;
-    if (query_spec(query)->kind == COLUMN_CLOCK && is_whole && query->view->group == GROUP_NONE &&
+    if (query_spec(query)->kind == COLUMN_CLOCK && is_whole && query->scope.group == GROUP_NONE &&
         run_has_call_times(run)) {
         add_logged_spans(&trace, run);
     } else if (query_is_tree(query)) {

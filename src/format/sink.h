@@ -82,7 +82,19 @@ struct run_spec {
     struct label date;          /* as the producer wrote it; may be empty */
     bool is_in_mutator_time;
     bool hides_in_place;    /* hidden columns count when columns are chosen by position */
+    bool joins_threads;     /* in detail, since one frame's work is spread over them */
     bool lacks_call_counts; /* entering a frame says nothing about how often it was called */
+};
+
+/* A frame that only --group detail shows, such as a Lean declaration or one of Coq's subtimes. */
+struct detail_frame {
+    name_id name;
+    name_id class;
+    int64_t calls;
+    /* It takes over `part` of the `whole` nanoseconds that its caller has so far spent by itself.
+     */
+    int64_t part;
+    int64_t whole;
 };
 
 enum note_kind {
@@ -134,6 +146,12 @@ struct sink_ops {
     void (*name_thread)(struct sink *sink, uint32_t thread, struct str name);
     void (*enter)(struct sink *sink, uint32_t thread, name_id name, name_id class, int64_t time);
     void (*leave)(struct sink *sink, uint32_t thread, int64_t time);
+    /* Like `enter`, for a frame that in detail is called by what it works on. */
+    void (*enter_about)(struct sink *sink, uint32_t thread, name_id name, name_id class,
+                        name_id subject, int64_t time);
+    void (*enter_detail)(struct sink *sink, uint32_t thread, const struct detail_frame *frame,
+                         int64_t time);
+    void (*leave_detail)(struct sink *sink, uint32_t thread, int64_t time);
     /* These two concern the thread's innermost open frame. */
     void (*add_cost)(struct sink *sink, uint32_t thread, size_t column, struct decimal cost);
     void (*add_detail)(struct sink *sink, uint32_t thread, name_id name, int64_t time,

@@ -99,6 +99,42 @@ static void spread(struct activity *activity, name_id name, int64_t start, int64
     }
 }
 
+/* A detail frame has no times of its own, so it takes the same share of each of its caller's
+ * slices. */
+static void take_over(struct activity *activity, struct thread *thread,
+                      const struct call_event *event)
+{
+    const bool has_caller = thread->depth > 0;
+    thread_push(thread, event->name, has_caller ? thread_innermost(thread)->start : event->time);
+    struct open_frame *inner = thread_innermost(thread);
+    if (!has_caller || !activity->options.is_clock)
+        return;
+    struct open_frame *caller = inner - 1;
+    inner->cost = detail_frame_share(event->detail, caller->cost);
+    caller->cost -= inner->cost;
+    if (inner->cost == 0)
+        return;
+
+    const uint32_t first = slice_at(activity, MAX(caller->start, activity->from));
+    const uint32_t last = MIN(slice_at(activity, MIN(event->time, activity->to)), MOST_SLICES + 1U);
+    double there = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t slice = first; slice <= last; slice++) {
+            const uint32_t cell =
+                paths_find(&activity->cells, (struct path){slice, caller->id, NO_NAME});
+            const int64_t amount = cell == NO_PATH ? 0 : activity->amounts[cell];
+            if (pass == 0) {
+                there += (double)amount;
+            } else if (amount > 0) {
+                const int64_t moved =
+                    MIN(round_saturating((double)amount * (double)inner->cost / there), amount);
+                activity->amounts[cell] -= moved;
+                add_to_cell(activity, slice, inner->id, moved);
+            }
+        }
+    }
+}
+
 void activity_take(struct activity *activity, const struct call_event *event)
 {
     struct thread *thread = threads_get(&activity->threads, event->thread);
@@ -112,16 +148,23 @@ void activity_take(struct activity *activity, const struct call_event *event)
         return;
     }
 
-    if (frame && activity->options.is_clock)
+    if (frame && activity->options.is_clock) {
         spread(activity, frame->id, thread->time, event->time,
                add_saturating(event->time, -thread->time));
+        const int64_t in_range =
+            add_saturating(MIN(event->time, activity->to), -MAX(thread->time, activity->from));
+        frame->cost = add_saturating(frame->cost, MAX(in_range, 0));
+    }
     thread->time = event->time;
-    if (event->kind == CALL_ENTER) {
+    if (event->kind == CALL_ENTER_DETAIL) {
+        take_over(activity, thread, event);
+    } else if (event->kind == CALL_ENTER) {
         const name_id name =
             activity->options.by_class && event->class != NO_NAME ? event->class : event->name;
         thread_push(thread, name, event->time);
     } else if (frame) {
-        spread(activity, frame->id, frame->start, event->time, frame->cost);
+        if (!activity->options.is_clock)
+            spread(activity, frame->id, frame->start, event->time, frame->cost);
         thread_pop(thread);
     }
 }

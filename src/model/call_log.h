@@ -2,17 +2,29 @@
 #ifndef HEAPTOP_MODEL_CALL_LOG_H
 #define HEAPTOP_MODEL_CALL_LOG_H
 
-#include "base/names.h"
 #include "base/spill.h"
+#include "format/sink.h"
+
+/* As the sink's calls. */
+enum call_kind {
+    CALL_ENTER,
+    CALL_LEAVE,
+    CALL_COST,
+    CALL_ENTER_ABOUT,
+    CALL_ENTER_DETAIL,
+    CALL_LEAVE_DETAIL,
+};
 
 struct call_event {
-    enum { CALL_ENTER, CALL_LEAVE, CALL_COST } kind;
+    enum call_kind kind;
     uint32_t thread;
     int64_t time; /* nanoseconds; a cost has that of the event before it */
     name_id name;
     name_id class;
+    name_id subject; /* of CALL_ENTER_ABOUT */
     size_t column;
     int64_t cost;
+    const struct detail_frame *detail; /* of CALL_ENTER_DETAIL; a cursor's lives until the next */
 };
 
 /* Set `budget` and zero the rest. */
@@ -25,6 +37,8 @@ struct call_log {
 struct call_cursor {
     struct spill_reader reader;
     int64_t time;
+    bool is_detailed;
+    struct detail_frame detail;
 };
 
 /* Only while it is whole. */
@@ -32,7 +46,8 @@ void call_log_add(struct call_log *log, const struct call_event *event);
 bool call_log_is_whole(const struct call_log *log);
 void call_log_free(struct call_log *log);
 
-struct call_cursor call_log_start(const struct call_log *log);
+/* CALL_ENTER_ABOUT comes back as CALL_ENTER, and CALL_LEAVE_DETAIL as CALL_LEAVE or not at all. */
+struct call_cursor call_log_start(const struct call_log *log, bool is_detailed);
 bool call_log_next(struct call_cursor *cursor, struct call_event *event);
 
 #endif

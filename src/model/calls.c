@@ -35,12 +35,33 @@ struct calls *calls_new(struct names *names)
     return calls;
 }
 
+struct calls *calls_copy(const struct calls *calls)
+{
+    struct calls *copy = calls_new(calls->names);
+    const uint64_t id = copy->id;
+    paths_free(&copy->stacks);
+    free(copy->counts);
+    *copy = *calls;
+    copy->id = id;
+    copy->stacks = paths_copy(&calls->stacks);
+    copy->counts = xduplicate(calls->counts, calls->capacity, sizeof *calls->counts);
+    for (size_t i = 0; i < calls->column_count; i++)
+        copy->costs[i].by_stack =
+            xduplicate(calls->costs[i].by_stack, calls->capacity, sizeof(int64_t));
+    copy->small = small_frames_copy(&calls->small);
+    copy->threads = threads_copy(&calls->threads);
+    copy->detail_keys = paths_copy(&calls->detail_keys);
+    copy->details = xduplicate(calls->details, calls->detail_capacity, sizeof *calls->details);
+    return copy;
+}
+
 void calls_free(struct calls *calls)
 {
     if (!calls)
         return;
     for (size_t i = 0; i < calls->column_count; i++)
         free(calls->costs[i].by_stack);
+    small_frames_free(&calls->small);
     threads_free(&calls->threads);
     paths_free(&calls->stacks);
     paths_free(&calls->detail_keys);
@@ -83,8 +104,11 @@ static struct thread *advance(struct calls *calls, uint32_t number, int64_t time
     if (!calls_have_clock(calls))
         return thread;
     time = CLAMP(time, calls->from, calls->to);
-    if (thread->depth > 0 && time > thread->time)
-        charge(calls, &calls->costs[calls->clock], thread, add_saturating(time, -thread->time));
+    if (thread->depth > 0 && time > thread->time) {
+        const int64_t spent = add_saturating(time, -thread->time);
+        charge(calls, &calls->costs[calls->clock], thread, spent);
+        thread_innermost(thread)->cost = add_saturating(thread_innermost(thread)->cost, spent);
+    }
     thread->time = thread->depth > 0 ? MAX(thread->time, time) : time;
     calls->start = MIN(calls->start, time);
     calls->end = MAX(calls->end, time);
@@ -104,6 +128,26 @@ void calls_enter(struct calls *calls, uint32_t number, name_id name, name_id cla
     thread_push(thread, stack, time);
 }
 
+void calls_enter_detail(struct calls *calls, uint32_t number, const struct detail_frame *frame,
+                        int64_t time)
+{
+    calls_enter(calls, number, frame->name, frame->class, time);
+    const struct thread *thread = threads_get(&calls->threads, number);
+    struct open_frame *inner = thread_innermost(thread);
+    int64_t *spent = calls->costs[calls->clock].by_stack;
+    if (thread->depth > 1 && spent && calls_have_clock(calls)) {
+        inner->cost = detail_frame_share(frame, inner[-1].cost);
+        inner[-1].cost -= inner->cost;
+        spent[inner[-1].id] -= inner->cost;
+        spent[inner->id] = add_saturating(spent[inner->id], inner->cost);
+    }
+    /* It stands for several calls, or goes on with an earlier one. Leaving takes one back. */
+    calls->counts[inner->id] -= time <= calls->to;
+    calls->counts[inner->id] += time < calls->from;
+    if (inner->cost > 0 || (time >= calls->from && time <= calls->to))
+        calls->counts[inner->id] += (uint64_t)frame->calls;
+}
+
 void calls_leave(struct calls *calls, uint32_t number, int64_t time)
 {
     const struct open_frame *frame = thread_pop(advance(calls, number, time));
@@ -115,6 +159,7 @@ static void rescale(struct calls *calls, struct stack_costs *costs, int places)
 {
     for (size_t i = 0; costs->by_stack && i < calls->stacks.count; i++)
         rescale_digits(&costs->by_stack[i], costs->places, places);
+    small_frames_rescale(&calls->small, (size_t)(costs - calls->costs), costs->places, places);
     rescale_digits(&costs->sum, costs->places, places);
     costs->places = places;
 }

@@ -9,6 +9,7 @@
 #include "base/paths.h"
 #include "format/sink.h"
 #include "model/call_log.h"
+#include "model/small_frames.h"
 #include "model/threads.h"
 
 /* The class of a thread's stack, whose name is the thread's number. */
@@ -39,6 +40,7 @@ struct calls {
     size_t column_count;
     size_t merge_at; /* the number of stacks at which the smallest are merged */
     bool has_merged;
+    struct small_frames small; /* what those were called */
     bool overflowed;
 
     struct threads threads;   /* ids are stacks; a thread's is zero until its first frame */
@@ -55,6 +57,8 @@ struct calls {
 };
 
 struct calls *calls_new(struct names *names);
+/* With the same frames open. */
+struct calls *calls_copy(const struct calls *calls);
 void calls_free(struct calls *calls);
 void calls_define_column(struct calls *calls, size_t column, enum column_kind kind);
 static inline bool calls_have_clock(const struct calls *calls)
@@ -63,6 +67,8 @@ static inline bool calls_have_clock(const struct calls *calls)
 }
 
 void calls_enter(struct calls *calls, uint32_t thread, name_id name, name_id class, int64_t time);
+void calls_enter_detail(struct calls *calls, uint32_t thread, const struct detail_frame *frame,
+                        int64_t time);
 void calls_leave(struct calls *calls, uint32_t thread, int64_t time);
 void calls_add_cost(struct calls *calls, uint32_t thread, size_t column, struct decimal cost);
 void calls_add_detail(struct calls *calls, uint32_t thread, name_id name, struct detail detail);
@@ -71,6 +77,15 @@ void calls_add_detail(struct calls *calls, uint32_t thread, name_id name, struct
 static inline uint32_t calls_present_stack(const struct thread *thread)
 {
     return thread->depth > 0 ? thread_innermost(thread)->id : thread->id;
+}
+
+/* What a detail frame takes of the time that its caller has spent by itself within a range. */
+static inline int64_t detail_frame_share(const struct detail_frame *frame, int64_t own)
+{
+    if (frame->part <= 0 || frame->whole <= 0)
+        return 0;
+    const double share = (double)frame->part / (double)frame->whole;
+    return MIN(own == frame->whole ? frame->part : round_saturating((double)own * share), own);
 }
 
 /*

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/quickselect.h"
+#include "model/template_sets.h"
 
 /* A stack's largest share of any column. */
 static double *weigh(const struct calls *calls, int64_t *selves, int64_t *totals)
@@ -44,7 +45,7 @@ static bool *choose_kept(const struct calls *calls, const double *weights)
 /* A dropped stack maps to the "(small frames)" of its nearest kept caller. */
 static uint32_t *renumber(const struct calls *calls, const bool *kept, struct paths *stacks)
 {
-    const name_id small = names_intern(calls->names, STR("(small frames)"));
+    const name_id small = names_intern(calls->names, STR(SMALL_FRAMES));
     uint32_t *numbers = xcalloc(calls->stacks.count, sizeof *numbers);
     paths_intern(stacks, calls->stacks.items[0]);
     for (size_t i = 1; i < calls->stacks.count; i++) {
@@ -56,6 +57,87 @@ static uint32_t *renumber(const struct calls *calls, const bool *kept, struct pa
         numbers[i] = has_kept_caller ? paths_intern(stacks, path) : path.parent;
     }
     return numbers;
+}
+
+/* By stack: whether one of its callers has the same key. NO_NAME is no key. */
+static bool *find_nested(const struct paths *stacks, const name_id *keys, size_t key_count)
+{
+    const size_t count = stacks->count;
+    uint32_t *first_callee = xcalloc(count, sizeof *first_callee);
+    uint32_t *next = xcalloc(count, sizeof *next);
+    uint32_t *open = xcalloc(key_count, sizeof *open);
+    bool *nested = xcalloc(count, sizeof *nested);
+    for (uint32_t i = 1; i < count; i++) {
+        next[i] = first_callee[stacks->items[i].parent];
+        first_callee[stacks->items[i].parent] = i;
+    }
+    for (uint32_t at = 0; at != NO_PATH;) {
+        const uint32_t callee = first_callee[at];
+        if (callee) {
+            first_callee[at] = next[callee];
+            at = callee;
+            nested[at] = keys[at] != NO_NAME && open[keys[at]]++ > 0;
+        } else {
+            if (keys[at] != NO_NAME)
+                open[keys[at]]--;
+            at = stacks->items[at].parent;
+        }
+    }
+    free(open);
+    free(next);
+    free(first_callee);
+    return nested;
+}
+
+/* Where the costs of each stack go in `calls->small`. All are by stack. */
+struct remembered {
+    uint32_t *entries; /* or NO_PATH */
+    bool *is_recursive;
+    bool *is_within_set;
+};
+
+/* Frames without a class are left out: those of folded stacks can have any number of names. */
+static struct remembered remember_names(struct calls *calls, const bool *kept)
+{
+    const size_t count = calls->stacks.count;
+    struct remembered remembered = {.entries = xcalloc(count, sizeof(uint32_t))};
+    struct template_sets sets = {.frames = calls->names};
+    name_id *names = xcalloc(count, sizeof *names);
+    name_id *set_names = xcalloc(count, sizeof *set_names);
+    for (size_t i = 0; i < count; i++) {
+        const struct path path = calls->stacks.items[i];
+        const bool has_class = path.class != NO_NAME && path.class != THREAD_CLASS;
+        names[i] = has_class ? path.name : NO_NAME;
+        set_names[i] = has_class ? template_set_of(&sets, path.name, path.class) : NO_NAME;
+        remembered.entries[i] = has_class && !kept[i]
+                                    ? small_frames_add(&calls->small, path, calls->counts[i])
+                                    : NO_PATH;
+    }
+    remembered.is_recursive = find_nested(&calls->stacks, names, calls->names->count);
+    remembered.is_within_set = find_nested(&calls->stacks, set_names, sets.names.count);
+    template_sets_free(&sets);
+    free(set_names);
+    free(names);
+    return remembered;
+}
+
+static void remember_costs(struct calls *calls, const bool *kept, int64_t *selves, int64_t *totals)
+{
+    const struct remembered remembered = remember_names(calls, kept);
+    for (size_t column = 0; column < calls->column_count && calls->small.keys.count > 0; column++) {
+        if (!calls->costs[column].by_stack)
+            continue;
+        calls_sum_up(calls, column, selves, totals);
+        for (size_t i = 1; i < calls->stacks.count; i++) {
+            const struct small_cost cost = {selves[i], remembered.is_recursive[i] ? 0 : totals[i],
+                                            remembered.is_within_set[i] ? 0 : totals[i]};
+            if (remembered.entries[i] != NO_PATH)
+                small_frames_charge(&calls->small, remembered.entries[i], column, cost);
+        }
+    }
+    free(remembered.entries);
+    free(remembered.is_recursive);
+    free(remembered.is_within_set);
 }
 
 static void move_costs(struct calls *calls, const bool *kept, const uint32_t *numbers,
@@ -115,6 +197,7 @@ void calls_merge_smallest(struct calls *calls)
 
     struct paths stacks = {0};
     uint32_t *numbers = renumber(calls, kept, &stacks);
+    remember_costs(calls, kept, selves, totals);
     move_costs(calls, kept, numbers, selves, totals);
     move_references(calls, kept, numbers);
     paths_free(&calls->stacks);

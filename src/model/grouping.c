@@ -5,12 +5,17 @@
 #include "base/number.h"
 #include "format/band_name.h"
 
-const char *const group_by_names[GROUP_KINDS] = {"none",    "name", "module",
-                                                 "package", "type", "class"};
+const char *const group_by_names[GROUP_KINDS] = {"none", "name",  "module", "package",
+                                                 "type", "class", "detail"};
+
+static bool renames_bands(enum group_by group)
+{
+    return group != GROUP_NONE && group != GROUP_CLASS && group != GROUP_DETAIL;
+}
 
 bool grouping_merges_bands(const struct grouping *grouping)
 {
-    return grouping->rule_count > 0 || (grouping->by != GROUP_NONE && grouping->by != GROUP_CLASS);
+    return grouping->rule_count > 0 || renames_bands(grouping->by);
 }
 
 static struct str group_text(const struct grouping *grouping, struct str name)
@@ -20,7 +25,7 @@ static struct str group_text(const struct grouping *grouping, struct str name)
         if (pattern_match(&grouping->rules[i].pattern, plain, NULL, 0))
             return str_of(grouping->rules[i].name);
     }
-    if (grouping->by == GROUP_NONE || grouping->by == GROUP_CLASS)
+    if (!renames_bands(grouping->by))
         return name;
     if (grouping->by == GROUP_TYPE)
         return band_name_type(name);

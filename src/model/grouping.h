@@ -12,6 +12,7 @@ enum group_by {
     GROUP_PACKAGE,
     GROUP_TYPE,
     GROUP_CLASS,
+    GROUP_DETAIL,
     GROUP_KINDS
 };
 
@@ -37,6 +38,12 @@ struct grouper {
     size_t capacity;
     struct sample_builder merged;
 };
+
+/* Any grouping that is meant for bands does. */
+static inline bool group_merges_frames(enum group_by group)
+{
+    return group != GROUP_NONE && group != GROUP_DETAIL;
+}
 
 bool grouping_merges_bands(const struct grouping *grouping);
 /* Valid until the next call, and no longer than the argument. */

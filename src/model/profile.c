@@ -152,6 +152,8 @@ static void define_column(struct sink *sink, size_t index, const struct column_s
         if (!run->calls)
             run->calls = calls_new(&run->names);
         calls_define_column(run->calls, index, spec->kind);
+        if (run->detailed)
+            calls_define_column(run->detailed, index, spec->kind);
     } else if (is_new) {
         start_series(profile, column);
     }
@@ -165,6 +167,8 @@ static void clear_column(struct sink *sink, size_t index)
         return;
     }
     calls_free(run->calls);
+    calls_free(run->detailed);
+    run->detailed = NULL;
     call_log_free(&run->call_log);
     run->calls = calls_new(&run->names);
     for (size_t i = 0; i < run->column_count; i++) {
@@ -242,42 +246,113 @@ static void log_call(struct run *run, const struct call_event *event)
                      "the total is too large: it overflows the limit of 63 bits");
 }
 
-static void enter(struct sink *sink, uint32_t thread, name_id name, name_id class, int64_t time)
+static bool has_merged(const struct run *run)
 {
-    struct run *run = changed_run(sink);
-    /* A profile of counters alone may name its frames before its first column. */
-    if (!run->calls)
-        run->calls = calls_new(&run->names);
-    const bool had_merged = run->calls->has_merged;
-    calls_enter(run->calls, thread, name, class, time);
-    log_call(run, &(struct call_event){CALL_ENTER, thread, time, .name = name, .class = class});
-    if (run->calls->has_merged && !had_merged) {
+    return run->calls->has_merged || (run->detailed && run->detailed->has_merged);
+}
+
+static void begin_frame(struct run *run, const struct call_event *event)
+{
+    const bool had_merged = has_merged(run);
+    if (event->kind == CALL_ENTER_DETAIL) {
+        calls_enter_detail(run->detailed, event->thread, event->detail, event->time);
+    } else {
+        calls_enter(run->calls, event->thread, event->name, event->class, event->time);
+        if (run->detailed)
+            calls_enter(run->detailed, event->thread,
+                        event->kind == CALL_ENTER_ABOUT ? event->subject : event->name,
+                        event->class, event->time);
+    }
+    log_call(run, event);
+    if (has_merged(run) && !had_merged) {
         char *text = xformat("more than the limit of %d distinct stacks; the smallest are merged "
-                             "into (small frames), and totals stay exact",
+                             "into " SMALL_FRAMES ", and totals stay exact",
                              MAX_STACKS);
         run_add_note(run, NOTE_WARNING, text);
         free(text);
     }
 }
 
+/* A profile of counters alone may name its frames before its first column. */
+static struct run *run_with_calls(struct sink *sink)
+{
+    struct run *run = changed_run(sink);
+    if (!run->calls)
+        run->calls = calls_new(&run->names);
+    return run;
+}
+
+/* The two trees are the same up to the first detail. */
+static struct run *run_with_detail(struct sink *sink)
+{
+    struct run *run = run_with_calls(sink);
+    if (!run->detailed && !((struct profile *)sink)->options.omits_detail)
+        run->detailed = calls_copy(run->calls);
+    return run;
+}
+
+static void enter(struct sink *sink, uint32_t thread, name_id name, name_id class, int64_t time)
+{
+    begin_frame(run_with_calls(sink),
+                &(struct call_event){CALL_ENTER, thread, time, .name = name, .class = class});
+}
+
+static void enter_about(struct sink *sink, uint32_t thread, name_id name, name_id class,
+                        name_id subject, int64_t time)
+{
+    begin_frame(run_with_detail(sink),
+                &(struct call_event){CALL_ENTER_ABOUT, thread, time, name, class, subject});
+}
+
+static void enter_detail(struct sink *sink, uint32_t thread, const struct detail_frame *frame,
+                         int64_t time)
+{
+    struct run *run = run_with_detail(sink);
+    if (run->detailed)
+        begin_frame(run, &(struct call_event){CALL_ENTER_DETAIL, thread, time, frame->name,
+                                              frame->class, .detail = frame});
+}
+
 static void leave(struct sink *sink, uint32_t thread, int64_t time)
 {
     struct run *run = changed_run(sink);
     calls_leave(run->calls, thread, time);
+    if (run->detailed)
+        calls_leave(run->detailed, thread, time);
     log_call(run, &(struct call_event){CALL_LEAVE, thread, .time = time});
+}
+
+static void leave_detail(struct sink *sink, uint32_t thread, int64_t time)
+{
+    struct run *run = changed_run(sink);
+    if (!run->detailed)
+        return;
+    calls_leave(run->detailed, thread, time);
+    log_call(run, &(struct call_event){CALL_LEAVE_DETAIL, thread, .time = time});
 }
 
 static void add_cost(struct sink *sink, uint32_t thread, size_t column, struct decimal cost)
 {
     struct run *run = changed_run(sink);
     calls_add_cost(run->calls, thread, column, cost);
+    if (run->detailed)
+        calls_add_cost(run->detailed, thread, column, cost);
     log_call(run, &(struct call_event){CALL_COST, thread, .column = column, .cost = cost.digits});
+}
+
+static name_id present_name(struct calls *calls, uint32_t thread)
+{
+    return calls->stacks.items[calls_present_stack(threads_get(&calls->threads, thread))].name;
 }
 
 static void add_detail(struct sink *sink, uint32_t thread, name_id name, int64_t time,
                        int64_t calls)
 {
-    calls_add_detail(changed_run(sink)->calls, thread, name, (struct detail){time, calls});
+    struct run *run = changed_run(sink);
+    calls_add_detail(run->calls, thread, name, (struct detail){time, calls});
+    /* A frame that is named after its detail need not list it. */
+    if (run->detailed && present_name(run->detailed, thread) == present_name(run->calls, thread))
+        calls_add_detail(run->detailed, thread, name, (struct detail){time, calls});
 }
 
 static void add_output(struct sink *sink, struct str line)
@@ -309,6 +384,9 @@ struct profile *profile_new(const struct profile_options *options)
         .name_thread = name_thread,
         .enter = enter,
         .leave = leave,
+        .enter_about = enter_about,
+        .enter_detail = enter_detail,
+        .leave_detail = leave_detail,
         .add_cost = add_cost,
         .add_detail = add_detail,
         .add_output = add_output,

@@ -8,6 +8,7 @@ struct profile_options {
     struct grouping grouping;
     const struct pins *pins;
     uint64_t journal_budget; /* bytes for each column and for the calls; zero for none */
+    bool omits_detail;       /* nothing will ask for --group detail */
 
     void *context;
     /* Called when the next run begins; never for the last one. May be NULL. */

@@ -44,6 +44,8 @@ static void take_event(struct call_pass *pass, const struct call_event *event)
         pass->series = NULL;
     } else if (event->kind == CALL_ENTER) {
         calls_enter(pass->calls, event->thread, event->name, event->class, event->time);
+    } else if (event->kind == CALL_ENTER_DETAIL) {
+        calls_enter_detail(pass->calls, event->thread, event->detail, event->time);
     } else if (event->kind == CALL_COST) {
         RESERVE(pass->costs, pass->cost_capacity, pass->cost_count + 1);
         pass->costs[pass->cost_count++] = *event;
@@ -82,7 +84,7 @@ static struct call_pass *start_if_due(struct range_query *query, const struct ru
     if (!job_is_due(&query->job, key, scope.waits))
         return NULL;
     struct call_pass *pass = xcalloc(1, sizeof *pass);
-    pass->cursor = call_log_start(&run->call_log);
+    pass->cursor = call_log_start(&run->call_log, scope.group == GROUP_DETAIL);
     job_start(&query->job, &pass_ops, key, pass);
     return pass;
 }
@@ -105,9 +107,9 @@ const struct calls *range_calls(struct range_query *query, struct run *run, stru
     const int64_t to = nanoseconds(scope.range.to);
     if (!run_has_call_times(run) || (from <= run->calls->start && to >= run->calls->end)) {
         range_query_free(query);
-        return run->calls;
+        return run_calls(run, scope.group);
     }
-    scope.group = GROUP_NONE;
+    scope.group = scope.group == GROUP_DETAIL ? GROUP_DETAIL : GROUP_NONE;
     const struct job_key key =
         range_query_key(JOB_HASH(run->calls->id, run->calls->column_count), scope);
     struct call_pass *pass = start_if_due(query, run, key, scope);
@@ -126,7 +128,7 @@ const struct series *range_activity(struct range_query *query, struct run *run, 
 {
     const struct job_key key = range_query_key(JOB_HASH(run->calls->id, column, left_out), scope);
     const struct activity_options options = {column, column == run->calls->clock,
-                                             scope.group != GROUP_NONE, left_out};
+                                             group_merges_frames(scope.group), left_out};
     struct call_pass *pass = start_if_due(query, run, key, scope);
     if (pass)
         pass->activity = activity_new(&run->names, options, nanoseconds(scope.range.from),

@@ -47,6 +47,7 @@ void run_release(struct run *run)
     grouper_free(&run->grouper);
     sample_builder_free(&run->banded);
     calls_free(run->calls);
+    calls_free(run->detailed);
     call_log_free(&run->call_log);
     free(run->columns);
     free(run->thread_name_after);
@@ -201,6 +202,11 @@ struct sample run_bands_of(struct run *run, const struct column *column,
 name_id run_idle_frame(const struct run *run)
 {
     return run->spec.idle_frame ? names_find(&run->names, str_of(run->spec.idle_frame)) : NO_NAME;
+}
+
+const struct calls *run_calls(const struct run *run, enum group_by group)
+{
+    return group == GROUP_DETAIL && run->detailed ? run->detailed : run->calls;
 }
 
 bool run_has_call_times(const struct run *run)

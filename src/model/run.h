@@ -62,7 +62,8 @@ struct run {
     size_t column_count;
     size_t column_capacity;
 
-    struct calls *calls; /* NULL without tree columns */
+    struct calls *calls;    /* NULL without tree columns */
+    struct calls *detailed; /* the same under --group detail; NULL while that makes no difference */
     struct call_log call_log;
     name_id *thread_name_after; /* by thread: a label plus one */
     size_t thread_capacity;
@@ -109,6 +110,8 @@ struct sample run_bands_of(struct run *run, const struct column *column,
                            const struct sample *sample);
 /* NO_NAME if it has none. */
 name_id run_idle_frame(const struct run *run);
+/* The recorded calls that a grouping starts from. */
+const struct calls *run_calls(const struct run *run, enum group_by group);
 /* Whether the run's calls can be seen over time. */
 bool run_has_call_times(const struct run *run);
 

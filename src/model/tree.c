@@ -6,7 +6,7 @@ uint32_t tree_add_child(struct tree *tree, uint32_t parent, name_id name, bool i
 {
     RESERVE(tree->nodes, tree->capacity, tree->count + 1);
     tree->nodes[tree->count] =
-        (struct node){.parent = parent, .name = name, .is_thread = is_thread};
+        (struct node){.parent = parent, .name = name, .class = NO_NAME, .is_thread = is_thread};
     return (uint32_t)tree->count++;
 }
 
@@ -31,6 +31,7 @@ void tree_free(struct tree *tree)
     paths_free(&tree->paths);
     free(tree->nodes);
     free(tree->details);
+    free(tree->small);
     free(tree);
 }
 

@@ -10,7 +10,8 @@ struct node {
     uint32_t parent;
     uint32_t first_child; /* zero for none, since the root is nobody's child */
     uint32_t next_sibling;
-    name_id name; /* a thread's number, if it is one */
+    name_id name;  /* a thread's number, if it is one */
+    name_id class; /* the first one seen under this name, or NO_NAME */
     bool is_thread;
     int64_t self;
     int64_t total;
@@ -22,6 +23,14 @@ struct node_detail {
     uint32_t node;
     name_id name;
     struct detail amounts;
+};
+
+/* What a name has among the frames that were merged into SMALL_FRAMES. */
+struct small_frame {
+    name_id name;
+    name_id class;
+    uint64_t calls;
+    struct small_cost cost;
 };
 
 /* A child's index is above its parent's. It needs nothing but the run, which must outlive it. */
@@ -39,6 +48,8 @@ struct tree {
     struct paths paths; /* until it is finished */
     struct node_detail *details;
     size_t detail_count;
+    struct small_frame *small;
+    size_t small_count;
 };
 
 /* To build one: add children and their costs, then finish it. */

@@ -20,8 +20,10 @@ static void invert(struct arrangement *arrangement, struct quota *quota)
         uint32_t node = TREE_ROOT;
         size_t depth = 0;
         for (size_t at = leaf; self > 0 && at != TREE_ROOT && depth++ < deepest;
-             at = tree->nodes[at].parent)
+             at = tree->nodes[at].parent) {
             node = tree_child(inverted, node, tree->nodes[at].name, tree->nodes[at].is_thread);
+            inverted->nodes[node].class = tree->nodes[at].class;
+        }
         tree_add_self(inverted, node, self);
         quota_take(quota, depth * NEW_NODE_COST);
     }

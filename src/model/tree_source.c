@@ -17,6 +17,17 @@ static void copy_details(struct tree *tree, const struct calls *calls,
     }
 }
 
+static void copy_small_frames(struct tree *tree, const struct small_frames *small, size_t column)
+{
+    tree->small_count = small->keys.count;
+    tree->small = xcalloc(tree->small_count, sizeof *tree->small);
+    for (uint32_t i = 0; i < tree->small_count; i++) {
+        const struct path key = small->keys.items[i];
+        tree->small[i] = (struct small_frame){key.name, key.class, small->counts[i],
+                                              small_frames_cost(small, i, column)};
+    }
+}
+
 struct tree *tree_from_calls(const struct run *run, const struct calls *calls, size_t column,
                              struct tree_options options)
 {
@@ -54,11 +65,15 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
         node_of_stack[i] = (may_merge ? tree_child : tree_add_child)(
             tree, node_of_stack[path.parent], by_class ? path.class : path.name, is_thread);
         struct node *node = &tree->nodes[node_of_stack[i]];
+        if (node->class == NO_NAME && !is_thread)
+            node->class = path.class;
         node->self = add_saturating(node->self, selves[i]);
         node->total = add_saturating(node->total, totals[i]);
         node->calls += calls->counts[i];
     }
     copy_details(tree, calls, node_of_stack);
+    if (!options.by_class)
+        copy_small_frames(tree, &calls->small, column);
     free(node_of_stack);
     free(selves);
     free(totals);

@@ -59,7 +59,7 @@ static void add_phrase(struct buffer *text, const char *format, ...)
 
 const char *caption_grouping(const struct query *query)
 {
-    if (!query_is_tree(query))
+    if (!query_is_tree(query) || query->view->group == GROUP_DETAIL)
         return group_by_names[query->view->group];
     return query->run->spec.class_label ? query->run->spec.class_label
                                         : group_by_names[GROUP_CLASS];

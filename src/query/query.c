@@ -114,6 +114,25 @@ static void find_extent(struct query *query)
         query->extent.to = CLAMP(query->subject.horizon, query->extent.from, query->extent.to);
 }
 
+/* A summary that was saved with plain names can only be compared under those. */
+static enum group_by group_in_effect(const struct query *query)
+{
+    const struct baseline *baseline = query->subject.baseline;
+    const bool suits_baseline =
+        !baseline_is_set(baseline) || baseline->run || baseline->saved.is_detailed;
+    const bool is_free = !query->view->chose_group && query->view->group == GROUP_NONE;
+    return is_free && query->subject.is_for_people && query->run->detailed && suits_baseline
+               ? GROUP_DETAIL
+               : query->view->group;
+}
+
+void query_set_audience(struct query *query, bool is_for_people)
+{
+    query->subject.is_for_people = is_for_people;
+    query->scope.group = group_in_effect(query);
+    query->cache->updates++;
+}
+
 void query_update(struct query *query, struct subject subject)
 {
     const struct view *view = query->view;
@@ -135,7 +154,7 @@ void query_update(struct query *query, struct subject subject)
     struct scope *scope = &query->scope;
     *scope = (struct scope){
         .range = view->range,
-        .group = view->group,
+        .group = group_in_effect(query),
         .hides_future = subject.is_replaying,
         .waits = subject.waits,
         .asked = view->range,

@@ -38,8 +38,8 @@ struct query {
     size_t column_count;
     struct buffer column_error; /* empty, or what the view asks for that the columns lack */
     struct time_range extent;   /* of the chosen columns' data */
-    struct scope scope;
-    bool is_working; /* something that was asked for since the update is not up to date */
+    struct scope scope; /* its group is the one in effect, also where the view leaves it open */
+    bool is_working;    /* something that was asked for since the update is not up to date */
 
     struct query_cache *cache;
     uint64_t jobs_begun;           /* what the cache did not have */
@@ -48,6 +48,8 @@ struct query {
 
 /* Call whenever the run or the view may have changed. Results are valid until the next update. */
 void query_update(struct query *query, struct subject subject);
+/* Changes the names and what is hidden, but not the columns. It counts as an update. */
+void query_set_audience(struct query *query, bool is_for_people);
 void query_free(struct query *query);
 
 static inline const struct column_spec *query_spec(const struct query *query)

@@ -59,7 +59,7 @@ static const struct compared *find_compared(struct query *query, struct buffer *
 
     const struct series *series = query_is_tree(query) ? NULL : query_main_series(query);
     const uint64_t after = series ? JOB_HASH(series->id, series->steps) : query_tree_version(query);
-    const struct job_key key = {JOB_HASH(query->columns[0], query->view->group),
+    const struct job_key key = {JOB_HASH(query->columns[0], query->scope.group),
                                 JOB_HASH(before->id, after)};
     return cache_get(query, &cache->comparisons, &recipe, key, before);
 }

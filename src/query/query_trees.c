@@ -37,9 +37,9 @@ uint64_t query_tree_version(struct query *query)
 
 static struct job_key tree_key(struct query *query, uint64_t variant)
 {
-    return (struct job_key){JOB_HASH(query->columns[0], query->view->group != GROUP_NONE,
-                                     query->subject.is_for_people, variant),
-                            query_tree_version(query)};
+    return (struct job_key){
+        JOB_HASH(query->columns[0], query->scope.group, query->subject.is_for_people, variant),
+        query_tree_version(query)};
 }
 
 static struct tree *make_tree(struct query *query, size_t column, bool keeps_threads)
@@ -47,7 +47,9 @@ static struct tree *make_tree(struct query *query, size_t column, bool keeps_thr
     if (!query_is_tree(query))
         return tree_from_sample(query->run, column, query_sample_time(query),
                                 query->subject.is_for_people);
-    const struct tree_options options = {query->view->group != GROUP_NONE, keeps_threads,
+    const bool joins_threads = query->scope.group == GROUP_DETAIL && query->run->spec.joins_threads;
+    const struct tree_options options = {group_merges_frames(query->scope.group),
+                                         keeps_threads && !joins_threads,
                                          query->subject.is_for_people};
     return tree_from_calls(query->run, calls_in_range(query), column, options);
 }
@@ -59,7 +61,7 @@ struct tree *query_new_tree(struct query *query, size_t column)
 
 struct tree *query_new_whole_tree(struct query *query)
 {
-    const struct tree_options options = {.by_class = query->view->group != GROUP_NONE};
+    const struct tree_options options = {.by_class = group_merges_frames(query->scope.group)};
     return tree_from_calls(query->run, calls_in_range(query), query->columns[0], options);
 }
 

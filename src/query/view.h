@@ -30,6 +30,7 @@ struct view {
     size_t top;           /* zero for what the legend fits */
     enum band_order order;
     enum group_by group;
+    bool chose_group; /* otherwise people are shown frames in detail */
 
     struct time_range range;
     double window; /* zero, or how much of the end to show */

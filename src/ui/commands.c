@@ -102,8 +102,13 @@ void command_group(struct viewer *viewer, struct command command)
         query_has_bands(&viewer->query) && query_spec(&viewer->query)->is_outside_census;
     const enum group_by last = is_census ? GROUP_TYPE : GROUP_PACKAGE;
     (void)command;
+    const enum group_by first = viewer->query.run->detailed ? GROUP_DETAIL : GROUP_NONE;
+    const enum group_by shown = first == GROUP_DETAIL ? viewer->query.scope.group : view->group;
+    view->chose_group = true;
     if (query_is_tree(&viewer->query))
-        view->group = view->group == GROUP_NONE ? GROUP_CLASS : GROUP_NONE;
+        view->group = group_merges_frames(shown)                ? first
+                      : shown == first && first == GROUP_DETAIL ? GROUP_NONE
+                                                                : GROUP_CLASS;
     else
         view->group = view->group >= last ? GROUP_NONE : view->group + 1;
     view_show_alone(view, STR(""));

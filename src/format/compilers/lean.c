@@ -3,20 +3,13 @@
 #include <yajl/yajl_tree.h>
 
 #include "base/utf8.h"
+#include "format/compilers/lean_owner.h"
+#include "format/frame_kind.h"
 #include "format/lines.h"
 
 enum { TIME, HEARTBEATS };
 enum { MAIN_THREAD, PARALLEL_THREAD };
-enum { MICROSECOND_PLACES = 6, JOINED_NAME_CELLS = 200, DEEPEST_JSON = 1000 };
-
-struct node {
-    size_t indent;
-    struct str class;
-    struct str message;
-    bool is_timed;
-    bool in_seconds; /* the 2023 form says so */
-    int64_t millionths;
-};
+enum { JOINED_NAME_CELLS = 200, DEEPEST_JSON = 1000 };
 
 struct level {
     size_t indent;
@@ -34,6 +27,18 @@ struct lean {
     uint32_t thread;
     bool is_repeat;
     bool was_interrupted; /* by a line that is no part of the tree */
+    bool is_in_message;   /* an error or a warning, which can go on for many lines */
+
+    /* Of the present tree. */
+    struct buffer file;
+    struct lean_place place; /* its file is the one above */
+    bool is_command;
+    size_t detail_depth; /* how many frames stand above its root in detail */
+
+    struct lean_owners owners;
+    struct names files;
+    uint64_t *place_hashes; /* by the name of a root; zero for none */
+    size_t place_capacity;
 
     /* The latest timed node, which waits for the lines that continue its message. */
     bool is_waiting;
@@ -42,60 +47,12 @@ struct lean {
     int64_t millionths;
 };
 
-static const struct run_spec run = {.format = "lean"};
-
-static bool take_time(struct str *text, struct node *node)
-{
-    struct str rest = *text;
-    if (!str_take(&rest, " [") || !str_has(str_head(rest, 32), "]"))
-        return false;
-    struct str number = str_cut(&rest, ']');
-    node->in_seconds = str_take_end(&number, "s");
-    if (!str_has(number, ".") || !is_digit(number.at[0]) ||
-        parse_scaled(number, MICROSECOND_PLACES, &node->millionths) != NUMBER_OK)
-        return false;
-    *text = rest;
-    return true;
-}
-
-/* Without the leading status sign, or the trailing triangle that an editor adds. */
-static struct str plain_message(struct str message)
-{
-    message = str_trim(message);
-    if (str_take(&message, "\u2705") || str_take(&message, "\u274C") ||
-        str_take(&message, "\U0001F4A5"))
-        str_take(&message, "\uFE0F");
-    if (!str_take_end(&message, "\u25B6"))
-        str_take_end(&message, "\u25BC");
-    return str_trim(message);
-}
-
-static bool read_bare_node(struct str line, struct node *node)
-{
-    *node = (struct node){.indent = str_indent(line)};
-    line = str_from(line, node->indent);
-    if (node->indent % 2 != 0 || !str_take(&line, "[") || !str_has(line, "]"))
-        return false;
-    node->class = str_cut(&line, ']');
-    node->is_timed = take_time(&line, node);
-    node->message = plain_message(line);
-    return !str_has(node->class, " ") &&
-           (node->is_timed || (node->class.length > 0 && is_letter(node->class.at[0])));
-}
-
-/* Lake puts "info: F.lean:6:11: " before a root. */
-static bool read_node(struct str line, struct node *node)
-{
-    if (read_bare_node(line, node))
-        return true;
-    const char *colon = str_indent(line) == 0 ? str_find(line, STR(": [")) : NULL;
-    return colon && read_bare_node(str_between(colon + 2, str_end(line)), node) && node->is_timed;
-}
+static const struct run_spec run = {.format = "lean", .joins_threads = true};
 
 static bool claims_line(struct str line)
 {
-    struct node node;
-    return read_node(line, &node) && node.is_timed &&
+    struct lean_node node;
+    return lean_read_node(line, &node) && node.is_timed &&
            (node.class.length == 0 ? node.in_seconds : is_letter(node.class.at[0]));
 }
 
@@ -128,15 +85,66 @@ static void begin_run(struct parser *parser)
                 "time: some run in parallel, or inside another command.");
 }
 
-static void send_waiting(struct parser *parser)
+/* A name that is at several places has none. */
+static void describe_place(struct parser *parser, name_id name)
+{
+    struct lean *lean = parser->state;
+    const uint64_t hash = (hash_bytes(lean->place.file) + lean->place.line) << 1 | 1;
+    const uint64_t several = 2;
+    RESERVE(lean->place_hashes, lean->place_capacity, (size_t)name + 1);
+    uint64_t *known = &lean->place_hashes[name];
+    if (*known == hash || *known == several)
+        return;
+    struct band_facts facts = {0};
+    if (*known == 0)
+        facts.place = (struct source_place){.file = lean->place.file, .line = lean->place.line};
+    *known = *known == 0 ? hash : several;
+    TELL(parser, describe_band, name, &facts);
+}
+
+static void enter_above_root(struct parser *parser, name_id name, struct str class, bool is_new)
+{
+    struct lean *lean = parser->state;
+    const struct detail_frame frame = {name, parser_frame(parser, class), .calls = is_new};
+    TELL(parser, enter_detail, lean->thread, &frame, 0);
+    lean->detail_depth++;
+}
+
+/* Returns what the root is called in detail, or NO_NAME. */
+static name_id enter_owners(struct parser *parser, struct str first_child)
+{
+    struct lean *lean = parser->state;
+    if (lean->place.is_from_lake && !names_full(&lean->files)) {
+        const size_t known = lean->files.count;
+        const bool is_new = names_intern(&lean->files, lean->place.file) == known;
+        enter_above_root(parser, parser_frame(parser, lean->place.file), STR(FILE_CLASS), is_new);
+    }
+    const struct lean_root root = {names_text(parser->names, lean->class), buffer_str(&lean->name),
+                                   first_child, lean->place};
+    bool is_new;
+    const name_id owner = lean_owner_of(&lean->owners, parser, &root, &is_new);
+    if (owner == NO_NAME)
+        return NO_NAME;
+    enter_above_root(parser, owner, STR(DECLARATION_CLASS), is_new);
+    return lean_task_name(&lean->owners, parser, &root, owner);
+}
+
+/* `first_child` is that node's message, if it has come. */
+static void send_waiting(struct parser *parser, struct str first_child)
 {
     struct lean *lean = parser->state;
     if (!lean->is_waiting)
         return;
-    lean->is_waiting = false;
+    lean->is_waiting = parser->holds_sample = false;
     const name_id name =
         lean->name.length > 0 ? parser_frame(parser, buffer_str(&lean->name)) : lean->class;
-    TELL(parser, enter, lean->thread, name, lean->class, 0);
+    const name_id task = lean->depth == 1 ? enter_owners(parser, first_child) : NO_NAME;
+    if (lean->depth == 1 && lean->place.line > 0)
+        describe_place(parser, name);
+    if (task != NO_NAME)
+        TELL(parser, enter_about, lean->thread, name, lean->class, task, 0);
+    else
+        TELL(parser, enter, lean->thread, name, lean->class, 0);
     TELL(parser, add_cost, lean->thread, TIME, (struct decimal){lean->millionths, 0});
     if (lean->counts_heartbeats)
         TELL(parser, add_cost, lean->thread, HEARTBEATS,
@@ -146,14 +154,16 @@ static void send_waiting(struct parser *parser)
 static void close_levels(struct parser *parser, size_t indent)
 {
     struct lean *lean = parser->state;
-    send_waiting(parser);
+    send_waiting(parser, STR(""));
     while (lean->depth > 0 && lean->levels[lean->depth - 1].indent >= indent) {
         if (lean->levels[--lean->depth].is_frame)
             TELL(parser, leave, lean->thread, 0);
     }
+    for (; lean->depth == 0 && lean->detail_depth > 0; lean->detail_depth--)
+        TELL(parser, leave_detail, lean->thread, 0);
 }
 
-static void begin_tree(struct parser *parser, const struct node *root)
+static void begin_tree(struct parser *parser, const struct lean_node *root)
 {
     struct lean *lean = parser->state;
     const uint64_t parts[] = {hash_bytes(root->class), hash_bytes(root->message),
@@ -161,6 +171,10 @@ static void begin_tree(struct parser *parser, const struct node *root)
     const uint64_t hash = hash_bytes((struct str){(const char *)parts, sizeof parts});
     const struct str key = {(const char *)&hash, sizeof hash};
     lean->thread = str_is(root->class, "Elab.async") ? PARALLEL_THREAD : MAIN_THREAD;
+    lean->is_command = str_is(root->class, "Elab.command");
+    lean->place = root->place;
+    buffer_set(&lean->file, root->place.file);
+    lean->place.file = buffer_str(&lean->file);
     lean->is_repeat = names_find(&lean->roots, key) != NO_NAME;
     if (lean->is_repeat) {
         const struct label trees = format_plural(++lean->repeated_trees, "repeated tree");
@@ -175,11 +189,13 @@ static void begin_tree(struct parser *parser, const struct node *root)
     names_intern(&lean->roots, key);
 }
 
-static void open_node(struct parser *parser, const struct node *node)
+static void open_node(struct parser *parser, const struct lean_node *node)
 {
     struct lean *lean = parser->state;
     if (!parser->names)
         begin_run(parser);
+    if (lean->depth == 1 && node->indent > lean->levels[0].indent)
+        send_waiting(parser, node->message);
     close_levels(parser, node->indent);
     if (lean->depth == MAX_DEPTH) {
         parser_fail_depth(parser);
@@ -191,9 +207,13 @@ static void open_node(struct parser *parser, const struct node *node)
     const bool is_frame = node->is_timed && !lean->is_repeat;
     RESERVE(lean->levels, lean->level_capacity, lean->depth + 1);
     lean->levels[lean->depth++] = (struct level){node->indent, is_frame};
-    lean->was_interrupted = false;
+    lean->was_interrupted = lean->is_in_message = false;
     if (!is_frame)
         return;
+    const bool names_definition = str_is(node->class, "Elab.definition.header") ||
+                                  str_is(node->class, "Elab.definition.value");
+    if (names_definition && lean->is_command && lean->depth == 2)
+        lean_owner_learn(&lean->owners, parser, node->message);
 
     if (lean->counts_heartbeats && (node->in_seconds || node->millionths % 1000000 != 0))
         define_columns(parser, false);
@@ -213,17 +233,20 @@ static void continue_message(struct lean *lean, struct str line)
     }
 }
 
-static void read_text_line(struct parser *parser, struct str line)
+/* `place` is that of the JSON message which holds the line, or NULL. */
+static void read_text_line(struct parser *parser, struct str line, const struct lean_place *place)
 {
     struct lean *lean = parser->state;
-    struct node node;
+    struct lean_node node;
     if (str_trim(line).length == 0)
         return;
-    const bool is_node = read_node(line, &node);
+    const bool is_node = lean_read_node(line, &node);
     const bool in_tree = lean->depth > 0 && str_indent(line) > 0;
     const bool too_deep = in_tree && str_indent(line) > lean->levels[lean->depth - 1].indent + 2;
 
     if (is_node && !too_deep && (node.is_timed || (in_tree && !lean->was_interrupted))) {
+        if (place)
+            node.place = *place;
         open_node(parser, &node);
     } else if (in_tree && !lean->was_interrupted) {
         continue_message(lean, line);
@@ -232,7 +255,12 @@ static void read_text_line(struct parser *parser, struct str line)
         lean->was_interrupted = true;
         if (is_node && node.indent == 0)
             close_levels(parser, 0);
-        parser_pass_over(parser, line);
+        lean->is_in_message = lean->is_in_message || place || lean_starts_message(line);
+        /* That would be a tree's line, and a mangled one. */
+        if (lean->is_in_message && !str_has(line, "[Elab."))
+            TELL(parser, add_output, line);
+        else
+            parser_pass_over(parser, line);
     }
 }
 
@@ -253,6 +281,24 @@ static bool is_shallow_json(struct str line)
     return depth == 0 && !in_string;
 }
 
+static int64_t json_position(yajl_val message, const char *key)
+{
+    const char *path[] = {"pos", key, NULL};
+    yajl_val number = yajl_tree_get(message, path, yajl_t_number);
+    return YAJL_IS_INTEGER(number) ? YAJL_GET_INTEGER(number) : 0;
+}
+
+static struct lean_place json_place(yajl_val message)
+{
+    static const char *file_path[] = {"fileName", NULL};
+    yajl_val file = yajl_tree_get(message, file_path, yajl_t_string);
+    const int64_t line = json_position(message, "line");
+    if (!file || line <= 0 || line > UINT32_MAX)
+        return (struct lean_place){.file = STR("")};
+    return (struct lean_place){str_of(file->u.string), (uint32_t)line,
+                               json_position(message, "column") == 0};
+}
+
 static bool read_json_message(struct parser *parser, struct str line)
 {
     if (!is_shallow_json(line))
@@ -261,9 +307,10 @@ static bool read_json_message(struct parser *parser, struct str line)
     char *terminated = str_copy(line);
     yajl_val message = yajl_tree_parse(terminated, NULL, 0);
     yajl_val data = yajl_tree_get(message, data_path, yajl_t_string);
+    const struct lean_place place = json_place(message);
     for (struct str rest = data ? str_of(data->u.string) : STR("");
          rest.length > 0 && !parser->failed;)
-        read_text_line(parser, lines_take(&rest));
+        read_text_line(parser, lines_take(&rest), &place);
     close_levels(parser, 0);
     yajl_tree_free(message);
     free(terminated);
@@ -273,13 +320,23 @@ static bool read_json_message(struct parser *parser, struct str line)
 static void read_line(struct parser *parser, struct str line)
 {
     if (!str_starts(line, "{\""))
-        read_text_line(parser, line);
+        read_text_line(parser, line, NULL);
     else if (read_json_message(parser, line))
         return;
     else if (parser->line_is_cut)
         parser_note(parser, NOTE_DAMAGE, "the input ends inside a message");
     else
         parser_pass_over(parser, line);
+}
+
+static void flush(struct parser *parser)
+{
+    const struct lean *lean = parser->state;
+    parser->holds_sample =
+        lean->is_waiting && lean->depth == 1 &&
+        lean_needs_child(names_text(parser->names, lean->class), buffer_str(&lean->name));
+    if (!parser->holds_sample)
+        send_waiting(parser, STR(""));
 }
 
 static void finish(struct parser *parser)
@@ -291,7 +348,11 @@ static void release(struct parser *parser)
 {
     struct lean *lean = parser->state;
     names_free(&lean->roots);
+    names_free(&lean->files);
+    lean_owners_free(&lean->owners);
     buffer_free(&lean->name);
+    buffer_free(&lean->file);
+    free(lean->place_hashes);
     free(lean->levels);
 }
 
@@ -301,7 +362,7 @@ const struct format lean_format = {
     .claims_line = claims_line,
     .claims_fragment = claims_fragment,
     .line = read_line,
-    .flush = send_waiting,
+    .flush = flush,
     .resync = finish,
     .finish = finish,
     .release = release,

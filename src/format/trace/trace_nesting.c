@@ -4,6 +4,7 @@
 
 #include "base/sorter.h"
 #include "format/resend.h"
+#include "format/trace/clang.h"
 
 enum { SEARCHED_FRAMES = 64 };
 
@@ -15,11 +16,14 @@ struct thread {
     /* An end that matches no open span waits for one event: its begin may have the same time. */
     bool has_stray_end;
     struct trace_event stray_end;
+    struct inner_times inner_times;
 };
 
 struct nesting {
     struct parser *parser;
     size_t cost_column;
+    struct clang_names clang;
+    struct subtimes subtimes;
     struct thread *threads;
     size_t thread_count;
     size_t thread_capacity;
@@ -32,6 +36,7 @@ struct nesting {
     int64_t origin;
     int64_t end;
     bool is_out_of_order;
+    bool has_subtimes;
     uint64_t count_when_resent;
 
     struct sorter spans; /* filled instead of the sink while sending again */
@@ -72,8 +77,12 @@ void nesting_free(struct nesting *nesting)
 {
     if (!nesting)
         return;
-    for (size_t i = 0; i < nesting->thread_count; i++)
+    for (size_t i = 0; i < nesting->thread_count; i++) {
         free(nesting->threads[i].open);
+        free(nesting->threads[i].inner_times.items);
+    }
+    clang_names_free(&nesting->clang);
+    subtimes_free(&nesting->subtimes);
     free(nesting->threads);
     spill_free(&nesting->spill);
     free(nesting);
@@ -103,8 +112,15 @@ static bool push_open(struct nesting *nesting, const struct trace_event *event)
 
 static void send_enter(struct nesting *nesting, const struct trace_event *span)
 {
-    TELL(nesting->parser, enter, span->thread, span->label, span->name,
-         since_origin(nesting, span->time));
+    struct parser *parser = nesting->parser;
+    const int64_t time = since_origin(nesting, span->time);
+    const name_id subject = span->detail == NO_NAME
+                                ? NO_NAME
+                                : clang_subject(&nesting->clang, parser, span->name, span->detail);
+    if (subject != NO_NAME)
+        TELL(parser, enter_about, span->thread, span->label, span->name, subject, time);
+    else
+        TELL(parser, enter, span->thread, span->label, span->name, time);
 }
 
 static void send_leave(struct nesting *nesting, const struct trace_event *span)
@@ -129,23 +145,29 @@ static void begin_span(struct nesting *nesting, const struct trace_event *begin)
 
 /* `end` is NULL for a span that is closed without an end event of its own. */
 static void end_span(struct nesting *nesting, struct thread *thread, int64_t time,
-                     const struct trace_event *end)
+                     const struct trace_event *end, const struct trace_subtime *subtimes,
+                     size_t subtime_count)
 {
     struct trace_event *span = &thread->open[--thread->depth];
     span->length = add_saturating(time, -span->time);
     if (end)
         memcpy(span->costs, end->costs, sizeof span->costs);
-    if (nesting->is_out_of_order)
+    if (nesting->is_out_of_order) {
         sorter_add(&nesting->spans, span);
-    else
-        send_leave(nesting, span);
+        return;
+    }
+    const struct ended_span ended = {
+        span->thread, thread->depth, span->name,   since_origin(nesting, time),
+        span->length, subtimes,      subtime_count};
+    subtimes_send(&nesting->subtimes, &thread->inner_times, nesting->parser, &ended);
+    send_leave(nesting, span);
 }
 
 /* A stray end closes the innermost span, whatever that is called. */
 static void release_stray_end(struct nesting *nesting, struct thread *thread)
 {
     if (thread->has_stray_end && thread->depth > 0)
-        end_span(nesting, thread, thread->stray_end.time, &thread->stray_end);
+        end_span(nesting, thread, thread->stray_end.time, &thread->stray_end, NULL, 0);
     else if (thread->has_stray_end)
         nesting->unmatched_ends++;
     thread->has_stray_end = false;
@@ -185,11 +207,8 @@ static void pair_event(struct nesting *nesting, const struct trace_event *event,
         return;
     }
     while (thread->depth > depth)
-        end_span(nesting, thread, event->time, NULL);
-    for (size_t i = 0; i < subtime_count; i++)
-        TELL(nesting->parser, add_detail, event->thread, subtimes[i].name, subtimes[i].nanoseconds,
-             subtimes[i].calls);
-    end_span(nesting, thread, event->time, event);
+        end_span(nesting, thread, event->time, NULL, NULL, 0);
+    end_span(nesting, thread, event->time, event, subtimes, subtime_count);
 }
 
 /* The members of one counter event follow each other and share their places. */
@@ -260,7 +279,10 @@ void nesting_add(struct nesting *nesting, struct trace_event *event,
 {
     if (nesting->count++ == 0)
         nesting->origin = nesting->end = event->time;
+    if (event->phase == TRACE_COMPLETE)
+        clang_complete(&nesting->clang, nesting->parser, event);
     write_event(nesting, event);
+    nesting->has_subtimes = nesting->has_subtimes || subtime_count > 0;
 
     int64_t *latest = latest_time(nesting, event);
     nesting->is_out_of_order =
@@ -285,7 +307,7 @@ static size_t end_open_spans(struct nesting *nesting)
         release_stray_end(nesting, thread);
         open += thread->depth;
         while (thread->depth > 0)
-            end_span(nesting, thread, nesting->end, NULL);
+            end_span(nesting, thread, nesting->end, NULL, NULL, 0);
     }
     return open;
 }
@@ -389,6 +411,9 @@ size_t nesting_finish(struct nesting *nesting)
     const size_t open = nesting->is_out_of_order ? resend(nesting) : end_open_spans(nesting);
     for (uint64_t i = 0; i < nesting->unmatched_ends; i++)
         parser_note(nesting->parser, NOTE_SKIPPED, "an E event, before here, that ends no span");
+    if (nesting->is_out_of_order && nesting->has_subtimes)
+        parser_note(nesting->parser, NOTE_OMISSION,
+                    "Not shown: the subtimes, since the events are not in the order of time.");
     if (nesting->clipped_spans > 0)
         parser_note(nesting->parser, NOTE_WARNING,
                     "%s ran past the enclosing one and got cut there",

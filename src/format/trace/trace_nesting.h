@@ -6,7 +6,7 @@
 #ifndef HEAPTOP_FORMAT_TRACE_TRACE_NESTING_H
 #define HEAPTOP_FORMAT_TRACE_TRACE_NESTING_H
 
-#include "format/parser.h"
+#include "format/trace/subtimes.h"
 
 enum trace_phase {
     TRACE_BEGIN,
@@ -29,13 +29,6 @@ struct trace_event {
     name_id label;   /* what the frame is called */
     name_id detail;  /* or NO_NAME */
     int32_t places;  /* of a counter */
-};
-
-/* Time within a span that has no events of its own. */
-struct trace_subtime {
-    name_id name;
-    int64_t nanoseconds;
-    int64_t calls;
 };
 
 struct nesting;
