@@ -110,12 +110,15 @@ library_sources = \
 	src/app/config.c src/app/config.h \
 	src/app/feed.c src/app/feed.h \
 	src/app/load.c src/app/load.h \
+	src/app/merge_part.c src/app/merge_part.h \
+	src/app/merger.c src/app/merger.h \
 	src/app/monitor/monitor.c src/app/monitor/monitor.h \
 	src/app/monitor/recorder.c src/app/monitor/recorder.h \
 	src/app/monitor/subject.c src/app/monitor/subject.h \
 	src/app/options.c src/app/options.h \
 	src/app/output_feed.c src/app/output_feed.h \
 	src/app/producer.c src/app/producer.h \
+	src/app/producers/build.c \
 	src/app/producers/launch.c \
 	src/app/producers/malloc_heap.c src/app/producers/malloc_heap.h \
 	src/app/producers/pid.c \
@@ -256,6 +259,7 @@ library_sources = \
 	src/ghcheap/window.c src/ghcheap/window.h \
 	src/input/fifo_lock.c src/input/fifo_lock.h \
 	src/input/relay.c src/input/relay.h \
+	src/input/search.c src/input/search.h \
 	src/input/source.c src/input/source.h \
 	src/input/spool.c src/input/spool.h \
 	src/input/tail.c src/input/tail.h \
@@ -270,6 +274,7 @@ library_sources = \
 	src/model/history.c src/model/history.h \
 	src/model/journal.c src/model/journal.h \
 	src/model/measurements.c src/model/measurements.h \
+	src/model/merge.c src/model/merge.h \
 	src/model/profile.c src/model/profile.h \
 	src/model/range_calls.c \
 	src/model/range_query.c src/model/range_query.h \

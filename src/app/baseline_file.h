@@ -1,12 +1,14 @@
-/* Loads --baseline: a profile in any format, or a saved summary, from a file or a pipe. */
+/* Reads what --baseline names: a profile of any format, a saved summary, or a build's directory. */
 #ifndef HEAPTOP_APP_BASELINE_FILE_H
 #define HEAPTOP_APP_BASELINE_FILE_H
 
 #include "analysis/baseline.h"
-#include "app/feed.h"
+#include "app/settings.h"
 
-/* A profile's own faults are in the notes of baseline->run, and are no failure here. */
-bool baseline_load(struct baseline *baseline, const char *path, struct profile_options recording,
-                   struct reader_options reading, struct buffer *error);
+/* A profile's faults are left in its run's notes. */
+bool baseline_load(struct baseline *baseline, const struct settings *settings,
+                   struct profile_options recording, struct buffer *error);
+/* Whether the baseline is a directory, and the path one of its profiles. */
+bool baseline_directory_holds(const struct settings *settings, const char *path);
 
 #endif

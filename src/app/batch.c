@@ -310,6 +310,8 @@ static void read_present_input(struct batch *batch)
         session_pump(session);
         show_progress(input);
     }
+    if (!input->producer->is_process && input_describe(input).is_active)
+        input->producer->stop(input);
     for (size_t i = 0; i < input->feed_count; i++)
         feed_finish(input->feeds[i]);
 }

@@ -1,10 +1,12 @@
 #include "app/command_line.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "app/config.h"
 #include "app/options.h"
+#include "input/search.h"
 
 enum { OPERAND = 1, FIRST_LONG_OPTION = 256, LARGEST_TEXT = 2000 };
 
@@ -94,6 +96,23 @@ static bool looks_like_input(struct str word)
     return str_starts(word, "/") || str_starts(word, "./") || str_starts(word, "../");
 }
 
+/* A later word such as "src" is a band, even where a directory has that name. */
+static bool implies_merge(const struct arguments *arguments)
+{
+    bool is_first = true;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const struct argument argument = arguments->items[i];
+        const struct str text = str_of(argument.text);
+        const bool is_path = argument.spec ? strcmp(argument.spec->name, "baseline") == 0
+                                           : (is_first && !str_all_digits(text)) ||
+                                                 looks_like_input(text) || str_ends(text, "/");
+        is_first = is_first && argument.spec;
+        if (is_path && !str_is(text, "-") && is_directory(text.at))
+            return true;
+    }
+    return false;
+}
+
 static bool apply(struct settings *settings, const struct arguments *arguments,
                   struct buffer *error)
 {
@@ -102,11 +121,13 @@ static bool apply(struct settings *settings, const struct arguments *arguments,
     bool has_operand = settings->command != NULL;
     for (size_t i = 0; i < arguments->count; i++)
         has_operand = has_operand || arguments->items[i].spec == spec_of('p');
+    settings->merges = settings->merges || (!has_operand && implies_merge(arguments));
     for (size_t i = 0; i < arguments->count && is_valid; i++) {
         const struct option_spec *spec = arguments->items[i].spec;
         const struct str text = str_of(arguments->items[i].text);
         if (!spec) {
-            const bool is_input = looks_like_input(text) || (!has_operand && !str_all_digits(text));
+            const bool is_input = settings->merges || looks_like_input(text) ||
+                                  (!has_operand && !str_all_digits(text));
             has_operand = true;
             if (is_input) {
                 words_add(&settings->inputs, text);
@@ -156,9 +177,10 @@ static bool settle_outputs(struct settings *settings, struct buffer *error)
         const struct exporter *kind = settings->outputs[i].kind;
         if (!exporter_accepts(kind, NULL, error))
             return false;
-        if (settings->inputs.count > 1 && !kind->joins_inputs)
-            return fail(error, "%s holds one input, and there are %zu", kind->name,
-                        settings->inputs.count);
+        if (settings->inputs.count > 1 && !settings->merges && !kind->joins_inputs)
+            return fail(error,
+                        "%s holds one input, and there are %zu; --merge adds call profiles up",
+                        kind->name, settings->inputs.count);
         if (kind == &text_exporter &&
             MAX(settings->size.width, settings->size.height) > LARGEST_TEXT)
             return fail(error, "--size: text is measured in cells, within the limit of %d",
@@ -186,6 +208,13 @@ static bool check_combination(const struct settings *settings, struct buffer *er
                     settings->inputs.items[0]);
     if (has_process && (settings->makes_fifo || settings->replay_speed > 0 || settings->format))
         return fail(error, "--mkfifo, --replay and --format are for an input, not for a program");
+    if (settings->merges && has_process)
+        return fail(error, "--merge is for profiles that are written; build first, and name them");
+    if (settings->merges && (settings->follows || settings->makes_fifo || settings->record))
+        return fail(error, "--follow, --mkfifo and --record are for one input, not for a merge");
+    if (settings->merges && (settings->replay_speed > 0 || !isinf(settings->view.range.from) ||
+                             !isinf(settings->view.range.to)))
+        return fail(error, "merged profiles share no clock, so there is no --range or --replay");
     if (settings->makes_fifo &&
         (settings->inputs.count == 0 || strcmp(settings->inputs.items[0], "-") == 0))
         return fail(error, "--mkfifo needs the name of the FIFO, such as prog.hp");
@@ -205,7 +234,7 @@ bool command_line_read(struct settings *settings, int argc, char **argv, struct 
     struct arguments arguments = {xcalloc(most, sizeof *arguments.items), 0};
     bool is_valid = split(settings, argc, argv, &arguments, error);
 
-    static const char *const early[] = {"config", "check", "help", "version"};
+    static const char *const early[] = {"config", "check", "merge", "help", "version"};
     for (size_t i = 0; i < arguments.count && is_valid; i++) {
         const struct option_spec *spec = arguments.items[i].spec;
         for (size_t j = 0; spec && j < COUNT_OF(early); j++)

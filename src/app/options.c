@@ -78,6 +78,7 @@ SWITCH(set_inverted, view.is_inverted)
 SWITCH(set_ascii, is_ascii)
 SWITCH(set_follow, follows)
 SWITCH(set_malloc, tracks_malloc)
+SWITCH(set_merge, merges)
 SWITCH(set_mkfifo, makes_fifo)
 SWITCH(set_strict, is_strict)
 SWITCH(set_help, wants_help)
@@ -300,6 +301,8 @@ const struct option_spec option_specs[] = {
     {"format", 'f', "NAME", "override detection; see heaptop-formats(7)", set_format, false, NULL},
     {"time", 0, "C", "a table's time column, or none", set_time, false, NULL},
     {"by", 0, "C", "a table's column whose values name the bands", set_by, false, NULL},
+    {"merge", 0, NULL, "add call profiles into one tree, a frame for each file", set_merge, false,
+     NULL},
     {"follow", 'F', NULL, "wait for the input, and keep reading a file", set_follow, false, NULL},
     {"mkfifo", 0, NULL, "create the input as a FIFO, and remove it afterwards", set_mkfifo, false,
      NULL},

@@ -12,6 +12,9 @@
 #include "app/waits.h"
 #include "ui/viewer.h"
 
+/* Of one turn of reading, so that keys stay prompt under a flood. */
+#define TURN_SECONDS 0.008
+
 struct input {
     const struct producer *producer;
     void *state; /* the producer's, zeroed at first */
@@ -71,7 +74,7 @@ struct producer {
     void (*release)(struct input *input);
 };
 
-extern const struct producer stream_producer, launch_producer, pid_producer;
+extern const struct producer stream_producer, build_producer, launch_producer, pid_producer;
 
 struct input_status input_describe(struct input *input);
 

@@ -13,12 +13,10 @@
 #include "base/system.h"
 #include "input/tail.h"
 
-static const struct producer *const producers[] = {&pid_producer, &launch_producer,
+static const struct producer *const producers[] = {&pid_producer, &launch_producer, &build_producer,
                                                    &stream_producer};
 
 static const double longest_wait = 3600;
-/* Of one turn of reading, so that keys stay prompt under a flood. */
-static const double turn_seconds = 0.008;
 
 bool session_reads(const struct session *session, const char *path)
 {
@@ -29,7 +27,7 @@ bool session_reads(const struct session *session, const char *path)
         is_read = is_read || session->inputs[i].producer->reads(&session->inputs[i], path);
     for (size_t i = 0; i < COUNT_OF(others); i++)
         is_read = is_read || (others[i] && same_path(others[i], path));
-    return is_read;
+    return is_read || baseline_directory_holds(settings, path);
 }
 
 static int check_destinations(const struct session *session, struct buffer *error)
@@ -72,8 +70,7 @@ static bool load_baseline(struct session *session, struct profile_options option
 {
     const char *path = session->settings->baseline;
     struct baseline *baseline = &session->baseline;
-    if (path &&
-        !baseline_load(baseline, path, options, settings_reader_options(session->settings), error))
+    if (path && !baseline_load(baseline, session->settings, options, error))
         return fail(error, "the baseline %s: %s", path, buffer_text(error));
     return !baseline->run || report_run(&session->inputs[0], path, baseline->run) == STATUS_DONE ||
            fail(error, "%s cannot serve as the baseline", path);
@@ -326,7 +323,7 @@ void session_pump(struct session *session)
     for (size_t i = session->first_open; i < session->open_end; i++) {
         struct input *input = &session->inputs[i];
         for (size_t j = 0; j < input->feed_count && !input->is_paused; j++)
-            feed_pump(input->feeds[j], clock_now() + turn_seconds / (double)(session->open_end -
+            feed_pump(input->feeds[j], clock_now() + TURN_SECONDS / (double)(session->open_end -
                                                                              session->first_open));
         if (input->producer->attend)
             input->producer->attend(input);

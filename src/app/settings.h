@@ -34,6 +34,7 @@ struct settings {
     const char *load; /* or NULL */
     const char *format;
     struct table_options table;
+    bool merges; /* the inputs are one build */
     bool follows;
     bool makes_fifo;
     bool is_strict;

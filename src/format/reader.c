@@ -406,6 +406,11 @@ bool reader_has_format(const struct reader *reader)
     return reader->parser.format != NULL;
 }
 
+bool reader_has_proof(const struct reader *reader)
+{
+    return reader->is_certain;
+}
+
 bool reader_failed(const struct reader *reader)
 {
     return reader->parser.failed;

@@ -32,6 +32,8 @@ bool reader_resumes_with(const struct reader *reader, struct str bytes);
 /* Whether finishing could show more than is shown. */
 bool reader_holds_back(const struct reader *reader);
 bool reader_has_format(const struct reader *reader);
+/* Whether the format was named or claimed, rather than guessed. */
+bool reader_has_proof(const struct reader *reader);
 bool reader_failed(const struct reader *reader);
 
 #endif

@@ -40,6 +40,7 @@ struct calls {
     size_t merge_at; /* the number of stacks at which the smallest are merged */
     bool has_merged;
     bool overflowed;
+    bool has_files; /* the outermost frames are the files of a merge, and are always kept */
 
     struct threads threads;   /* ids are stacks; a thread's is zero until its first frame */
     struct paths detail_keys; /* the parent is a stack */

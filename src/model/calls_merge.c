@@ -34,7 +34,8 @@ static bool *choose_kept(const struct calls *calls, const double *weights)
     for (size_t i = 0; i < calls->threads.count; i++)
         kept[calls_present_stack(&calls->threads.items[i])] = true;
     for (size_t i = count; i-- > 1;) {
-        kept[i] = kept[i] || weights[i] > least;
+        const bool is_file = calls->has_files && calls->stacks.items[i].parent == 1;
+        kept[i] = kept[i] || is_file || weights[i] > least;
         kept[calls->stacks.items[i].parent] |= kept[i];
     }
     kept[0] = true;

@@ -1,0 +1,147 @@
+#include "app/merger.h"
+
+#include <stdlib.h>
+
+#include "base/system.h"
+
+struct merger *merger_new(struct found_files files, struct reader_options options,
+                          struct profile *profile, struct sink *sink)
+{
+    struct merger *merger = xcalloc(1, sizeof *merger);
+    *merger = (struct merger){files, options, {sink, profile}};
+    return merger;
+}
+
+void merger_free(struct merger *merger)
+{
+    if (!merger)
+        return;
+    merge_part_close(&merger->part);
+    merge_free(&merger->merge);
+    found_files_free(&merger->files);
+    free(merger);
+}
+
+static struct run *merged_run(const struct merger *merger)
+{
+    merger->merge.profile->revision++;
+    return profile_run(merger->merge.profile);
+}
+
+static void note_of_file(struct merger *merger, enum note_kind kind, const char *text)
+{
+    char *placed = xformat("%s: %s", merger->part.file->path, text);
+    run_add_note(merged_run(merger), kind, kind == NOTE_HINT ? text : placed);
+    free(placed);
+}
+
+/* A compiler's other lines are normal, and would only bury the records that were lost. */
+static void carry_notes(struct merger *merger, const struct run *part)
+{
+    struct run *run = merged_run(merger);
+    for (size_t i = 0; i < part->note_count; i++) {
+        if (part->notes[i].kind != NOTE_SKIPPED)
+            note_of_file(merger, part->notes[i].kind, part->notes[i].text);
+    }
+    if (part->skipped > part->chatter) {
+        note_of_file(merger, NOTE_SKIPPED, run_note(part, NOTE_SKIPPED));
+        run->skipped += part->skipped - part->chatter - 1;
+    }
+    if (part->number > 1)
+        note_of_file(merger, NOTE_WARNING, "it holds several runs, and only the last is added");
+    run->has_lost_data = run->has_lost_data || part->has_lost_data;
+}
+
+static void take_part(struct merger *merger)
+{
+    const struct run *part = profile_run(merger->part.profile);
+    struct buffer fault = {0};
+    switch (merge_part_judge(&merger->part, &fault)) {
+    case PART_PROFILE:
+        merge_add(&merger->merge, str_of(merger->part.file->label), part);
+        carry_notes(merger, part);
+        buffer_set(&merged_run(merger)->remark,
+                   str_of(format_plural(merger->merge.file_count, "file").text));
+        break;
+    case PART_OTHER:
+        merger->files.passed_over++;
+        break;
+    case PART_DOUBTFUL:
+        note_of_file(merger, NOTE_WARNING, buffer_text(&fault));
+        break;
+    case PART_LOST:
+        note_of_file(merger, merger->part.file->is_named ? NOTE_FAILURE : NOTE_DAMAGE,
+                     buffer_text(&fault));
+        break;
+    }
+    buffer_free(&fault);
+    merge_part_close(&merger->part);
+}
+
+static void finish(struct merger *merger)
+{
+    struct run *run = merged_run(merger);
+    const size_t others = merger->files.passed_over;
+    struct buffer text = {0};
+    merger->is_over = true;
+    merge_finish(&merger->merge);
+    if (merger->merge.file_count == 0 && !run->has_failed) {
+        fail(&text,
+             "found no call profile to merge, among %s; compile with clang -ftime-trace, coqc "
+             "-profile or -time, lean -D trace.profiler=true or ocamlopt -dprofile",
+             format_plural(others, "other file").text);
+        run_add_note(run, NOTE_FAILURE, buffer_text(&text));
+    } else if (others > 0) {
+        fail(&text, "Passed over: %s with no call profile.", format_plural(others, "file").text);
+        run_add_note(run, NOTE_HINT, buffer_text(&text));
+    }
+    buffer_free(&text);
+}
+
+void merger_pump(struct merger *merger, double deadline)
+{
+    while (!merger->is_over) {
+        if (!merger->part.file && merger->next == merger->files.count) {
+            finish(merger);
+            return;
+        }
+        if (!merger->part.file)
+            merge_part_open(&merger->part, &merger->files.items[merger->next++], merger->options);
+        if (!merge_part_read(&merger->part, deadline))
+            return;
+        take_part(merger);
+        if (clock_now() >= deadline)
+            return;
+    }
+}
+
+void merger_stop(struct merger *merger)
+{
+    if (merger->is_over)
+        return;
+    const size_t unread = merger->files.count - merger->next + (merger->part.file != NULL);
+    char *text = xformat("reading was stopped with %s to go", format_plural(unread, "file").text);
+    if (unread > 0)
+        run_add_note(merged_run(merger), merger->merge.file_count > 0 ? NOTE_DAMAGE : NOTE_FAILURE,
+                     text);
+    free(text);
+    merge_part_close(&merger->part);
+    finish(merger);
+}
+
+void merger_add_waits(const struct merger *merger, struct waits *waits)
+{
+    const struct feed *feed = merger->part.feed;
+    if (feed)
+        waits_add(waits, source_descriptor(feed->source));
+    if (!merger->is_over)
+        waits_limit(waits, feed ? feed_timeout(feed) : 0);
+}
+
+double merger_progress(const struct merger *merger)
+{
+    const struct feed *feed = merger->part.feed;
+    const double left = feed ? 1 - source_progress(feed->source) : 0;
+    return merger->files.count > 0 ? ((double)merger->next - left) / (double)merger->files.count
+                                   : 1;
+}
