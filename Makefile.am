@@ -119,6 +119,7 @@ library_sources = \
 	src/app/output_feed.c src/app/output_feed.h \
 	src/app/producer.c src/app/producer.h \
 	src/app/producers/build.c \
+	src/app/producers/compilation.c src/app/producers/compilation.h \
 	src/app/producers/launch.c \
 	src/app/producers/malloc_heap.c src/app/producers/malloc_heap.h \
 	src/app/producers/pid.c \
@@ -265,6 +266,7 @@ library_sources = \
 	src/input/tail.c src/input/tail.h \
 	src/input/unpack.c src/input/unpack.h \
 	src/model/activity.c src/model/activity.h \
+	src/model/annex.c src/model/annex.h \
 	src/model/call_log.c src/model/call_log.h \
 	src/model/calls.c src/model/calls.h \
 	src/model/calls_merge.c src/model/calls_merge.h \
@@ -308,13 +310,18 @@ library_sources = \
 	src/picture/page.c src/picture/page.h \
 	src/picture/picture.c src/picture/picture.h \
 	src/process/child.c src/process/child.h \
+	src/process/compiler.c src/process/compiler.h \
+	src/process/compiler_call.c src/process/compiler_call.h \
+	src/process/compiler_clang.c \
 	src/process/heaptrack.c src/process/heaptrack.h \
+	src/process/output_filter.c src/process/output_filter.h \
 	src/process/pty.c src/process/pty.h \
 	src/process/role.c src/process/role.h \
 	src/process/rts_plan.c src/process/rts_plan.h \
 	src/process/rts_probe.c src/process/rts_probe.h \
 	src/process/sandbox.c src/process/sandbox.h \
 	src/process/stats_filter.c src/process/stats_filter.h \
+	src/process/sweeper.c src/process/sweeper.h \
 	src/process/tree.c src/process/tree.h \
 	src/query/axis.c src/query/axis.h \
 	src/query/band_notes.c src/query/band_notes.h \

@@ -259,7 +259,8 @@ static bool choose_column(struct test *test)
     if (!budget->column && !test->context->chose_column &&
         (usual->is_resident_memory || test->kind == LIMIT_FINDINGS ||
          (budget->band && !spec_has_bands(usual))))
-        test->column = run_telling_column(run);
+        test->column = budget->band || test->kind <= LIMIT_FINDINGS ? run_telling_column(run)
+                                                                    : run_shown_column(run);
     test->spec = &run->columns[test->column]->spec;
     if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column &&
         test->kind != LIMIT_FINDINGS)

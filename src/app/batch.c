@@ -402,6 +402,11 @@ int batch_run(struct settings *settings, int colours)
         if (has_last)
             write_present_input(&batch);
         close_outputs(&batch);
+        /* A column or an output that lacks its profile is the compiler's failure, not the user's.
+         */
+        if (has_last && batch.status == STATUS_USAGE &&
+            input_describe(present_input(&batch)).is_failed_build)
+            batch.status = STATUS_DONE;
         if (settings->check)
             batch.status = check_conclude(&batch.check, batch.status);
     }

@@ -6,7 +6,7 @@
 
 #include "app/config.h"
 #include "app/options.h"
-#include "input/search.h"
+#include "base/system.h"
 
 enum { OPERAND = 1, FIRST_LONG_OPTION = 256, LARGEST_TEXT = 2000 };
 

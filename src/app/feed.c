@@ -17,7 +17,7 @@ static const double first_data_seconds = 60;
 static void start_reader(struct feed *feed)
 {
     reader_free(feed->reader);
-    feed->reader = reader_new(&feed->options, &feed->profile->sink);
+    feed->reader = reader_new(&feed->options, feed->sink);
     feed->first_run = profile_run(feed->profile)->number;
 }
 
@@ -34,13 +34,21 @@ struct feed *feed_new(struct source *source, struct profile *profile, enum feed_
     struct feed *feed = xcalloc(1, sizeof *feed);
     *feed = (struct feed){.source = source,
                           .profile = profile,
+                          .sink = &profile->sink,
                           .mode = mode,
+                          .is_shown = mode == FEED_WATCH,
                           .options = options,
                           .is_busy = true,
                           .patience = first_patience};
     start_stream(feed);
     start_reader(feed);
     return feed;
+}
+
+void feed_redirect(struct feed *feed, struct sink *sink)
+{
+    feed->sink = sink;
+    start_reader(feed);
 }
 
 void feed_free(struct feed *feed, bool cut_off)
@@ -193,7 +201,7 @@ static void take_quiet(struct feed *feed)
     } else if (!feed->is_flushed && (is_file || reader_has_format(feed->reader) ||
                                      clock_now() - feed->first_byte_time >= copy_seconds)) {
         /* Without a screen there is no hurry to show anything, only to date the rows. */
-        if (feed->mode == FEED_WATCH || !reader_has_format(feed->reader))
+        if (feed->is_shown || !reader_has_format(feed->reader))
             reader_flush(feed->reader, !is_file);
         feed->is_flushed = true;
     }

@@ -255,14 +255,16 @@ bool session_rerun(struct session *session, bool compares, struct buffer *error)
         session_wait(session, -1, INFINITY);
         session_pump(session);
     }
+    /* An edit that does not compile must not cost the run to compare with. */
+    const bool keeps_baseline = compares && input_describe(input).is_failed_build;
     input->producer->release(input);
     close_feeds(input, false);
     input->was_stopped_as_asked = false;
     struct run *before = profile_run(input->profile);
-    if (compares)
+    if (compares && !keeps_baseline)
         baseline_set_run(&session->baseline, before,
                          label_printf("run %ju", (uintmax_t)before->number).text);
-    else
+    else if (!compares)
         baseline_free(&session->baseline);
 
     profile_add_output(input->profile,

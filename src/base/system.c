@@ -55,6 +55,18 @@ static bool is_foreign(const struct stat *status)
     return status->st_uid != geteuid() && status->st_uid != 0;
 }
 
+bool is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool is_another_users(const char *path)
 {
     struct stat status;

@@ -15,6 +15,9 @@ const char *temporary_directory(void);
 int temporary_file(void);
 /* Appends the directory, what the errno `cause` means, and the remedy. */
 void describe_temporary_failure(int cause, struct buffer *text);
+/* These two follow symbolic links. */
+bool is_directory(const char *path);
+bool is_regular_file(const char *path);
 /* Whether the file, or the symbolic link to it, belongs to neither this user nor root. */
 bool is_another_users(const char *path);
 

@@ -3,15 +3,9 @@
 #include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/names.h"
-
-bool is_directory(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
+#include "base/system.h"
 
 struct str unpacked_name(struct str path)
 {
@@ -109,7 +103,6 @@ static int by_name(const FTSENT **left, const FTSENT **right)
 /* A link to a file is followed, and one to a directory is not. */
 static void take_entry(struct search *search, FTS *walk, FTSENT *entry)
 {
-    struct stat status;
     const int kind = entry->fts_info;
     if (kind == FTS_D || kind == FTS_DP || kind == FTS_DC) {
         if (kind == FTS_D && entry->fts_level > 0 && strcmp(entry->fts_name, ".git") == 0)
@@ -117,8 +110,7 @@ static void take_entry(struct search *search, FTS *walk, FTSENT *entry)
     } else if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS) {
         add_file(search, entry->fts_path, false, entry->fts_errno);
     } else if (!is_source_or_object(str_of(entry->fts_name)) &&
-               (kind == FTS_F ||
-                (stat(entry->fts_path, &status) == 0 && S_ISREG(status.st_mode)))) {
+               (kind == FTS_F || is_regular_file(entry->fts_path))) {
         add_file(search, entry->fts_path, false, 0);
     } else {
         search->files.passed_over++;

@@ -27,7 +27,6 @@ struct found_files search_files(char *const *operands, size_t count);
 void found_files_add(struct found_files *files, const char *path, struct str label, bool is_named);
 void found_files_free(struct found_files *files);
 
-bool is_directory(const char *path);
 /* Without .gz, .xz or .zst. */
 struct str unpacked_name(struct str path);
 

@@ -299,6 +299,17 @@ size_t run_telling_column(const struct run *run)
     return usual;
 }
 
+size_t run_shown_column(const struct run *run)
+{
+    const size_t telling = run_telling_column(run);
+    for (size_t i = 0; i < run->column_count && run->columns[0]->spec.is_resident_memory; i++) {
+        if (column_is_tree(run->columns[i]) && !run->columns[i]->spec.hidden &&
+            run_column_has_data(run, i))
+            return i;
+    }
+    return telling;
+}
+
 struct shown_rate run_shown_rate(const struct run *run, size_t column, double rate, double from,
                                  double to)
 {

@@ -119,6 +119,8 @@ size_t run_find_column(const struct run *run, struct str spelling);
 size_t run_default_column(const struct run *run);
 /* The one that tells a person most: the outside census, unless the profile has bands. */
 size_t run_telling_column(const struct run *run);
+/* What people are shown: that, or a compiler's profile where it is only resident memory. */
+size_t run_shown_column(const struct run *run);
 bool run_column_has_data(const struct run *run, size_t column);
 bool run_has_data(const struct run *run);
 bool run_has_bands(const struct run *run);

@@ -44,11 +44,14 @@ static void choose_spelt(struct query *query, struct str spelling)
 static size_t unchosen_column(const struct query *query)
 {
     const struct baseline *baseline = query->subject.baseline;
-    const size_t telling = run_telling_column(query->run);
-    const bool suits_baseline =
-        !baseline_is_set(baseline) || baseline_has(baseline, &query->run->columns[telling]->spec);
-    return query->subject.is_for_people && suits_baseline ? telling
-                                                          : run_default_column(query->run);
+    const size_t shown = run_shown_column(query->run);
+    const size_t usual = run_default_column(query->run);
+    if (!baseline_is_set(baseline))
+        return query->subject.is_for_people ? shown : usual;
+    const bool is_wanted = query->subject.is_for_people ||
+                           (column_is_tree(query->run->columns[shown]) &&
+                            !baseline_has(baseline, &query->run->columns[usual]->spec));
+    return is_wanted && baseline_has(baseline, &query->run->columns[shown]->spec) ? shown : usual;
 }
 
 static bool profile_has_bands(const struct run *run)

@@ -1,10 +1,12 @@
 /* A program that heaptop runs, with all that it starts. */
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "app/monitor/monitor.h"
+#include "app/producers/compilation.h"
 #include "app/producers/malloc_heap.h"
 #include "app/producers/profile_files.h"
 #include "app/producers/streams.h"
@@ -35,6 +37,7 @@ struct launch {
     struct monitor *monitor;
     struct profile_files files;
     struct malloc_heap malloc_heap;
+    struct compilation compilation;
     int typing; /* open while there is a monitor, or -1 */
     bool has_chosen_record;
     char *interim_path; /* of the census, while it is a compiler's */
@@ -57,6 +60,7 @@ static void release(struct input *input)
         close_fd(&launch->typing);
     profile_files_release(&launch->files);
     heaptrack_free(&launch->malloc_heap.heaptrack);
+    compilation_release(&launch->compilation);
     monitor_free(launch->monitor);
     child_free(&launch->child);
     run_plan_free(&launch->plan);
@@ -153,6 +157,16 @@ static struct monitor *start_monitor(const struct input *input)
     return monitor;
 }
 
+/* Profiling costs memory, so it is left out where only memory is asked about. */
+static bool may_profile_compiler(const struct input *input)
+{
+    const struct settings *settings = input->settings;
+    const struct words *columns = &settings->view.columns;
+    return !((const struct launch *)input->state)->abilities.is_ghc && !settings->tracks_malloc &&
+           !settings_name_census(settings) && !settings->process && !settings->census &&
+           !(columns->count == 1 && str_is_caseless(str_of(columns->items[0]), "rss"));
+}
+
 static bool start(struct input *input, struct buffer *error)
 {
     struct launch *launch = input->state;
@@ -170,8 +184,13 @@ static bool start(struct input *input, struct buffer *error)
     struct child_setup setup = {launch->path, plan->arguments.items, .detached = input->has_screen};
     setup.variables = launch->malloc_heap.heaptrack.variables.items;
     launch->typing = streams_connect(&setup, input, plan);
+    if (may_profile_compiler(input))
+        compilation_plan(&launch->compilation, input, &setup);
+    /* A census would add columns among the profile's. */
+    launch->takes_census = launch->takes_census && !compilation_is_profiled(&launch->compilation);
     launch->is_active = child_start(&launch->child, &setup, error) ||
                         fail(error, "%s: %s", input->name, buffer_text(error));
+    compilation_started(&launch->compilation, launch->is_active ? launch->child.pid : 0);
     streams_close(&setup);
     if (launch->is_active)
         launch->monitor = start_monitor(input);
@@ -265,6 +284,10 @@ static bool is_running(const struct input *input)
 
 static double patience_with(const struct launch *launch, const struct feed *feed)
 {
+    /* The filter has the rest of the profile for as long as a pager keeps it waiting. */
+    if (compilation_is_profiled(&launch->compilation) && launch->child.keeper == 0 &&
+        feed->mode != FEED_OUTPUT)
+        return INFINITY;
     if (feed == launch->malloc_heap.feed)
         return launch->child.keeper > 0 ? drain_seconds : symbol_seconds;
     return launch->child.keeper > 0 ? stray_seconds : drain_seconds;
@@ -289,6 +312,8 @@ static void look_at_processes(struct input *input)
 {
     struct launch *launch = input->state;
     const struct monitor *monitor = launch->monitor;
+    if (compilation_is_profiled(&launch->compilation))
+        return;
     if (launch->malloc_heap.feed) {
         malloc_heap_follow(&launch->malloc_heap, input, launch->path,
                            process_tree_find(&monitor->tree, launch->child.pid));
@@ -321,11 +346,13 @@ static void attend(struct input *input)
         end_monitor(launch);
         launch->end_time = launch->child.keeper > 0 ? launch->end_time : clock_now();
     }
-    if (monitor->is_over && has_read_all(input)) {
+    if (monitor->is_over && compilation_collect(&launch->compilation, input) &&
+        has_read_all(input)) {
         profile_files_attend(&launch->files);
         for (size_t i = 0; i < input->feed_count; i++)
             feed_finish(input->feeds[i]);
         malloc_heap_end(&launch->malloc_heap, input);
+        compilation_end(&launch->compilation, input, launch->child.status == 0);
         launch->is_active = false;
         input->profile->revision++;
     }
@@ -407,6 +434,7 @@ static void describe(struct input *input, struct input_status *status)
     status->record_failed = monitor && recorder_has_failed(monitor->recorder);
     status->running = is_watched ? running_pid(launch) : child->pid;
     status->exit_status = child->status;
+    status->is_failed_build = compilation_is_profiled(&launch->compilation) && child->status != 0;
 
     tab->is_program = true;
     tab->is_live = launch->is_active;
