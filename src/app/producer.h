@@ -12,6 +12,9 @@
 #include "app/waits.h"
 #include "ui/viewer.h"
 
+/* Of one turn of reading, so that keys stay prompt under a flood. */
+#define TURN_SECONDS 0.008
+
 struct input {
     const struct producer *producer;
     void *state; /* the producer's, zeroed at first */
@@ -40,6 +43,7 @@ struct input_status {
     struct label progress; /* for a run without the screen; may be empty */
     pid_t running;         /* a program that heaptop started and that still runs, or zero */
     int exit_status;       /* of that program */
+    bool is_failed_build;  /* it is a compiler that failed, so its profile is a part at most */
 };
 
 struct producer {
@@ -71,7 +75,7 @@ struct producer {
     void (*release)(struct input *input);
 };
 
-extern const struct producer stream_producer, launch_producer, pid_producer;
+extern const struct producer stream_producer, build_producer, launch_producer, pid_producer;
 
 struct input_status input_describe(struct input *input);
 

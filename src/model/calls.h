@@ -42,6 +42,7 @@ struct calls {
     bool has_merged;
     struct small_frames small; /* what those were called */
     bool overflowed;
+    bool has_files; /* the outermost frames are the files of a merge, and are always kept */
 
     struct threads threads;   /* ids are stacks; a thread's is zero until its first frame */
     struct paths detail_keys; /* the parent is a stack */
