@@ -138,6 +138,7 @@ library_sources = \
 	src/base/alloc.c src/base/alloc.h \
 	src/base/bounds.h \
 	src/base/buffer.c src/base/buffer.h \
+	src/base/calendar.c src/base/calendar.h \
 	src/base/job.c src/base/job.h \
 	src/base/merge_sort.c src/base/merge_sort.h \
 	src/base/names.c src/base/names.h \
@@ -154,11 +155,18 @@ library_sources = \
 	src/base/units.c src/base/units.h \
 	src/base/utf8.c src/base/utf8.h \
 	src/cells/areas.c src/cells/areas.h \
+	src/cells/axes.c src/cells/axes.h \
+	src/cells/costliest.c src/cells/costliest.h \
+	src/cells/dashboard.c src/cells/dashboard.h \
+	src/cells/detail.c src/cells/detail.h \
 	src/cells/flame.c src/cells/flame.h \
 	src/cells/graph.c src/cells/graph.h \
 	src/cells/grid.c src/cells/grid.h \
 	src/cells/legend.c src/cells/legend.h \
+	src/cells/lines.c src/cells/lines.h \
 	src/cells/list.c src/cells/list.h \
+	src/cells/spark.c src/cells/spark.h \
+	src/cells/strata.c src/cells/strata.h \
 	src/cells/style.c src/cells/style.h \
 	src/cells/targets.h \
 	src/cells/title.c src/cells/title.h \
@@ -334,13 +342,19 @@ library_sources = \
 	src/process/sweeper.c src/process/sweeper.h \
 	src/process/tree.c src/process/tree.h \
 	src/query/axis.c src/query/axis.h \
+	src/query/band_label.c src/query/band_label.h \
 	src/query/band_notes.c src/query/band_notes.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/caption.c src/query/caption.h \
 	src/query/colours.c src/query/colours.h \
+	src/query/costliest.c src/query/costliest.h \
+	src/query/curve.c src/query/curve.h \
 	src/query/finding_text.c src/query/finding_text.h \
 	src/query/flame.c src/query/flame.h \
+	src/query/flame_key.c src/query/flame_key.h \
+	src/query/meters.c src/query/meters.h \
 	src/query/plot.h \
+	src/query/plot_bands.c src/query/plot_bands.h \
 	src/query/plot_choose.c \
 	src/query/plot_sample.c \
 	src/query/query.c src/query/query.h \
@@ -350,6 +364,7 @@ library_sources = \
 	src/query/query_search.c \
 	src/query/query_trees.c \
 	src/query/remarks.c src/query/remarks.h \
+	src/query/rgb.c src/query/rgb.h \
 	src/query/theme.c src/query/theme.h \
 	src/query/view.c src/query/view.h \
 	src/query/zoom.c src/query/zoom.h \
@@ -360,13 +375,17 @@ library_sources = \
 	src/ui/dialog.c src/ui/dialog.h \
 	src/ui/editor.c src/ui/editor.h \
 	src/ui/guard.c src/ui/guard.h \
+	src/ui/help.c src/ui/help.h \
+	src/ui/hints.c src/ui/hints.h \
 	src/ui/input.c src/ui/input.h \
 	src/ui/key_map.c src/ui/key_map.h \
 	src/ui/keys.c src/ui/keys.h \
 	src/ui/overlays.c src/ui/overlays.h \
 	src/ui/screen.c src/ui/screen.h \
+	src/ui/tabs.c src/ui/tabs.h \
 	src/ui/terminal.c src/ui/terminal.h \
-	src/ui/viewer.c src/ui/viewer.h
+	src/ui/viewer.c src/ui/viewer.h \
+	src/ui/waiting.c src/ui/waiting.h
 
 manuals = \
 	man/heaptop-formats.7 \
@@ -413,7 +432,7 @@ samples = \
 	samples/massif.out \
 	samples/memory.log.gz \
 	samples/ocaml.txt \
-	samples/vmstat.txt \
+	samples/service.census.gz samples/vmstat.txt \
 	samples/words-exact.prof \
 	samples/words-json.prof \
 	samples/words.eventlog.gz \
@@ -429,6 +448,8 @@ unit_tests = \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
 	tests/unit/test_damage \
+	tests/unit/test_dashboard \
+	tests/unit/test_layers \
 	tests/unit/test_findings \
 	tests/unit/test_formats \
 	tests/unit/test_large \

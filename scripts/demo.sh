@@ -1,27 +1,22 @@
 #!/bin/sh
-# ./dev demo: plays the part of a running GHC program, writing a recorded profile into a FIFO.
+# ./dev demo: plays a recording of a leaking web service into a FIFO, as if it were running now.
 set -eu
 . scripts/common.sh
 
-profile=samples/demo.hp
-seconds=20
+recording=samples/service.census.gz
+sources=tests/leaks
 
-# Prints the profile with its recorded gaps between samples, scaled to last $seconds.
+# Prints the recording with its own pauses between censuses.
 pace() {
-    exec awk -v seconds="$seconds" '
-        NR == FNR {
-            if ($1 == "BEGIN_SAMPLE")
-                end = $2
-            next
-        }
-        $1 == "BEGIN_SAMPLE" && $2 > now {
+    exec awk -F '\t' '
+        $1 == "census" && $2 > now {
             fflush()
-            milliseconds = ($2 - now) / end * seconds * 1000
+            milliseconds = ($2 - now) * 1000
             if (system(sprintf("sleep %d.%03d", milliseconds / 1000, milliseconds % 1000)) != 0)
                 exit 1
             now = $2
         }
-        { print }' "$profile" "$profile"
+        { print }' "$1"
 }
 
 clean_up() {
@@ -39,13 +34,14 @@ trap 'exit 129' HUP
 trap 'exit 130' INT
 trap 'exit 143' TERM
 
-fifo=$scratch/demo.hp
+gzip -dc "$recording" >"$scratch/recording"
+fifo=$scratch/service.census
 mkfifo "$fifo"
 if [ -t 1 ]; then
-    pace >"$fifo" &
+    pace "$scratch/recording" >"$fifo" &
 else
     # The graph is printed once, at the end, so nobody would see the pace.
-    cat "$profile" >"$fifo" &
+    cat "$scratch/recording" >"$fifo" &
 fi
 writer=$!
-build/heaptop "$@" "$fifo"
+build/heaptop --source "$sources" "$@" "$fifo"

@@ -94,6 +94,16 @@ sees() {
     eventually screen_has "$1" || fail "$last_command: /$1/ never showed" "$screen"
 }
 
+head_has() {
+    capture && head -n 2 "$screen" | tr -d '\n' | grep -Eq -e "$1"
+}
+
+# The same for the title and the figures, as if they were one row.
+heads() {
+    checks=$((checks + 1))
+    eventually head_has "$1" || fail "$last_command: /$1/ never showed at the top" "$screen"
+}
+
 no_longer_sees() {
     checks=$((checks + 1))
     eventually screen_lacks "$1" || fail "$last_command: /$1/ never went away" "$screen"

@@ -142,14 +142,15 @@ static bool lacks_range(const struct query *query)
 static void write_run(struct batch *batch, struct run *run, struct input *input, bool is_last)
 {
     const struct settings *settings = batch->settings;
-    const double horizon = is_last ? input_describe(input).tab.horizon : INFINITY;
+    const struct tab tab = is_last ? input_describe(input).tab : (struct tab){.horizon = INFINITY};
     const struct label place = label_printf("run %ju", (uintmax_t)run->number);
     struct subject subject = {
         .run = run,
         .name = is_last ? input->name : "an earlier run",
         .place = run->number > 1 ? place.text : NULL,
-        .is_replaying = !isinf(horizon),
-        .horizon = horizon,
+        .has_crashed = tab.has_crashed,
+        .is_replaying = !isinf(tab.horizon),
+        .horizon = tab.horizon,
         .waits = true,
         .baseline = is_last || settings->check ? &batch->session.baseline : NULL,
     };

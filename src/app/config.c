@@ -76,7 +76,7 @@ static bool read_theme(struct yaml_file *file, const yaml_node_t *node, struct s
     struct theme theme;
     theme_named(STR("default"), &theme);
     theme.palette_size = 0;
-    theme.colours_flames = true;
+    theme.is_in_order = true;
     if (!yaml_each_item(file, node, add_colour, &theme))
         return false;
     if (theme.palette_size < 2)

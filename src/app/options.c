@@ -75,6 +75,8 @@ SWITCH(set_log, view.is_log)
 SWITCH(set_percent, view.is_percent)
 SWITCH(set_lines, view.as_lines)
 SWITCH(set_inverted, view.is_inverted)
+SWITCH(set_collapse, view.collapses_recursion)
+SWITCH(set_whole_names, view.has_whole_names)
 SWITCH(set_ascii, is_ascii)
 SWITCH(set_follow, follows)
 SWITCH(set_malloc, tracks_malloc)
@@ -158,6 +160,15 @@ static bool set_theme(struct settings *settings, const char *text, struct buffer
 {
     return choose_word(str_of(text), theme_names, SIZE_MAX, error) >= 0 &&
            theme_named(str_of(text), &settings->theme);
+}
+
+static bool set_min(struct settings *settings, const char *text, struct buffer *error)
+{
+    struct view *view = &settings->view;
+    view->min = (struct quantity){0};
+    view->bottom = strcmp(text, "auto") == 0 ? BOTTOM_OF_DATA : BOTTOM_GIVEN;
+    return view->bottom == BOTTOM_OF_DATA || parse_quantity(str_of(text), &view->min) ||
+           fail(error, "\"%s\" is not auto, or a value such as 500, -20 or 64MiB", text);
 }
 
 static bool set_max(struct settings *settings, const char *text, struct buffer *error)
@@ -287,15 +298,18 @@ const struct option_spec option_specs[] = {
     {"column", 'c', "C", "column by name or position; repeat, use commas, or all", add_column, true,
      reset_columns},
     {"band", 'b', "BAND", "select a band; may be repeated", add_band, true, reset_bands},
-    {"top", 'n', "N", "bands drawn before the rest become other", set_top, true, NULL},
+    {"top", 'n', "N", "draw N bands, however thin, and sum the rest", set_top, true, NULL},
     {"sort", 0, "ORDER", "size, peak, last, growth, stddev or name", set_sort, true, NULL},
     {"group", 0, "BY", "module, package, name, type, class, detail or none", set_group, true, NULL},
     {"view", 0, "VIEW", "graph, table, flame, changes or findings", set_view, true, NULL},
+    {"min", 0, "VALUE", "bottom of the vertical scale; auto follows the data", set_min, true, NULL},
     {"max", 0, "VALUE", "top of the vertical scale, such as 64MiB", set_max, true, NULL},
     {"log", 0, NULL, "logarithmic scale", set_log, true, NULL},
     {"percent", 0, NULL, "each band's share of the total", set_percent, true, NULL},
     {"lines", 0, NULL, "lines instead of stacked areas", set_lines, true, NULL},
     {"inverted", 0, NULL, "flame graph from the callees outwards", set_inverted, true, NULL},
+    {"collapse", 0, NULL, "flame graph with recursion collapsed", set_collapse, true, NULL},
+    {"whole-names", 0, NULL, "do not shorten the names of bands", set_whole_names, true, NULL},
     {"window", 0, "T", "scroll over the last T, such as 2m", set_window, true, NULL},
     {"range", 0, "A:B", "look only at the time from A to B", set_range, true, NULL},
     {"slice", 0, "T", "width of a time slice", set_slice, true, NULL},

@@ -105,6 +105,20 @@ struct label format_rate(double rate, enum unit unit, enum unit time_unit)
     return label_printf("%s/%s", format_change(rate, unit).text, per);
 }
 
+struct label format_clock(double length)
+{
+    static const struct multiple parts[] = {{"d", 86400}, {"h", 3600}, {"m", 60}, {"s", 1}};
+    struct label label = label_printf("%s", length < 0 ? "-" : length == 0 ? "0" : "");
+    length = fabs(length);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (length >= parts[i].size)
+            label = label_printf("%s%.0f%s", label.text, floor(length / parts[i].size),
+                                 parts[i].suffix);
+        length = fmod(length, parts[i].size);
+    }
+    return label;
+}
+
 struct label format_time(double time, enum unit time_unit)
 {
     if (time_unit != UNIT_SECONDS)

@@ -35,6 +35,8 @@ struct label format_change(double value, enum unit unit);
 struct label format_rate(double rate, enum unit unit, enum unit time_unit);
 /* A point or length on a time axis, with digits enough to tell samples apart. */
 struct label format_time(double time, enum unit time_unit);
+/* Whole seconds as "1h30m" or "2m14s". */
+struct label format_clock(double length);
 struct label format_share(double part, double whole);
 /* "1,234,567" */
 struct label format_grouped(uint64_t count);

@@ -1,211 +1,142 @@
 #include "cells/areas.h"
 
-#include <math.h>
+#include <limits.h>
+#include <stdlib.h>
 
-enum { EIGHTHS = 8, DOT_ROWS = 4, DOT_COLUMNS = 2, BRAILLE = 0x2800, LOWEST_EIGHTH = 0x2581 };
+#include "base/utf8.h"
+#include "query/band_label.h"
+#include "query/caption.h"
 
-/* One x of a stack: its layers from the bottom up, and where each ends, in eighths of a cell. */
-struct stack {
-    size_t layers[MAX_TOP + 1];
-    int tops[MAX_TOP + 1];
-    size_t count;
-};
+enum { LONGEST_NAME = 32, ROOMY = 5 /* rows */ };
 
-/* Boundaries are rounded, never heights, so that errors do not add up. */
-static void build_stack(struct stack *stack, const struct panel *panel, const struct view *view,
-                        int x, int rows)
+/* A cell that is filled from the bottom by 1 to 8 eighths. */
+static struct cell area_cell(const struct style *style, struct paint paint, int eighths)
 {
-    double sum = 0;
-    stack->count = 0;
-    for (size_t i = panel->layer_count; i-- > 0;) {
-        const double height = panel->layers[i].is_line ? 0 : plot_height(panel, view, i, x);
-        if (!(height > 0))
-            continue;
-        sum += height;
-        const double position = MIN(axis_position(&panel->axis, sum), 2);
-        const bool must_show = panel->layers[i].is_selected && stack->count == 0;
-        stack->layers[stack->count] = i;
-        stack->tops[stack->count] =
-            MAX((int)lround(position * rows * EIGHTHS),
-                stack->count > 0 ? stack->tops[stack->count - 1] : must_show);
-        stack->count++;
-    }
-    /* Something is never drawn as nothing. */
-    if (stack->count > 0 && stack->tops[stack->count - 1] == 0)
-        stack->tops[stack->count - 1] = 1;
-}
-
-/* The stack entry that fills most of the eighths from `low` up to `high`, and how many it fills. */
-static size_t majority(const struct stack *stack, int low, int high, int *filled)
-{
-    size_t best = 0;
-    *filled = 0;
-    for (size_t i = 0; i < stack->count; i++) {
-        const int part = MIN(stack->tops[i], high) - MAX(i > 0 ? stack->tops[i - 1] : 0, low);
-        if (part > *filled) {
-            *filled = part;
-            best = i;
-        }
-    }
-    return best;
-}
-
-static struct paint paint_of(const struct grid *grid, const struct panel *panel,
-                             const struct stack *stack, size_t entry)
-{
-    return style_paint(grid->style, panel->layers[stack->layers[entry]].slot);
-}
-
-static struct cell whole_cell(struct paint paint)
-{
-    if (paint.texture)
-        return (struct cell){paint.texture, 0, {paint.colour, NO_COLOUR, 0}};
-    /* The same colour behind it leaves no seam, whatever the font. */
-    return (struct cell){U'█', 0, {paint.colour, paint.colour, 0}};
-}
-
-/* In the top cell the outline comes first. */
-static struct cell top_cell(const struct style *style, struct paint paint, int eighths)
-{
-    struct cell cell = {LOWEST_EIGHTH + (uint32_t)eighths - 1, 0, {paint.colour, NO_COLOUR, 0}};
+    struct cell cell = {U'▁' + (uint32_t)eighths - 1, 0, {paint.colour, NO_COLOUR, 0}};
+    /* In a cell that is only partly filled, the outline comes before the texture. */
     if (paint.texture && paint.texture != U'█' && eighths >= (style->is_ascii ? 5 : 6))
         cell.character = paint.texture;
     else if (style->is_ascii)
         cell.character = eighths > 2 ? '.' : '_';
+    else if (eighths == EIGHTHS && !paint.texture)
+        cell.pen.paper = paint.colour; /* leaves no seam, whatever the font */
     return cell;
 }
 
-/* A cell has two colours: take the split that puts the fewest eighths into the wrong band. */
-static struct cell inner_cell(const struct grid *grid, const struct panel *panel,
-                              const struct stack *stack, int low)
+static struct paint paint_of(const struct style *style, const struct panel *panel, size_t layer)
 {
-    int best_filled;
-    struct cell cell =
-        whole_cell(paint_of(grid, panel, stack, majority(stack, low, low + EIGHTHS, &best_filled)));
-    for (int split = 1; split < EIGHTHS && best_filled < EIGHTHS; split++) {
-        int below_filled;
-        int above_filled;
-        const size_t below = majority(stack, low, low + split, &below_filled);
-        const size_t above = majority(stack, low + split, low + EIGHTHS, &above_filled);
-        if (below == above || below_filled + above_filled <= best_filled)
-            continue;
-        const struct paint lower = paint_of(grid, panel, stack, below);
-        const struct paint upper = paint_of(grid, panel, stack, above);
-        if (!lower.texture && !upper.texture) {
-            best_filled = below_filled + above_filled;
-            cell = (struct cell){
-                LOWEST_EIGHTH + (uint32_t)split - 1, 0, {lower.colour, upper.colour, 0}};
-        }
-    }
-    return cell;
+    return style_paint(style, layer == THIN_LAYERS ? SLOT_REST : panel->layers[layer].slot);
 }
 
 void draw_areas(struct grid *grid, struct box box, const struct panel *panel,
-                const struct view *view)
+                const struct strata *strata)
 {
     for (int x = 0; x < box.width; x++) {
-        struct stack stack;
-        build_stack(&stack, panel, view, x, box.height);
-        const int top = stack.count > 0 ? stack.tops[stack.count - 1] : 0;
-        for (int row = 0, low = 0; row < box.height && low < top; row++, low += EIGHTHS) {
-            int filled;
-            const struct cell cell =
-                top >= low + EIGHTHS
-                    ? inner_cell(grid, panel, &stack, low)
-                    : top_cell(grid->style,
-                               paint_of(grid, panel, &stack, majority(&stack, low, top, &filled)),
-                               top - low);
+        const struct stratum *stratum = strata_at(strata, x);
+        const struct stratum *end = stratum + strata->counts[x];
+        for (int row = 0; row < box.height && stratum < end; row++) {
+            const int filled = MIN(stratum->top - row * EIGHTHS, EIGHTHS);
+            struct cell cell =
+                area_cell(grid->style, paint_of(grid->style, panel, stratum->layer), filled);
+            if (filled < EIGHTHS && stratum + 1 < end)
+                cell.pen.paper = paint_of(grid->style, panel, stratum[1].layer).colour;
             grid_put(grid, box.x + x, box.y + box.height - 1 - row, cell.character, cell.pen);
+            while (stratum < end && stratum->top <= (row + 1) * EIGHTHS)
+                stratum++;
         }
     }
 }
 
-size_t areas_layer_at(const struct panel *panel, const struct view *view, struct box box, int x,
-                      int row)
+/* Rows from the axis up; the end is excluded. */
+struct rows {
+    int from;
+    int to;
+};
+
+/* How far a name may reach into a neighbour, which must be thick enough to show beside it. */
+static int leeway(const struct stratum *stack, size_t count, size_t neighbour, int most)
 {
-    struct stack stack;
-    int filled;
-    const int low = (box.height - 1 - row) * EIGHTHS;
-    build_stack(&stack, panel, view, x, box.height);
-    const size_t entry = majority(&stack, low, low + EIGHTHS, &filled);
-    return filled > 0 ? stack.layers[entry] : panel->layer_count;
+    const int bottom = neighbour > 0 && neighbour < count ? stack[neighbour - 1].top : 0;
+    return neighbour < count && stack[neighbour].top - bottom >= EIGHTHS + most ? most : 0;
 }
 
-/* Where colour cannot tell lines apart, their characters do. */
-static uint32_t line_mark(const struct style *style, int slot)
+/* Those that the layer fills, but for that many eighths, at every x of the stretch. */
+static struct rows rows_filled(const struct strata *strata, size_t layer, int from, int width,
+                               int slack)
 {
-    static const char marks[] = "*o+x#@=%";
-    if (!style->is_ascii && (style->colours > 0 || slot == SLOT_OUTLINE || slot == 0))
-        return 0;
-    return slot == SLOT_OUTLINE ? '-'
-           : slot == SLOT_REST  ? ':'
-                                : (uint32_t)marks[(size_t)slot % (sizeof marks - 1)];
+    struct rows rows = {0, INT_MAX};
+    for (int x = from; x < from + width && rows.from < rows.to; x++) {
+        const struct stratum *stack = strata_at(strata, x);
+        const size_t count = strata->counts[x];
+        size_t at = 0;
+        while (at < count && stack[at].layer != layer)
+            at++;
+        if (at == count)
+            return (struct rows){0};
+        const int bottom = at > 0 ? stack[at - 1].top - leeway(stack, count, at - 1, slack) : 0;
+        rows.from = MAX(rows.from, (bottom + EIGHTHS - 1) / EIGHTHS);
+        rows.to = MIN(rows.to, (stack[at].top + leeway(stack, count, at + 1, slack)) / EIGHTHS);
+    }
+    return rows;
 }
 
-static void put_dot(struct grid *grid, struct box box, int dot_x, int dot_y, int slot)
-{
-    static const uint32_t bits[DOT_COLUMNS][DOT_ROWS] = {{0x40, 0x04, 0x02, 0x01},
-                                                         {0x80, 0x20, 0x10, 0x08}};
-    const int x = box.x + dot_x / DOT_COLUMNS;
-    const int y = box.y + box.height - 1 - dot_y / DOT_ROWS;
-    if (dot_y < 0 || !box_contains(box, x, y) || x >= grid->width || y >= grid->height)
-        return;
+struct search {
+    int step; /* between the places that are tried */
+    int margin;
+    int slack;
+    bool is_function_only;
+};
 
-    const struct cell under = *grid_cell(grid, x, y);
-    const bool has_dots = (under.character & ~0xFFU) == BRAILLE;
-    /* On an area, the line stands on whichever colour filled most of the cell. */
-    const bool is_mostly_ink = !has_dots && under.character >= U'▄' && under.character <= U'█';
-    struct pen pen = {style_paint(grid->style, slot).colour, under.pen.paper, BOLD};
-    if (is_mostly_ink)
-        pen.paper = under.pen.ink;
-    if (pen.ink == pen.paper)
-        pen.ink = NO_COLOUR;
-    const uint32_t mark = line_mark(grid->style, slot);
-    const uint32_t dots =
-        (has_dots ? under.character : BRAILLE) | bits[dot_x % DOT_COLUMNS][dot_y % DOT_ROWS];
-    grid_put(grid, x, y, mark ? mark : dots, pen);
-}
-
-static void put_stroke(struct grid *grid, struct box box, int dot_x, int from, int to, int slot)
+/* Where the layer is thickest; among places with room to spare, the nearest to the middle. */
+static bool draw_name(struct grid *grid, struct box box, const struct strata *strata, size_t layer,
+                      struct paint paint, struct str name, struct search search)
 {
-    for (int dot_y = MIN(from, to); dot_y <= MAX(from, to); dot_y++)
-        put_dot(grid, box, dot_x, dot_y, slot);
-}
-
-void draw_lines(struct grid *grid, struct box box, const struct panel *panel,
-                const struct view *view)
-{
-    const int dots = box.height * DOT_ROWS;
-    for (size_t n = 0; n < panel->layer_count; n++) {
-        /* Bands from the smallest up, so that the largest is on top; then the context over them. */
-        const size_t i = n < panel->band_layer_count ? panel->band_layer_count - 1 - n : n;
-        int previous = -1;
-        for (int x = 0; x < box.width && panel->layers[i].is_line; x++) {
-            const double height = plot_height(panel, view, i, x);
-            if (isnan(height)) {
-                previous = -1;
-                continue;
-            }
-            const double position = axis_position(&panel->axis, height);
-            const int here = position > 1.001 ? dots : (int)CLAMP(position * dots, 0, dots - 1);
-            const int between = previous < 0 ? here : (previous + here) / 2;
-            const int from = previous < 0 || previous == between
-                                 ? between
-                                 : previous + (here > previous ? 1 : -1);
-            put_stroke(grid, box, x * DOT_COLUMNS, from, between, panel->layers[i].slot);
-            put_stroke(grid, box, x * DOT_COLUMNS + 1,
-                       between == here ? here : between + (here > between ? 1 : -1), here,
-                       panel->layers[i].slot);
-            previous = here;
+    /* Text on a texture is a hole in it, which needs a blank at each end and must not cut it. */
+    const int padding = paint.texture != 0;
+    const int margin = search.margin + padding;
+    const int width = utf8_width(name, LONGEST_NAME) + 2 * margin;
+    int best_x = 0;
+    int best_score = 0;
+    struct rows best = {0};
+    for (int x = 0; x + width <= box.width; x += search.step) {
+        const struct rows rows = rows_filled(strata, layer, x, width, padding ? 0 : search.slack);
+        const int score =
+            MIN(rows.to - rows.from, ROOMY) * 2 * box.width - abs(2 * x + width - box.width);
+        if (score > best_score) {
+            best = rows;
+            best_score = score;
+            best_x = x;
         }
     }
+    if (best.to - best.from < 1 + padding)
+        return false;
+    const struct pen pen = paint.texture ? style_pen(grid->style, ROLE_PLAIN)
+                                         : style_pen_on(grid->style, paint.colour);
+    const struct box place = {box.x + best_x + search.margin,
+                              box.y + box.height - 1 - (best.from + best.to - 1) / 2,
+                              width - 2 * search.margin, 1};
+    grid_fill(grid, place, ' ', pen);
+    grid_text(grid, place.x + padding, place.y, LONGEST_NAME, name, pen);
+    return true;
 }
 
-void draw_swatch(struct grid *grid, int x, int y, int slot, bool is_line)
+void draw_area_names(struct grid *grid, struct box box, const struct panel *panel,
+                     const struct strata *strata)
 {
-    const struct paint paint = style_paint(grid->style, slot);
-    uint32_t glyph = paint.texture ? paint.texture : U'■';
-    if (is_line)
-        glyph = line_mark(grid->style, slot) ? line_mark(grid->style, slot) : U'━';
-    grid_put(grid, x, y, glyph, (struct pen){paint.colour, NO_COLOUR, 0});
+    /* The first has few places, so that a name seldom moves while the graph grows. */
+    static const struct search searches[] = {{6, 2, 0}, {2, 0, 2}, {2, 0, 3, true}};
+    struct buffer label = {0};
+    for (size_t i = 0; i < panel->band_layer_count; i++) {
+        buffer_truncate(&label, 0);
+        caption_shorten(buffer_str(&panel->layers[i].label), LONGEST_NAME,
+                        style_text(grid->style, "…", "~"), &label);
+        const struct str function = band_label_function(buffer_str(&label));
+        for (size_t at = 0; at < COUNT_OF(searches); at++) {
+            const struct str name = searches[at].is_function_only ? function : buffer_str(&label);
+            if (name.length > 0 && draw_name(grid, box, strata, i, paint_of(grid->style, panel, i),
+                                             name, searches[at]))
+                break;
+        }
+    }
+    buffer_free(&label);
 }

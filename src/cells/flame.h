@@ -1,4 +1,4 @@
-/* The flame graph, with its root at the top. */
+/* The flame graph, with its root at the top, and under it its key and the costliest frames. */
 #ifndef HEAPTOP_CELLS_FLAME_H
 #define HEAPTOP_CELLS_FLAME_H
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "base/utf8.h"
 
 static const struct pen plain_pen = {NO_COLOUR, NO_COLOUR, 0};
@@ -104,7 +105,14 @@ int grid_paragraph(struct grid *grid, struct box box, struct str text, struct pe
     for (; text.length > 0; lines++) {
         struct str line = utf8_head(text, MAX(box.width, 2));
         const char *blank = str_find_last(str_head(text, line.length + 1), ' ');
-        if (line.length < text.length && blank && blank > text.at + line.length / 2)
+        /* A number stays with its unit. */
+        if (blank && blank > text.at && is_digit(blank[-1]) && line.length < text.length &&
+            str_find_last(str_between(text.at, blank), ' '))
+            blank = str_find_last(str_between(text.at, blank), ' ');
+        struct str rest = blank ? str_between(blank + 1, str_end(text)) : text;
+        const bool word_fits = utf8_width(str_word(&rest), box.width) <= box.width;
+        if (line.length < text.length && blank &&
+            blank > text.at + (word_fits ? 0 : line.length / 2))
             line = str_between(text.at, blank);
         if (grid && lines < box.height)
             grid_text(grid, box.x, box.y + lines, box.width, lines + 1 < box.height ? line : text,
@@ -126,6 +134,26 @@ void grid_message(struct grid *grid, const char *text, enum role role)
     grid_paragraph(grid, inner, str_of(text), style_pen(grid->style, role));
 }
 
+void grid_rule(struct grid *grid, struct box row, const char *title)
+{
+    const struct pen faint = style_pen(grid->style, ROLE_FAINT);
+    grid_fill(grid, (struct box){row.x, row.y, row.width, 1}, style_glyph(grid->style, U'─', '-'),
+              faint);
+    if (*title)
+        grid_text(grid, row.x + 1, row.y, row.width - 1, str_of(label_printf(" %s ", title).text),
+                  faint);
+}
+
+bool grid_is_blank(const struct grid *grid, int x, int y, int width)
+{
+    for (int at = x; at < x + width; at++) {
+        if (!has_cell(grid, at, y) || grid_cell(grid, at, y)->character != ' ' ||
+            grid_cell(grid, at, y)->pen.paper != NO_COLOUR)
+            return false;
+    }
+    return true;
+}
+
 void grid_add_effects(struct grid *grid, struct box box, uint8_t effects)
 {
     for (int y = box.y; y < box.y + box.height; y++) {
@@ -141,17 +169,23 @@ static bool same_pen(struct pen a, struct pen b)
     return a.ink == b.ink && a.paper == b.paper && a.effects == b.effects;
 }
 
+/* `plane` is 3 for the ink and 4 for the paper. */
+static void write_colour(const struct style *style, int plane, rgb colour, struct buffer *out)
+{
+    const int number = style_colour_number(style, colour);
+    if (number >= 0 && style->colours == DIRECT_COLOURS)
+        buffer_printf(out, ";%d8;2;%d;%d;%d", plane, rgb_channel(colour, 16),
+                      rgb_channel(colour, 8), rgb_channel(colour, 0));
+    else if (number >= 0)
+        buffer_printf(out, number < 8 ? ";%d%d" : ";%d8;5;%d", plane, number);
+}
+
 static void write_pen(const struct style *style, struct pen pen, struct buffer *out)
 {
-    const int ink = style_colour_number(style, pen.ink);
-    const int paper = style_colour_number(style, pen.paper);
-    buffer_printf(out, "\033[0%s%s%s%s", pen.effects & BOLD ? ";1" : "",
-                  pen.effects & DIM ? ";2" : "", pen.effects & UNDERLINE ? ";4" : "",
-                  pen.effects & REVERSE ? ";7" : "");
-    if (ink >= 0)
-        buffer_printf(out, ink < 8 ? ";3%d" : ";38;5;%d", ink);
-    if (paper >= 0)
-        buffer_printf(out, paper < 8 ? ";4%d" : ";48;5;%d", paper);
+    buffer_printf(out, "\033[0%s%s%s", pen.effects & BOLD ? ";1" : "",
+                  pen.effects & UNDERLINE ? ";4" : "", pen.effects & REVERSE ? ";7" : "");
+    write_colour(style, 3, pen.ink, out);
+    write_colour(style, 4, pen.paper, out);
     buffer_add_char(out, 'm');
 }
 

@@ -36,6 +36,12 @@ static inline struct cell *grid_cell(const struct grid *grid, int x, int y)
     return &grid->cells[(size_t)y * grid->stride + (size_t)x];
 }
 
+/* The colour that fills most of it, for whatever is drawn over an area. */
+static inline rgb cell_main_colour(const struct cell *cell)
+{
+    return cell->character >= U'▄' && cell->character <= U'█' ? cell->pen.ink : cell->pen.paper;
+}
+
 static inline struct box grid_box(const struct grid *grid)
 {
     return (struct box){0, 0, grid->width, grid->height};
@@ -59,6 +65,10 @@ void grid_text_right(struct grid *grid, int right, int y, struct str text, struc
 int grid_paragraph(struct grid *grid, struct box box, struct str text, struct pen pen);
 /* A short paragraph by itself, a little above the middle. */
 void grid_message(struct grid *grid, const char *text, enum role role);
+/* A faint line across, with a title in it unless that is empty. */
+void grid_rule(struct grid *grid, struct box row, const char *title);
+/* Whether those cells are on the grid, and nothing has been drawn in them. */
+bool grid_is_blank(const struct grid *grid, int x, int y, int width);
 void grid_add_effects(struct grid *grid, struct box box, uint8_t effects);
 
 /* Lines without trailing blanks, with escape sequences if the style has colours. */

@@ -2,7 +2,7 @@
 
 #include "query/caption.h"
 
-enum { NAME_X = 3, SHORTEST_NAME = 16, LONGEST_NAME = 100 };
+enum { NAME_X = 3, SHORTEST_NAME = 16, LONGEST_NAME = 120 };
 
 static void fit_columns(struct list *list)
 {

@@ -4,7 +4,7 @@
 
 #include "cells/grid.h"
 
-enum { MAX_LIST_COLUMNS = 10 };
+enum { MAX_LIST_COLUMNS = 24 };
 
 /* The first column is the name, which takes the room that is left. */
 struct list_column {

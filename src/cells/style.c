@@ -4,36 +4,21 @@
 
 enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
 
-static int distance(rgb a, rgb b)
-{
-    int sum = 0;
-    for (int shift = 0; shift <= 16; shift += 8)
-        sum += (rgb_channel(a, shift) - rgb_channel(b, shift)) *
-               (rgb_channel(a, shift) - rgb_channel(b, shift));
-    return sum;
-}
-
-/* The 16 basic colours are left out of the 256, since users redefine them. */
 int style_colour_number(const struct style *style, rgb colour)
 {
     if (style->colours == 0 || colour == NO_COLOUR)
         return -1;
-    if (style->colours < 256) {
-        const int middle =
-            (rgb_channel(colour, 16) + rgb_channel(colour, 8) + rgb_channel(colour, 0)) / 3;
-        const int hue = (rgb_channel(colour, 16) > middle ? RED : 0) |
-                        (rgb_channel(colour, 8) > middle ? GREEN : 0) |
-                        (rgb_channel(colour, 0) > middle ? BLUE : 0);
-        return hue == BLACK && colour != 0 ? WHITE : hue;
-    }
-    int cube = 16;
-    for (int shift = 16, weight = 36; shift >= 0; shift -= 8, weight /= 6) {
-        const int level = rgb_channel(colour, shift);
-        cube += weight * (level < 48 ? 0 : level < 115 ? 1 : (level - 35) / 40);
-    }
-    const int grey = 232 + CLAMP((rgb_channel(colour, 8) - 3) / 10, 0, 23);
-    return distance(colour, rgb_of_number(grey)) < distance(colour, rgb_of_number(cube)) ? grey
-                                                                                         : cube;
+    /* The lowest numbers still mean the basic colours there. */
+    if (style->colours == DIRECT_COLOURS)
+        return (int)MAX(colour, (rgb)WHITE + 1);
+    if (style->colours == 256)
+        return rgb_nearest_number(colour);
+    const int middle =
+        (rgb_channel(colour, 16) + rgb_channel(colour, 8) + rgb_channel(colour, 0)) / 3;
+    const int hue = (rgb_channel(colour, 16) > middle ? RED : 0) |
+                    (rgb_channel(colour, 8) > middle ? GREEN : 0) |
+                    (rgb_channel(colour, 0) > middle ? BLUE : 0);
+    return hue == BLACK && colour != 0 ? WHITE : hue;
 }
 
 struct pen style_pen(const struct style *style, enum role role)
@@ -50,44 +35,48 @@ struct pen style_pen(const struct style *style, enum role role)
     struct pen pen = {NO_COLOUR, NO_COLOUR, roles[role].effects};
     if (style->colours == 0)
         pen.effects |= roles[role].effects_without_colour;
-    else if (style->colours == 256)
+    else if (style->colours >= 256)
         pen.ink = theme_role_colour(role);
     else if (roles[role].basic != BLACK)
         pen.ink = rgb_of_number(roles[role].basic);
     return pen;
 }
 
-static const int basic_hues[] = {BLUE, YELLOW, GREEN, RED, MAGENTA, CYAN};
-static const char ascii_textures[] = "#o+x=@*%&$OXHwz8";
+struct pen style_pen_on(const struct style *style, rgb paper)
+{
+    const rgb ink = style->colours == 8 ? 0x000000 : rgb_is_light(paper) ? 0x121212 : 0xFFFFFF;
+    return (struct pen){ink, paper, 0};
+}
+
+static const rgb basic_hues[] = {0x0000EE, 0xCDCD00, 0x00CD00, 0xCD0000, 0x00CDCD, 0xCD00CD};
+static const char ascii_textures[] = "#o+=x@*%&$OXHwz8";
 static const uint32_t textures[] = {U'█', U'▒', U'▓', U'▚', '#', 'o', '+', 'x',
                                     '=',  '@',  '*',  '%',  '&', '$', 'O', 'H'};
+enum { MOST_TEXTURED_BANDS = 4 };
 
-int style_slots(const struct style *style)
+struct palette style_palette(const struct style *style)
 {
-    if (style->colours == 256)
-        return (int)style->theme.palette_size;
-    return style->colours == 8 ? 3 * (int)COUNT_OF(basic_hues) : (int)COUNT_OF(textures);
+    if (style->colours >= 256)
+        return theme_palette(&style->theme);
+    if (style->colours == 8)
+        return (struct palette){basic_hues, COUNT_OF(basic_hues), style->theme.rest, false,
+                                COUNT_OF(basic_hues)};
+    return (struct palette){NULL, COUNT_OF(textures), 0, true, MOST_TEXTURED_BANDS};
 }
 
 struct paint style_paint(const struct style *style, int slot)
 {
     if (slot == SLOT_OUTLINE)
         return (struct paint){NO_COLOUR, 0};
-    struct paint paint = {style->colours > 0 ? theme_colour(&style->theme, slot) : NO_COLOUR, 0};
-    if (slot == SLOT_REST) {
-        if (style->is_ascii || style->colours < 256)
-            paint.texture = style_glyph(style, U'░', ':');
-        if (style->colours == 8)
-            paint.colour = NO_COLOUR;
-        return paint;
+    const struct palette palette = style_palette(style);
+    const bool is_rest = slot == SLOT_REST;
+    struct paint paint = {NO_COLOUR, 0};
+    if (palette.colours)
+        paint.colour = is_rest ? palette.rest : palette.colours[(size_t)slot % palette.size];
+    if (!style_is_solid(style)) {
+        const size_t texture = (size_t)slot % COUNT_OF(textures);
+        paint.texture = is_rest ? style_glyph(style, U'░', ':')
+                                : style_glyph(style, textures[texture], ascii_textures[texture]);
     }
-
-    size_t texture = (size_t)slot % COUNT_OF(textures);
-    if (style->colours == 8) {
-        paint.colour = rgb_of_number(basic_hues[(size_t)slot % COUNT_OF(basic_hues)]);
-        texture = style->is_ascii ? texture : (size_t)slot / COUNT_OF(basic_hues);
-    }
-    if (style->is_ascii || style->colours == 0 || (style->colours == 8 && texture > 0))
-        paint.texture = style_glyph(style, textures[texture], ascii_textures[texture]);
     return paint;
 }

@@ -4,13 +4,15 @@
 
 #include "query/theme.h"
 
+enum { DIRECT_COLOURS = 1 << 24 };
+
 struct style {
     struct theme theme;
-    int colours; /* 256, 8 or 0 */
+    int colours; /* DIRECT_COLOURS, 256, 8 or 0 */
     bool is_ascii;
 };
 
-enum { BOLD = 1, DIM = 2, REVERSE = 4, UNDERLINE = 8 };
+enum { BOLD = 1, REVERSE = 2, UNDERLINE = 4 };
 
 /* Colours become the terminal's numbers only on output. */
 struct pen {
@@ -26,11 +28,18 @@ struct paint {
 };
 
 struct pen style_pen(const struct style *style, enum role role);
+/* For text on that colour. */
+struct pen style_pen_on(const struct style *style, rgb paper);
 struct paint style_paint(const struct style *style, int slot);
-/* How many slots look different. */
-int style_slots(const struct style *style);
+struct palette style_palette(const struct style *style);
 /* The terminal's nearest colour, or -1 for its default. */
 int style_colour_number(const struct style *style, rgb colour);
+
+/* Whether bands are plain colours, two of which can share a cell. */
+static inline bool style_is_solid(const struct style *style)
+{
+    return style->colours > 0 && !style->is_ascii;
+}
 
 static inline const char *style_text(const struct style *style, const char *fancy,
                                      const char *plain)

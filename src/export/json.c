@@ -195,8 +195,8 @@ static void add_series(struct json_writer *json, struct query *query)
 
 static void add_tree(struct json_writer *json, struct query *query)
 {
-    const struct tree *tree = query_frames(query)->tree;
-    const struct frames *frames = &query_frames(query)->frames;
+    const struct tree *tree = query_frames(query, query_frame_order(query))->tree;
+    const struct frames *frames = &query_frames(query, query_frame_order(query))->frames;
     json_number(json, "total",
                 format_decimal((struct decimal){tree->nodes[TREE_ROOT].total, tree->places}));
     if (tree->is_rounded)

@@ -62,7 +62,7 @@ static void add_peak(struct report *report, const struct series *series, enum un
     buffer_printf(&report->text, "Peak: %s at %s%s%s; last: %s; %s",
                   format_amount(series_value(series, series->peak), unit).text,
                   time_unit == UNIT_ROWS ? "row " : "",
-                  format_time(series->peak_time, time_unit).text,
+                  caption_moment(report->query, series->peak_time).text,
                   time_unit == UNIT_INSTRUCTIONS ? " instructions" : "",
                   format_amount(series_value(series, series->last), unit).text,
                   format_plural(series->samples, "sample").text);

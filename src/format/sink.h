@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_FORMAT_SINK_H
 #define HEAPTOP_FORMAT_SINK_H
 
+#include "base/calendar.h"
 #include "base/units.h"
 #include "format/band_facts.h"
 #include "format/sample.h"
@@ -32,7 +33,7 @@ struct column_spec {
     enum column_key key; /* KEYED_BY_NAME may turn into KEYED_BY_NAMED_STACK */
     bool hidden;         /* keeps its position, but is not offered to the user */
     bool stepped;        /* nothing is known between samples, so they are not joined by slopes */
-    bool overlay;        /* drawn as a line over the run's default column */
+    bool overlay;        /* drawn as a line over the default column, unless that has bands */
     bool cumulative;     /* can only grow, so its growth says nothing about leaks */
     bool mixes_sources;  /* its samples take turns between several, so it has no floor to judge */
     bool is_rounded;     /* its frames' costs come from rounded shares of an exact total */
@@ -43,6 +44,7 @@ struct column_spec {
     double step;       /* the width of a sample, where the parser makes slices */
     bool samples_major_collections;
     bool has_ghc_names; /* its bands are closure types, constructors or cost centres */
+    const char *meter;  /* what it is called as a meter beside another column; or NULL */
     /* Names of related columns, or NULL. */
     const char *counts_in;   /* how many objects each band has */
     const char *blocks_in;   /* what the heap's blocks are used for */
@@ -63,7 +65,7 @@ static inline bool spec_has_stacks(const struct column_spec *spec)
     return spec->key == KEYED_BY_STACK || spec->key == KEYED_BY_NAMED_STACK;
 }
 
-/* The band of what a sample measured but did not attribute. It is drawn in grey. */
+/* The band of what a sample measured but did not attribute. */
 #define UNATTRIBUTED_BAND "(no breakdown)"
 /* The allocator's own share of every block, which grows with whatever else does. */
 #define OVERHEAD_BAND "(overhead)"
@@ -77,9 +79,11 @@ struct run_spec {
     const char *default_column; /* NULL: the first that has data */
     const char *empty_hint;     /* shown while there are no samples */
     const char *empty_end_hint; /* shown if it ends so */
+    const char *cut_short_hint; /* instead of that, if its end mark is missing; or NULL */
     const char *class_label;    /* what a frame's class is; NULL: "class" */
     const char *idle_frame;     /* stands for doing nothing, so people are not shown it; or NULL */
     struct label date;          /* as the producer wrote it; may be empty */
+    struct calendar calendar;   /* if its rows are dated */
     bool is_in_mutator_time;
     bool hides_in_place;    /* hidden columns count when columns are chosen by position */
     bool joins_threads;     /* in detail, since one frame's work is spread over them */

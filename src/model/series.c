@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/quickselect.h"
+#include "format/sink.h"
 #include "model/carry.h"
 
 enum { DETAILED_BANDS = 192, PREFETCHED_BANDS = 12 };
@@ -394,6 +395,15 @@ struct trend series_band_trend(const struct series *series, size_t band)
         trend.r2 = MIN((double)(joint_spread * joint_spread / (time_spread * value_spread)), 1);
     }
     return trend;
+}
+
+size_t series_unattributed_band(const struct series *series)
+{
+    const size_t band = series_band_of(series, names_find(series->names, STR(UNATTRIBUTED_BAND)));
+    return band != NO_BAND && series->bands[band].presence < series->samples &&
+                   series->band_count > 2
+               ? band
+               : NO_BAND;
 }
 
 size_t series_band_windows(const struct series *series, size_t band,

@@ -113,6 +113,9 @@ static inline struct str series_band_name(const struct series *series, size_t ba
     return names_text(series->names, series->bands[band].name);
 }
 
+/* The band of what some samples measured but did not attribute; NO_BAND if all or none did. */
+size_t series_unattributed_band(const struct series *series);
+
 /* In digits. */
 int64_t series_band_last(const struct series *series, size_t band);
 int64_t series_band_peak(const struct series *series, size_t band);

@@ -4,14 +4,63 @@
 
 /* Inverting can square the number of stacks. */
 enum { INVERTED_DEPTH = 200, INVERTED_FRACTION = 100000 };
+/* Recursion through more frames than this is left as it is. */
+enum { LONGEST_CYCLE = 64 };
 enum { NEW_NODE_COST = 12, VISIT_COST = 2 };
+
+static void replace_tree(struct arrangement *arrangement)
+{
+    arrangement->rebuilt->is_rounded = arrangement->tree->is_rounded;
+    tree_free(arrangement->tree);
+    arrangement->tree = tree_finish(arrangement->rebuilt, true);
+    arrangement->rebuilt = NULL;
+    arrangement->next_node = 0;
+}
+
+static uint32_t same_above(const struct tree *tree, uint32_t from, name_id name)
+{
+    for (size_t steps = 0; from != TREE_ROOT && steps < LONGEST_CYCLE; steps++) {
+        if (tree->nodes[from].name == name && !tree->nodes[from].is_thread)
+            return from;
+        from = tree->nodes[from].parent;
+    }
+    return TREE_ROOT;
+}
+
+/* Every frame keeps its own cost. What it calls moves up with it. */
+static void collapse(struct arrangement *arrangement, struct quota *quota)
+{
+    const struct tree *tree = arrangement->tree;
+    if (!arrangement->rebuilt) {
+        arrangement->rebuilt = tree_new(tree->run, tree->names, tree->unit, tree->places);
+        arrangement->rebuilt->has_calls = tree->has_calls;
+        arrangement->new_nodes = xcalloc(tree->count, sizeof *arrangement->new_nodes);
+        tree_add_self(arrangement->rebuilt, TREE_ROOT, tree->nodes[TREE_ROOT].self);
+    }
+    struct tree *flat = arrangement->rebuilt;
+    while (arrangement->next_node + 1 < tree->count && quota_take(quota, NEW_NODE_COST)) {
+        const struct node *old = &tree->nodes[++arrangement->next_node];
+        const uint32_t parent = arrangement->new_nodes[old->parent];
+        uint32_t node = old->is_thread ? TREE_ROOT : same_above(flat, parent, old->name);
+        if (node == TREE_ROOT)
+            node = tree_child(flat, parent, old->name, old->is_thread);
+        arrangement->new_nodes[arrangement->next_node] = node;
+        flat->nodes[node].class = old->class;
+        flat->nodes[node].calls += old->calls;
+        tree_add_self(flat, node, old->self);
+    }
+    if (!quota_take(quota, flat->count * VISIT_COST))
+        return;
+    arrangement->collapses = false;
+    replace_tree(arrangement);
+}
 
 static void invert(struct arrangement *arrangement, struct quota *quota)
 {
     const struct tree *tree = arrangement->tree;
-    if (!arrangement->inverted)
-        arrangement->inverted = tree_new(tree->run, tree->names, tree->unit, tree->places);
-    struct tree *inverted = arrangement->inverted;
+    if (!arrangement->rebuilt)
+        arrangement->rebuilt = tree_new(tree->run, tree->names, tree->unit, tree->places);
+    struct tree *inverted = arrangement->rebuilt;
     const int64_t visible = tree->nodes[TREE_ROOT].total / INVERTED_FRACTION;
     while (arrangement->next_node + 1 < tree->count && quota_take(quota, VISIT_COST)) {
         const size_t leaf = ++arrangement->next_node;
@@ -30,12 +79,8 @@ static void invert(struct arrangement *arrangement, struct quota *quota)
     if (!quota_take(quota, inverted->count * VISIT_COST))
         return;
 
-    inverted->is_rounded = tree->is_rounded;
-    tree_free(arrangement->tree);
     inverted->is_inverted = true;
-    arrangement->tree = tree_finish(inverted, true);
-    arrangement->inverted = NULL;
-    arrangement->next_node = 0;
+    replace_tree(arrangement);
 }
 
 struct sibling {
@@ -89,6 +134,10 @@ static void order_children(struct arrangement *arrangement, struct quota *quota)
 
 bool arrangement_advance(struct arrangement *arrangement, struct quota *quota)
 {
+    if (arrangement->collapses)
+        collapse(arrangement, quota);
+    if (arrangement->collapses)
+        return false;
     if (arrangement->inverts && !arrangement->tree->is_inverted)
         invert(arrangement, quota);
     if (arrangement->inverts != arrangement->tree->is_inverted)
@@ -103,7 +152,8 @@ bool arrangement_advance(struct arrangement *arrangement, struct quota *quota)
 void arrangement_free(struct arrangement *arrangement)
 {
     tree_free(arrangement->tree);
-    tree_free(arrangement->inverted);
+    tree_free(arrangement->rebuilt);
+    free(arrangement->new_nodes);
     merge_sort_free(&arrangement->sort);
     free(arrangement->sort.items);
 }

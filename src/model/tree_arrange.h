@@ -1,4 +1,4 @@
-/* Inverts a tree and orders its siblings, a quota at a time. */
+/* Collapses a tree's recursion, inverts it and orders its siblings, a quota at a time. */
 #ifndef HEAPTOP_MODEL_TREE_ARRANGE_H
 #define HEAPTOP_MODEL_TREE_ARRANGE_H
 
@@ -7,13 +7,15 @@
 
 enum tree_order { TREE_BY_ARRIVAL, TREE_BY_SIZE, TREE_BY_NAME };
 
-/* Set the first three members and zero the rest. It owns the tree, and may replace it. */
+/* Set the first four members and zero the rest. It owns the tree, and may replace it. */
 struct arrangement {
     struct tree *tree;
-    bool inverts; /* each frame's own cost becomes a root, with its callers below it */
+    bool collapses; /* a frame that is already on its stack becomes that one */
+    bool inverts;   /* each frame's own cost becomes a root, with its callers below it */
     enum tree_order order;
 
-    struct tree *inverted;
+    struct tree *rebuilt; /* what is to take its place */
+    uint32_t *new_nodes;  /* by node, while it is collapsed */
     size_t next_node;
     struct merge_sort sort; /* of the next node's children */
     size_t sort_capacity;

@@ -1,4 +1,4 @@
-/* What a key can ask for. ui/actions.c gives each its name, its keys and its help. */
+/* What a key can ask for. ui/actions.c gives each its name and its keys. */
 #ifndef HEAPTOP_PANES_ACTION_ID_H
 #define HEAPTOP_PANES_ACTION_ID_H
 
@@ -9,6 +9,12 @@ enum action_id {
     ACTION_FREEZE,
     ACTION_NEXT_VIEW,
     ACTION_PREVIOUS_VIEW,
+    ACTION_VIEW_1,
+    ACTION_VIEW_2,
+    ACTION_VIEW_3,
+    ACTION_VIEW_4,
+    ACTION_VIEW_5,
+    ACTION_VIEW_6,
     ACTION_PREVIOUS_RUN,
     ACTION_NEXT_RUN,
     ACTION_NEXT_COLUMN,
@@ -42,6 +48,8 @@ enum action_id {
     ACTION_GROUP,
     ACTION_LINES,
     ACTION_INVERT,
+    ACTION_COLLAPSE,
+    ACTION_WHOLE_NAMES,
     ACTION_FEWER,
     ACTION_MORE,
     ACTION_SUSPECTS,

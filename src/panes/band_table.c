@@ -1,156 +1,279 @@
-/* Every band in a table. */
+/* Every band in a table, under the graph where there is room. */
 #include <math.h>
+#include <stdlib.h>
 
-#include "cells/areas.h"
+#include "base/utf8.h"
+#include "cells/dashboard.h"
+#include "cells/lines.h"
 #include "cells/list.h"
+#include "cells/spark.h"
 #include "format/band_name.h"
 #include "panes/bands.h"
+#include "query/band_label.h"
 #include "query/band_notes.h"
 #include "query/caption.h"
 #include "query/colours.h"
 #include "query/finding_text.h"
 
-enum { NAME, SPARKLINE, LAST, COUNT, PEAK, SHARE, SLOPE, STDDEV, SUSPECT, BAND_COLUMNS };
+/* After these come the other chosen columns that have the same bands. */
+enum { NAME, SPARKLINE, LAST, PEAK, SHARE, COUNT, SLOPE, STDDEV, SUSPECT, FIXED_COLUMNS };
+enum { LOWEST_GRAPH = 10, GRAPH_FROM = 25 /* rows */, OTHER_WIDTH = 10 };
 
-/* From zero to the band's own peak. */
-static void draw_sparkline(const struct list *list, size_t row, const struct series *series,
-                           size_t band, struct pen pen)
-{
-    static const char plain_levels[] = "_..--=*#";
-    struct window windows[SKETCH_WINDOWS];
-    const size_t count = series_band_windows(series, band, windows);
-    const size_t cells = MIN((size_t)MAX(list->columns[SPARKLINE].width - 2, 0), count);
-    const double peak = series_value(series, series_band_peak(series, band));
-    for (size_t cell = 0; cell < cells; cell++) {
-        double high = 0;
-        for (size_t i = cell * count / cells; i < (cell + 1) * count / cells; i++)
-            high = MAX(high, windows[i].high);
-        /* The top eighth stays free, so that rows do not touch. */
-        const uint32_t level =
-            high > 0 && peak > 0 ? (uint32_t)CLAMP(ceil(high / peak * 7) - 1, 0, 6) : 0;
-        grid_put(list->grid, list->columns[SPARKLINE].x + 2 + (int)cell, list_row(list, row).y,
-                 high > 0 ? style_glyph(list->grid->style, U'▁' + level,
-                                        plain_levels[level + (level > 2)])
-                          : ' ',
-                 pen);
-    }
-}
+struct table {
+    struct list list;
+    struct query *query;
+    size_t whole_rows[MAX_COLUMNS]; /* the chosen columns that are rows, before the bands */
+    size_t whole_count;
+    size_t beside[MAX_LIST_COLUMNS]; /* by the list's column, from FIXED_COLUMNS: the run's */
+};
 
-static struct shown_rate shown_slope(const struct query *query, double slope)
+static struct shown_rate shown_slope(const struct query *query, size_t column, double slope)
 {
-    return run_shown_rate(query->run, query->columns[0], slope, query->scope.range.from,
+    return run_shown_rate(query->run, column, slope, query->scope.range.from,
                           query->scope.range.to);
 }
 
-static void draw_band(const struct list *list, size_t row, struct query *query,
-                      const struct series *series, size_t band)
+static void put_figure(const struct list *list, size_t row, size_t column,
+                       const struct series *series, struct label figure, enum role role)
 {
+    list_cell(list, row, column,
+              label_printf("%s%s", series->is_approximate ? "~" : "", figure.text).text, role);
+}
+
+/* `band` is NO_BAND for the total of a column that has several. */
+static void draw_figures(const struct table *table, size_t row, size_t column, size_t band,
+                         enum role role, struct pen spark)
+{
+    const struct list *list = &table->list;
+    const struct run *run = table->query->run;
+    const struct series *series = query_series(table->query, column);
+    const enum unit unit = run->columns[column]->spec.unit;
+    const bool is_total = band == NO_BAND;
+    const struct curve curve = curve_of_band(series, band, list->columns[SPARKLINE].width - 2);
+    draw_sparkline(list->grid, list->columns[SPARKLINE].x + 2, list_row(list, row).y, &curve,
+                   spark);
+    list_cell(
+        list, row, LAST,
+        format_amount(
+            series_value(series, is_total ? series->last : series_band_last(series, band)), unit)
+            .text,
+        role);
+    put_figure(
+        list, row, PEAK, series,
+        format_amount(
+            series_value(series, is_total ? series->peak : series_band_peak(series, band)), unit),
+        role);
+    if (is_total)
+        return;
+    const struct trend trend = series_band_trend(series, band);
+    put_figure(
+        list, row, SLOPE, series,
+        format_rate(shown_slope(table->query, column, trend.slope).rate, unit, run->spec.time_unit),
+        role == ROLE_PLAIN ? ROLE_FAINT : role);
+    list_cell(list, row, STDDEV, format_amount(trend.stddev, unit).text, role);
+}
+
+/* Returns its role, or ROLE_PLAIN if it is no suspect. */
+static enum role flag_suspect(const struct table *table, size_t row, int x, name_id name)
+{
+    const struct list *list = &table->list;
+    const struct suspect *suspect = verdict_find(query_verdict(table->query), name);
+    if (!suspect)
+        return ROLE_PLAIN;
+    const enum role role = suspect_role(table->query, suspect);
+    grid_say(list->grid, x, list_row(list, row).y, style_text(list->grid->style, "▲", "!"), role);
+    list_cell(list, row, SUSPECT, caption_suspect(table->query, suspect).text, role);
+    return role;
+}
+
+static void draw_whole_column(const struct table *table, size_t row, size_t column)
+{
+    const struct column *source = table->query->run->columns[column];
+    const bool has_bands = spec_has_bands(&source->spec);
+    const int end = list_name(&table->list, row, str_of(source->spec.name), ROLE_PLAIN, 2);
+    if (query_series(table->query, column)->samples == 0)
+        return;
+    const enum role role =
+        has_bands ? ROLE_PLAIN : flag_suspect(table, row, end + 1, source->own_band);
+    struct pen spark = style_pen(table->list.grid->style, role == ROLE_ALARM ? role : ROLE_ACCENT);
+    spark.effects = 0;
+    draw_figures(table, row, column, has_bands ? NO_BAND : 0, ROLE_PLAIN, spark);
+}
+
+/* The short name, and faintly what it leaves out, since short names can be alike. */
+static int draw_name(const struct table *table, size_t row, name_id name, enum role role)
+{
+    const struct list *list = &table->list;
+    const struct query *query = table->query;
+    struct str whole = band_name_without_id(names_text(&query->run->names, name));
+    struct buffer label = {0};
+    if (query->view->has_whole_names)
+        buffer_add(&label, whole);
+    else
+        band_label((struct named_band){query->run, query->columns[0], name}, &label);
+    int x = list_name(list, row, buffer_str(&label), role, 2);
+    const bool goes_on = str_equal(str_head(whole, label.length), buffer_str(&label));
+    whole = goes_on ? str_from(whole, label.length) : whole;
+    const int start = goes_on ? x : x + 2;
+    const int room = list->columns[NAME].x + list->columns[NAME].width - 2 - start;
+    if (whole.length > 0 && (goes_on ? room >= 4 : utf8_width(whole, room) <= room))
+        x = grid_text(list->grid, start, list_row(list, row).y, room, whole,
+                      style_pen(list->grid->style, ROLE_FAINT));
+    buffer_free(&label);
+    return x;
+}
+
+static void draw_other_columns(const struct table *table, size_t row, name_id name, enum role role)
+{
+    for (size_t i = FIXED_COLUMNS; i < table->list.column_count; i++) {
+        const struct series *series = query_series(table->query, table->beside[i]);
+        const size_t band = series_band_of(series, name);
+        if (band == NO_BAND)
+            continue;
+        const double value = series->history.is_flow
+                                 ? series_band_sum(series, band)
+                                 : series_value(series, series_band_last(series, band));
+        list_cell(
+            &table->list, row, i,
+            format_amount(value, table->query->run->columns[table->beside[i]]->spec.unit).text,
+            role);
+    }
+}
+
+static void draw_band(const struct table *table, size_t row, size_t band)
+{
+    const struct list *list = &table->list;
+    struct query *query = table->query;
     const struct style *style = list->grid->style;
-    const struct str name = series_band_name(series, band);
-    const enum band_role band_role =
-        query_has_bands(query) ? query_roles(query)->of_band[band] : BAND_PLAIN;
+    const struct series *series = query_main_series(query);
+    const name_id name = series->bands[band].name;
+    const enum band_role band_role = query_roles(query)->of_band[band];
     const enum role role = band_role == BAND_SELECTED ? ROLE_STRONG
                            : band_role == BAND_HIDDEN ? ROLE_FAINT
                                                       : ROLE_PLAIN;
     const int y = list_row(list, row).y;
-    struct pen spark = style_pen(style, ROLE_FAINT);
+    const enum role flag = flag_suspect(table, row, draw_name(table, row, name, role) + 1, name);
+    struct pen spark = {style_pen(style, flag == ROLE_PLAIN ? ROLE_FAINT : flag).ink, NO_COLOUR, 0};
     size_t place;
     int slot;
-    if (colour_memory_recall(query->colours, name, &place, &slot)) {
+    if (colour_memory_recall(query->colours, series_band_name(series, band), &place, &slot)) {
         draw_swatch(list->grid, list->box.x + 1, y, slot, false);
         spark.ink = style_paint(style, slot).colour;
     }
     if (band_role != BAND_PLAIN)
         grid_say(list->grid, list->box.x, y, band_role == BAND_SELECTED ? "*" : "x", ROLE_ACCENT);
 
-    const enum unit unit = query_spec(query)->unit;
-    const char *about = series->is_approximate ? "~" : "";
-    const struct trend trend = series_band_trend(series, band);
+    draw_figures(table, row, query->columns[0], band, role, spark);
     const bool by_area = series->area != 0 && !series->history.is_flow;
     const double whole = by_area ? (double)series->area / decimal_unit(series->places)
                                  : series_value(series, series->sum);
-    const struct suspect *suspect = verdict_find(query_verdict(query), series->bands[band].name);
-    const int name_end = list_name(list, row, band_name_without_id(name), role, suspect ? 2 : 0);
-    draw_sparkline(list, row, series, band, spark);
-    list_cell(list, row, LAST,
-              format_amount(series_value(series, series_band_last(series, band)), unit).text, role);
-    list_cell(
-        list, row, PEAK,
-        label_printf("%s%s", about,
-                     format_amount(series_value(series, series_band_peak(series, band)), unit).text)
-            .text,
-        role);
     list_cell(list, row, SHARE, format_share(rank_score(series, band, SORT_SIZE), whole).text,
               role);
-    list_cell(list, row, SLOPE,
-              label_printf("%s%s", about,
-                           format_rate(shown_slope(query, trend.slope).rate, unit,
-                                       query->run->spec.time_unit)
-                               .text)
-                  .text,
-              role);
     int64_t count;
-    if (band_objects(query, series->bands[band].name, &count))
+    if (band_objects(query, name, &count))
         list_cell(list, row, COUNT, format_amount((double)count, UNIT_COUNT).text, role);
-    list_cell(list, row, STDDEV, format_amount(trend.stddev, unit).text, role);
+    draw_other_columns(table, row, name, role);
+}
 
-    if (suspect) {
-        grid_say(list->grid, name_end + 1, y, style_text(style, "▲", "!"),
-                 suspect_role(query, suspect));
-        list_cell(list, row, SUSPECT, caption_suspect(query, suspect).text,
-                  suspect_role(query, suspect));
+static bool shares_bands(const struct series *series, const struct series *main)
+{
+    return series->band_count > 0 && series_band_of(main, series->bands[0].name) != NO_BAND;
+}
+
+static void set_columns(struct table *table, const char *title, int width)
+{
+    struct query *query = table->query;
+    const enum band_order order = query->view->order;
+    const bool has_bands = query_has_bands(query);
+    const bool is_mutator = shown_slope(query, query->columns[0], 0).is_in_mutator_time;
+    const bool has_suspects = query_verdict(query)->count > 0 && width >= 140;
+    table->list = (struct list){
+        .column_count = FIXED_COLUMNS,
+        .columns =
+            {
+                [NAME] = {title, .is_sorted = order == SORT_NAME},
+                [SPARKLINE] = {"trend", CLAMP(width / 6, 12, 40), 4, .is_left_aligned = true},
+                [LAST] = {"last", 11, 7, order == SORT_LAST},
+                [PEAK] = {"peak", 11, 8, order == SORT_PEAK},
+                [SHARE] = {"share", has_bands ? 7 : 0, 5, order == SORT_SIZE},
+                [COUNT] = {"count", query_spec(query)->counts_in ? 8 : 0, 2},
+                [SLOPE] = {is_mutator ? "mutator slope" : "slope", 15, 3, order == SORT_GROWTH},
+                [STDDEV] = {"stddev", order == SORT_STDDEV ? 10 : 0, 6, order == SORT_STDDEV},
+                [SUSPECT] = {"floor rises", has_suspects ? 37 : 0, 1, .is_left_aligned = true},
+            },
+    };
+    for (size_t i = has_bands; i < query->column_count; i++) {
+        const struct column *column = query->run->columns[query->columns[i]];
+        struct list *list = &table->list;
+        if (has_bands && spec_has_bands(&column->spec) && list->column_count < MAX_LIST_COLUMNS &&
+            shares_bands(query_series(query, query->columns[i]), query_main_series(query))) {
+            table->beside[list->column_count] = query->columns[i];
+            list->columns[list->column_count++] = (struct list_column){
+                column->spec.name, MAX(OTHER_WIDTH, 2 + (int)MIN(strlen(column->spec.name), 16)),
+                7};
+        } else if (column->series) {
+            table->whole_rows[table->whole_count++] = query->columns[i];
+        }
     }
+}
+
+/* It takes what the rows leave, and on a tall screen some of theirs. Returns its height. */
+static int draw_graph_above(struct pane *pane, struct query *query, struct grid *grid, size_t rows)
+{
+    const int spare = grid->height - 1 - (int)MIN(rows, (size_t)grid->height);
+    const int height = MAX(spare, grid->height >= GRAPH_FROM ? grid->height * 2 / 5 : 0);
+    if (height < LOWEST_GRAPH)
+        return 0;
+    struct grid window = grid_window(grid, (struct box){0, 0, grid->width, height});
+    struct dashboard dashboard = {pane->focus};
+    draw_dashboard(&window, query, &dashboard);
+    graph_free(&dashboard.graph);
+    pane->shows_detail = dashboard.shows_detail;
+    return height;
 }
 
 static void draw(struct pane *pane, struct query *query, struct grid *grid)
 {
-    const struct box box = grid_box(grid);
     const struct series *series = query_main_series(query);
-    const enum band_order order = query->view->order;
-    size_t count;
     /* Sorting what no key can reach before the next frame would be wasted. */
     const bool needs_all =
-        pane->focus != NO_NAME || order == SORT_NAME || query->view->filter.source;
+        pane->focus != NO_NAME || query->view->order == SORT_NAME || query->view->filter.source;
+    size_t count = 0;
     const size_t *bands =
-        query_ranking(query, needs_all ? SIZE_MAX : pane->scroll + (size_t)box.height * 2, &count);
+        query_has_bands(query)
+            ? query_ranking(query, needs_all ? SIZE_MAX : pane->scroll + (size_t)grid->height * 2,
+                            &count)
+            : NULL;
     size_t focus = 0;
     while (focus < count && series->bands[bands[focus]].name != pane->focus)
         focus++;
 
-    const bool has_suspects = query_verdict(query)->count > 0;
     const struct label title =
-        format_plural(query->view->filter.source ? count : series->band_count, "band");
-    struct list list = {
-        .grid = grid,
-        .box = box,
-        .column_count = BAND_COLUMNS,
-        .columns =
-            {
-                [NAME] = {title.text, .is_sorted = order == SORT_NAME},
-                [SPARKLINE] = {"trend",
-                               box.width >= 130   ? 26
-                               : box.width >= 100 ? 18
-                                                  : 12,
-                               2, .is_left_aligned = true},
-                [LAST] = {"last", 10, 6, order == SORT_LAST},
-                [PEAK] = {"peak", 10, 7, order == SORT_PEAK},
-                [SHARE] = {"share", 8, 4, order == SORT_SIZE},
-                [COUNT] = {"count", query_spec(query)->counts_in ? 8 : 0, 3},
-                [SLOPE] = {shown_slope(query, 0).is_in_mutator_time ? "mutator slope" : "slope", 15,
-                           3, order == SORT_GROWTH},
-                [STDDEV] = {"stddev", order == SORT_STDDEV ? 10 : 0, 5, order == SORT_STDDEV},
-                [SUSPECT] = {"floor rises", has_suspects ? 37 : 0, 1, .is_left_aligned = true},
-            },
-    };
-    list_begin(&list, count, focus, &pane->scroll);
-    for (size_t row = 0; row < count; row++)
-        targets_add(&pane->targets, list_row(&list, row), series->bands[bands[row]].name);
-    for (size_t row = list.first; row < list.end; row++)
-        draw_band(&list, row, query, series, bands[row]);
-    struct box focused_name = list_row(&list, focus);
-    focused_name.width = list.columns[NAME].width;
+        query_has_bands(query)
+            ? format_plural(query->view->filter.source ? count : series->band_count, "band")
+            : format_plural(query->column_count, "column");
+    struct table *table = xcalloc(1, sizeof *table);
+    struct list *list = &table->list;
+    table->query = query;
+    set_columns(table, title.text, grid->width);
+    const size_t first = table->whole_count;
+    const int top = draw_graph_above(pane, query, grid, first + count);
+    list->grid = grid;
+    list->box = (struct box){0, top, grid->width, grid->height - top};
+    list_begin(list, first + count, first + focus, &pane->scroll);
+    for (size_t i = 0; i < count; i++)
+        targets_add(&pane->targets, list_row(list, first + i), series->bands[bands[i]].name);
+    for (size_t row = list->first; row < list->end; row++) {
+        if (row < first)
+            draw_whole_column(table, row, table->whole_rows[row]);
+        else
+            draw_band(table, row, bands[row - first]);
+    }
+    struct box focused_name = list_row(list, first + focus);
+    focused_name.width = list->columns[NAME].width;
     grid_add_effects(grid, focused_name, REVERSE);
-    pane->page = list.box.height;
+    pane->page = list->box.height;
+    free(table);
 }
 
 static bool available(const struct query *query)
@@ -173,30 +296,13 @@ static void move(struct pane *pane, struct query *query, int by)
 
 static bool act(struct pane *pane, struct controls controls, enum action_id action, int by)
 {
-    switch (action) {
-    case ACTION_UP:
-    case ACTION_DOWN:
+    if (action != ACTION_UP && action != ACTION_DOWN)
+        return bands_act(pane, controls, action, by);
+    if (query_has_bands(controls.query))
         move(pane, controls.query, by);
-        return true;
-    case ACTION_NEXT_MATCH:
-    case ACTION_PREVIOUS_MATCH:
-        pane_cycle_focus(pane, pane->focus == NO_NAME ? 1 : by);
-        return true;
-    case ACTION_SELECT:
-        bands_select(pane, controls);
-        return true;
-    case ACTION_HIDE:
-        bands_hide(pane, controls);
-        return true;
-    case ACTION_OPEN:
-        bands_show_alone(pane, controls);
-        return true;
-    case ACTION_SORT:
-        bands_next_order(controls);
-        return true;
-    default:
-        return false;
-    }
+    else
+        pane->scroll = position_moved(pane->scroll, by, MAX_COLUMNS);
+    return true;
 }
 
 static bool point(struct pane *pane, struct controls controls, struct pointer_event event)
@@ -211,6 +317,7 @@ static const enum action_id hints[] = {
 
 const struct pane_ops band_table_pane = {
     .kind = VIEW_TABLE,
+    .title = "Table",
     .available = available,
     .draw = draw,
     .act = act,

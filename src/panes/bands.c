@@ -48,11 +48,28 @@ bool bands_show_alone(struct pane *pane, struct controls controls)
     return name.length > 0;
 }
 
-void bands_next_order(struct controls controls)
+static void next_order(struct controls controls)
 {
     struct view *view = controls.view;
     view->order = (view->order + 1) % SORT_KINDS;
     message_say(controls.message, ROLE_FAINT, "Sorted by %s.", band_order_names[view->order]);
     /* A new order is meant exactly, not as a drift from the old one. */
     colour_memory_forget_order(controls.query->colours);
+}
+
+bool bands_act(struct pane *pane, struct controls controls, enum action_id action, int by)
+{
+    if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)
+        pane_cycle_focus(pane, by);
+    else if (action == ACTION_SELECT)
+        bands_select(pane, controls);
+    else if (action == ACTION_HIDE)
+        bands_hide(pane, controls);
+    else if (action == ACTION_OPEN)
+        bands_show_alone(pane, controls);
+    else if (action == ACTION_SORT)
+        next_order(controls);
+    else
+        return false;
+    return true;
 }

@@ -9,6 +9,7 @@
 bool bands_select(struct pane *pane, struct controls controls);
 bool bands_hide(struct pane *pane, struct controls controls);
 bool bands_show_alone(struct pane *pane, struct controls controls);
-void bands_next_order(struct controls controls);
+/* What those actions, sorting and the keys for matches do, unless the pane knows better. */
+bool bands_act(struct pane *pane, struct controls controls, enum action_id action, int by);
 
 #endif

@@ -94,6 +94,7 @@ static const enum action_id hints[] = {ACTION_FILTER, ACTION_NEXT_COLUMN, ACTION
 
 const struct pane_ops changes_pane = {
     .kind = VIEW_CHANGES,
+    .title = "Changes",
     .available = available,
     .draw = draw,
     .act = act,

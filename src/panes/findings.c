@@ -2,18 +2,19 @@
 #include "panes/findings.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
+#include "cells/dashboard.h"
 #include "query/finding_text.h"
 
-enum { INDENT = 4, LONGEST_LINE = 110, SHORTEST_GRAPH = 12 };
+enum { INDENT = 4, LONGEST_LINE = 110, SHORTEST_GRAPH = 10, MESSAGE_ROWS = 3 };
 
 struct findings_state {
-    struct pane graph; /* its ops are NULL until it is first drawn */
-    size_t focus;      /* among the findings */
-    name_id band;      /* of that finding, by which it is followed when their order changes */
-    bool knows_band;   /* it is not so before the focus has been drawn */
-    int hidden_rows;   /* of the focused finding, below the pane's edge */
-    int rows_into;     /* how far a finding that is taller than the pane has been scrolled */
+    size_t focus;    /* among the findings */
+    name_id band;    /* of that finding, by which it is followed when their order changes */
+    bool knows_band; /* it is not so before the focus has been drawn */
+    int hidden_rows; /* of the focused finding, below the pane's edge */
+    int rows_into;   /* how far a finding that is taller than the pane has been scrolled */
 };
 
 static enum role role_of_part(enum finding_part part, const struct finding *finding)
@@ -54,15 +55,17 @@ static void follow_focus(struct findings_state *state, const struct findings *fi
 }
 
 /* Returns the row at which the list starts. */
-static int draw_graph(struct findings_state *state, struct query *query, struct grid *grid,
-                      int list_height)
+static int draw_graph_above(struct query *query, struct grid *grid, name_id focus, int list_height)
 {
     const int height = grid->height - list_height - 1;
     if (height < SHORTEST_GRAPH)
         return grid->height > list_height;
-    if (!state->graph.ops)
-        state->graph = pane_new(&graph_pane);
-    pane_draw(&state->graph, query, grid, (struct box){0, 0, grid->width, height});
+    struct grid window = grid_window(grid, (struct box){0, 0, grid->width, height});
+    struct targets legend = {0};
+    struct dashboard dashboard = {focus, &legend, .omits_text = true};
+    draw_dashboard(&window, query, &dashboard);
+    graph_free(&dashboard.graph);
+    free(legend.items);
     return height + 1;
 }
 
@@ -81,7 +84,7 @@ static void draw_list(struct pane *pane, struct query *query, struct grid *grid,
 
     const int focus_end = tops[state->focus + 1] - 1;
     const int scroll = MIN(MAX(focus_end - grid->height, 0), tops[state->focus]) + state->rows_into;
-    const int origin = draw_graph(state, query, grid, tops[findings->count]) - scroll;
+    const int origin = draw_graph_above(query, grid, state->band, tops[findings->count]) - scroll;
     state->hidden_rows = MAX(origin + focus_end - grid->height, 0);
     for (size_t i = 0; i < findings->count; i++) {
         const struct box box = {0, origin + tops[i], grid->width, tops[i + 1] - tops[i]};
@@ -104,7 +107,9 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
     }
     struct buffer text = {0};
     findings_absence(query, findings, &text);
-    grid_message(grid, buffer_text(&text), findings->why_not ? ROLE_WARNING : ROLE_GOOD);
+    const int top = draw_graph_above(query, grid, NO_NAME, MESSAGE_ROWS);
+    struct grid rest = grid_window(grid, (struct box){0, top, grid->width, grid->height - top});
+    grid_message(&rest, buffer_text(&text), findings->why_not ? ROLE_WARNING : ROLE_GOOD);
     buffer_free(&text);
 }
 
@@ -140,7 +145,7 @@ static void show_in_graph(struct controls controls, const struct finding *findin
     const struct run *run = controls.query->run;
     const struct column_spec *spec = &run->columns[finding->column]->spec;
     view->kind = VIEW_GRAPH;
-    view->max = (struct quantity){0};
+    view_reset_scale(view);
     view_clear_selection(view);
     if (finding->column != controls.query->columns[0] && !spec->hidden) {
         words_free(&view->columns);
@@ -182,23 +187,16 @@ static bool point(struct pane *pane, struct controls controls, struct pointer_ev
     return true;
 }
 
-static void release(struct pane *pane)
-{
-    struct findings_state *state = pane->state;
-    if (state->graph.ops)
-        pane_free(&state->graph);
-}
-
 static const enum action_id hints[] = {ACTION_EDIT, ACTION_OPEN, ACTION_BACK, ACTION_WRITE,
                                        ACTION_COUNT};
 
 const struct pane_ops findings_pane = {
     .kind = VIEW_FINDINGS,
+    .title = "Findings",
     .available = available,
     .draw = draw,
     .act = act,
     .hints = hints,
     .point = point,
     .state_size = sizeof(struct findings_state),
-    .release = release,
 };

@@ -51,7 +51,7 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
         zoom_into_largest(pane, tree, pane->focus);
     pane->opens_focus = false;
 
-    struct flame flame = flame_lay_out(query, tree, &pane->zoom, 0.5 / grid->width);
+    struct flame flame = flame_lay_out(query, tree, &pane->zoom, 2.0 / grid->width);
     const uint32_t focus = query->subject.waits ? NO_PATH : focused_node(pane, tree);
     pane->page = draw_flame(grid, &flame, focus, &pane->scroll, &pane->targets);
     flame_free(&flame);
@@ -210,12 +210,13 @@ static void release(struct pane *pane)
 }
 
 static const enum action_id hints[] = {
-    ACTION_OPEN,        ACTION_BACK,  ACTION_FILTER, ACTION_INVERT,
+    ACTION_OPEN,        ACTION_BACK,  ACTION_FILTER, ACTION_INVERT, ACTION_COLLAPSE,
     ACTION_NEXT_COLUMN, ACTION_WRITE, ACTION_GROUP,  ACTION_COUNT,
 };
 
 const struct pane_ops flame_pane = {
     .kind = VIEW_FLAME,
+    .title = "Flame",
     .available = query_has_stacks,
     .draw = draw,
     .act = act,

@@ -7,6 +7,7 @@
 #include "panes/pane.h"
 #include "query/caption.h"
 
+/* After these come two for each other chosen column. */
 enum { NAME, SELF, SELF_SHARE, TOTAL, TOTAL_SHARE, CALLS, FRAME_COLUMNS };
 
 static void draw_neighbours(struct grid *grid, struct box box, const char *title,
@@ -54,9 +55,45 @@ static void draw_frame_row(const struct list *list, size_t row, const struct tre
     list_cell(list, row, CALLS, format_grouped(frame->calls).text, ROLE_PLAIN);
 }
 
-static void draw_table(struct pane *pane, struct grid *grid, const struct frame_table *table,
-                       const struct matches *matches, const char *caveats)
+/* Once there are several, each heading says which column it is of. */
+static void add_other_columns(struct list *list, const struct query *query,
+                              const struct frame_costs *others, struct label *titles)
 {
+    if (others->spec) {
+        titles[TOTAL] = label_printf("%s", query_spec(query)->name);
+        list->columns[TOTAL].title = titles[TOTAL].text;
+        list->columns[TOTAL].importance = 7;
+    }
+    for (; others->spec && list->column_count + 2 <= MAX_LIST_COLUMNS; others++) {
+        const size_t at = list->column_count;
+        titles[at] = label_printf("%s", others->spec->name);
+        list->columns[list->column_count++] = (struct list_column){"self", 12, 3};
+        list->columns[list->column_count++] =
+            (struct list_column){titles[at].text, MAX(10, 2 + (int)strlen(titles[at].text)), 6};
+    }
+}
+
+static void draw_other_costs(const struct list *list, size_t row, const struct frame_costs *others,
+                             name_id name)
+{
+    for (size_t at = FRAME_COLUMNS; at < list->column_count; at += 2, others++) {
+        const int64_t *const figures[] = {others->selves, others->totals};
+        for (size_t i = 0; i < COUNT_OF(figures) && name < others->name_count; i++) {
+            const double value = decimal_value((struct decimal){figures[i][name], others->places});
+            list_cell(list, row, at + i,
+                      label_printf("%s%s", others->spec->is_rounded ? "~" : "",
+                                   format_amount(value, others->spec->unit).text)
+                          .text,
+                      ROLE_PLAIN);
+        }
+    }
+}
+
+static void draw_table(struct pane *pane, struct query *query, struct grid *grid,
+                       const struct frame_table *table, const char *caveats)
+{
+    const struct matches *matches = query_matches(query);
+    const struct frame_costs *others = query_frame_costs(query);
     const struct box box = grid_box(grid);
     const struct frames *frames = &table->frames;
     const struct tree *tree = table->tree;
@@ -87,11 +124,15 @@ static void draw_table(struct pane *pane, struct grid *grid, const struct frame_
                 [CALLS] = {"calls", tree->has_calls ? 10 : 0, 1},
             },
     };
+    struct label titles[MAX_LIST_COLUMNS];
+    add_other_columns(&list, query, others, titles);
     list_begin(&list, count, focus, &pane->scroll);
     for (size_t row = 0; row < count; row++)
         targets_add(&pane->targets, list_row(&list, row), rows[row]->name);
-    for (size_t row = list.first; row < list.end; row++)
+    for (size_t row = list.first; row < list.end; row++) {
         draw_frame_row(&list, row, tree, rows[row]);
+        draw_other_costs(&list, row, others, rows[row]->name);
+    }
     grid_add_effects(grid, list_row(&list, focus), REVERSE);
     pane->page = list.box.height;
 
@@ -108,12 +149,12 @@ static void draw_table(struct pane *pane, struct grid *grid, const struct frame_
 
 static void draw(struct pane *pane, struct query *query, struct grid *grid)
 {
-    const struct frame_table *table = query_frames(query);
+    const struct frame_table *table = query_frames(query, query_frame_order(query));
     const struct matches *matches = query_matches(query);
     struct buffer caveats = {0};
     caption_caveats(query, &caveats);
     if (table && (matches || !query->view->filter.source))
-        draw_table(pane, grid, table, matches, buffer_text(&caveats));
+        draw_table(pane, query, grid, table, buffer_text(&caveats));
     else
         grid_message(grid, table ? "Searching..." : "Adding up the frames...", ROLE_FAINT);
     buffer_free(&caveats);
@@ -154,6 +195,7 @@ static const enum action_id hints[] = {ACTION_FILTER, ACTION_SORT,  ACTION_NEXT_
 
 const struct pane_ops frame_table_pane = {
     .kind = VIEW_TABLE,
+    .title = "Table",
     .available = query_is_tree,
     .draw = draw,
     .act = act,

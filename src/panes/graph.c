@@ -2,8 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cells/areas.h"
-#include "cells/graph.h"
+#include "cells/dashboard.h"
 #include "panes/bands.h"
 #include "query/zoom.h"
 
@@ -27,14 +26,16 @@ static bool available(const struct query *query)
 
 static void release(struct pane *pane)
 {
-    plot_free(plot_of(pane));
+    graph_free(&((struct graph_state *)pane->state)->graph);
 }
 
 static void draw(struct pane *pane, struct query *query, struct grid *grid)
 {
     release(pane);
-    ((struct graph_state *)pane->state)->graph =
-        draw_graph(grid, query, pane->focus, &pane->targets);
+    struct dashboard dashboard = {pane->focus, &pane->targets};
+    draw_dashboard(grid, query, &dashboard);
+    ((struct graph_state *)pane->state)->graph = dashboard.graph;
+    pane->shows_detail = dashboard.shows_detail;
 }
 
 /* Puts the cursor on the sample that is shown nearest to the graph's x. */
@@ -98,9 +99,11 @@ static void follow_end(struct controls controls)
 
 static void change_scale(const struct plot *plot, struct view *view, int by)
 {
+    const struct axis *axis = &plot->panels[0].axis;
+    const double low = axis->is_log ? 0 : MAX(axis->low, 0);
     if (plot->panel_count > 0)
-        view->max = (struct quantity){CLAMP(ldexp(plot->panels[0].axis.high, by), 1e-9, 1e19),
-                                      QUANTITY_PLAIN};
+        view->max =
+            (struct quantity){CLAMP(low + ldexp(axis->high - low, by), 1e-9, 1e19), QUANTITY_PLAIN};
 }
 
 static void change_top(const struct plot *plot, struct view *view, int by)
@@ -108,7 +111,7 @@ static void change_top(const struct plot *plot, struct view *view, int by)
     int drawn = 0;
     for (size_t i = 0; plot->panel_count > 0 && i < plot->panels[0].band_layer_count; i++)
         drawn += plot->panels[0].layers[i].name != REST_NAME;
-    if (drawn > 0)
+    if (plot->panel_count > 0 && plot->panels[0].is_banded)
         view->top = (size_t)CLAMP(drawn + by, 1, MAX_TOP);
 }
 
@@ -147,10 +150,6 @@ static bool act(struct pane *pane, struct controls controls, enum action_id acti
         else
             pane_move_focus(pane, by);
         return true;
-    case ACTION_NEXT_MATCH:
-    case ACTION_PREVIOUS_MATCH:
-        pane_cycle_focus(pane, by);
-        return true;
     case ACTION_LEFT:
     case ACTION_RIGHT:
         step_cursor(plot_of(pane), controls, by);
@@ -178,11 +177,8 @@ static bool act(struct pane *pane, struct controls controls, enum action_id acti
     case ACTION_OPEN:
         open_band_or_sample(pane, controls);
         return true;
-    case ACTION_SORT:
-        bands_next_order(controls);
-        return true;
     default:
-        return false;
+        return bands_act(pane, controls, action, by);
     }
 }
 
@@ -201,12 +197,7 @@ static void end_drag(struct pane *pane, struct view *view, struct pointer_event 
         view->has_cursor = false;
         return;
     }
-    const struct panel *panel = &plot->panels[0];
-    const struct box box = graph->first_panel_box;
-    const size_t layer = box_contains(box, event.x, event.y)
-                             ? areas_layer_at(panel, view, box, to, event.y - box.y)
-                             : panel->layer_count;
-    pane->focus = layer < panel->layer_count ? panel->layers[layer].name : NO_NAME;
+    pane->focus = graph_band_at(graph, event.x, event.y);
     place_cursor(plot, view, to);
 }
 
@@ -246,6 +237,7 @@ static const enum action_id hints[] = {
 
 const struct pane_ops graph_pane = {
     .kind = VIEW_GRAPH,
+    .title = "Graph",
     .available = available,
     .draw = draw,
     .act = act,

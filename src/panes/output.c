@@ -44,6 +44,7 @@ static const enum action_id hints[] = {ACTION_TYPE, ACTION_FILTER, ACTION_COUNT}
 
 const struct pane_ops output_pane = {
     .kind = VIEW_OUTPUT,
+    .title = "Output",
     .available = available,
     .draw = draw,
     .act = act,

@@ -37,6 +37,7 @@ void pane_draw(struct pane *pane, struct query *query, struct grid *grid, struct
     struct grid window = grid_window(grid, box);
     pane->box = box;
     pane->targets.count = 0;
+    pane->shows_detail = false;
     pane->page = MAX(box.height, 1);
     if (window.width == 0 || window.height == 0)
         return;

@@ -33,6 +33,7 @@ struct pointer_event {
 
 struct pane_ops {
     enum view_kind kind;
+    const char *title; /* of its tab */
     bool (*available)(const struct query *query);
     /* The grid is the pane's own box. */
     void (*draw)(struct pane *pane, struct query *query, struct grid *grid);
@@ -64,7 +65,8 @@ struct pane {
     /* As last drawn. */
     struct box box;
     struct targets targets;
-    int page; /* the rows that a page key moves by */
+    bool shows_detail; /* of what has the focus */
+    int page;          /* the rows that a page key moves by */
 };
 
 extern const struct pane_ops graph_pane, band_table_pane, frame_table_pane, flame_pane,

@@ -54,9 +54,13 @@ void panes_draw_page(struct grid *grid, struct query *query, struct pane *shown)
     foot.height = MIN(foot.height, MIN(grid->height / 7, MOST_REMARK_ROWS));
 
     struct pane fresh = pane_new(panes_chosen(query));
-    draw_title(grid, query);
+    const int top = 1 + meter_rows(query, grid_box(grid));
+    struct grid meter_box = grid_window(grid, (struct box){0, 1, grid->width, top - 1});
+    draw_title(grid, query, top == 1);
+    if (top > 1)
+        draw_meters(&meter_box, query);
     pane_draw(shown ? shown : &fresh, query, grid,
-              (struct box){0, 1, grid->width, grid->height - 1 - foot.height});
+              (struct box){0, top, grid->width, grid->height - top - foot.height});
     foot.y = last_used_row(grid, grid->height - foot.height) + 1;
     for (size_t i = 0; i < remarks.count && foot.height > 0; i++) {
         const int lines = grid_paragraph(grid, foot, str_of(remarks.items[i].text),

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "format/band_name.h"
 #include "picture/page.h"
 #include "query/caption.h"
 
+/* Bands are chosen as for a graph of at most this many rows of text. */
+enum { MOST_ROWS = 40 };
 enum { FIGURE_CELLS = 17, LONGEST_NAME = 44, SHORTEST_NAME = 10 };
 
 static const double legend_row = 1.65; /* font sizes */
@@ -40,7 +43,11 @@ static void begin_layer_tip(const struct page *page, const struct panel *panel,
                             const struct layer *layer)
 {
     struct buffer tip = {0};
-    buffer_add(&tip, buffer_str(&layer->label));
+    const struct names *names = &page->query->run->names;
+    buffer_add(&tip,
+               layer->name < names->count
+                   ? utf8_head(band_name_without_id(names_text(names, layer->name)), LONGEST_TIP)
+                   : buffer_str(&layer->label));
     buffer_printf(&tip, ": peak %s, %s %s", format_amount(layer->peak, panel->spec.unit).text,
                   page->query->view->has_cursor ? "at the cursor"
                   : panel->bucket > 0           ? "total"
@@ -91,6 +98,38 @@ static void draw_layer(const struct page *page, const struct plot *plot, const s
     free(outline.points);
 }
 
+/* Where the layer leaves it the most room; among places with room to spare, near the middle. */
+static void draw_layer_name(const struct page *page, const struct plot *plot,
+                            const struct panel *panel, size_t index, struct area area)
+{
+    const struct view *view = page->query->view;
+    const double size = page->font_size;
+    struct buffer name = {0};
+    caption_shorten(buffer_str(&panel->layers[index].label), LONGEST_NAME, "…", &name);
+    const int width = (int)(page_text_width(page, buffer_str(&name)) + 2 * size);
+    struct point best = {0};
+    double best_score = size * 1.3;
+    for (int left = plot->width - width; left >= 0; left -= (int)size + 1) {
+        double top = area.top;
+        double bottom = area.bottom;
+        for (int x = left; x < left + width && bottom > top; x += 2) {
+            top = MAX(top, y_of(panel, area, stack_height(panel, view, index, x)));
+            bottom = MIN(bottom, y_of(panel, area, stack_height(panel, view, index + 1, x)));
+        }
+        const double score =
+            MIN(bottom - top, size * 5) - fabs(2.0 * left + width - plot->width) / plot->width;
+        if (score > best_score) {
+            best_score = score;
+            best = (struct point){area.left + left + width / 2.0, (top + bottom) / 2 + size * 0.35};
+        }
+    }
+    const bool is_light = rgb_is_light(theme_colour(page->theme, panel->layers[index].slot));
+    if (best.x > 0)
+        page_text(page, best, buffer_str(&name),
+                  page_font(page, is_light ? 0x1C1C1C : 0xFFFFFF, ANCHOR_MIDDLE), width);
+    buffer_free(&name);
+}
+
 static void draw_panel(const struct page *page, struct plot *plot, size_t index, struct area area)
 {
     struct panel *panel = &plot->panels[index];
@@ -114,6 +153,8 @@ static void draw_panel(const struct page *page, struct plot *plot, size_t index,
     }
     for (size_t i = 0; i < panel->layer_count; i++)
         draw_layer(page, plot, panel, i, area);
+    for (size_t i = 0; i < panel->band_layer_count && !panel->layers[i].is_line; i++)
+        draw_layer_name(page, plot, panel, i, area);
     page_line(page, (struct point){area.left, floor(area.bottom) + 0.5},
               (struct point){area.right, floor(area.bottom) + 0.5},
               (struct stroke){page->colours.faint, 1, false});
@@ -136,7 +177,7 @@ static void draw_peak(const struct page *page, const struct plot *plot, struct a
     page->canvas->ops->fill(page->canvas, diamond, COUNT_OF(diamond), page->colours.ink);
     const struct label text =
         label_printf("peak %s at %s", format_amount(value, panel->spec.unit).text,
-                     format_time(series->peak_time, page->query->run->spec.time_unit).text);
+                     caption_moment(page->query, series->peak_time).text);
     const double half = page_text_width(page, str_of(text.text)) / 2;
     const double x = CLAMP(at.x, area.left + half, area.right - half);
     const bool hits_caption =
@@ -150,10 +191,9 @@ static void draw_peak(const struct page *page, const struct plot *plot, struct a
 
 static void draw_time_axis(const struct page *page, const struct plot *plot, struct area area)
 {
-    const struct run_spec *spec = &page->query->run->spec;
     const double size = page->font_size;
-    const struct axis axis = axis_for_time(plot->range.from, plot->range.to, spec->time_unit,
-                                           (int)(plot->width / (size * 7)));
+    const struct axis axis =
+        caption_time_axis(page->query, plot->range, (int)(plot->width / (size * 7)));
     for (size_t i = 0; i < axis.tick_count; i++) {
         const double x = area.left + CLAMP(plot_x(plot, axis.ticks[i].value), 0, plot->width) + 0.5;
         page_line(page, (struct point){x, area.bottom}, (struct point){x, area.bottom + size * 0.4},
@@ -163,7 +203,7 @@ static void draw_time_axis(const struct page *page, const struct plot *plot, str
                   page_font(page, page->colours.faint, ANCHOR_MIDDLE), size * 12);
     }
     page_text(page, (struct point){(area.left + area.right) / 2, area.bottom + size * 3},
-              str_of(run_time_label(page->query->run, page->query->columns[0])),
+              str_of(caption_time_name(page->query, plot->range).text),
               page_font(page, page->colours.ink, ANCHOR_MIDDLE), area.right - area.left);
 }
 
@@ -300,7 +340,8 @@ static void draw(const struct page *page, struct area area)
     plot_choose(&plot, page->query,
                 (struct plot_limits){(size_t)MAX(height / (size * legend_row) - 1, 2),
                                      (size_t)MAX(height / (size * 7), 1),
-                                     (int)page->theme->palette_size});
+                                     (int)CLAMP(height / (size * 1.5), 1, MOST_ROWS),
+                                     theme_palette(page->theme)});
 
     const double legend_width = MIN(legend_pixels(page, &plot), (area.right - area.left) * 0.38);
     struct area all = {floor(area.left + size * 5.6), area.top,

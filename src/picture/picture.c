@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "query/caption.h"
+#include "query/meters.h"
 #include "query/remarks.h"
 
 enum { NATURAL_HEIGHT = 720, SHORTEST = 240, TALLEST = 2400, MOST_FOOTNOTES = 3 };
@@ -21,6 +22,11 @@ static void draw_heading(const struct page *page, struct area *area)
     for (size_t i = 0, count = caption_figures(page->query, figures); i < count; i++) {
         buffer_separate(&text, " · ");
         buffer_printf(&text, "%s%s%s", figures[i].before, figures[i].value.text, figures[i].after);
+    }
+    struct meter meters[MAX_METERS];
+    for (size_t i = 0, count = meters_gather(page->query, meters); i < count; i++) {
+        buffer_separate(&text, " · ");
+        buffer_printf(&text, "%s %s", meters[i].name, meters[i].value.text);
     }
     area->top += page->font_size * 1.7;
     page_text(page, (struct point){area->left, area->top}, buffer_str(&text),

@@ -28,6 +28,13 @@ static double round_step(double least, double size_of_multiple)
     return next_of(least / size_of_multiple, mantissas) * size_of_multiple;
 }
 
+/* Two more than for times, so that the data nearly fills any number of rows. */
+static double value_step(double least, double size_of_multiple)
+{
+    static const double mantissas[] = {1, 2, 3, 4, 5, 10};
+    return next_of(least / size_of_multiple, mantissas) * size_of_multiple;
+}
+
 static struct label tick_label(double value, struct multiple multiple, double step)
 {
     const int places = (int)MAX(0, ceil(-log10(step / multiple.size) - slack));
@@ -69,24 +76,32 @@ static struct axis log_axis(struct axis_request request)
         first--;
 
     struct axis axis = {
-        .low = decade(request.unit, first),
+        .low = request.is_fixed_low && request.low > 0 ? request.low : decade(request.unit, first),
         .high = request.is_fixed ? request.high : decade(request.unit, last),
         .is_log = true,
     };
     const int stride = 1 + (last - first) * 2 / MAX(request.rows + 1, 2);
     for (int i = first; i <= last && decade(request.unit, i) <= axis.high; i += stride) {
         const double value = decade(request.unit, i);
-        add_tick(&axis, value, tick_label(value, unit_multiple(request.unit, value), value));
+        if (value >= axis.low)
+            add_tick(&axis, value, tick_label(value, unit_multiple(request.unit, value), value));
     }
     return axis;
 }
 
+static double bottom_for(struct axis_request request, double low, double step)
+{
+    return request.is_fixed_low ? low : floor(low / step) * step;
+}
+
 struct axis axis_for_values(struct axis_request request)
 {
-    if (request.is_log && request.high > 0)
+    if (request.is_log && request.high > MAX(request.is_fixed_low ? request.low : 0, 0))
         return log_axis(request);
-    const double low = MIN(request.low, 0);
-    const double high = request.high > low ? MAX(request.high, 0) : low + 1;
+    const bool spans_zero = !request.leaves_zero && !request.is_fixed_low;
+    const double low = spans_zero ? MIN(request.low, 0) : request.low;
+    const double top = spans_zero ? MAX(request.high, 0) : request.high;
+    const double high = request.high > low ? top : low + MAX(fabs(low) / 100, 1);
     const struct multiple multiple = unit_multiple(request.unit, MAX(high, -low));
     const int rows = MAX(request.rows, 1);
     const int closest = rows < 6 ? 1 + (rows > 2) : MAX(2, rows / 10 + 1);
@@ -97,18 +112,18 @@ struct axis axis_for_values(struct axis_request request)
     double best_step =
         round_step(MAX((high - low) * MIN(closest + 1, rows) / rows, finest), multiple.size);
     double best_span = INFINITY;
-    for (int apart = MIN(rows, MAX(closest + 1, rows < 14 ? rows / 2 : rows / 4 + 1));
+    for (int apart = MIN(rows, MAX(closest + 1, rows < 20 ? rows / 2 : rows / 3 + 1));
          apart >= closest && !request.is_fixed; apart--) {
-        double step = round_step(MAX((high - low) * apart / rows, finest), multiple.size);
-        for (int tries = 0;
-             tries < 8 && floor(low / step) * step + step * rows / apart < high * (1 - slack);
+        double step = value_step(MAX((high - low) * apart / rows, finest), multiple.size);
+        for (int tries = 0; tries < 8 && bottom_for(request, low, step) + step * rows / apart <
+                                             high - (high - low) * slack;
              tries++)
-            step = round_step(step * 1.01, multiple.size);
+            step = value_step(step * 1.01, multiple.size);
         const double span = step * rows / apart;
         if (span < best_span * 0.97) {
             best_span = span;
             best_step = step;
-            axis.low = floor(low / step) * step;
+            axis.low = bottom_for(request, low, step);
             axis.high = MAX(axis.low + span, high);
         }
     }
@@ -127,34 +142,32 @@ static double clock_step(double least)
     return round_step(least, 86400);
 }
 
-static struct label clock_label(double seconds)
-{
-    static const struct multiple parts[] = {{"d", 86400}, {"h", 3600}, {"m", 60}, {"s", 1}};
-    struct label label = label_printf("%s", seconds < 0 ? "-" : seconds == 0 ? "0" : "");
-    seconds = fabs(seconds);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (seconds >= parts[i].size)
-            label = label_printf("%s%.0f%s", label.text, floor(seconds / parts[i].size),
-                                 parts[i].suffix);
-        seconds = fmod(seconds, parts[i].size);
-    }
-    return label;
-}
-
 struct axis axis_for_time(double from, double to, enum unit unit, int most_ticks)
 {
     struct axis axis = {.low = from, .high = to};
     const double least = (to - from) / CLAMP(most_ticks, 1, MAX_TICKS - 1);
     const double largest = MAX(fabs(from), fabs(to));
     const struct multiple multiple = unit_multiple(unit, largest);
-    /* Seconds since 1970 stay plain numbers. */
     const bool is_clock = unit == UNIT_SECONDS && least > 10 && largest < 1e8;
     const double step = is_clock
                             ? clock_step(least)
                             : round_step(unit == UNIT_ROWS ? MAX(least, 1) : least, multiple.size);
     add_even_ticks(&axis, step, multiple);
     for (size_t i = 0; is_clock && i < axis.tick_count; i++)
-        axis.ticks[i].label = clock_label(axis.ticks[i].value);
+        axis.ticks[i].label = format_clock(axis.ticks[i].value);
+    return axis;
+}
+
+struct axis axis_for_calendar(double from, double to, struct calendar calendar, int most_ticks)
+{
+    struct axis axis = {.low = from, .high = to};
+    const double least = (to - from) / CLAMP(most_ticks, 1, MAX_TICKS - 1);
+    const double step = least > 10 ? clock_step(least) : round_step(least, 1);
+    const double first = ceil((calendar.origin + from) / step - slack);
+    for (int i = 0; i < MAX_TICKS && (first + i) * step - calendar.origin <= to; i++) {
+        const double time = (first + i) * step - calendar.origin;
+        add_tick(&axis, time, calendar_tick(calendar, time, step));
+    }
     return axis;
 }
 

@@ -1,11 +1,17 @@
 #include "query/band_notes.h"
 
-#include <inttypes.h>
+#include <math.h>
 
-#include "base/utf8.h"
+#include "analysis/explain.h"
+#include "analysis/glossary.h"
+#include "analysis/place.h"
+#include "base/bounds.h"
 #include "format/band_name.h"
+#include "query/band_label.h"
+#include "query/caption.h"
+#include "query/finding_text.h"
 
-enum { LONGEST_CHAIN = 4 };
+enum { LONGEST_CHAIN = 4, LONGEST_NAME = 16 * KIB };
 
 static const struct series *related_series(struct query *query, const char *name)
 {
@@ -27,14 +33,6 @@ bool band_objects(struct query *query, name_id band, int64_t *count)
     return counts != NULL;
 }
 
-/* "containers-0.7:Data.Map.Internal.Bin" is told well enough by "Data.Map.Internal.Bin". */
-static struct str holder_name(const struct run *run, name_id band)
-{
-    const struct str name = names_text(&run->names, band);
-    const struct str package = band_name_package(name);
-    return package.length > 0 ? str_from(name, package.length + 1) : name;
-}
-
 /* The largest holder that is not yet in the chain, or NO_NAME. */
 static name_id next_holder(const struct run *run, const name_id *chain, size_t length)
 {
@@ -49,63 +47,143 @@ static name_id next_holder(const struct run *run, const name_id *chain, size_t l
     return NO_NAME;
 }
 
-static void add_if_it_fits(struct buffer *text, const struct buffer *piece, int *width)
+static void add_figures(struct query *query, size_t band, struct buffer *text)
 {
-    *width -= utf8_width(buffer_str(piece), MAX(*width, 0));
-    if (*width >= 0)
-        buffer_add(text, buffer_str(piece));
-}
-
-void band_notes_brief(struct query *query, name_id band, struct buffer *text, int width)
-{
-    const struct band_facts *facts = run_band_facts(query->run, band);
-    struct buffer piece = {0};
-    if (facts && facts->place.line > 0) {
-        fail(&piece, "  %.*s:%" PRIu32, STR_ARG(facts->place.file), facts->place.line);
-        add_if_it_fits(text, &piece, &width);
+    const struct series *series = query_main_series(query);
+    const enum unit unit = query_spec(query)->unit;
+    const char *about = series->is_approximate ? "~" : "";
+    if (series->history.is_flow) {
+        const double sum = series_band_sum(series, band);
+        buffer_printf(text, "%s%s in all, %s", about, format_amount(sum, unit).text,
+                      format_share(sum, series_value(series, series->sum)).text);
+        return;
     }
-    name_id chain[LONGEST_CHAIN + 1] = {band};
-    for (size_t length = 1; length <= LONGEST_CHAIN; length++) {
-        chain[length] = next_holder(query->run, chain, length);
-        if (chain[length] == NO_NAME)
-            break;
-        fail(&piece, "%s%.*s", length == 1 ? "  held by " : ", that by ",
-             STR_ARG(holder_name(query->run, chain[length])));
-        add_if_it_fits(text, &piece, &width);
+    const int64_t last = series_band_last(series, band);
+    const int64_t peak = series_band_peak(series, band);
+    const struct label highest = format_amount(series_value(series, peak), unit);
+    const bool is_live = query->subject.is_live;
+    const size_t unattributed = series_unattributed_band(series);
+    if (unattributed != NO_BAND && unattributed != band &&
+        series_band_last(series, unattributed) > 0) {
+        buffer_printf(text, "peak %s%s in the detailed snapshots", about, highest.text);
+        return;
     }
-    buffer_free(&piece);
-}
-
-static void describe_place(const struct source_place *place, struct buffer *text)
-{
-    if (place->module.length > 0)
-        buffer_printf(text, "In %.*s", STR_ARG(place->module));
-    if (place->function.length > 0)
-        buffer_printf(text, ", %s%.*s", place->is_near ? "near " : "", STR_ARG(place->function));
-    if (place->line > 0)
-        buffer_printf(text, "%s%.*s:%" PRIu32, text->length > 0 ? ", at " : "At ",
-                      STR_ARG(place->file), place->line);
-}
-
-void band_notes_full(struct query *query, name_id band, struct words *paragraphs)
-{
-    const struct band_facts *facts = run_band_facts(query->run, band);
-    struct buffer text = {0};
+    if (!is_live && peak != last)
+        buffer_printf(text, "peak %s%s; last ", about, highest.text);
+    buffer_printf(text, "%s, %s", format_amount(series_value(series, last), unit).text,
+                  format_share((double)last, (double)series->last).text);
     int64_t count;
-    if (band_objects(query, band, &count))
-        words_add(paragraphs, str_of(format_plural((uint64_t)MAX(count, 0), "object").text));
-    if (facts)
-        describe_place(&facts->place, &text);
-    if (text.length > 0)
-        words_add(paragraphs, buffer_str(&text));
-    if (facts && facts->holder_count > 0)
-        words_add(paragraphs, STR("Held by, in a sample of the pointers to it:"));
-    for (size_t i = 0; facts && i < facts->holder_count; i++) {
-        fail(&text, "%6s  %.*s", format_share(facts->holders[i].share, 1).text,
-             STR_ARG(names_text(&query->run->names, facts->holders[i].band)));
-        words_add(paragraphs, buffer_str(&text));
+    if (band_objects(query, series->bands[band].name, &count))
+        buffer_printf(text, ", %s", format_plural((uint64_t)MAX(count, 0), "object").text);
+    if (is_live && peak != last)
+        buffer_printf(text, "; peak %s%s", about, highest.text);
+}
+
+static void add_holder_chain(struct query *query, name_id band, bool is_ascii, struct buffer *text)
+{
+    name_id outwards[LONGEST_CHAIN + 1] = {band};
+    name_id inwards[LONGEST_CHAIN];
+    size_t length = 0;
+    while (length < LONGEST_CHAIN &&
+           (length == 0 || !glossary_is_root(names_text(&query->run->names, outwards[length])))) {
+        const name_id next = next_holder(query->run, outwards, length + 1);
+        if (next == NO_NAME)
+            break;
+        inwards[LONGEST_CHAIN - 1 - length] = next;
+        outwards[++length] = next;
     }
-    buffer_free(&text);
+    describe_holders(query->run, query->columns[0], inwards + LONGEST_CHAIN - length, length,
+                     is_ascii, text);
+}
+
+static void add_holder_shares(struct query *query, name_id band, struct buffer *text)
+{
+    const struct band_facts *facts = run_band_facts(query->run, band);
+    for (size_t i = 0; facts && i < facts->holder_count && facts->holders[i].share > 0; i++) {
+        buffer_printf(text, "%s%s ", i == 0 ? "In a sample of the pointers to it: " : ", ",
+                      format_share(facts->holders[i].share, 1).text);
+        band_label((struct named_band){query->run, query->columns[0], facts->holders[i].band},
+                   text);
+    }
+}
+
+struct band_notes band_notes_new(struct query *query, name_id name, bool is_ascii)
+{
+    const struct run *run = query->run;
+    const size_t column = query->columns[0];
+    const struct str whole = names_text(&run->names, name);
+    const struct finding *finding = finding_of_band(query, name);
+    const bool leads = finding && finding->bands[0] == name && !finding->is_spread;
+    struct band_notes notes = {.band = series_band_of(query_main_series(query), name)};
+    struct buffer *parts = notes.parts;
+
+    buffer_add(&parts[BAND_NOTE_NAME], str_head(whole, LONGEST_NAME));
+    if (notes.band != NO_BAND)
+        add_figures(query, notes.band, &parts[BAND_NOTE_FIGURES]);
+    const struct suspect *suspect = verdict_find(query_verdict(query), name);
+    if (suspect) {
+        notes.rise_role = suspect_role(query, suspect);
+        buffer_printf(&parts[BAND_NOTE_RISE], "%s %s", is_ascii ? "!" : "▲",
+                      caption_suspect(query, suspect).text);
+    }
+
+    struct source_place place = leads ? finding->place : place_of_band(run, column, name);
+    /* The name has told that. */
+    if (place.function.length > 0 && str_find(whole, place.function))
+        place.function = STR("");
+    if (place.line > 0 || place.function.length > 0)
+        describe_place(&place, &parts[BAND_NOTE_PLACE]);
+    if (place.line > 0)
+        buffer_add(&parts[BAND_NOTE_QUOTE], buffer_str(&query_quote(query, &place)->text));
+    if (leads && finding->holder_count > 0)
+        describe_holders(run, column, finding->held_by, finding->holder_count, is_ascii,
+                         &parts[BAND_NOTE_HOLDERS]);
+    else
+        add_holder_chain(query, name, is_ascii, &parts[BAND_NOTE_HOLDERS]);
+    add_holder_shares(query, name, &parts[BAND_NOTE_HOLDER_SHARES]);
+
+    const struct term *term = glossary_applies(run, column) ? glossary_find(whole) : NULL;
+    if (leads)
+        explain_cause(run, finding, &parts[BAND_NOTE_MEANING]);
+    else if (term)
+        buffer_add(&parts[BAND_NOTE_MEANING], str_of(term->meaning));
+    return notes;
+}
+
+void band_notes_free(struct band_notes *notes)
+{
+    for (size_t i = 0; i < BAND_NOTE_PARTS; i++)
+        buffer_free(&notes->parts[i]);
+}
+
+name_id band_worth_noting(struct query *query)
+{
+    const struct series *series = query_main_series(query);
+    const struct findings *findings = query_findings(query);
+    const struct band_roles *roles = query_roles(query);
+    const enum band_role wanted = roles->selected_count > 0 ? BAND_SELECTED : BAND_PLAIN;
+    /* One that has a line says most. */
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < findings->count; i++) {
+            const struct finding *finding = &findings->items[i];
+            const size_t band = series_band_of(series, finding->bands[0]);
+            const bool has_line =
+                finding->place.line > 0 && finding_role(finding) == finding_role(findings->items);
+            if ((has_line || round > 0) && band != NO_BAND && roles->of_band[band] == wanted)
+                return finding->bands[0];
+        }
+    }
+    const size_t unattributed = series_unattributed_band(series);
+    size_t largest = NO_BAND;
+    double most = -INFINITY;
+    for (size_t band = 0; band < series->band_count; band++) {
+        const double size = roles->of_band[band] == wanted && band != unattributed
+                                ? rank_score(series, band, SORT_SIZE)
+                                : most;
+        largest = size > most ? band : largest;
+        most = MAX(most, size);
+    }
+    return largest == NO_BAND ? NO_NAME : series->bands[largest].name;
 }
 
 void census_describe_blocks(struct query *query, struct buffer *text)

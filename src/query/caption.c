@@ -5,11 +5,46 @@
 #include "base/system.h"
 #include "base/utf8.h"
 #include "format/band_name.h"
+#include "query/band_label.h"
 
 struct str caption_title(const struct query *query)
 {
     return query->run->title.length > 0 ? buffer_str(&query->run->title)
                                         : path_base_name(query->subject.name);
+}
+
+static struct calendar calendar_of(const struct query *query)
+{
+    const struct run_spec *spec = &query->run->spec;
+    return spec->calendar.kind != CALENDAR_NONE || spec->time_unit != UNIT_SECONDS ||
+                   query_is_tree(query)
+               ? spec->calendar
+               : calendar_of_epoch(query->extent.from);
+}
+
+struct label caption_moment(const struct query *query, double time)
+{
+    const struct calendar calendar = calendar_of(query);
+    return calendar.kind == CALENDAR_NONE ? format_time(time, query->run->spec.time_unit)
+                                          : calendar_moment(calendar, time);
+}
+
+struct axis caption_time_axis(const struct query *query, struct time_range range, int most_ticks)
+{
+    const struct calendar calendar = calendar_of(query);
+    return calendar.kind == CALENDAR_NONE
+               ? axis_for_time(range.from, range.to, query->run->spec.time_unit, most_ticks)
+               : axis_for_calendar(range.from, range.to, calendar, most_ticks);
+}
+
+struct label caption_time_name(const struct query *query, struct time_range range)
+{
+    const struct calendar calendar = calendar_of(query);
+    if (calendar.kind >= CALENDAR_DAYS)
+        return calendar_day(calendar, range.from);
+    return label_printf("%s", calendar.kind == CALENDAR_NONE
+                                  ? run_time_label(query->run, query->columns[0])
+                                  : "time of day");
 }
 
 static struct label amount(const struct series *series, int64_t digits, enum unit unit)
@@ -37,12 +72,15 @@ size_t caption_figures(struct query *query, struct figure figures[MAX_FIGURES])
                                                   format_grouped(series->samples).text);
         figures[count++] =
             (struct figure){"", samples, series->samples == 1 ? " sample" : " samples", 3};
+        const bool is_live = query->subject.is_live;
         figures[count++] =
-            (struct figure){is_flow                  ? "total "
-                            : query->subject.is_live ? "now "
-                                                     : "last ",
-                            amount(series, is_flow ? series->sum : series->last, unit), "", 2};
-        figures[count++] = (struct figure){"peak ", amount(series, series->peak, unit), "", 4};
+            (struct figure){is_flow   ? "total "
+                            : is_live ? "now "
+                                      : "last ",
+                            amount(series, is_flow ? series->sum : series->last, unit), "",
+                            is_live || is_flow ? 4 : 1};
+        figures[count++] =
+            (struct figure){"peak ", amount(series, series->peak, unit), "", is_live ? 2 : 4};
     }
     return count;
 }
@@ -85,6 +123,8 @@ static void add_band_settings(struct query *query, const struct panel *panel, st
     const struct band_roles *roles = query_roles(query);
     if (view->group != GROUP_NONE)
         buffer_printf(text, " by %s", caption_grouping(query));
+    if (panel->estimated != NO_NAME)
+        add_phrase(text, "bands estimated between the detailed snapshots");
     if (view->is_percent)
         add_phrase(text, "percent");
     if (view->order != SORT_SIZE)
@@ -108,8 +148,8 @@ static void add_range(const struct query *query, struct buffer *text)
         add_phrase(text, "last %s", format_time(view->window, unit).text);
     else if (view->range.from > query->extent.from || view->range.to < query->extent.to)
         add_phrase(text, "%s to %s",
-                   format_time(MAX(view->range.from, query->extent.from), unit).text,
-                   format_time(MIN(view->range.to, query->extent.to), unit).text);
+                   caption_moment(query, MAX(view->range.from, query->extent.from)).text,
+                   caption_moment(query, MIN(view->range.to, query->extent.to)).text);
 }
 
 void caption_panel(struct query *query, const struct plot *plot, size_t index, struct buffer *text)
@@ -133,7 +173,7 @@ void caption_panel(struct query *query, const struct plot *plot, size_t index, s
 
     if (query->view->is_log)
         add_phrase(text, "log scale");
-    if (query->view->max.value > 0)
+    if (query->view->max.value > 0 || query->view->bottom == BOTTOM_GIVEN)
         add_phrase(text, "fixed scale");
     add_range(query, text);
     caption_caveats(query, text);
@@ -153,14 +193,15 @@ void caption_flame(struct query *query, struct buffer *text)
     const struct view *view = query->view;
     buffer_printf(text, "%s", query_spec(query)->name);
     if (!query_is_tree(query))
-        buffer_printf(text, " at %s",
-                      format_time(query_sample_time(query), query->run->spec.time_unit).text);
+        buffer_printf(text, " at %s", caption_moment(query, query_sample_time(query)).text);
     else if (view->group != GROUP_NONE)
         buffer_printf(text, " by %s", caption_grouping(query));
     if (query_is_tree(query) && run_has_call_times(query->run))
         add_range(query, text);
     if (view->is_inverted)
         add_phrase(text, "inverted");
+    if (view->collapses_recursion)
+        add_phrase(text, "recursion collapsed");
     caption_caveats(query, text);
     if (query->run->remark.length > 0)
         add_phrase(text, "%s", buffer_text(&query->run->remark));
@@ -174,6 +215,17 @@ void caption_flame(struct query *query, struct buffer *text)
                    format_amount(matched, query_spec(query)->unit).text);
 }
 
+struct str caption_fit(struct str caption, int width)
+{
+    const char *end = str_find(caption, STR(", "));
+    if (!end || utf8_width(caption, width) <= width)
+        return caption;
+    for (const char *next; (next = str_find(str_between(end + 1, str_end(caption)), STR(", "))) &&
+                           utf8_width(str_between(caption.at, next), width) <= width;)
+        end = next;
+    return str_between(caption.at, end);
+}
+
 const char *caption_empty(const struct query *query)
 {
     const struct run_spec *spec = &query->run->spec;
@@ -183,20 +235,39 @@ const char *caption_empty(const struct query *query)
         return "The chosen column has no data.";
     if (query->subject.is_live)
         return spec->empty_hint ? spec->empty_hint : "No data yet.";
+    if (query->subject.has_crashed)
+        return "The program failed before there was any data. Its output may say why.";
+    if (run_note(query->run, NOTE_UNFINISHED) && spec->cut_short_hint)
+        return spec->cut_short_hint;
     return spec->empty_end_hint ? spec->empty_end_hint : "There is no data.";
+}
+
+static struct shown_rate rate_of(const struct query *query, const struct suspect *suspect)
+{
+    return run_shown_rate(query->run, query->columns[0], suspect->rate, suspect->since,
+                          query->scope.range.to);
+}
+
+struct label caption_rate(struct query *query, const struct suspect *suspect)
+{
+    return format_rate(rate_of(query, suspect).rate, query_verdict(query)->unit,
+                       query->run->spec.time_unit);
+}
+
+const char *caption_rate_name(const struct query *query)
+{
+    const struct suspect any = {.rate = 1, .since = query->extent.from};
+    return rate_of(query, &any).is_in_mutator_time ? "mutator rate" : "rate";
 }
 
 struct label caption_suspect(struct query *query, const struct suspect *suspect)
 {
-    const enum unit time_unit = query->run->spec.time_unit;
     /* An onset is an estimate, which has no milliseconds. */
     const double since =
         fabs(suspect->since) >= 1 ? round(suspect->since * 10) / 10 : suspect->since;
-    const struct shown_rate shown = run_shown_rate(query->run, query->columns[0], suspect->rate,
-                                                   suspect->since, query->scope.range.to);
-    return label_printf(
-        "%s since %s%s", format_rate(shown.rate, query_verdict(query)->unit, time_unit).text,
-        format_time(since, time_unit).text, shown.is_in_mutator_time ? " (mutator)" : "");
+    return label_printf("%s since %s%s", caption_rate(query, suspect).text,
+                        caption_moment(query, since).text,
+                        rate_of(query, suspect).is_in_mutator_time ? " (mutator)" : "");
 }
 
 struct label caption_change(struct decimal before, struct decimal difference, enum unit unit)
@@ -246,6 +317,15 @@ void caption_shorten(struct str name, int width, const char *ellipsis, struct bu
             buffer_add(text, str_of(ellipsis));
             buffer_add(text, utf8_tail(origin, room - (int)kind.length - 1));
         }
+    } else if (band_label_function(name).length > 0) {
+        const struct str function = band_label_function(name);
+        struct str rest = name;
+        const struct str kind = str_word(&rest);
+        if (utf8_width(kind, width) + 1 + utf8_width(function, width) <= width)
+            buffer_printf(text, "%.*s ", STR_ARG(kind));
+        const bool fits = utf8_width(function, width) <= width;
+        buffer_printf(text, "%.*s%s", STR_ARG(fits ? function : utf8_head(function, room)),
+                      fits ? "" : ellipsis);
     } else if (keeps_end) {
         buffer_add(text, str_of(ellipsis));
         buffer_add(text, utf8_tail(name, room));

@@ -20,8 +20,18 @@ size_t caption_figures(struct query *query, struct figure figures[MAX_FIGURES]);
 void caption_panel(struct query *query, const struct plot *plot, size_t panel, struct buffer *text);
 /* What a flame graph shows. */
 void caption_flame(struct query *query, struct buffer *text);
+/* As many of a caption's phrases as fit, and at least the first. */
+struct str caption_fit(struct str caption, int width);
 /* What to say instead of a chart that has no data. */
 const char *caption_empty(const struct query *query);
+/* A point in the run: "2.5 s", or for dated rows "12 Jun 14:05:30". */
+struct label caption_moment(const struct query *query, double time);
+struct axis caption_time_axis(const struct query *query, struct time_range range, int most_ticks);
+/* What that axis counts, or the day on which it starts. */
+struct label caption_time_name(const struct query *query, struct time_range range);
+/* "+100 B/s", and a heading for it that says whose seconds those are. */
+struct label caption_rate(struct query *query, const struct suspect *suspect);
+const char *caption_rate_name(const struct query *query);
 /* "+100 B/s since 1 s" */
 struct label caption_suspect(struct query *query, const struct suspect *suspect);
 /* "-1.2 MiB (-12%)" */

@@ -1,10 +1,11 @@
 #include "query/colours.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/names.h"
-#include "query/theme.h"
+#include "format/band_name.h"
 
 enum { NO_SLOT = -1 };
 
@@ -19,7 +20,6 @@ struct colour_memory {
     struct remembered *bands; /* by name */
     size_t capacity;
     uint64_t frame;
-    uint64_t slot_frames[MAX_PALETTE]; /* the latest in which each was used */
 };
 
 struct colour_memory *colour_memory_new(void)
@@ -43,48 +43,108 @@ static struct remembered *remembered(struct colour_memory *memory, struct str na
     return &memory->bands[id];
 }
 
-/* The slot that has rested longest; when all are taken, the least used that no neighbour has. */
-static int free_slot(const struct colour_memory *memory, const int *uses, int slot_count, int above,
-                     int below)
+struct look {
+    struct oklab exact;
+    struct oklab rounded;
+};
+
+struct assignment {
+    struct colour_request request;
+    int *slots;
+    struct look looks[MAX_PALETTE];
+    struct look rest;
+    size_t uses[MAX_PALETTE];
+};
+
+static struct look look_of(rgb colour)
 {
-    int best = NO_SLOT;
-    for (int slot = 0; slot < slot_count; slot++) {
-        const bool is_better =
-            best == NO_SLOT || uses[slot] < uses[best] ||
-            (uses[slot] == uses[best] && memory->slot_frames[slot] < memory->slot_frames[best]);
-        if (slot != above && slot != below && is_better)
-            best = slot;
-    }
-    return best != NO_SLOT ? best : (MAX(above, 0) + 1) % slot_count;
+    return (struct look){rgb_to_oklab(colour),
+                         rgb_to_oklab(rgb_of_number(rgb_nearest_number(colour)))};
 }
 
-void colour_memory_assign(struct colour_memory *memory, const struct str *names, size_t count,
-                          int slot_count, int *slots)
+static double distance(struct look a, struct look b)
 {
-    int uses[MAX_PALETTE] = {0};
-    const uint64_t previous = memory->frame++;
-    for (size_t i = 0; i < count; i++)
-        slots[i] = NO_SLOT;
+    return MIN(oklab_distance(a.exact, b.exact), oklab_distance(a.rounded, b.rounded));
+}
 
-    /* Bands that were on screen a moment ago choose first, then those that come back. */
-    for (int round = 0; round < 2; round++) {
-        for (size_t i = 0; i < count; i++) {
-            const struct remembered *band = remembered(memory, names[i]);
-            const bool may_keep = round == 0 ? band->frame == previous : uses[band->slot] == 0;
-            if (slots[i] == NO_SLOT && band->frame > 0 && may_keep && band->slot < slot_count &&
-                (i == 0 || slots[i - 1] != band->slot))
-                uses[slots[i] = band->slot]++;
+/* From the slot to the nearest neighbour of that place. Any more than is needed counts no more. */
+static double clearance(const struct assignment *assignment, size_t place, int slot)
+{
+    const struct colour_request *request = &assignment->request;
+    const int neighbours[] = {place > 0 ? assignment->slots[place - 1] : NO_SLOT,
+                              place + 1 < request->count ? assignment->slots[place + 1] : NO_SLOT};
+    double least = least_colour_distance;
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+        if (neighbours[i] == slot)
+            return -1;
+        if (neighbours[i] != NO_SLOT && request->palette.colours)
+            least = MIN(least, distance(assignment->looks[slot], assignment->looks[neighbours[i]]));
+    }
+    return place == request->beside_rest && request->palette.colours
+               ? MIN(least, distance(assignment->looks[slot], assignment->rest))
+               : least;
+}
+
+/* From the favourite onwards, the first that is clear of the neighbours and used least. */
+static int best_slot(const struct assignment *assignment, size_t place)
+{
+    const struct palette *palette = &assignment->request.palette;
+    const uint64_t favourite =
+        palette->is_in_order ? 0
+                             : hash_bytes(band_name_without_id(assignment->request.names[place]));
+    int best = 0;
+    double best_clearance = -INFINITY;
+    for (size_t i = 0; i < palette->size; i++) {
+        const int slot = (int)((favourite % palette->size + i) % palette->size);
+        const double clear = clearance(assignment, place, slot);
+        if (clear > best_clearance ||
+            (clear == best_clearance && assignment->uses[slot] < assignment->uses[best])) {
+            best = slot;
+            best_clearance = clear;
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        if (slots[i] == NO_SLOT) {
-            slots[i] = free_slot(memory, uses, slot_count, i > 0 ? slots[i - 1] : NO_SLOT,
-                                 i + 1 < count ? slots[i + 1] : NO_SLOT);
-            uses[slots[i]]++;
-        }
-        *remembered(memory, names[i]) = (struct remembered){slots[i], memory->frame, i};
-        memory->slot_frames[slots[i]] = memory->frame;
+    return best;
+}
+
+static void take_slot(struct assignment *assignment, size_t place, int slot)
+{
+    assignment->slots[place] = slot;
+    assignment->uses[slot]++;
+}
+
+/* What was on screen a moment ago keeps its colour, if new neighbours allow it. */
+static void keep_slots(struct assignment *assignment, const struct colour_memory *memory)
+{
+    const struct colour_request *request = &assignment->request;
+    for (size_t i = 0; i < request->count; i++) {
+        size_t place;
+        int slot;
+        if (colour_memory_recall(memory, request->names[i], &place, &slot) &&
+            (size_t)slot < request->palette.size &&
+            clearance(assignment, i, slot) >= least_colour_distance)
+            take_slot(assignment, i, slot);
     }
+}
+
+void colours_assign(struct colour_memory *memory, struct colour_request request, int *slots)
+{
+    struct assignment assignment = {request, slots, .rest = look_of(request.palette.rest)};
+    for (size_t i = 0; request.palette.colours && i < request.palette.size; i++)
+        assignment.looks[i] = look_of(request.palette.colours[i]);
+    for (size_t i = 0; i < request.count; i++)
+        slots[i] = NO_SLOT;
+    keep_slots(&assignment, memory);
+    /* One that kept its colour gives it up only for its favourite, or one nearer to that. */
+    for (size_t i = 0; i < request.count; i++) {
+        if (slots[i] != NO_SLOT)
+            assignment.uses[slots[i]]--;
+        take_slot(&assignment, i, best_slot(&assignment, i));
+    }
+    if (!memory)
+        return;
+    memory->frame++;
+    for (size_t i = 0; i < request.count; i++)
+        *remembered(memory, request.names[i]) = (struct remembered){slots[i], memory->frame, i};
 }
 
 void colour_memory_forget_order(struct colour_memory *memory)

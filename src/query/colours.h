@@ -1,20 +1,33 @@
-/* Keeps a band's colour, and its place in the stack, steady from one frame to the next. */
+/*
+ * Gives names their colours. A name has a favourite, so it looks the same in every run and output,
+ * unless a larger band has taken it or a neighbour looks too much like it.
+ */
 #ifndef HEAPTOP_QUERY_COLOURS_H
 #define HEAPTOP_QUERY_COLOURS_H
 
-#include <stdint.h>
-
-#include "base/str.h"
+#include "query/theme.h"
 
 #define NO_PLACE SIZE_MAX
 
+/* Between neighbours, in OKLab, both as given and as rounded to 256 colours. */
+static const double least_colour_distance = 0.15;
+
+/* Keeps a band's colour, and its place in the stack, steady from one frame to the next. */
 struct colour_memory;
+
+/* Names that are drawn one upon the other. */
+struct colour_request {
+    const struct str *names;
+    size_t count;
+    size_t beside_rest; /* the one that touches the grey rest, or NO_PLACE */
+    struct palette palette;
+};
+
+/* Fills in a slot for each name. The memory may be NULL. */
+void colours_assign(struct colour_memory *memory, struct colour_request request, int *slots);
 
 struct colour_memory *colour_memory_new(void);
 void colour_memory_free(struct colour_memory *memory);
-/* Gives a slot to each of the names that are drawn now, in stack order. Neighbours differ. */
-void colour_memory_assign(struct colour_memory *memory, const struct str *names, size_t count,
-                          int slot_count, int *slots);
 /* Bands keep their colours, but not their places. The memory may be NULL. */
 void colour_memory_forget_order(struct colour_memory *memory);
 /* The name's place in the latest stack, and its slot; false if it was not in it. */

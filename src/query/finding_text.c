@@ -7,34 +7,23 @@
 #include "analysis/place.h"
 #include "base/utf8.h"
 #include "format/band_name.h"
+#include "query/band_label.h"
 #include "query/caption.h"
 
 enum { NAME_CELLS = 48, SUMMARY_NAME_CELLS = 32, LISTED_BANDS = 6, SUMMARISED_FINDINGS = 3 };
 
 static const char *const nouns[FINDING_KINDS] = {"leak", "build-up", "off-heap leak"};
 
-/* "containers-0.7:Data.IntMap.Internal.Tip" gives "IntMap.Tip". */
-static void add_short_name(const struct run *run, const struct finding *finding, name_id band,
-                           int width, struct buffer *text)
+static void add_short_name(const struct run *run, size_t column, name_id band, int width,
+                           struct buffer *text)
 {
-    struct str name = band_name_without_id(names_text(&run->names, band));
-    if (glossary_applies(run, finding->column) && !str_take_end(&name, "_CLEAN"))
+    struct buffer label = {0};
+    band_label((struct named_band){run, column, band}, &label);
+    struct str name = buffer_str(&label);
+    if (glossary_applies(run, column) && !str_take_end(&name, "_CLEAN"))
         str_take_end(&name, "_DIRTY");
-    struct str module = band_name_module(name);
-    if (!glossary_applies(run, finding->column) || band_name_package(name).length == 0 ||
-        module.length == 0) {
-        caption_shorten(name, width, "...", text);
-        return;
-    }
-    const struct str constructor = str_between(str_end(module) + 1, str_end(name));
-    str_take_end(&module, ".Type");
-    str_take_end(&module, ".Internal");
-    const char *dot = str_find_last(module, '.');
-    if (!str_starts(module, "GHC."))
-        buffer_printf(
-            text, "%.*s.",
-            STR_ARG(utf8_head(dot ? str_between(dot + 1, str_end(module)) : module, width)));
-    buffer_add(text, str_is(constructor, ":") ? STR("(:)") : utf8_head(constructor, width));
+    caption_shorten(name, width, "...", text);
+    buffer_free(&label);
 }
 
 static const struct term *term_of(const struct run *run, const struct finding *finding)
@@ -72,7 +61,7 @@ static void add_subject(const struct run *run, const struct finding *finding, in
             buffer_printf(text, " %s %.*s", place->is_near ? "near" : "in",
                           STR_ARG(utf8_head(place->function, width)));
     } else {
-        add_short_name(run, finding, finding->bands[0], width, text);
+        add_short_name(run, finding->column, finding->bands[0], width, text);
     }
 }
 
@@ -114,9 +103,12 @@ static void add_headline(const struct run *run, const struct finding *finding, s
     add_subject(run, finding, NAME_CELLS, text);
     if (term_of(run, finding) && !finding->is_spread) {
         struct buffer name = {0};
-        add_short_name(run, finding, finding->bands[0], NAME_CELLS, &name);
-        struct str rest = buffer_str(&name);
-        const struct str word = str_word(&rest);
+        add_short_name(run, finding->column, finding->bands[0], NAME_CELLS, &name);
+        const struct str whole = names_text(&run->names, finding->bands[0]);
+        /* Of a closure, the subject has told the origin, and the layout is left. */
+        const struct str word = str_ends(whole, ")") && str_has(whole, " (")
+                                    ? utf8_head(band_name_type(whole), NAME_CELLS)
+                                    : buffer_str(&name);
         buffer_printf(text, str_starts(word, "(") ? " %.*s" : " (%.*s)", STR_ARG(word));
         buffer_free(&name);
     }
@@ -156,20 +148,20 @@ static void add_other_bands(const struct run *run, const struct finding *finding
             return;
         }
         buffer_add(text, str_of(listed++ > 0 ? ", " : opening));
-        add_short_name(run, finding, finding->bands[i], NAME_CELLS, text);
+        add_short_name(run, finding->column, finding->bands[i], NAME_CELLS, text);
     }
 }
 
-static void add_holders(const struct run *run, const struct finding *finding, bool is_ascii,
-                        struct buffer *text)
+void describe_holders(const struct run *run, size_t column, const name_id *chain, size_t length,
+                      bool is_ascii, struct buffer *text)
 {
-    for (size_t i = 0; i < finding->holder_count; i++) {
+    for (size_t i = 0; i < length; i++) {
         buffer_add(text, str_of(i == 0 ? "Held by " : is_ascii ? " > " : " › "));
-        add_short_name(run, finding, finding->held_by[i], NAME_CELLS, text);
+        add_short_name(run, column, chain[i], NAME_CELLS, text);
     }
 }
 
-static void add_place(const struct source_place *place, struct buffer *text)
+void describe_place(const struct source_place *place, struct buffer *text)
 {
     if (place->line > 0) {
         buffer_printf(text, "%.*s:%ju", STR_ARG(utf8_tail(place->file, 4 * NAME_CELLS)),
@@ -193,9 +185,10 @@ struct finding_text finding_text_new(struct query *query, const struct finding *
     add_headline(run, finding, &text.parts[PART_HEADLINE]);
     explain_doubt(finding, &text.parts[PART_DOUBT]);
     add_other_bands(run, finding, &text.parts[PART_BANDS]);
-    add_holders(run, finding, is_ascii, &text.parts[PART_HOLDERS]);
+    describe_holders(run, finding->column, finding->held_by, finding->holder_count, is_ascii,
+                     &text.parts[PART_HOLDERS]);
     explain_cause(run, finding, &text.parts[PART_CAUSE]);
-    add_place(&finding->place, &text.parts[PART_PLACE]);
+    describe_place(&finding->place, &text.parts[PART_PLACE]);
     if (finding->place.line > 0)
         buffer_add(&text.parts[PART_QUOTE], buffer_str(&query_quote(query, &finding->place)->text));
     explain_next_step(run, finding, &text.parts[PART_NEXT_STEP]);
@@ -249,12 +242,18 @@ void findings_absence(struct query *query, const struct findings *findings, stru
         buffer_add(text, STR("No findings: nothing keeps growing."));
 }
 
-enum role suspect_role(struct query *query, const struct suspect *suspect)
+const struct finding *finding_of_band(struct query *query, name_id band)
 {
     const struct findings *findings = query_findings(query);
     for (size_t i = 0; i < findings->count; i++) {
-        if (finding_has_band(&findings->items[i], suspect->name))
-            return finding_role(&findings->items[i]);
+        if (finding_has_band(&findings->items[i], band))
+            return &findings->items[i];
     }
-    return ROLE_FAINT;
+    return NULL;
+}
+
+enum role suspect_role(struct query *query, const struct suspect *suspect)
+{
+    const struct finding *finding = finding_of_band(query, suspect->name);
+    return finding ? finding_role(finding) : ROLE_FAINT;
 }

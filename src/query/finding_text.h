@@ -27,10 +27,18 @@ struct finding_text finding_text_new(struct query *query, const struct finding *
                                      bool is_ascii);
 void finding_text_free(struct finding_text *text);
 
+/* "Held by TVAR › Map.Bin", for a chain from the outermost holder inwards. */
+void describe_holders(const struct run *run, size_t column, const name_id *chain, size_t length,
+                      bool is_ascii, struct buffer *text);
+/* "src/Svc/Metrics.hs:12, near recordHit", or as much as is known. */
+void describe_place(const struct source_place *place, struct buffer *text);
+
 /* "2 leaks: byte arrays +61 KiB/s, thunks near recordHit +12 KiB/s". There must be a finding. */
 void findings_summary(const struct run *run, const struct findings *findings, struct buffer *text);
 /* Why there is no finding: a sentence or two. */
 void findings_absence(struct query *query, const struct findings *findings, struct buffer *text);
+/* The finding that the band belongs to, or NULL. */
+const struct finding *finding_of_band(struct query *query, name_id band);
 /* Red for a band in a confident finding. Any other suspect is drawn more quietly. */
 enum role suspect_role(struct query *query, const struct suspect *suspect);
 

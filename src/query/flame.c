@@ -1,17 +1,13 @@
 #include "query/flame.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
-static const rgb warm_colours[] = {
-    0xFF875F, 0xFFAF5F, 0xFFD75F, 0xD7875F, 0xFFAF87, 0xD7AF5F,
-    0xFF8787, 0xFFAF00, 0xFFD787, 0xD7AF87, 0xFF8700,
-};
-/* From much less than the baseline to much more. */
-static const rgb changes[] = {0x5F87FF, 0x87AFFF, 0xAFD7FF, 0xD0D0D0, 0xFFD7AF, 0xFFAF87, 0xFF5F5F};
-static const rgb neutral = 0xBCBCBC;
-static const rgb found = 0xD787FF;
+#include "base/utf8.h"
+#include "query/caption.h"
+
+/* In cells, of a name that is cut. */
+enum { SHORTEST_NAME = 3, SHORTEST_BESIDE_AMOUNT = 16 };
 
 uint32_t frame_path_follow(const struct frame_path *path, const struct tree *tree)
 {
@@ -45,17 +41,63 @@ static void add_box(struct flame *flame, struct flame_box box)
 struct callees {
     double sum;
     int64_t largest;
+    uint32_t count;
+    bool has_match;
 };
 
 /* By node. Going through memory in order is far faster than going from sibling to sibling. */
-static struct callees *measure_callees(const struct tree *tree)
+static struct callees *measure_callees(const struct flame *flame)
 {
+    const struct tree *tree = flame->tree;
     struct callees *callees = xcalloc(tree->count, sizeof *callees);
     for (const struct node *node = tree->nodes + 1; node < tree->nodes + tree->count; node++) {
         callees[node->parent].sum += (double)node->total;
         callees[node->parent].largest = MAX(callees[node->parent].largest, node->total);
+        callees[node->parent].count += node->total > 0;
+        if (flame->matches && flame_is_match(flame, (uint32_t)(node - tree->nodes)))
+            callees[node->parent].has_match = true;
     }
     return callees;
+}
+
+/* The callees that are wide enough, and after them one block for all the others. */
+static void add_callees(struct flame *flame, struct flame_box parent, struct callees callees,
+                        double narrowest)
+{
+    const struct node *nodes = flame->tree->nodes;
+    /* Rounded figures can add up to more than their caller; they are squeezed into it. */
+    const double scale =
+        (parent.right - parent.left) / MAX(MAX(callees.sum, (double)parent.total), 1);
+    const bool are_all_small = (double)callees.largest * scale < narrowest && callees.count > 1;
+    struct flame_box block = {.node = parent.node, .row = parent.row + 1, .left = parent.left};
+    uint32_t last_small = TREE_ROOT;
+    if (are_all_small) {
+        block.small_count = callees.count;
+        block.total = round_saturating(callees.sum);
+        block.is_match = callees.has_match;
+    }
+    for (uint32_t at = nodes[parent.node].first_child; at && !are_all_small;
+         at = nodes[at].next_sibling) {
+        const double width = (double)nodes[at].total * scale;
+        if (width >= narrowest) {
+            add_box(flame, (struct flame_box){at, block.row, block.left,
+                                              MIN(block.left + width, parent.right),
+                                              nodes[at].total, flame_is_match(flame, at)});
+            block.left += width;
+        } else if (nodes[at].total > 0) {
+            block.small_count++;
+            block.total = add_saturating(block.total, nodes[at].total);
+            block.is_match = block.is_match || flame_is_match(flame, at);
+            last_small = at;
+        }
+    }
+    block.right = MIN(block.left + (double)block.total * scale, parent.right);
+    if (block.small_count == 1) {
+        block.node = last_small;
+        block.small_count = 0;
+    }
+    if (block.right - block.left >= narrowest / 4 && block.total > 0)
+        add_box(flame, block);
 }
 
 struct flame flame_lay_out(struct query *query, const struct tree *tree,
@@ -68,24 +110,12 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
         .has_baseline = query_is_tree(query) && query_comparison(query, NULL),
         .matches = query_matches(query),
     };
-    struct callees *callees = measure_callees(tree);
-    add_box(&flame, (struct flame_box){flame.top, 0, 0, 1});
+    struct callees *callees = measure_callees(&flame);
+    add_box(&flame, (struct flame_box){flame.top, 0, 0, 1, tree->nodes[flame.top].total,
+                                       flame_is_match(&flame, flame.top)});
     for (size_t i = 0; i < flame.count; i++) {
-        const struct flame_box parent = flame.boxes[i];
-        const struct node *node = &tree->nodes[parent.node];
-        /* Rounded figures can add up to more than their caller; they are squeezed into it. */
-        const double scale = (parent.right - parent.left) /
-                             MAX(MAX(callees[parent.node].sum, (double)node->total), 1);
-        if ((double)callees[parent.node].largest * scale < narrowest)
-            continue;
-        double left = parent.left;
-        for (uint32_t at = node->first_child; at; at = tree->nodes[at].next_sibling) {
-            const double width = (double)tree->nodes[at].total * scale;
-            if (width >= narrowest)
-                add_box(&flame, (struct flame_box){at, parent.row + 1, left,
-                                                   MIN(left + width, parent.right)});
-            left += width;
-        }
+        if (flame.boxes[i].small_count == 0)
+            add_callees(&flame, flame.boxes[i], callees[flame.boxes[i].node], narrowest);
     }
     free(callees);
     return flame;
@@ -97,32 +127,33 @@ void flame_free(struct flame *flame)
     *flame = (struct flame){0};
 }
 
-static bool is_frame(const struct flame *flame, uint32_t node)
+bool flame_is_frame(const struct flame *flame, uint32_t node)
 {
     return node != TREE_ROOT && !flame->tree->nodes[node].is_thread;
 }
 
 bool flame_is_match(const struct flame *flame, uint32_t node)
 {
-    return is_frame(flame, node) && matches_have(flame->matches, flame->tree->nodes[node].name);
+    return flame_is_frame(flame, node) &&
+           matches_have(flame->matches, flame->tree->nodes[node].name);
 }
 
-rgb flame_colour(const struct flame *flame, const struct theme *theme, uint32_t node)
+void flame_label(const struct flame *flame, const struct flame_box *box, int width,
+                 const char *ellipsis, struct flame_label *label)
 {
-    if (flame_is_match(flame, node))
-        return theme->is_mono ? 0x121212 : found;
-    if (!is_frame(flame, node))
-        return neutral;
-    if (flame->has_baseline && !theme->is_mono) {
-        const double change = query_frame_change(flame->query, tree_name(flame->tree, node));
-        const int steps = (fabs(change) > 0.03) + (fabs(change) > 0.15) + (fabs(change) > 0.4);
-        return changes[3 + (change < 0 ? -steps : steps)];
-    }
-    /* By the name alone, so that a frame looks the same in every run and at every zoom. */
-    const uint64_t hash = hash_bytes(tree_name(flame->tree, node));
-    if (theme->colours_flames)
-        return theme->palette[hash % theme->palette_size];
-    return warm_colours[hash % COUNT_OF(warm_colours)];
+    const struct label count = format_grouped(box->small_count);
+    const struct label smaller = label_printf("%s smaller", count.text);
+    const struct str name =
+        box->small_count > 0 ? str_of(smaller.text) : tree_name(flame->tree, box->node);
+    label->amount = tree_amount(flame->tree, box->total);
+    const int beside = width - 1 - (int)strlen(label->amount.text);
+    if (beside < MIN(utf8_width(name, width), SHORTEST_BESIDE_AMOUNT))
+        label->amount = (struct label){""};
+    buffer_truncate(&label->name, 0);
+    if (box->small_count > 0 && (int)name.length > width)
+        buffer_add(&label->name, str_of((int)strlen(count.text) <= width ? count.text : ""));
+    else if (width >= SHORTEST_NAME || utf8_width(name, width) <= width)
+        caption_shorten(name, *label->amount.text ? beside : width, ellipsis, &label->name);
 }
 
 void flame_describe(const struct flame *flame, uint32_t index, struct buffer *text)
@@ -132,12 +163,13 @@ void flame_describe(const struct flame *flame, uint32_t index, struct buffer *te
     buffer_printf(text, "total %s (%s), self %s", tree_amount(tree, node->total).text,
                   format_share((double)node->total, (double)tree->nodes[TREE_ROOT].total).text,
                   tree_amount(tree, node->self).text);
-    if (tree->has_calls && is_frame(flame, index))
+    if (tree->has_calls && flame_is_frame(flame, index))
         buffer_printf(text, ", %s", format_plural(node->calls, "call").text);
-    const struct source_place *place = is_frame(flame, index) ? tree_place(tree, node->name) : NULL;
+    const struct source_place *place =
+        flame_is_frame(flame, index) ? tree_place(tree, node->name) : NULL;
     if (place)
         buffer_printf(text, ", at %.*s:%" PRIu32, STR_ARG(place->file), place->line);
-    if (flame->has_baseline && is_frame(flame, index)) {
+    if (flame->has_baseline && flame_is_frame(flame, index)) {
         const double change = query_frame_change(flame->query, tree_name(tree, index));
         if (change >= 1)
             buffer_printf(text, ", new since the baseline");

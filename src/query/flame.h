@@ -1,9 +1,8 @@
-/* Where a tree's frames go and what colour they have, in cells and in pixels alike. */
+/* Where a tree's frames go, in cells and in pixels alike. */
 #ifndef HEAPTOP_QUERY_FLAME_H
 #define HEAPTOP_QUERY_FLAME_H
 
 #include "query/query.h"
-#include "query/theme.h"
 
 /* The names from the root down to a frame, which survive the tree's being built again. */
 struct frame_path {
@@ -13,10 +12,19 @@ struct frame_path {
 };
 
 struct flame_box {
-    uint32_t node;
-    size_t row;  /* from 0, the frame that is zoomed into */
-    double left; /* as parts of the width */
+    uint32_t node; /* of a block, the caller of its frames */
+    size_t row;    /* from 0, the frame that is zoomed into */
+    double left;   /* as parts of the width */
     double right;
+    int64_t total;
+    bool is_match;
+    uint32_t small_count; /* zero, or how many frames a block stands for */
+};
+
+/* What is written on a box. Either part may be empty. */
+struct flame_label {
+    struct buffer name;
+    struct label amount;
 };
 
 struct flame {
@@ -32,12 +40,16 @@ struct flame {
     bool has_baseline;
 };
 
-/* Frames narrower than that part of the width are left out. */
+/* Frames narrower than that part of the width are gathered into blocks. */
 struct flame flame_lay_out(struct query *query, const struct tree *tree,
                            const struct frame_path *zoom, double narrowest);
 void flame_free(struct flame *flame);
-rgb flame_colour(const struct flame *flame, const struct theme *theme, uint32_t node);
+/* Neither the root nor a thread. */
+bool flame_is_frame(const struct flame *flame, uint32_t node);
 bool flame_is_match(const struct flame *flame, uint32_t node);
+/* Replaces the label by what fits in that many cells. */
+void flame_label(const struct flame *flame, const struct flame_box *box, int width,
+                 const char *ellipsis, struct flame_label *label);
 /* "total 1.2 s (45%), self 3 ms, 12 calls" */
 void flame_describe(const struct flame *flame, uint32_t node, struct buffer *text);
 

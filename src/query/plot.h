@@ -28,8 +28,8 @@ struct layer {
     double *values; /* by x; NaN where there is no data */
     double value;   /* at the cursor; without one, the last of a level and the sum of a flow */
     double peak;
-    double count; /* of objects, or NaN */
     bool is_approximate;
+    bool is_value_estimated;
 };
 
 /* One vertical scale. Stacked layers come first, from the top of the stack down. */
@@ -39,6 +39,7 @@ struct panel {
     bool is_banded;
     bool is_narrowed; /* bands that thinning has summed are not in its rest */
     bool fits_selection;
+    name_id estimated; /* the band that is shared out among the others, or NO_NAME */
     struct layer *layers;
     size_t layer_count;
     size_t layer_capacity;
@@ -70,8 +71,8 @@ struct plot {
 struct plot_limits {
     size_t entries; /* of the legend */
     size_t panels;
-    int slots;     /* that look different */
-    bool is_trial; /* only to be measured, so it must not take colours */
+    int rows; /* of text that the panels are as tall as */
+    struct palette palette;
 };
 
 void plot_choose(struct plot *plot, struct query *query, struct plot_limits limits);

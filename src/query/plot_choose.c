@@ -1,71 +1,26 @@
-/* Decides a graph's panels, and which bands get a layer of their own. */
+/* Decides a graph's panels, and their layers. */
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/utf8.h"
-#include "format/band_name.h"
+#include "query/band_label.h"
 #include "query/colours.h"
 #include "query/finding_text.h"
-#include "query/plot.h"
+#include "query/plot_bands.h"
 
-enum { SUSPECTS_ALWAYS_DRAWN = 3, LONGEST_LABEL = 4096 };
+enum { LONGEST_LABEL = 4096 };
 
-/* While a run is live, a band passes another only by this margin, so the order does not flicker. */
-static const double overtaking_margin = 0.1;
+/* An overlay that needs a taller scale than this is left to its meter. */
+static const double highest_overlay = 1.25;
 
 static struct layer *add_layer(struct panel *panel, const struct series *series, struct str label,
                                int slot)
 {
     RESERVE(panel->layers, panel->layer_capacity, panel->layer_count + 1);
     struct layer *layer = &panel->layers[panel->layer_count++];
-    *layer = (struct layer){.name = NO_NAME,
-                            .slot = slot,
-                            .series = series,
-                            .count = NAN,
-                            .is_stepped = panel->spec.stepped};
+    *layer = (struct layer){
+        .name = NO_NAME, .slot = slot, .series = series, .is_stepped = panel->spec.stepped};
     buffer_add(&layer->label, str_head(label, LONGEST_LABEL));
     return layer;
-}
-
-static bool overtakes(const struct query *query, const struct series *series, size_t band,
-                      size_t other)
-{
-    const double score = rank_score(series, other, query->view->order);
-    return rank_score(series, band, query->view->order) > score + fabs(score) * overtaking_margin;
-}
-
-/* Starts from the previous frame's order, and moves a band only for a clear reason. */
-static void steady_order(const struct query *query, const struct series *series, size_t *bands,
-                         size_t count)
-{
-    size_t *places = xcalloc(count, sizeof *places);
-    for (size_t i = 0; i < count; i++) {
-        int slot;
-        const size_t band = bands[i];
-        size_t place;
-        if (!colour_memory_recall(query->colours, series_band_name(series, band), &place, &slot) ||
-            place == NO_PLACE)
-            place = MAX_TOP + i;
-        size_t at = i;
-        for (; at > 0 && places[at - 1] > place; at--) {
-            places[at] = places[at - 1];
-            bands[at] = bands[at - 1];
-        }
-        places[at] = place;
-        bands[at] = band;
-    }
-    for (size_t i = 1; i < count; i++) {
-        const size_t band = bands[i];
-        const bool is_new = places[i] >= MAX_TOP;
-        const double score = rank_score(series, band, query->view->order);
-        size_t at = i;
-        for (; at > 0 && (is_new ? score > rank_score(series, bands[at - 1], query->view->order)
-                                 : overtakes(query, series, band, bands[at - 1]));
-             at--)
-            bands[at] = bands[at - 1];
-        bands[at] = band;
-    }
-    free(places);
 }
 
 static void mark_suspect(struct query *query, struct layer *layer, name_id name)
@@ -74,69 +29,41 @@ static void mark_suspect(struct query *query, struct layer *layer, name_id name)
     layer->suspect_role = layer->suspect ? suspect_role(query, layer->suspect) : ROLE_PLAIN;
 }
 
-/* A leak is seldom among the largest bands, so the first suspects take the last places. */
-static void admit_suspects(const struct verdict *verdict, const struct series *series,
-                           const bool *eligible, size_t *bands, size_t count)
+static void add_rest(struct panel *panel, struct query *query, size_t band_count)
 {
-    size_t free_end = count;
-    for (size_t i = 0; i < MIN(verdict->count, MIN(count / 2, (size_t)SUSPECTS_ALWAYS_DRAWN));
-         i++) {
-        const size_t band = series_band_of(series, verdict->suspects[i].name);
-        size_t at = 0;
-        while (at < count && bands[at] != band)
-            at++;
-        while (free_end > 0 && verdict_find(verdict, series->bands[bands[free_end - 1]].name))
-            free_end--;
-        if (at == count && band != NO_BAND && eligible[band] && free_end > 0)
-            bands[--free_end] = band;
-    }
+    const bool are_smaller = query->view->order == SORT_SIZE &&
+                             !query_roles(query)->has_selection && panel->layer_count > 0;
+    const struct label label = band_count == 0 ? label_printf("other")
+                               : are_smaller
+                                   ? label_printf("%s smaller", format_grouped(band_count).text)
+                                   : format_plural(band_count, "other");
+    add_layer(panel, panel->series, str_of(label.text), SLOT_REST)->name = REST_NAME;
 }
 
-static size_t *choose_bands(struct query *query, const struct series *series,
-                            const struct band_roles *roles, size_t room, size_t *count)
+static void add_bands(struct panel *panel, struct query *query, const size_t *bands, size_t count,
+                      struct colour_request colouring)
 {
-    const struct view *view = query->view;
-    bool *eligible = xcalloc(series->band_count, sizeof *eligible);
-    size_t visible = 0;
-    for (size_t band = 0; band < series->band_count; band++) {
-        eligible[band] =
-            roles->of_band[band] == (roles->has_selection ? BAND_SELECTED : BAND_PLAIN);
-        visible += roles->of_band[band] <= BAND_SELECTED;
-    }
-    const size_t fitting = visible > room ? MAX(room, 2) - 1 : visible;
-    const size_t top =
-        view->top > 0 ? MIN(view->top, (size_t)MAX_TOP) : MIN(fitting, (size_t)DEFAULT_TOP);
-
-    const bool steadies = query->subject.is_live && view->order != SORT_NAME;
-    size_t *bands = rank_bands(series, view->order, eligible, steadies ? top + 4 : top, count);
-    if (steadies)
-        steady_order(query, series, bands, *count);
-    *count = MIN(*count, top);
-    if (view->top == 0 && view->order != SORT_NAME)
-        admit_suspects(query_verdict(query), series, eligible, bands, *count);
-    free(eligible);
-    return bands;
-}
-
-/* An id is shown only where two bands would read alike without it. */
-static struct str band_label(const struct series *series, const size_t *bands, size_t count,
-                             size_t index)
-{
-    const struct str name = series_band_name(series, bands[index]);
+    const struct series *series = panel->series;
+    struct named_band named[MAX_TOP] = {{0}};
+    struct str names[MAX_TOP];
     for (size_t i = 0; i < count; i++) {
-        if (i != index && str_equal(band_name_without_id(series_band_name(series, bands[i])),
-                                    band_name_without_id(name)))
-            return name;
+        named[i] = (struct named_band){query->run, query->columns[0], series->bands[bands[i]].name};
+        names[i] = series_band_name(series, bands[i]);
     }
-    return band_name_without_id(name);
-}
+    struct buffer labels[MAX_TOP] = {{0}};
+    int slots[MAX_TOP];
+    colouring.names = names;
+    colouring.count = count;
+    band_labels(named, count, query->view->has_whole_names, labels);
+    colours_assign(query->colours, colouring, slots);
 
-static void add_rest(struct panel *panel, size_t band_count)
-{
-    struct layer *rest = add_layer(panel, panel->series, STR("other"), SLOT_REST);
-    rest->name = REST_NAME;
-    if (band_count > 0)
-        buffer_printf(&rest->label, " (%s)", format_grouped(band_count).text);
+    for (size_t i = 0; i < count; i++) {
+        struct layer *layer = add_layer(panel, series, buffer_str(&labels[i]), slots[i]);
+        layer->name = named[i].name;
+        layer->is_selected = query_roles(query)->has_selection;
+        mark_suspect(query, layer, layer->name);
+        buffer_free(&labels[i]);
+    }
 }
 
 static void add_band_layers(struct panel *panel, struct query *query, struct plot_limits limits)
@@ -144,34 +71,25 @@ static void add_band_layers(struct panel *panel, struct query *query, struct plo
     const struct series *series = panel->series;
     const struct band_roles *roles = query_roles(query);
     size_t count;
-    size_t *bands = choose_bands(query, series, roles, limits.entries, &count);
-    struct str names[MAX_TOP];
-    int slots[MAX_TOP] = {0};
-    for (size_t i = 0; i < count; i++)
-        names[i] = series_band_name(series, bands[i]);
-    if (!limits.is_trial)
-        colour_memory_assign(query->colours, names, count, limits.slots, slots);
-
+    size_t *bands = plot_bands(query, limits, &count);
+    const size_t estimated = plot_estimated_band(query);
+    panel->estimated = estimated == NO_BAND ? NO_NAME : series->bands[estimated].name;
     size_t undrawn = 0;
     for (size_t band = 0; band < series->band_count; band++)
-        undrawn += roles->of_band[band] <= BAND_SELECTED;
+        undrawn += roles->of_band[band] <= BAND_SELECTED && band != estimated;
     undrawn -= count;
     /* Selected bands stand on the axis, where they can be read; otherwise the thin ones do. */
     const bool has_rest = undrawn > 0 || (series->is_approximate && !roles->is_narrowed);
     if (has_rest && roles->has_selection)
-        add_rest(panel, undrawn);
+        add_rest(panel, query, undrawn);
     const size_t first = panel->layer_count;
-    for (size_t i = 0; i < count; i++) {
-        struct layer *layer =
-            add_layer(panel, series, band_label(series, bands, count, i), slots[i]);
-        layer->name = series->bands[bands[i]].name;
-        layer->is_selected = roles->has_selection;
-        if (!layer->is_selected && str_is(names[i], UNATTRIBUTED_BAND))
-            layer->slot = SLOT_REST;
-        mark_suspect(query, layer, layer->name);
-    }
+    add_bands(panel, query, bands, count,
+              (struct colour_request){.beside_rest = !has_rest              ? NO_PLACE
+                                                     : roles->has_selection ? 0
+                                                                            : count - 1,
+                                      .palette = limits.palette});
     if (has_rest && !roles->has_selection)
-        add_rest(panel, undrawn);
+        add_rest(panel, query, undrawn);
 
     const size_t rest = !has_rest ? NOT_DRAWN : first > 0 ? 0 : count;
     panel->name_count = series->names->count;
@@ -215,7 +133,14 @@ static bool share_a_scale(const struct column_spec *a, const struct column_spec 
            b->kind < COLUMN_CLOCK;
 }
 
-/* Lines that help to read the main column: the heap's size over its census, and the baseline. */
+static bool fits_under_top(struct query *query, const struct panel *panel, size_t column)
+{
+    const struct series *overlay = query_series(query, column);
+    return series_value(overlay, overlay->peak) <=
+           highest_overlay * series_value(panel->series, panel->series->peak);
+}
+
+/* Lines that help to read the main column: the baseline, or the residency over live data. */
 static void add_context(struct panel *panel, struct query *query)
 {
     const struct run *run = query->run;
@@ -233,18 +158,17 @@ static void add_context(struct panel *panel, struct query *query)
         return;
     }
 
-    /* In neutral inks, which no band has. */
+    /* Over bands they would hide the top one. In neutral inks, which no column has. */
     const bool has_overlays = query->column_count == 1 &&
                               query->columns[0] == run_default_column(run) &&
-                              !panel->spec.is_measured;
+                              !panel->spec.is_measured && !panel->is_banded;
     int slot = SLOT_OUTLINE;
     for (size_t i = 0; has_overlays && i < run->column_count; i++) {
         if (run->columns[i]->spec.overlay && i != query->columns[0] &&
-            run_column_has_data(run, i)) {
+            run_column_has_data(run, i) && fits_under_top(query, panel, i)) {
             struct layer *line = add_column_layer(panel, query, i, slot);
             line->is_line = line->is_context = true;
-            /* Over a census it has the same samples, and slopes with it. */
-            line->is_stepped = !panel->is_banded;
+            line->is_stepped = true;
             slot = SLOT_REST;
         }
     }
@@ -252,7 +176,7 @@ static void add_context(struct panel *panel, struct query *query)
 
 static size_t context_count(struct query *query, const struct panel *panel)
 {
-    struct panel trial = {.spec = panel->spec};
+    struct panel trial = {.spec = panel->spec, .series = panel->series, .is_banded = true};
     add_context(&trial, query);
     for (size_t i = 0; i < trial.layer_count; i++)
         buffer_free(&trial.layers[i].label);
@@ -281,7 +205,7 @@ static void fill_panel(struct plot *plot, struct query *query, size_t first, boo
                 !share_a_scale(&column->spec, &query->run->columns[query->columns[i]]->spec))
                 continue;
             struct layer *layer =
-                add_column_layer(panel, query, query->columns[i], (int)i % limits.slots);
+                add_column_layer(panel, query, query->columns[i], (int)(i % limits.palette.size));
             layer->is_line = members > 0 || query->view->as_lines || layer->series->lowest < 0;
             is_placed[i] = true;
         }
@@ -294,6 +218,7 @@ void plot_choose(struct plot *plot, struct query *query, struct plot_limits limi
 {
     bool is_placed[MAX_COLUMNS] = {false};
     *plot = (struct plot){.cursor_x = -1, .peak_x = -1};
+    limits.rows = MAX(limits.rows / (int)CLAMP(query->column_count, 1, limits.panels), 1);
     for (size_t i = 0; i < query->column_count; i++) {
         if (is_placed[i])
             continue;

@@ -4,6 +4,8 @@
 
 #include "query/plot.h"
 
+enum { FURTHEST_BREAKDOWN = 128 /* slices */ };
+
 /* The layers that one series fills: the bands of a panel, or a single total. */
 struct source {
     const struct plot *plot;
@@ -32,7 +34,7 @@ static bool is_on_plot(const struct plot *plot, double x)
     return x >= 0 && x < plot->width;
 }
 
-static void split_slice(const struct source *source, size_t slice, double *values)
+static void split_exactly(const struct source *source, size_t slice, double *values)
 {
     const struct series *series = source->series;
     const struct sample sample = history_sample(&series->history, slice);
@@ -55,6 +57,52 @@ static void split_slice(const struct source *source, size_t slice, double *value
     for (size_t i = 0; i < source->count; i++) {
         const bool takes_unlisted = source->layers[i].name == REST_NAME && !panel->is_narrowed;
         values[i] = ((double)sums[i] + (takes_unlisted ? (double)unlisted : 0)) * scale;
+    }
+}
+
+static bool lacks_breakdown(const struct source *source, size_t slice)
+{
+    if (!source->is_banded || source->panel->estimated == NO_NAME)
+        return false;
+    const struct sample sample = history_sample(&source->series->history, slice);
+    bool lacks = sample.total == 0;
+    for (size_t i = 0; i < sample.count && !lacks; i++)
+        lacks = sample.keys[i] == source->panel->estimated && sample.values[i] > 0;
+    return lacks;
+}
+
+/* A sample without a breakdown gets the proportions of the nearest ones on either side with one. */
+static void split_slice(const struct source *source, size_t slice, double *values)
+{
+    const struct history *history = &source->series->history;
+    if (!lacks_breakdown(source, slice)) {
+        split_exactly(source, slice, values);
+        return;
+    }
+    size_t sides[] = {slice, slice};
+    while (sides[0] < history->count && slice - sides[0] < FURTHEST_BREAKDOWN &&
+           lacks_breakdown(source, sides[0]))
+        sides[0]--;
+    while (sides[1] < history->count && sides[1] - slice < FURTHEST_BREAKDOWN &&
+           lacks_breakdown(source, sides[1]))
+        sides[1]++;
+    double weights[2];
+    for (size_t side = 0; side < 2; side++) {
+        const bool is_found = sides[side] < history->count && !lacks_breakdown(source, sides[side]);
+        weights[side] = is_found ? 1 / fabs((double)sides[side] - (double)slice) : 0;
+    }
+    split_exactly(source, slice, values);
+    for (size_t i = 0; i < source->count && weights[0] + weights[1] > 0; i++)
+        values[i] = 0;
+    for (size_t side = 0; side < 2; side++) {
+        if (weights[side] == 0)
+            continue;
+        double known[MAX_TOP + 1];
+        split_exactly(source, sides[side], known);
+        for (size_t i = 0; i < source->count; i++)
+            values[i] += known[i] * weights[side] / (weights[0] + weights[1]) *
+                         (double)history->slices[slice].total /
+                         (double)history->slices[sides[side]].total;
     }
 }
 
@@ -227,6 +275,7 @@ static void read_level_at_cursor(const struct source *source, const struct view 
         const size_t band =
             layer->name == REST_NAME ? NO_BAND : series_band_of(series, layer->name);
         layer->value = values[i];
+        layer->is_value_estimated = lacks_breakdown(source, slice) && values[i] > 0;
         layer->is_approximate =
             series->is_approximate || (layer->name == REST_NAME && history->width > 0);
         if (band != NO_BAND)
@@ -258,27 +307,6 @@ static void sample_source(const struct source *source, struct panel *panel, cons
     for (size_t i = 0; i < source->count && plot->cursor_x >= 0; i++) {
         const double value = source->layers[i].values[plot->cursor_x];
         source->layers[i].value = isnan(value) ? 0 : value;
-    }
-}
-
-/* Such as how many objects of each class there are, beside their bytes. */
-static void add_counts(struct panel *panel, const struct plot *plot, struct query *query)
-{
-    const size_t column = run_column_named(query->run, panel->spec.counts_in);
-    if (column == NO_COLUMN || panel->band_layer_count == 0)
-        return;
-    struct layer counted[MAX_TOP + 1] = {{0}};
-    const struct series *series = query_series(query, column);
-    const struct source source = {plot, panel, series, counted, panel->band_layer_count,
-                                  true, NULL};
-    if (series->names->count > panel->name_count)
-        return;
-    for (size_t i = 0; i < source.count; i++)
-        counted[i].name = panel->layers[i].name;
-    sample_source(&source, panel, query->view);
-    for (size_t i = 0; i < source.count; i++) {
-        panel->layers[i].count = counted[i].value;
-        free(counted[i].values);
     }
 }
 
@@ -361,7 +389,6 @@ void plot_sample(struct plot *plot, struct query *query, int width)
         }
         for (size_t i = 0; i < panel->band_layer_count; i++)
             panel->total += panel->layers[i].value;
-        add_counts(panel, plot, query);
     }
 }
 
@@ -384,8 +411,10 @@ void plot_scale(struct panel *panel, const struct plot *plot, const struct query
     const struct view *view = query->view;
     const bool is_percent = view->is_percent && panel->is_banded;
     struct axis_request request = {
-        .low = view->is_log ? INFINITY : 0,
+        .low = view->is_log || view->bottom == BOTTOM_OF_DATA ? INFINITY : 0,
+        .leaves_zero = view->bottom == BOTTOM_OF_DATA,
         .unit = is_percent ? UNIT_PERCENT : panel->spec.unit,
+        .high = view->bottom == BOTTOM_ZERO ? 0 : -INFINITY,
         .rows = rows,
         .is_log = view->is_log,
     };
@@ -404,6 +433,7 @@ void plot_scale(struct panel *panel, const struct plot *plot, const struct query
         }
     }
 
+    request.high = isinf(request.high) ? 0 : request.high;
     double max = 0;
     if (panel == &plot->panels[0] && view->max.value > 0 &&
         quantity_in_unit(view->max, request.unit, &max)) {
@@ -412,10 +442,12 @@ void plot_scale(struct panel *panel, const struct plot *plot, const struct query
     } else if (is_percent && !panel->fits_selection) {
         request.high = 100;
         request.is_fixed = true;
-    } else if (query->subject.is_live) {
+    } else if (query->subject.is_live && view->bottom == BOTTOM_ZERO) {
         const double multiple = unit_multiple(request.unit, request.high).size;
         request.high = axis_round_up(request.high / multiple) * multiple;
     }
     request.low = MIN(request.low, request.high);
+    request.is_fixed_low = panel == &plot->panels[0] && view->bottom == BOTTOM_GIVEN &&
+                           quantity_in_unit(view->min, request.unit, &request.low);
     panel->axis = axis_for_values(request);
 }

@@ -64,6 +64,20 @@ static bool profile_has_bands(const struct run *run)
     return false;
 }
 
+static void check_scale(struct query *query)
+{
+    const struct view *view = query->view;
+    const enum unit unit = view->is_percent ? UNIT_PERCENT : query_spec(query)->unit;
+    double max;
+    double min;
+    const bool has_max = quantity_in_unit(view->max, unit, &max);
+    if (!has_max || !quantity_in_unit(view->min, unit, &min))
+        buffer_printf(&query->column_error, "--%s does not fit a scale whose unit is %s",
+                      has_max ? "min" : "max", unit_name(unit));
+    else if (max > 0 && min >= max)
+        buffer_printf(&query->column_error, "--min is not below --max");
+}
+
 static void choose_columns(struct query *query)
 {
     const struct words *spellings = &query->view->columns;
@@ -90,11 +104,8 @@ static void choose_columns(struct query *query)
     if (query->column_count == 0)
         choose_column(query, unchosen_column(query));
 
-    double max;
-    const enum unit unit = query->view->is_percent ? UNIT_PERCENT : query_spec(query)->unit;
-    if (query->column_error.length == 0 && !quantity_in_unit(query->view->max, unit, &max))
-        buffer_printf(&query->column_error, "--max does not fit a scale whose unit is %s",
-                      unit_name(unit));
+    if (query->column_error.length == 0)
+        check_scale(query);
 }
 
 static void find_extent(struct query *query)

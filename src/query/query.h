@@ -18,6 +18,8 @@ struct subject {
     const char *name;  /* of the input */
     const char *state; /* such as "live"; may be NULL */
     const char *place; /* such as "run 2/3"; may be NULL */
+    intmax_t pid;      /* of the watched process, or zero */
+    bool has_crashed;  /* that process ended with an error or by a signal */
     bool is_live;
     bool is_replaying;
     double horizon;                  /* of a replay */
@@ -113,6 +115,15 @@ struct frame_table {
     enum frame_order order;
 };
 
+/* One column's totals, by the name of the frame. */
+struct frame_costs {
+    const struct column_spec *spec; /* NULL after the last */
+    int places;
+    int64_t *selves;
+    int64_t *totals;
+    size_t name_count;
+};
+
 struct tree_size {
     size_t stacks;
     struct decimal total;
@@ -130,11 +141,21 @@ static inline bool matches_have(const struct matches *matches, name_id name)
     return matches && name < matches->count && matches->marks[name];
 }
 
+static inline enum frame_order query_frame_order(const struct query *query)
+{
+    const enum band_order order = query->view->order;
+    return order == SORT_SIZE   ? FRAMES_BY_TOTAL
+           : order == SORT_NAME ? FRAMES_BY_NAME
+                                : FRAMES_BY_SELF;
+}
+
 /* The time of that sample: the one at the cursor, or the peak. */
 double query_sample_time(struct query *query);
 /* These two are NULL while there is no result yet. */
 const struct tree *query_flame(struct query *query);
-const struct frame_table *query_frames(struct query *query);
+const struct frame_table *query_frames(struct query *query, enum frame_order order);
+/* Those of the other chosen columns, in their order. */
+const struct frame_costs *query_frame_costs(struct query *query);
 /* Only for a call profile. */
 struct tree_size query_tree_size(struct query *query);
 /* NULL without a search, or while there is no result yet. */

@@ -97,31 +97,33 @@ static void free_flame(void *work)
     free(work);
 }
 
-static struct flame_work *get_flame(struct query *query, bool inverts)
+static struct flame_work *get_flame(struct query *query, bool inverts, bool collapses)
 {
     static const struct recipe recipe = {{arrange_flame, free_flame}, begin_flame, true};
     const enum band_order order = query->view->order;
     const struct arrangement wanted = {
+        .collapses = collapses,
         .inverts = inverts,
         .order = order == SORT_SIZE   ? TREE_BY_SIZE
                  : order == SORT_NAME ? TREE_BY_NAME
                                       : TREE_BY_ARRIVAL,
     };
     return cache_get(query, &query->cache->flames, &recipe,
-                     tree_key(query, 2 * wanted.order + inverts), &wanted);
+                     tree_key(query, JOB_HASH(wanted.order, inverts, collapses)), &wanted);
 }
 
 const struct tree *query_flame(struct query *query)
 {
-    const struct flame_work *work = get_flame(query, query->view->is_inverted);
+    const struct flame_work *work =
+        get_flame(query, query->view->is_inverted, query->view->collapses_recursion);
     return work ? work->arrangement.tree : NULL;
 }
 
-/* Inverting repeats frames, so the cost is that in the upright tree. */
+/* Inverting repeats frames and collapsing moves them, so the cost is that in the plain tree. */
 bool query_matched_cost(struct query *query, double *cost, double *whole)
 {
     const struct matches *matches = query_matches(query);
-    struct flame_work *work = matches ? get_flame(query, false) : NULL;
+    struct flame_work *work = matches ? get_flame(query, false, false) : NULL;
     const struct tree *tree = work ? work->arrangement.tree : NULL;
     if (!tree || tree->is_inverted)
         return false;
@@ -175,15 +177,56 @@ static void free_table(void *context)
     free(work);
 }
 
-const struct frame_table *query_frames(struct query *query)
+const struct frame_table *query_frames(struct query *query, enum frame_order order)
 {
     static const struct recipe recipe = {{fill_table, free_table}, begin_table, true};
-    const enum frame_order order = query->view->order == SORT_SIZE   ? FRAMES_BY_TOTAL
-                                   : query->view->order == SORT_NAME ? FRAMES_BY_NAME
-                                                                     : FRAMES_BY_SELF;
     const struct table_work *work =
         cache_get(query, &query->cache->frame_tables, &recipe, tree_key(query, order), &order);
     return work ? &work->table : NULL;
+}
+
+static void *add_up_other_columns(struct query *query, const void *unused)
+{
+    struct frame_costs *all = xcalloc(query->column_count, sizeof *all);
+    struct frame_costs *costs = all;
+    (void)unused;
+    for (size_t i = 1; i < query->column_count; i++) {
+        const struct column *column = query->run->columns[query->columns[i]];
+        if (!column_is_tree(column))
+            continue;
+        struct tree *tree = make_tree(query, query->columns[i], false);
+        struct frames frames = frames_of(tree);
+        const size_t names = tree->names->count;
+        *costs = (struct frame_costs){&column->spec, tree->places, xcalloc(names, sizeof(int64_t)),
+                                      xcalloc(names, sizeof(int64_t)), names};
+        for (const struct frame *frame = frames.items; frame < frames.items + frames.count;
+             frame++) {
+            costs->selves[frame->name] = frame->self;
+            costs->totals[frame->name] = frame->total;
+        }
+        costs++;
+        frames_free(&frames);
+        tree_free(tree);
+    }
+    return all;
+}
+
+static void free_costs(void *all)
+{
+    for (struct frame_costs *costs = all; costs->spec; costs++) {
+        free(costs->selves);
+        free(costs->totals);
+    }
+    free(all);
+}
+
+const struct frame_costs *query_frame_costs(struct query *query)
+{
+    static const struct recipe recipe = {{.free = free_costs}, add_up_other_columns};
+    const struct str columns = {(const char *)query->columns,
+                                query->column_count * sizeof *query->columns};
+    return cache_get(query, &query->cache->frame_costs, &recipe,
+                     tree_key(query, hash_bytes(columns)), NULL);
 }
 
 /* ---- The figures for the title, which need no tree ---- */

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "analysis/match.h"
-#include "format/band_name.h"
+#include "query/band_label.h"
 #include "query/band_notes.h"
 #include "query/caption.h"
 #include "query/finding_text.h"
@@ -13,7 +13,7 @@ static void add_remark(struct remarks *remarks, enum role role, struct buffer *t
 {
     if (text->length > 0 && remarks->count < MAX_REMARKS)
         remarks->items[remarks->count++] =
-            (struct remark){xstrdup(text->bytes), role, role == ROLE_FAINT};
+            (struct remark){xstrdup(text->bytes), role, role == ROLE_FAINT, false};
     buffer_truncate(text, 0);
 }
 
@@ -44,8 +44,10 @@ static void describe_suspect(struct query *query, struct buffer *text)
     if (suspect->rate * (series->end - suspect->since) < series_value(series, series->peak) / 100)
         return;
     buffer_add(text, STR("Leak suspect: "));
-    caption_shorten(band_name_without_id(names_text(&query->run->names, suspect->name)), 32, "...",
-                    text);
+    struct buffer label = {0};
+    band_label((struct named_band){query->run, query->columns[0], suspect->name}, &label);
+    caption_shorten(buffer_str(&label), 32, "...", text);
+    buffer_free(&label);
     buffer_printf(text, " %s", caption_suspect(query, suspect).text);
 }
 
@@ -57,8 +59,11 @@ static void add_findings(struct remarks *remarks, struct query *query)
         findings_summary(query->run, findings, &text);
     else
         describe_suspect(query, &text);
+    const size_t index = remarks->count;
     add_remark(remarks, findings->count > 0 ? finding_role(&findings->items[0]) : ROLE_PLAIN,
                &text);
+    if (remarks->count > index)
+        remarks->items[index].is_of_leaks = true;
     buffer_free(&text);
 }
 
@@ -98,6 +103,13 @@ static void describe_unmatched(struct query *query, struct buffer *text)
     }
 }
 
+static void describe_few_censuses(struct query *query, struct buffer *text)
+{
+    const uint64_t count = query->run->columns[query->columns[0]]->series->samples;
+    if (!query->subject.is_live && count < LEAK_MIN_SAMPLES / 2)
+        buffer_printf(text, "There are few censuses; -i 200ms takes more, with more of a core.");
+}
+
 static void add_results(struct remarks *remarks, struct query *query)
 {
     struct buffer text = {0};
@@ -133,6 +145,8 @@ void remarks_gather(struct remarks *remarks, struct query *query)
     add_notes(remarks, run, NOTE_WARNING, ROLE_WARNING);
     add_notes(remarks, run, NOTE_UNFINISHED, ROLE_WARNING);
     if (query_has_data(query) && query_spec(query)->is_outside_census) {
+        describe_few_censuses(query, &text);
+        add_remark(remarks, ROLE_FAINT, &text);
         census_describe_blocks(query, &text);
         add_remark(remarks, ROLE_FAINT, &text);
         buffer_set(&text, STR("A census includes what died since the last major collection."));

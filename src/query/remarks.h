@@ -11,6 +11,7 @@ struct remark {
     char *text;
     enum role role;
     bool is_hint;
+    bool is_of_leaks;
 };
 
 struct remarks {

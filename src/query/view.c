@@ -27,6 +27,12 @@ void view_free(struct view *view)
     free(view->alone);
 }
 
+void view_reset_scale(struct view *view)
+{
+    view->max = view->min = (struct quantity){0};
+    view->bottom = view->bottom == BOTTOM_GIVEN ? BOTTOM_ZERO : view->bottom;
+}
+
 static void pin(struct view *view, struct str part)
 {
     if (view->pins.parts.count < MOST_PINS)

@@ -19,7 +19,10 @@ enum view_kind {
 
 extern const char *const view_kind_names[VIEW_KINDS];
 
-enum { DEFAULT_TOP = 15, MAX_TOP = 200 };
+enum { MAX_TOP = 200 };
+
+/* Where the vertical scale starts. */
+enum bottom { BOTTOM_ZERO, BOTTOM_OF_DATA, BOTTOM_GIVEN };
 
 /* What a key has done to one band. It outranks the words of the command line. */
 enum band_mark { MARK_NONE, MARK_SELECTED, MARK_UNSELECTED, MARK_HIDDEN };
@@ -27,7 +30,7 @@ enum band_mark { MARK_NONE, MARK_SELECTED, MARK_UNSELECTED, MARK_HIDDEN };
 struct view {
     enum view_kind kind;
     struct words columns; /* as the user spelt them; none for the default */
-    size_t top;           /* zero for what the legend fits */
+    size_t top;           /* zero for those that are thick enough to draw */
     enum band_order order;
     enum group_by group;
     bool chose_group; /* otherwise people are shown frames in detail */
@@ -39,11 +42,15 @@ struct view {
     double cursor;
 
     struct quantity max; /* zero for automatic */
+    enum bottom bottom;
+    struct quantity min; /* if it is given */
     bool is_log;
     bool is_percent;
     bool as_lines;
     bool fits_selection; /* the grey rest is left out, and the scale fits what remains */
     bool is_inverted;
+    bool collapses_recursion;
+    bool has_whole_names;
     const char *source; /* borrowed: the directory of source files, or NULL for the current one */
 
     /* Change these through the functions below. */
@@ -58,6 +65,9 @@ struct view {
 
 struct view view_new(void);
 void view_free(struct view *view);
+
+/* Forgets both ends of the vertical scale, as when its unit changes. */
+void view_reset_scale(struct view *view);
 
 /* Selects whatever the word matches, now or later. */
 void view_select(struct view *view, struct str word);

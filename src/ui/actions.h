@@ -1,4 +1,4 @@
-/* One table of what keys can do. It feeds the key map, the help, the hints and the YAML names. */
+/* One table of what keys can do. It feeds the key map, the hints and the YAML names. */
 #ifndef HEAPTOP_UI_ACTIONS_H
 #define HEAPTOP_UI_ACTIONS_H
 
@@ -10,7 +10,6 @@ struct command;
 struct action {
     const char *name;
     const char *keys; /* the defaults, between blanks */
-    const char *help;
     void (*perform)(struct viewer *viewer, struct command command);
     int by; /* a direction */
     bool needs_data;

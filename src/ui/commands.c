@@ -32,6 +32,14 @@ void command_switch_view(struct viewer *viewer, struct command command)
     viewer->view->kind = pane_kinds[index]->kind;
 }
 
+void command_go_to_view(struct viewer *viewer, struct command command)
+{
+    for (size_t i = 0; i < PANE_KINDS; i++) {
+        if (pane_kinds[i]->available(&viewer->query) && command.by-- == 0)
+            viewer->view->kind = pane_kinds[i]->kind;
+    }
+}
+
 void command_switch_run(struct viewer *viewer, struct command command)
 {
     const struct profile *profile = viewer_tab(viewer)->profile;
@@ -73,26 +81,28 @@ void command_next_column(struct viewer *viewer, struct command command)
         view_clear_selection(viewer->view);
     words_free(&viewer->view->columns);
     words_add(&viewer->view->columns, str_of(run->columns[column]->spec.name));
-    viewer->view->max = (struct quantity){0};
+    view_reset_scale(viewer->view);
 }
 
 void command_scale_auto(struct viewer *viewer, struct command command)
 {
     (void)command;
-    viewer->view->max = (struct quantity){0};
+    view_reset_scale(viewer->view);
     viewer->view->fits_selection = false;
 }
 
 void command_toggle(struct viewer *viewer, struct command command)
 {
     struct view *view = viewer->view;
-    bool *flag = command.action == ACTION_LOG       ? &view->is_log
-                 : command.action == ACTION_PERCENT ? &view->is_percent
-                 : command.action == ACTION_LINES   ? &view->as_lines
-                                                    : &view->is_inverted;
+    bool *flag = command.action == ACTION_LOG           ? &view->is_log
+                 : command.action == ACTION_PERCENT     ? &view->is_percent
+                 : command.action == ACTION_LINES       ? &view->as_lines
+                 : command.action == ACTION_COLLAPSE    ? &view->collapses_recursion
+                 : command.action == ACTION_WHOLE_NAMES ? &view->has_whole_names
+                                                        : &view->is_inverted;
     *flag = !*flag;
     if (command.action == ACTION_PERCENT)
-        view->max = (struct quantity){0};
+        view_reset_scale(view);
 }
 
 void command_group(struct viewer *viewer, struct command command)

@@ -12,6 +12,7 @@ struct command {
 void command_repaint(struct viewer *viewer, struct command command);
 void command_freeze(struct viewer *viewer, struct command command);
 void command_switch_view(struct viewer *viewer, struct command command);
+void command_go_to_view(struct viewer *viewer, struct command command);
 void command_switch_run(struct viewer *viewer, struct command command);
 void command_next_column(struct viewer *viewer, struct command command);
 void command_scale_auto(struct viewer *viewer, struct command command);

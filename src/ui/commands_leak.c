@@ -28,7 +28,7 @@ void command_select_suspects(struct viewer *viewer, struct command command)
             view_mark(view, names_text(&query->run->names, verdict->suspects[i].name),
                       MARK_SELECTED);
         view->fits_selection = true;
-        view->max = (struct quantity){0};
+        view_reset_scale(view);
     }
 }
 

@@ -6,7 +6,11 @@
 
 static void take_pointer(struct viewer *viewer, struct pointer_event event)
 {
-    if (viewer->dialog == DIALOG_NONE)
+    const size_t tab = targets_at(&viewer->view_tabs, event.x, event.y);
+    if (viewer->dialog == DIALOG_NONE && event.kind == POINTER_PRESS &&
+        tab < viewer->view_tabs.count)
+        viewer->view->kind = (enum view_kind)viewer->view_tabs.items[tab].id;
+    else if (viewer->dialog == DIALOG_NONE)
         pane_point(viewer->pane, viewer_controls(viewer), event);
     else if (event.kind == POINTER_WHEEL && viewer->dialog <= DIALOG_COLUMNS)
         dialog_take_key(viewer, event.by < 0 ? PRESS_UP : PRESS_DOWN);

@@ -1,130 +1,144 @@
 #include "ui/overlays.h"
 
+#include "cells/detail.h"
 #include "query/band_notes.h"
-#include "query/caption.h"
 #include "query/remarks.h"
-#include "ui/actions.h"
+#include "ui/help.h"
 
-enum { KEYS_WIDTH = 11, HELP_WIDTH = 50, NARROW_HELP_WIDTH = 39 };
+enum { LONGEST_LINE = 120, TALLEST_CURVE = 16 };
 
-static void draw_border(struct grid *grid, struct box box, const char *title, const char *keys)
+static const char scrolling_keys[] = "Up/Down scroll; any other key closes";
+
+/* It covers the screen. Returns what is inside it. */
+static struct grid draw_border(struct grid *grid, const char *title)
 {
-    const struct pen faint = style_pen(grid->style, ROLE_FAINT);
-    grid_fill(grid, (struct box){box.x, box.y, box.width, box.height + 1}, ' ',
-              style_pen(grid->style, ROLE_PLAIN));
-    grid_fill(grid, (struct box){box.x, box.y, box.width, 1}, style_glyph(grid->style, U'─', '-'),
-              faint);
-    grid_say(grid, box.x + 2, box.y, title, ROLE_STRONG);
-    grid_say(grid, box.x + 1, box.y + box.height, keys, ROLE_FAINT);
+    grid_fill(grid, grid_box(grid), ' ', style_pen(grid->style, ROLE_PLAIN));
+    grid_rule(grid, grid_box(grid), "");
+    grid_say(grid, 2, 0, label_printf(" %s ", title).text, ROLE_STRONG);
+    return grid_window(grid, (struct box){0, 1, grid->width, grid->height - 2});
 }
 
-static void draw_help(struct viewer *viewer, struct grid *grid, struct box box)
+static void draw_keys(struct grid *grid, const char *keys)
 {
-    const size_t rows = (size_t)MAX(box.height - 1, 1);
-    const size_t columns = (size_t)MAX(
-        box.width /
-            (box.width / HELP_WIDTH * (int)rows >= ACTION_COUNT ? HELP_WIDTH : NARROW_HELP_WIDTH),
-        1);
-    const size_t length = (ACTION_COUNT + columns - 1) / columns;
-    const int width = MIN(box.width / (int)columns, 64);
-    viewer->dialog_row = MIN(viewer->dialog_row, length - MIN(length, rows));
-    draw_border(grid, box, " Help: keys ",
-                length > rows ? "Up/Down scroll; any other key closes"
-                              : "The mouse selects, drags a time range and zooms. Any key closes.");
-
-    struct buffer names = {0};
-    for (size_t i = 0; i < ACTION_COUNT; i++) {
-        if (i % length < viewer->dialog_row || i % length >= viewer->dialog_row + rows)
-            continue;
-        buffer_truncate(&names, 0);
-        for (size_t j = 0; j < KEYS_PER_ACTION && viewer->keys->keys[i][j] != PRESS_NONE; j++) {
-            const struct label name = key_label(viewer->keys->keys[i][j]);
-            if (j == 0 || names.length + strlen(name.text) + 2 < KEYS_WIDTH)
-                buffer_printf(&names, "%s%s", j > 0 ? " " : "", name.text);
-        }
-        const int x = box.x + (int)(i / length) * width;
-        const int y = box.y + 1 + (int)(i % length - viewer->dialog_row);
-        grid_text_right(grid, x + KEYS_WIDTH - 1, y, buffer_str(&names),
-                        style_pen(grid->style, ROLE_ACCENT));
-        grid_text(grid, x + KEYS_WIDTH, y, width - KEYS_WIDTH, str_of(actions[i].help),
-                  style_pen(grid->style, ROLE_PLAIN));
-    }
-    buffer_free(&names);
+    grid_say(grid, 1, grid->height - 1, keys, ROLE_FAINT);
 }
 
-static struct words gather_details(struct viewer *viewer)
+static void draw_help_page(struct viewer *viewer, struct grid *grid)
+{
+    struct grid inside = draw_border(grid, label_printf("Help: %s", viewer->pane->ops->title).text);
+    draw_keys(grid, !draw_help(viewer, &inside, &viewer->dialog_row) ? scrolling_keys
+                    : grid->width < 76
+                        ? "Any key closes."
+                        : "The mouse picks, drags a range of time, and zooms. Any key closes.");
+}
+
+/* The band that has the focus, or else the one that the dashboard tells of; or NO_NAME. */
+static name_id band_to_tell_of(struct viewer *viewer)
+{
+    struct query *query = &viewer->query;
+    const struct pane *pane = viewer->pane;
+    if (!query_has_data(query) || (pane->ops != &graph_pane && pane->ops != &band_table_pane))
+        return NO_NAME;
+    return pane_focus_name(pane, query).length > 0          ? pane->focus
+           : query_has_bands(query) || query_is_tree(query) ? band_worth_noting(query)
+                                                            : NO_NAME;
+}
+
+static struct words gather_notes(struct viewer *viewer, bool has_band)
 {
     struct query *query = &viewer->query;
     struct words paragraphs = {0};
     const struct str name = pane_focus_name(viewer->pane, query);
     if (viewer->pane->ops->describe)
         viewer->pane->ops->describe(viewer->pane, query, &paragraphs);
-    if (paragraphs.count == 0)
-        words_add(&paragraphs, name.length > 0 ? name : caption_title(query));
-    if (name.length > 0)
-        band_notes_full(query, viewer->pane->focus, &paragraphs);
+    else if (!has_band && name.length > 0)
+        words_add(&paragraphs, name);
 
     struct remarks remarks;
     remarks_gather(&remarks, query);
     for (size_t i = 0; i < remarks.count; i++) {
-        words_add(&paragraphs, STR(""));
+        /* Under one band, another's leak would be taken for its own. */
+        if (has_band && remarks.items[i].is_of_leaks)
+            continue;
+        if (paragraphs.count > 0)
+            words_add(&paragraphs, STR(""));
         words_add(&paragraphs, str_of(remarks.items[i].text));
     }
+    if (paragraphs.count == 0 && !has_band)
+        words_add(&paragraphs, STR("There is nothing more to say about this run."));
     remarks_free(&remarks);
     return paragraphs;
 }
 
-static void draw_details(struct viewer *viewer, struct grid *grid, struct box box)
+/* All of it is drawn on a sheet of its own, of which a part is shown. */
+static void draw_details(struct viewer *viewer, struct grid *grid)
 {
-    struct words paragraphs = gather_details(viewer);
-    const struct box text = {box.x + 1, 0, box.width - 2, 0};
-    int lines = 0;
+    struct query *query = &viewer->query;
+    struct grid inside = draw_border(grid, "Details");
+    const name_id band = band_to_tell_of(viewer);
+    struct words paragraphs = gather_notes(viewer, band != NO_NAME);
+    struct box text = {0, 0, CLAMP(grid->width - 2, 1, LONGEST_LINE), 0};
     for (size_t i = 0; i < paragraphs.count; i++)
-        lines += MAX(grid_paragraph(NULL, text, str_of(paragraphs.items[i]), (struct pen){0}), 1);
-    viewer->dialog_row = MIN(viewer->dialog_row, (size_t)MAX(lines - (box.height - 1), 0));
-    draw_border(grid, box, " Details ", "Up/Down scroll; any other key closes");
+        text.height +=
+            MAX(grid_paragraph(NULL, text, str_of(paragraphs.items[i]), (struct pen){0}), 1);
+    const int rule_rows = band != NO_NAME && paragraphs.count > 0;
+    if (band != NO_NAME) {
+        text.y = detail_text_rows(grid->style, query, band, text.width);
+        text.y += CLAMP(inside.height - text.y - text.height - rule_rows, LOWEST_WHOLE_DETAIL,
+                        TALLEST_CURVE);
+    }
 
-    struct grid rows = grid_window(grid, (struct box){0, box.y + 1, grid->width, box.height - 1});
-    int y = -(int)viewer->dialog_row;
+    struct grid sheet = grid_new(text.width, text.y + rule_rows + text.height, grid->style);
+    struct grid detail = grid_window(&sheet, (struct box){0, 0, text.width, text.y});
+    if (band != NO_NAME)
+        draw_detail(&detail, query, band);
+    if (rule_rows > 0)
+        grid_rule(&sheet, (struct box){0, text.y++, text.width, 1}, "the run");
     for (size_t i = 0; i < paragraphs.count; i++)
-        y += MAX(grid_paragraph(&rows, (struct box){text.x, y, text.width, lines + 1},
-                                str_of(paragraphs.items[i]),
-                                style_pen(grid->style, i == 0 ? ROLE_STRONG : ROLE_PLAIN)),
-                 1);
+        text.y += MAX(grid_paragraph(&sheet, text, str_of(paragraphs.items[i]),
+                                     style_pen(grid->style, ROLE_PLAIN)),
+                      1);
+
+    viewer->dialog_row = MIN(viewer->dialog_row, (size_t)MAX(sheet.height - inside.height, 0));
+    for (int y = 0; y < MIN(inside.height, sheet.height) && grid->width > 2; y++)
+        memcpy(grid_cell(&inside, 1, y), grid_cell(&sheet, 0, y + (int)viewer->dialog_row),
+               (size_t)sheet.width * sizeof *sheet.cells);
+    draw_keys(grid, sheet.height > inside.height ? scrolling_keys : "Any key closes.");
+    grid_free(&sheet);
     words_free(&paragraphs);
 }
 
-static void draw_columns(struct viewer *viewer, struct grid *grid, struct box box)
+static void draw_columns(struct viewer *viewer, struct grid *grid)
 {
     const struct query *query = &viewer->query;
-    const size_t rows = (size_t)MAX(box.height - 1, 1);
-    int y = box.y + 1;
-    draw_border(grid, box, " Columns ", "Space picks; Enter closes");
-    for (size_t i = viewer->dialog_row - MIN(viewer->dialog_row, rows - 1);
-         i < query->run->column_count && y < box.y + box.height; i++) {
+    struct grid inside = draw_border(grid, "Columns");
+    draw_keys(grid, "Space picks; Enter closes");
+    int y = 0;
+    for (size_t i = viewer->dialog_row - MIN(viewer->dialog_row, (size_t)inside.height - 1);
+         i < query->run->column_count && y < inside.height; i++) {
         const struct column_spec *spec = &query->run->columns[i]->spec;
         bool is_chosen = false;
         for (size_t j = 0; j < query->column_count; j++)
             is_chosen = is_chosen || query->columns[j] == i;
         if (spec->hidden)
             continue;
-        int x = grid_say(grid, box.x + 2, y, is_chosen ? "[x] " : "[ ] ",
+        int x = grid_say(&inside, 2, y, is_chosen ? "[x] " : "[ ] ",
                          is_chosen ? ROLE_ACCENT : ROLE_FAINT);
-        x = grid_say(grid, x, y, spec->name, i == viewer->dialog_row ? ROLE_FOCUS : ROLE_PLAIN);
-        grid_say(grid, MAX(x + 2, box.x + 22), y++,
+        x = grid_say(&inside, x, y, spec->name, i == viewer->dialog_row ? ROLE_FOCUS : ROLE_PLAIN);
+        grid_say(&inside, MAX(x + 2, 22), y++,
                  run_column_has_data(query->run, i) ? unit_name(spec->unit) : "no data",
                  ROLE_FAINT);
     }
 }
 
-void overlay_draw(struct viewer *viewer, struct grid *grid, struct box box)
+void overlay_draw(struct viewer *viewer, struct grid *grid)
 {
-    if (box.height < 2)
+    if (grid->height < 3)
         return;
     if (viewer->dialog == DIALOG_HELP)
-        draw_help(viewer, grid, box);
+        draw_help_page(viewer, grid);
     else if (viewer->dialog == DIALOG_DETAILS)
-        draw_details(viewer, grid, box);
+        draw_details(viewer, grid);
     else if (viewer->dialog == DIALOG_COLUMNS)
-        draw_columns(viewer, grid, box);
+        draw_columns(viewer, grid);
 }

@@ -5,6 +5,6 @@
 #include "ui/viewer.h"
 
 /* Does nothing unless the dialog is one of them. */
-void overlay_draw(struct viewer *viewer, struct grid *grid, struct box box);
+void overlay_draw(struct viewer *viewer, struct grid *grid);
 
 #endif

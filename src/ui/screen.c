@@ -2,171 +2,144 @@
 
 #include "base/utf8.h"
 #include "cells/title.h"
-#include "query/band_notes.h"
 #include "query/caption.h"
 #include "query/remarks.h"
-#include "ui/actions.h"
 #include "ui/dialog.h"
+#include "ui/hints.h"
 #include "ui/overlays.h"
+#include "ui/tabs.h"
+#include "ui/waiting.h"
 
-enum { STATUS_LINE_FROM = 16, HINT_GAP = 2 };
+/* The heights of a screen from which it has these. */
+enum { STATUS_LINE_FROM = 12, TWO_STATUS_ROWS_FROM = 20, ROWS_FOR_HINTS_FROM = 28 };
+/* The width from which the title, the figures and the tabs fit in one row. */
+enum { ONE_HEAD_ROW_FROM = 120, FIGURES_WIDTH = 32 };
+enum { GAP = 2, MORE_WIDTH = 8 /* "+12 (d)" */ };
 
-static void add_key(const struct viewer *viewer, enum action_id action, struct buffer *text)
-{
-    static const char *const arrows[] = {"↑", "↓", "←", "→"};
-    const key_code *keys = viewer->keys->keys[action];
-    const bool is_arrow = keys[0] >= PRESS_UP && keys[0] <= PRESS_RIGHT;
-    if (is_arrow && !viewer->style->is_ascii)
-        buffer_add(text, str_of(arrows[keys[0] - PRESS_UP]));
-    else if (keys[0] != PRESS_NONE)
-        buffer_printf(text, "%s%s", text->length > 0 ? "/" : "",
-                      key_label(is_arrow && keys[1] ? keys[1] : keys[0]).text);
-}
-
-/* As many of them as fit. Returns the x after the last. */
-static int draw_hints(struct viewer *viewer, struct grid *grid, int x, const enum action_id *ids)
-{
-    struct buffer keys = {0};
-    for (; *ids != ACTION_COUNT; ids++) {
-        const struct action *action = &actions[*ids];
-        buffer_truncate(&keys, 0);
-        add_key(viewer, *ids, &keys);
-        if (action->hints_with_next)
-            add_key(viewer, *ids + 1, &keys);
-        const int width =
-            utf8_width(buffer_str(&keys), grid->width) + 1 + (int)strlen(action->hint);
-        if (keys.length == 0 || x + width > grid->width ||
-            !(action->is_worth_a_hint ? action->is_worth_a_hint(viewer)
-                                      : query_has_data(&viewer->query)))
-            continue;
-        x = grid_say(grid, x, grid->height - 1, buffer_text(&keys), ROLE_ACCENT);
-        x = grid_say(grid, x + 1, grid->height - 1, action->hint, ROLE_FAINT) + HINT_GAP;
-    }
-    buffer_free(&keys);
-    return x;
-}
-
-static void draw_hint_line(struct viewer *viewer, struct grid *grid, int x)
-{
-    static const enum action_id common[] = {
-        ACTION_QUIT,  ACTION_HELP,         ACTION_NEXT_VIEW,    ACTION_FINDINGS, ACTION_SUSPECTS,
-        ACTION_RERUN, ACTION_PREVIOUS_RUN, ACTION_NEXT_PROCESS, ACTION_UP,       ACTION_COUNT,
-    };
-    draw_hints(viewer, grid, draw_hints(viewer, grid, x, common), viewer->pane->ops->hints);
-}
-
-static void draw_waiting(const struct viewer *viewer, struct grid *grid, struct box box)
-{
-    static const char *const commands[] = {
-        "./prog +RTS -hT -i0.1      closure types; link with -rtsopts",
-        "./prog +RTS -hc            cost centres; build with -prof",
-        "./prog +RTS -S |& heaptop  GC statistics; any build",
-        "heaptop -- ./prog          or let heaptop choose the flags",
-    };
-    const bool is_wide = box.width >= 64;
-    const struct box text = {box.x + MAX((box.width - 62) / 2, 1),
-                             box.y + MAX((box.height - 8) / 3, 0), MIN(box.width - 2, 62),
-                             MIN(box.height, 3)};
-    int y = text.y +
-            grid_paragraph(grid, text, str_of(viewer_tab(viewer)->awaits),
-                           style_pen(grid->style, ROLE_STRONG)) +
-            1;
-    for (size_t i = 0; i < COUNT_OF(commands) && y < box.y + box.height; i++, y++) {
-        const struct str command = str_head(str_of(commands[i]), 27);
-        grid_text(grid, text.x, y, text.width, command, style_pen(grid->style, ROLE_ACCENT));
-        if (is_wide)
-            grid_say(grid, text.x + (int)command.length, y, commands[i] + command.length,
-                     ROLE_FAINT);
-    }
-}
-
-/* A text that is too long for the status line spills over the top of the view, which keeps its
- * size. */
-static void draw_status_text(struct grid *grid, struct box line, struct box body, struct str text,
-                             enum role role)
+/* A text that is too long for the status line grows upwards, over the view. */
+static void draw_status_text(struct grid *grid, struct box status, struct str text, enum role role)
 {
     const struct pen pen = style_pen(grid->style, role);
-    const int rows =
-        MIN(grid_paragraph(NULL, line, str_head(text, 16 * (size_t)KIB), pen), body.height);
-    if (rows <= 1) {
-        grid_text(grid, line.x, line.y, line.width, text, pen);
-        return;
-    }
-    grid_fill(grid, (struct box){0, body.y, grid->width, rows}, ' ',
+    const int bottom = status.y + status.height;
+    status.height = CLAMP(grid_paragraph(NULL, status, str_head(text, 16 * (size_t)KIB), pen),
+                          status.height, MAX(bottom - 1, 1));
+    status.y = bottom - status.height;
+    grid_fill(grid, (struct box){0, status.y, grid->width, status.height}, ' ',
               style_pen(grid->style, ROLE_PLAIN));
-    grid_paragraph(grid, (struct box){line.x, body.y, line.width, rows}, text, pen);
+    grid_paragraph(grid, status, text, pen);
 }
 
-/* As many remarks as fit; `d` shows all. */
-static void draw_remarks(struct viewer *viewer, struct grid *grid, struct box line)
+/*
+ * The first remark, and as many more as fit whole; the key for details shows all. `grid` may be
+ * NULL to only measure them. Returns the rows that they take.
+ */
+static int draw_remarks(const struct viewer *viewer, struct grid *grid, struct box box,
+                        const struct remarks *remarks, int screen_height)
 {
-    struct remarks remarks;
-    remarks_gather(&remarks, &viewer->query);
-    const int right = line.x + line.width;
+    const bool has_room_for_hints = screen_height >= ROWS_FOR_HINTS_FROM;
+    int x = 0;
+    int rows = 1;
     size_t shown = 0;
-    for (int x = line.x; shown < remarks.count && (shown == 0 || x + 24 < right); shown++) {
-        const struct str text = str_of(remarks.items[shown].text);
-        const int reserved = shown + 1 < remarks.count ? 8 : 0;
-        x = grid_text(grid, x, line.y, right - reserved - x, text,
-                      style_pen(grid->style, remarks.items[shown].role)) +
-            HINT_GAP;
+    for (; shown < remarks->count; shown++) {
+        const struct remark *remark = &remarks->items[shown];
+        const struct pen pen = style_pen(viewer->style, remark->role);
+        const bool has_more = shown + 1 < remarks->count && !remark[1].is_hint;
+        const int room = box.width - (has_more ? MORE_WIDTH : 0);
+        const struct str text = remark->is_of_leaks && box.height == 1
+                                    ? caption_fit(str_of(remark->text), room)
+                                    : str_of(remark->text);
+        const int width = utf8_width(text, room);
+        const bool may_add_row = rows < box.height && (!remark->is_hint || has_room_for_hints);
+        if (x > 0 && x + width > room) {
+            if (!may_add_row || width > room)
+                break;
+            rows++;
+            x = 0;
+        }
+        const struct box place = {box.x + x, box.y + rows - 1, room - x, box.height - rows + 1};
+        const int lines = grid_paragraph(grid, place, text, pen);
+        rows += MIN(lines, place.height) - 1;
+        x = lines > 1 ? box.width : x + width + GAP;
     }
-    struct buffer more = {0};
-    add_key(viewer, ACTION_DETAILS, &more);
-    if (shown < remarks.count)
+    if (grid && shown < remarks->count &&
+        grid_is_blank(grid, box.x + box.width - MORE_WIDTH + 1, box.y + rows - 1, MORE_WIDTH - 1)) {
+        struct buffer key = {0};
+        hint_add_key(viewer, ACTION_DETAILS, &key);
         grid_text_right(
-            grid, right, line.y,
-            str_of(label_printf("+%zu (%s)", remarks.count - shown, buffer_text(&more)).text),
+            grid, box.x + box.width, box.y + rows - 1,
+            str_of(label_printf("+%zu (%s)", remarks->count - shown, buffer_text(&key)).text),
             style_pen(grid->style, ROLE_FAINT));
-    buffer_free(&more);
-    remarks_free(&remarks);
+        buffer_free(&key);
+    }
+    return rows;
 }
 
-static void draw_foot(struct viewer *viewer, struct grid *grid, struct box body)
+/* On the smallest screens the status has no row of its own, and takes that of the hints. */
+static void draw_foot(struct viewer *viewer, struct grid *grid, struct box status,
+                      const struct remarks *remarks)
 {
-    const int margin = grid->width >= 60;
-    const struct box status = {margin, body.y + body.height, grid->width - 2 * margin, 1};
-    const bool has_own_line = status.y < grid->height - 1;
-    struct buffer text = {0};
-    const bool has_prompt = dialog_prompt(viewer, status.width, &text);
+    const bool has_own_line = status.height > 0;
+    struct buffer prompt = {0};
+    const bool has_prompt = dialog_prompt(viewer, status.width, &prompt);
     if (has_prompt)
-        grid_text(grid, margin, grid->height - 1, status.width,
-                  utf8_tail(buffer_str(&text), status.width), style_pen(grid->style, ROLE_STRONG));
+        grid_text(grid, status.x, grid->height - 1, status.width,
+                  utf8_tail(buffer_str(&prompt), status.width),
+                  style_pen(grid->style, ROLE_STRONG));
+    buffer_free(&prompt);
 
-    buffer_set(&text, pane_focus_name(viewer->pane, &viewer->query));
-    if (text.length > 0)
-        band_notes_brief(&viewer->query, viewer->pane->focus, &text,
-                         status.width - utf8_width(buffer_str(&text), status.width));
-    const struct suspect *suspect =
-        text.length > 0 ? verdict_find(query_verdict(&viewer->query), viewer->pane->focus) : NULL;
-    if (suspect)
-        buffer_printf(&text, "  (its floor rises %s)",
-                      caption_suspect(&viewer->query, suspect).text);
-    const bool has_text = viewer->message.text.length > 0 || text.length > 0;
-    if (has_text && (has_own_line || !has_prompt))
-        draw_status_text(
-            grid, status, body,
-            buffer_str(viewer->message.text.length > 0 ? &viewer->message.text : &text),
-            viewer->message.text.length > 0 ? viewer->message.role : ROLE_STRONG);
+    const bool has_message = viewer->message.text.length > 0;
+    const struct str text = has_message ? buffer_str(&viewer->message.text)
+                            : viewer->pane->shows_detail
+                                ? STR("")
+                                : pane_focus_name(viewer->pane, &viewer->query);
+    status.height = MAX(status.height, 1);
+    if (text.length > 0 && (has_own_line || !has_prompt))
+        draw_status_text(grid, status, text, has_message ? viewer->message.role : ROLE_STRONG);
     else if (has_own_line)
-        draw_remarks(viewer, grid, status);
-    if (!has_prompt && (has_own_line || !has_text))
-        draw_hint_line(viewer, grid, margin);
-    buffer_free(&text);
+        draw_remarks(viewer, grid, status, remarks, grid->height);
+    if (!has_prompt && (has_own_line || text.length == 0))
+        draw_hint_line(viewer, grid, status.x);
+}
+
+static void draw_head(struct viewer *viewer, struct grid *grid, int rows)
+{
+    struct query *query = &viewer->query;
+    /* Where the figures must share the row, they come before the tabs. */
+    const int needed = title_width(grid->style, query) + (rows == 1 ? FIGURES_WIDTH : 1);
+    const int tabs = draw_tabs(viewer, grid, grid->width - needed);
+    struct grid title = grid_window(grid, (struct box){0, 0, tabs - (tabs < grid->width), 1});
+    struct grid meters = grid_window(grid, (struct box){0, 1, grid->width, rows - 1});
+    draw_title(&title, query, rows == 1);
+    if (rows > 1)
+        draw_meters(&meters, query);
 }
 
 void viewer_draw(struct viewer *viewer, struct grid *grid)
 {
     struct query *query = &viewer->query;
-    const struct box body = {0, 1, grid->width,
-                             MAX(grid->height - 2 - (grid->height >= STATUS_LINE_FROM), 0)};
     viewer_update(viewer, false);
+    struct remarks remarks;
+    remarks_gather(&remarks, query);
+
+    const int margin = grid->width >= 60;
+    const int head =
+        1 + MAX(meter_rows(query, grid_box(grid)),
+                grid->width < ONE_HEAD_ROW_FROM && grid->height >= TWO_STATUS_ROWS_FROM);
+    struct box status = {margin, 0, grid->width - 2 * margin,
+                         (grid->height >= STATUS_LINE_FROM) +
+                             (grid->height >= TWO_STATUS_ROWS_FROM)};
+    status.height = MIN(status.height, draw_remarks(viewer, NULL, status, &remarks, grid->height));
+    status.y = grid->height - 1 - status.height;
+    const struct box body = {0, head, grid->width, MAX(status.y - head, 0)};
+
+    struct grid window = grid_window(grid, body);
     if (query->run->spec.format || query->run->has_failed || viewer->pane->ops->needs_no_data)
         pane_draw(viewer->pane, query, grid, body);
-    else
-        draw_waiting(viewer, grid, body);
+    else if (window.height > 0)
+        draw_waiting(viewer_tab(viewer), &window);
     /* After the pane, which finds out whether there is work left. */
-    draw_title(grid, query);
-    draw_foot(viewer, grid, body);
-    overlay_draw(viewer, grid, (struct box){0, 1, grid->width, grid->height - 2});
+    draw_head(viewer, grid, head);
+    draw_foot(viewer, grid, status, &remarks);
+    overlay_draw(viewer, grid);
+    remarks_free(&remarks);
 }

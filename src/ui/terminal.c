@@ -16,13 +16,12 @@ extern int setupterm(const char *name, int fd, int *fault);
 extern struct term *set_curterm(struct term *terminal);
 extern int del_curterm(struct term *terminal);
 
-enum { ESCAPE_DELAY_MS = 25, COLOUR_NUMBERS = 257, LARGEST_SIDE = 2000 };
+enum { ESCAPE_DELAY_MS = 25, LARGEST_SIDE = 2000 };
 
 static SCREEN *screen;
 static FILE *keyboard;
 static bool is_entered;
-static int pairs[COLOUR_NUMBERS][COLOUR_NUMBERS]; /* by ink and paper plus one; zero until used */
-static int pair_count;
+static struct label terminal_name; /* in terminfo; empty for that in TERM */
 
 static const char *capability(const char *name)
 {
@@ -30,15 +29,30 @@ static const char *capability(const char *name)
     return value && (intptr_t)value != -1 ? value : "";
 }
 
-static bool describe_terminal(void)
+static bool describe_as(const char *name)
 {
     int fault;
-    return setupterm(NULL, STDOUT_FILENO, &fault) == OK;
+    return setupterm(name, STDOUT_FILENO, &fault) == OK;
 }
 
 static void forget_terminal(void)
 {
     del_curterm(set_curterm(NULL));
+}
+
+/* Most terminals tell of 24-bit colour in COLORTERM only, and terminfo has it under another name.
+ */
+static bool describe_terminal(void)
+{
+    const char *depth = getenv("COLORTERM");
+    const char *name = getenv("TERM");
+    if (name && depth && (strcmp(depth, "truecolor") == 0 || strcmp(depth, "24bit") == 0)) {
+        terminal_name = label_printf("%.*s-direct", (int)strcspn(name, "-"), name);
+        if (describe_as(terminal_name.text))
+            return true;
+    }
+    terminal_name = (struct label){""};
+    return describe_as(NULL);
 }
 
 struct terminal_abilities terminal_ask(void)
@@ -48,7 +62,10 @@ struct terminal_abilities terminal_ask(void)
     const int colours = tigetnum("colors");
     const bool has_screen = *capability("cup") != '\0';
     forget_terminal();
-    return (struct terminal_abilities){has_screen, colours >= 256 ? 256 : colours >= 8 ? 8 : 0};
+    return (struct terminal_abilities){has_screen, colours >= DIRECT_COLOURS ? DIRECT_COLOURS
+                                                   : colours >= 256          ? 256
+                                                   : colours >= 8            ? 8
+                                                                             : 0};
 }
 
 bool terminal_is_in_foreground(void)
@@ -103,7 +120,7 @@ static void start_curses(void)
     forget_terminal();
 
     keyboard = open_keyboard();
-    screen = newterm(NULL, stdout, keyboard);
+    screen = newterm(*terminal_name.text ? terminal_name.text : NULL, stdout, keyboard);
     if (!screen)
         fatal("cannot use this terminal; try --to text");
     fatal_add_hook(terminal_leave);
@@ -158,22 +175,12 @@ void terminal_measure(int *width, int *height)
     *height = CLAMP(LINES, 1, LARGEST_SIDE);
 }
 
-/* A direct-colour terminal takes all but the eight basic numbers as packed RGB. */
-static int terminal_colour(int number)
-{
-    return COLORS > 256 && number >= 8 ? (int)rgb_of_number(number) : number;
-}
-
-static int pair_for(const struct style *style, struct pen pen)
+static short pair_for(const struct style *style, struct pen pen)
 {
     const int ink = style_colour_number(style, pen.ink);
     const int paper = style_colour_number(style, pen.paper);
-    int *pair = &pairs[ink + 1][paper + 1];
-    if (*pair == 0 && (ink >= 0 || paper >= 0) && pair_count + 1 < MIN(COLOR_PAIRS, INT16_MAX)) {
-        *pair = ++pair_count;
-        init_extended_pair(*pair, terminal_colour(ink), terminal_colour(paper));
-    }
-    return *pair;
+    const int pair = ink < 0 && paper < 0 ? 0 : alloc_pair(ink, paper);
+    return (short)(pair < 0 || pair > INT16_MAX ? 0 : pair);
 }
 
 void terminal_show(const struct grid *grid, bool repaints_all)
@@ -182,14 +189,13 @@ void terminal_show(const struct grid *grid, bool repaints_all)
         for (int x = 0; x < grid->width; x++) {
             const struct cell *cell = grid_cell(grid, x, y);
             const uint8_t effects = cell->pen.effects;
-            const attr_t attributes = (effects & BOLD ? A_BOLD : 0) | (effects & DIM ? A_DIM : 0) |
+            const attr_t attributes = (effects & BOLD ? A_BOLD : 0) |
                                       (effects & REVERSE ? A_REVERSE : 0) |
                                       (effects & UNDERLINE ? A_UNDERLINE : 0);
             const wchar_t text[] = {(wchar_t)cell->character, (wchar_t)cell->accent, L'\0'};
             cchar_t character;
-            if (cell->character != 0 &&
-                setcchar(&character, text, attributes, (short)pair_for(grid->style, cell->pen),
-                         NULL) == OK)
+            if (cell->character != 0 && setcchar(&character, text, attributes,
+                                                 pair_for(grid->style, cell->pen), NULL) == OK)
                 mvadd_wch(y, x, &character);
         }
     }

@@ -7,7 +7,7 @@
 
 struct terminal_abilities {
     bool has_screen;
-    int colours; /* 256, 8 or 0 */
+    int colours; /* as in a style */
 };
 
 /* About standard output, without touching it. */

@@ -1,11 +1,13 @@
 #include "ui/viewer.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 void viewer_free(struct viewer *viewer)
 {
     for (size_t i = 0; viewer->pane && i < PANE_KINDS; i++)
         pane_free(&viewer->panes[i]);
+    free(viewer->view_tabs.items);
     query_free(&viewer->query);
     run_release(viewer->pinned_run);
     buffer_free(&viewer->request_text);
@@ -69,6 +71,8 @@ void viewer_update(struct viewer *viewer, bool waits)
                               : is_latest       ? tab->state.text
                                                 : "ended",
                      .place = *viewer->place.text ? viewer->place.text : NULL,
+                     .pid = is_latest ? tab->pid : 0,
+                     .has_crashed = is_latest && tab->has_crashed,
                      .is_live = viewer->is_frozen ? viewer->was_live : is_latest && tab->is_live,
                      .is_replaying = !isinf(horizon),
                      .horizon = horizon,

@@ -13,6 +13,9 @@ struct tab {
     bool is_live;
     double horizon;     /* of a replay, or infinity */
     const char *awaits; /* what it is waiting for, while no format is known */
+    const char *format; /* that the user has named, or NULL */
+    intmax_t pid;       /* of the watched process, or zero */
+    bool has_crashed;
     bool has_pipe_writer;
     bool is_program;
     bool is_running;
@@ -81,6 +84,7 @@ struct viewer {
     struct pane panes[PANE_KINDS];
     struct pane *pane; /* the one that is shown; NULL before the first update */
     struct label place;
+    struct targets view_tabs; /* as last drawn; their ids are kinds of view */
 
     enum dialog dialog;
     struct buffer typed;

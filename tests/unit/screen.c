@@ -13,6 +13,8 @@ struct screen *screen_new(struct reading *reading)
 {
     struct screen *screen = xcalloc(1, sizeof *screen);
     screen->reading = reading;
+    screen->width = WIDTH;
+    screen->height = HEIGHT;
     screen->keys = key_map_default();
     screen->tab = (struct tab){
         .name = "input", .profile = reading->profile, .horizon = INFINITY, .awaits = ""};
@@ -33,17 +35,18 @@ void screen_free(struct screen *screen)
     viewer_free(&screen->viewer);
     baseline_free(&screen->baseline);
     reading_free(screen->reading);
+    grid_free(&screen->grid);
     buffer_free(&screen->text);
     free(screen);
 }
 
 const char *screen_frame(struct screen *screen)
 {
-    struct grid grid = grid_new(WIDTH, HEIGHT, screen->viewer.style);
-    viewer_draw(&screen->viewer, &grid);
+    grid_free(&screen->grid);
+    screen->grid = grid_new(screen->width, screen->height, screen->viewer.style);
+    viewer_draw(&screen->viewer, &screen->grid);
     buffer_truncate(&screen->text, 0);
-    grid_write(&grid, &screen->text);
-    grid_free(&grid);
+    grid_write(&screen->grid, &screen->text);
     return buffer_text(&screen->text);
 }
 

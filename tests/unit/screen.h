@@ -11,13 +11,16 @@ struct screen {
     struct tab tab;
     struct key_map keys;
     struct baseline baseline;
+    int width; /* 100x30 at first */
+    int height;
+    struct grid grid; /* of the last frame */
     struct buffer text;
 };
 
 /* Takes the reading over. */
 struct screen *screen_new(struct reading *reading);
 void screen_free(struct screen *screen);
-/* Draws one frame of 100x30 cells. The text is valid until the next. */
+/* Draws one frame. The text is valid until the next. */
 const char *screen_frame(struct screen *screen);
 /* Draws frames until no work is left. */
 const char *screen_settled(struct screen *screen);

@@ -104,13 +104,13 @@ static void check_selves_add_up(const struct tree *tree, double total)
 static void check_spans(struct reading *reading, const struct spans *spans)
 {
     struct query *query = reading_query(reading);
-    const struct tree *tree = query_frames(query)->tree;
+    const struct tree *tree = query_frames(query, query_frame_order(query))->tree;
     assert_false(reading_run(reading)->is_damaged);
     check_selves_add_up(tree, (double)spans->total);
     reading->view.is_inverted = true;
     check_selves_add_up(query_flame(query), (double)spans->total);
 
-    const struct frames *frames = &query_frames(query)->frames;
+    const struct frames *frames = &query_frames(query, query_frame_order(query))->frames;
     for (size_t i = 0; i < frames->count; i++) {
         const struct frame *frame = &frames->items[i];
         const size_t name = (size_t)(frame->text.at[1] - '0');
@@ -194,7 +194,7 @@ static void totals_survive_the_limit_on_stacks(void **state)
     struct reading *reading = reading_of(buffer_str(&text));
     assert_true(reading_run(reading)->calls->has_merged);
     assert_true(reading_run(reading)->calls->stacks.count <= MAX_STACKS + 2);
-    check_selves_add_up(query_frames(reading_query(reading))->tree, (double)total);
+    check_selves_add_up(query_frames(reading_query(reading), FRAMES_BY_TOTAL)->tree, (double)total);
     assert_non_null(strstr(reading_export(reading, "folded"), "main;heavy 1000000\n"));
     reading_free(reading);
     buffer_free(&text);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "cells/graph.h"
+#include "cells/dashboard.h"
 #include "query/caption.h"
 #include "random.h"
 #include "support.h"
@@ -22,14 +22,16 @@ static struct drawn draw(struct reading *reading)
     reading->style.colours = 256;
     struct drawn graph = {.grid = grid_new(WIDTH, HEIGHT, &reading->style)};
     struct targets targets = {0};
-    graph.drawing = draw_graph(&graph.grid, reading_query(reading), NO_NAME, &targets);
+    struct dashboard dashboard = {NO_NAME, &targets};
+    draw_dashboard(&graph.grid, reading_query(reading), &dashboard);
+    graph.drawing = dashboard.graph;
     free(targets.items);
     return graph;
 }
 
-static void graph_free(struct drawn *graph)
+static void drawn_free(struct drawn *graph)
 {
-    plot_free(&graph->drawing.plot);
+    graph_free(&graph->drawing);
     grid_free(&graph->grid);
 }
 
@@ -40,8 +42,10 @@ static int eighths_at(const struct drawn *graph, int x)
     int eighths = 0;
     for (int y = box.y; y < box.y + box.height; y++) {
         const struct cell *cell = grid_cell(&graph->grid, box.x + x, y);
-        if (cell->character >= U'▁' && cell->character <= U'█')
-            eighths += cell->pen.paper != NO_COLOUR ? 8 : (int)(cell->character - U'▁') + 1;
+        if (cell->pen.paper != NO_COLOUR)
+            eighths += 8;
+        else if (cell->character >= U'▁' && cell->character <= U'█')
+            eighths += (int)(cell->character - U'▁') + 1;
     }
     return eighths;
 }
@@ -66,7 +70,7 @@ static void a_stack_is_as_high_as_its_total_to_an_eighth(void **state)
         const struct box box = graph.drawing.first_panel_box;
         assert_near(eighths_at(&graph, box.width / 2), (value + 300) / 1000.0 * box.height * 8,
                     0.501);
-        graph_free(&graph);
+        drawn_free(&graph);
         reading_free(reading);
     }
 }
@@ -92,7 +96,7 @@ static void one_sample_among_many_keeps_its_spike(void **state)
         }
     }
     assert_int_equal(spikes, 1);
-    graph_free(&graph);
+    drawn_free(&graph);
     reading_free(reading);
 }
 
@@ -103,7 +107,7 @@ static int slot_of(struct reading *reading, const char *band)
     int slot = SLOT_REST;
     for (size_t i = 0; i < panel->layer_count; i++)
         slot = str_is(buffer_str(&panel->layers[i].label), band) ? panel->layers[i].slot : slot;
-    graph_free(&graph);
+    drawn_free(&graph);
     assert_true(slot >= 0);
     return slot;
 }
@@ -112,6 +116,7 @@ static void bands_keep_their_colours_when_ranks_swap(void **state)
 {
     (void)state;
     struct reading *reading = reading_new();
+    reading->view.top = 3;
     reading_feed(reading, STR(HP_HEADER));
     feed_sample(reading, 1, "A\t900\nB\t100\n");
     const int a = slot_of(reading, "A");
@@ -162,8 +167,9 @@ static void a_long_name_does_not_squeeze_the_graph(void **state)
     struct drawn graph = draw(reading);
     assert_true(graph.drawing.first_panel_box.width >= WIDTH / 2);
     assert_true(graph.drawing.first_panel_box.height >= HEIGHT / 2);
-    graph_free(&graph);
+    drawn_free(&graph);
     reading->style.colours = 0;
+    reading->view.has_whole_names = true;
     const char *page = reading_page(reading, WIDTH, HEIGHT);
     assert_contains(page, "stage00/stage01");
     assert_contains(page, "(11)parse");
@@ -227,6 +233,8 @@ static void a_shortened_name_keeps_what_tells_it_apart(void **state)
     (void)state;
     static const char *const names[][2] = {
         {"THUNK_2_0 (Svc.Metrics.recordHit)", "THUNK ~s.recordHit"},
+        {"thunk near recordHitsToday", "recordHitsToday"},
+        {"thunk near recordHit", "thunk recordHit"},
         {"FUN_1_0 (Main.counter)", "FUN Main.counter"},
         {"remember_everything (leaky.c:10)", "remember_everythi~"},
         {"(297)A_VERY_LONG_COST_CENTRE", "(297)A_VERY_LONG_~"},

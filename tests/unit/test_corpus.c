@@ -28,7 +28,7 @@ static void check_row(struct str row)
     const struct str peak = str_cut(&row, '\t');
     const struct str area = str_cut(&row, '\t');
     if (row.length > 0) {
-        const struct tree *tree = query_frames(reading_query(reading))->tree;
+        const struct tree *tree = query_frames(reading_query(reading), FRAMES_BY_TOTAL)->tree;
         check_figure(name, "total", tree_value(tree, tree->nodes[TREE_ROOT].total), row, 0);
     } else {
         const struct series *series = reading_series(reading);

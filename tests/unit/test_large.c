@@ -132,8 +132,11 @@ static void a_key_is_answered_before_its_work_is_done(void **state)
     check_key(screen, "i", "inverted", "├zebra");
     assert_true(query_flame(&screen->viewer.query)->is_inverted);
     check_key(screen, "s s", "Sorted by name.", "├zebra");
-    check_key(screen, "Tab", "Adding up the frames", "200,103 frames");
-    assert_text(query_frames(&screen->viewer.query)->frames.items[1].text, "function0");
+    check_key(screen, "Tab", "200,103 frames", "200,103 frames");
+    assert_text(query_frames(&screen->viewer.query, query_frame_order(&screen->viewer.query))
+                    ->frames.items[1]
+                    .text,
+                "function0");
     check_key(screen, "/ n 7 7 7 7 7 Enter", "Searching", "1 frame ");
     assert_contains(buffer_text(&screen->text), "function77777");
     screen_free(screen);

@@ -74,7 +74,7 @@ static void a_click_lands_in_the_pane_under_the_title(void **state)
     (void)state;
     struct screen *screen = screen_new(reading_of(str_of(stacks)));
     screen_press(screen, "Tab");
-    viewer_take(&screen->viewer, &(struct input_event){.pointer = {POINTER_PRESS, 5, 3}});
+    viewer_take(&screen->viewer, &(struct input_event){.pointer = {POINTER_PRESS, 5, 4}});
     assert_text(focus_name(screen), "lex");
     screen_free(screen);
 }

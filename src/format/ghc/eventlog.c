@@ -46,11 +46,15 @@ static const struct column_spec eventlog_columns[EVENTLOG_COLUMNS] = {
     [EVENTLOG_LIVE] = {.name = "live",
                        .unit = UNIT_BYTES,
                        .overlay = true,
-                       .samples_major_collections = true},
-    [EVENTLOG_SIZE] = {.name = "size", .unit = UNIT_BYTES, .overlay = true},
+                       .samples_major_collections = true,
+                       .meter = "live"},
+    [EVENTLOG_SIZE] = {.name = "size", .unit = UNIT_BYTES, .overlay = true, .meter = "heap size"},
     [EVENTLOG_BLOCKS] = {.name = "blocks", .unit = UNIT_BYTES},
-    [EVENTLOG_ALLOC_RATE] = {.name = "alloc-rate", .unit = UNIT_BYTES_PER_SECOND},
-    [EVENTLOG_GC_ELAPSED] = {.name = "gc-elapsed", .unit = UNIT_SECONDS, .kind = COLUMN_FLOW},
+    [EVENTLOG_ALLOC_RATE] = {.name = "alloc-rate", .unit = UNIT_BYTES_PER_SECOND, .meter = "alloc"},
+    [EVENTLOG_GC_ELAPSED] = {.name = "gc-elapsed",
+                             .unit = UNIT_SECONDS,
+                             .kind = COLUMN_FLOW,
+                             .meter = "GC"},
 };
 
 static const char signature[] = "hdrbhetb";

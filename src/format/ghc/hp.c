@@ -33,6 +33,7 @@ static const struct run_spec run = {
     .is_in_mutator_time = true,
     .empty_hint = "The header has come, but no census yet. An idle program takes none, and -hb "
                   "writes all of them at exit.",
+    .cut_short_hint = "The program crashed or was killed before its first census.",
     .empty_end_hint =
         "The run ended before the first census. Try a smaller -i, such as +RTS -i0.01.",
 };

@@ -51,9 +51,16 @@ static const struct column_spec columns[] = {
                    .unit = UNIT_BYTES,
                    .overlay = true,
                    .samples_major_collections = true,
-                   .bounded_by = "live"},
-    [ALLOC_RATE] = {.name = "alloc-rate", .unit = UNIT_BYTES_PER_SECOND, .judged_by = "residency"},
-    [GC_SHARE] = {.name = "gc-share", .unit = UNIT_PERCENT, .judged_by = "residency"},
+                   .bounded_by = "live",
+                   .meter = "residency"},
+    [ALLOC_RATE] = {.name = "alloc-rate",
+                    .unit = UNIT_BYTES_PER_SECOND,
+                    .judged_by = "residency",
+                    .meter = "alloc"},
+    [GC_SHARE] = {.name = "gc-share",
+                  .unit = UNIT_PERCENT,
+                  .judged_by = "residency",
+                  .meter = "GC"},
 };
 
 static bool is_first_heading(struct str line)

@@ -41,15 +41,17 @@ static const struct run_spec run = {
 };
 
 static const struct column_spec columns[COLUMNS] = {
-    [RESIDENT] = {"rss", UNIT_BYTES, .is_measured = true, .is_resident_memory = true},
+    [RESIDENT] = {"rss", UNIT_BYTES, .is_measured = true, .is_resident_memory = true,
+                  .meter = "rss"},
     [CENSUS] = {"census", UNIT_BYTES, .key = KEYED_BY_NAME, .is_measured = true,
                 .is_outside_census = true, .has_ghc_names = true, .counts_in = "objects",
                 .blocks_in = "blocks", .majors_in = "major-gcs", .stands_for = "heap"},
     [OBJECTS] = {"objects", UNIT_COUNT, .key = KEYED_BY_NAME, .is_measured = true,
                  .has_ghc_names = true, .majors_in = "major-gcs"},
-    [BLOCKS] = {"blocks", UNIT_BYTES, .key = KEYED_BY_NAME, .is_measured = true},
+    [BLOCKS] = {"blocks", UNIT_BYTES, .key = KEYED_BY_NAME, .is_measured = true,
+                .meter = "heap size"},
     [MAJORS] = {"major-gcs", UNIT_COUNT, .stepped = true, .is_measured = true,
-                .judged_by = "census"},
+                .judged_by = "census", .meter = "major GCs"},
 };
 
 static const char *const block_uses[BLOCK_USES] = {

@@ -114,6 +114,12 @@ bool axis_begin(struct time_axis *axis, const struct parser *parser, const struc
     return true;
 }
 
+struct calendar axis_calendar(const struct time_axis *axis)
+{
+    return axis->kind == AXIS_INSTANTS && !axis->is_age ? instant_calendar(&axis->first)
+                                                        : (struct calendar){CALENDAR_NONE};
+}
+
 /* Without a date the clock starts again at midnight, and without a year at New Year. */
 static void carry_over(struct time_axis *axis, const struct instant *instant)
 {

@@ -26,6 +26,7 @@ size_t axis_find(const struct layout *layout, const struct fields *row);
 /* Starts at this row. False if the column, which may be NO_CELL, holds no times. */
 bool axis_begin(struct time_axis *axis, const struct parser *parser, const struct layout *layout,
                 const struct fields *row, size_t column);
+struct calendar axis_calendar(const struct time_axis *axis);
 /* The seconds of a row, for an axis that has a column. False if its cell is no time. */
 bool axis_read(struct time_axis *axis, const struct layout *layout, const struct fields *row,
                double *time);

@@ -21,6 +21,7 @@ struct custom {
     uint64_t samples;
     double time;
     struct date_cache dates;
+    struct calendar calendar;
     bool has_origin;
     int64_t origin; /* of times that are dates */
 };
@@ -32,6 +33,7 @@ static void begin_run(struct parser *parser)
         .format = format->name,
         .time_unit = format->time_group ? UNIT_SECONDS : UNIT_ROWS,
         .time_label = format->time_group ? "time" : "row",
+        .calendar = ((const struct custom *)parser->state)->calendar,
     };
     const struct column_spec column = {
         .name = format->name,
@@ -80,8 +82,11 @@ static bool read_time(struct custom *custom, struct str text, double *time)
         return true;
     if (!instant_parse(text, &custom->dates, &instant))
         return false;
-    if (!custom->has_origin)
+    if (!custom->has_origin) {
         custom->origin = instant.seconds;
+        custom->calendar = instant_calendar(&instant);
+        custom->calendar.origin -= instant.fraction;
+    }
     custom->has_origin = true;
     *time = instant.fraction + (double)(instant.seconds - custom->origin);
     return true;

@@ -135,7 +135,8 @@ static void take_zone(const char **at, bool is_expected, struct instant *instant
         struct tm parts = {0};
         const char *end = strptime(word, "%z", &parts);
         if (end && (is_expected || (end - word > 4 && (*word == '+' || word[1] == '0')))) {
-            instant->seconds -= parts.tm_gmtoff;
+            instant->zone = (int32_t)parts.tm_gmtoff;
+            instant->seconds -= instant->zone;
             *at = end;
         }
     }
@@ -193,6 +194,17 @@ static size_t read_instant(struct str given, bool is_whole_cell, struct date_cac
 bool instant_parse(struct str cell, struct date_cache *cache, struct instant *instant)
 {
     return cell.length > 0 && read_instant(cell, true, cache, instant) == cell.length;
+}
+
+struct calendar instant_calendar(const struct instant *first)
+{
+    /* Without a date, H:MM or a start at zero is more likely a length. */
+    if (!first->has_date && (first->is_short || first->seconds < 60))
+        return (struct calendar){CALENDAR_NONE};
+    return (struct calendar){first->has_year   ? CALENDAR_YEARS
+                             : first->has_date ? CALENDAR_DAYS
+                                               : CALENDAR_TIMES,
+                             (double)(first->seconds + first->zone) + first->fraction};
 }
 
 size_t instant_length(struct str text, struct date_cache *cache)

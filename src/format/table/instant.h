@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <time.h>
 
+#include "base/calendar.h"
 #include "base/str.h"
 
 enum { LONGEST_INSTANT = 64 };
@@ -12,6 +13,7 @@ enum { LONGEST_INSTANT = 64 };
 struct instant {
     int64_t seconds; /* since 1970, which is also the year of a date without one */
     double fraction;
+    int32_t zone; /* what its own clock is ahead of `seconds` */
     bool has_date;
     bool has_year;
     bool has_time;
@@ -28,6 +30,8 @@ struct date_cache {
 };
 
 bool instant_parse(struct str cell, struct date_cache *cache, struct instant *instant);
+/* That of a run which begins then. */
+struct calendar instant_calendar(const struct instant *first);
 /* The length of the instant that the first words of the text make up, or zero. */
 size_t instant_length(struct str text, struct date_cache *cache);
 

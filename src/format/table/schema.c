@@ -122,6 +122,7 @@ static void describe_run(const struct schema *schema, struct parser *parser, con
         .time_unit = schema->axis.kind == AXIS_ROWS ? UNIT_ROWS : UNIT_SECONDS,
         .time_label = labels[schema->axis.kind],
         .default_column = first,
+        .calendar = axis_calendar(&schema->axis),
         .hides_in_place = true,
     };
     TELL(parser, describe_run, &run);
