@@ -80,8 +80,10 @@ EXTRA_DIST = $(system_tests) $(test_data) $(development_files)
 
 library_sources = \
 	src/analysis/aliases.c src/analysis/aliases.h \
+	src/analysis/align.c src/analysis/align.h \
 	src/analysis/baseline.c src/analysis/baseline.h \
 	src/analysis/budget.c src/analysis/budget.h \
+	src/analysis/budget_each.c src/analysis/budget_each.h \
 	src/analysis/causes.c src/analysis/causes.h \
 	src/analysis/climb.c src/analysis/climb.h \
 	src/analysis/compare.c src/analysis/compare.h \
@@ -97,6 +99,7 @@ library_sources = \
 	src/analysis/holders.c src/analysis/holders.h \
 	src/analysis/leak.c src/analysis/leak.h \
 	src/analysis/leak_count.c src/analysis/leak_count.h \
+	src/analysis/limit.c src/analysis/limit.h \
 	src/analysis/match.c src/analysis/match.h \
 	src/analysis/off_heap.c src/analysis/off_heap.h \
 	src/analysis/place.c src/analysis/place.h \
@@ -104,6 +107,7 @@ library_sources = \
 	src/analysis/rise.c src/analysis/rise.h \
 	src/analysis/source_file.c src/analysis/source_file.h \
 	src/analysis/steady.c src/analysis/steady.h \
+	src/analysis/subjects.c src/analysis/subjects.h \
 	src/app/baseline_file.c src/app/baseline_file.h \
 	src/app/batch.c src/app/batch.h \
 	src/app/check.c src/app/check.h \
@@ -458,6 +462,7 @@ system_tests = \
 	tests/config.test \
 	tests/consumers.test \
 	tests/corpus.test \
+	tests/detail.test \
 	tests/findings.test \
 	tests/formats.test \
 	tests/ghc.test \

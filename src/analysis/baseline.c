@@ -178,6 +178,22 @@ bool baseline_has(const struct baseline *baseline, const struct column_spec *spe
     return is_saved_for(baseline, spec) || baseline_column(baseline, spec) != NO_COLUMN;
 }
 
+bool baseline_names_agree(const struct baseline *baseline, const struct run *run,
+                          enum group_by group, struct buffer *error)
+{
+    if (baseline->run || !baseline->saved.is_tree)
+        return true;
+    if (baseline->saved.is_detailed)
+        return group == GROUP_DETAIL ||
+               fail(error, "the baseline %s was saved with --group detail; give that here too",
+                    baseline->name);
+    return group != GROUP_DETAIL || !run->detailed ||
+           fail(error,
+                "the baseline %s was saved without --group detail; save it with that, or "
+                "leave it out here",
+                baseline->name);
+}
+
 /* True if the derived summary is of something else, and has been dropped. */
 static bool is_stale(struct baseline *baseline, uint64_t source, uint64_t revision,
                      const char *column)

@@ -35,6 +35,9 @@ static inline bool baseline_is_set(const struct baseline *baseline)
 /* The baseline's column that answers to this one, or NO_COLUMN. */
 size_t baseline_column(const struct baseline *baseline, const struct column_spec *spec);
 bool baseline_has(const struct baseline *baseline, const struct column_spec *spec);
+/* A saved summary has the plain names of frames or the detailed ones, and only those compare. */
+bool baseline_names_agree(const struct baseline *baseline, const struct run *run,
+                          enum group_by group, struct buffer *error);
 /* Valid until the next call. NULL if the baseline has nothing to compare with the column. */
 const struct summary *baseline_summary(struct baseline *baseline, const struct column_spec *spec,
                                        struct scope scope, struct buffer *error);

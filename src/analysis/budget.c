@@ -3,27 +3,18 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/align.h"
+#include "analysis/budget_each.h"
 #include "analysis/leak.h"
 #include "analysis/leak_count.h"
 #include "analysis/match.h"
+#include "analysis/subjects.h"
 #include "base/utf8.h"
+#include "format/placed_name.h"
 #include "model/sample_walk.h"
-#include "model/tree_source.h"
 
 const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects", "findings",
                                               "over_baseline", "total",  "self"};
-
-/* One limit being tested. */
-struct test {
-    const struct budget *budget;
-    const struct budget_context *context;
-    enum limit_kind kind;
-    size_t column;
-    const struct column_spec *spec;
-    double measured;
-    double allowed;
-    struct buffer account; /* what was measured, or why nothing could be */
-};
 
 /* The matching bands of a column, added up into one. NULL if none match, and one must. */
 static struct series *summed_bands(struct run *run, size_t column, const struct budget *budget,
@@ -69,14 +60,6 @@ static struct series *own_sum(struct test *test, size_t column)
     return series;
 }
 
-static bool read_limit(struct test *test, enum unit unit)
-{
-    const struct limit *limit = &test->budget->limits[test->kind];
-    return quantity_in_unit(limit->quantity, unit, &test->allowed) ||
-           fail(&test->account, "%s does not fit the column \"%s\", whose unit is %s", limit->text,
-                test->spec->name, unit_name(unit));
-}
-
 static void describe_amount(struct test *test, struct decimal amount)
 {
     test->measured = decimal_value(amount);
@@ -102,20 +85,14 @@ static bool measure_growth(struct test *test)
     struct series *series = own_sum(test, column);
     if (!series)
         return false;
-    const bool has_enough = series->samples >= LEAK_MIN_SAMPLES;
-    if (has_enough) {
+    const bool is_judged = limit_has_rates(test, spec, series->samples);
+    if (is_judged) {
         test->measured = leak_floor_rate(series, 0);
         buffer_printf(&test->account, "%s",
                       format_rate(test->measured, spec->unit, run->spec.time_unit).text);
-    } else {
-        fail(&test->account, "too few samples of %s: %ju, and a rate takes %d", spec->name,
-             (uintmax_t)series->samples, LEAK_MIN_SAMPLES);
     }
     series_free(series);
-    if (has_enough && run->spec.time_unit != UNIT_SECONDS && run->spec.time_unit != UNIT_ROWS)
-        return fail(&test->account, "the time axis is in %s, so there is no rate per second",
-                    unit_name(run->spec.time_unit));
-    return has_enough && read_limit(test, spec->unit);
+    return is_judged;
 }
 
 static bool count_leaks(struct test *test)
@@ -131,14 +108,9 @@ static bool count_leaks(struct test *test)
 }
 
 /* False if no frame matches. */
-static bool frame_cost(struct run *run, size_t column, const struct test *test,
-                       struct decimal *cost)
+static bool frame_cost(struct run *run, size_t column, struct test *test, struct decimal *cost)
 {
-    struct range_query query = {0};
-    const struct scope scope = test->context->scope;
-    struct tree *tree =
-        tree_from_calls(run, range_calls(&query, run, scope), column,
-                        (struct tree_options){.by_class = group_merges_frames(scope.group)});
+    struct tree *tree = tree_in_scope(run, column, test->context->scope);
     struct frames frames = frames_of(tree);
     name_id *ids = xcalloc(frames.count, sizeof *ids);
     bool *marks = xcalloc(frames.count, sizeof *marks);
@@ -146,7 +118,9 @@ static bool frame_cost(struct run *run, size_t column, const struct test *test,
     for (size_t i = 0; i < frames.count; i++)
         ids[i] = frames.items[i].name;
     const char *word = test->budget->frame;
-    const bool matches = !word || match_names(word, &run->names, ids, frames.count, marks) > 0;
+    const size_t matches = word ? match_names(word, &run->names, ids, frames.count, marks) : 1;
+    if (matches > 1 && tree->small_count > 0 && test->kind != LIMIT_SELF)
+        test->may_count_twice = true;
 
     int64_t self = 0;
     for (size_t i = 0; i < frames.count; i++) {
@@ -161,8 +135,7 @@ static bool frame_cost(struct run *run, size_t column, const struct test *test,
     free(ids);
     frames_free(&frames);
     tree_free(tree);
-    range_query_free(&query);
-    return matches || test->budget->is_optional;
+    return matches > 0 || test->budget->is_optional;
 }
 
 static bool measure_amount(struct test *test, struct decimal *amount)
@@ -172,8 +145,7 @@ static bool measure_amount(struct test *test, struct decimal *amount)
         return measure_peak(test, amount);
     if (!run_column_has_data(run, test->column))
         return fail(&test->account, "the profile has no frames");
-    return frame_cost(run, test->column, test, amount) ||
-           fail(&test->account, "no frame matches \"%s\"", test->budget->frame);
+    return frame_cost(run, test->column, test, amount) || limit_fail_to_match(test);
 }
 
 /* A summary has only each band's own peak, so there several matches add their peaks. */
@@ -194,19 +166,36 @@ static double saved_amount(const struct summary *summary, const char *word)
     return sum;
 }
 
+/* Commands are looked for under the places that they have now. False if the word means others. */
+static bool moved_amount(const struct test *test, const struct summary *before, double *amount)
+{
+    const struct budget_context *context = test->context;
+    struct subjects now =
+        subjects_of_frames(context->run, test->column, context->scope, test->budget->frame);
+    struct placed_name placed;
+    bool are_commands = now.count > 0 && !now.are_of_class;
+    for (size_t i = 0; i < now.count; i++)
+        are_commands = are_commands && placed_name_read(now.items[i].name, &placed);
+    struct summary aligned = {0};
+    if (are_commands)
+        *amount = saved_amount(align_commands(before, &now.all, &aligned), test->budget->frame);
+    summary_free(&aligned);
+    subjects_free(&now);
+    return are_commands;
+}
+
 /* What the baseline lacks was zero in it. */
 static bool baseline_amount(struct test *test, double *amount)
 {
     struct baseline *baseline = test->context->baseline;
-    if (!baseline_is_set(baseline))
-        return fail(&test->account, "there is no baseline; give one with --baseline");
-    const struct summary *summary =
-        baseline_summary(baseline, test->spec, test->context->scope, &test->account);
+    const struct summary *summary = limit_baseline(test);
     if (!summary)
         return false;
 
     const char *word = summary->is_tree ? test->budget->frame : test->budget->band;
     const size_t column = baseline_column(baseline, test->spec);
+    if (word && summary->is_tree && moved_amount(test, summary, amount))
+        return true;
     if (!word || !baseline->run) {
         *amount = saved_amount(summary, word);
     } else if (summary->is_tree) {
@@ -225,20 +214,11 @@ static bool measure_rise(struct test *test)
 {
     struct decimal now = {0};
     double before = 0;
-    if (!baseline_amount(test, &before) || !measure_amount(test, &now))
+    if (!baseline_amount(test, &before) || !measure_amount(test, &now) || !limit_read_rise(test))
         return false;
-    const enum unit unit = test->spec->unit;
-    const struct quantity limit = test->budget->limits[LIMIT_OVER_BASELINE].quantity;
     test->measured = decimal_value(now) - before;
-    if (limit.kind == QUANTITY_PERCENT)
-        test->allowed = fabs(before) * limit.value / 100;
-    else if (!read_limit(test, unit))
-        return false;
-    buffer_printf(&test->account, "%s", format_change(test->measured, unit).text);
-    if (before != 0)
-        buffer_printf(&test->account, ", %+.1f%%", 100 * test->measured / fabs(before));
-    buffer_printf(&test->account, " (%s to %s)", format_amount(before, unit).text,
-                  format_amount(decimal_value(now), unit).text);
+    test->allowed = limit_allowed_rise(test, before);
+    limit_describe_rise(before, decimal_value(now), test->spec->unit, &test->account);
     return true;
 }
 
@@ -279,13 +259,15 @@ static bool measure(struct test *test)
     struct decimal amount = {0};
     if (!choose_column(test))
         return false;
+    if (test->budget->tests_each)
+        return budget_measure_each(test);
     if (test->kind == LIMIT_GROWTH)
         return measure_growth(test);
     if (test->kind == LIMIT_SUSPECTS || test->kind == LIMIT_FINDINGS)
         return count_leaks(test);
     if (test->kind == LIMIT_OVER_BASELINE)
         return measure_rise(test);
-    if (!read_limit(test, test->spec->unit) || !measure_amount(test, &amount))
+    if (!limit_read(test, test->spec->unit) || !measure_amount(test, &amount))
         return false;
     describe_amount(test, amount);
     return true;
@@ -296,7 +278,12 @@ static void add_subject(const struct test *test, struct buffer *line)
     const struct budget *budget = test->budget;
     const char *part = budget->band ? budget->band : budget->frame;
     buffer_printf(line, "%s", limit_names[test->kind]);
-    if (part || test->spec)
+    if (budget->tests_each)
+        buffer_printf(line, " of each %s",
+                      part                                            ? part
+                      : test->spec && test->spec->kind < COLUMN_CLOCK ? "band"
+                                                                      : "frame");
+    else if (part || test->spec)
         buffer_printf(line, " of %s", part ? part : test->spec->name);
 }
 
@@ -331,18 +318,22 @@ enum budget_result budget_check(const struct budget *budget, const struct budget
         if (result == BUDGET_UNJUDGED)
             buffer_printf(&line, "%s: cannot judge ", budget->place);
         else
-            buffer_printf(&line, "%-9s", verdicts[result]);
+            buffer_printf(&line, "%-*s", VERDICT_CELLS, verdicts[result]);
         add_subject(&test, &line);
         buffer_printf(&line, ": %s", buffer_text(&test.account));
         if (result != BUDGET_UNJUDGED)
             buffer_printf(&line, "; budget %s", budget->limits[kind].text);
         if (result != BUDGET_UNJUDGED && budget->frame && test.spec->is_rounded)
             buffer_add(&line, STR("; from rounded percentages"));
+        if (result != BUDGET_UNJUDGED && test.may_count_twice)
+            buffer_add(&line, STR("; small frames within each other may count twice"));
         add_range(context, &line);
 
         struct buffer *out = result == BUDGET_UNJUDGED ? errors : lines;
         utf8_add_safe(out, buffer_str(&line));
         buffer_add_char(out, '\n');
+        buffer_add(out, buffer_str(&test.offenders));
+        buffer_free(&test.offenders);
         buffer_free(&line);
         buffer_free(&test.account);
         worst = MAX(worst, result);

@@ -28,6 +28,7 @@ struct budget {
     char *band;
     char *frame;
     bool is_optional; /* a band or frame that matches nothing counts as zero */
+    bool tests_each;  /* match by itself, instead of their sum */
     struct limit limits[LIMIT_KINDS];
 };
 

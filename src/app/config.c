@@ -236,9 +236,12 @@ static bool read_flag(const struct yaml_file *file, const yaml_node_t *node, boo
 
 static bool add_budget(struct yaml_file *file, const yaml_node_t *node, void *context)
 {
-    enum { COLUMN = LIMIT_KINDS, BAND, FRAME, OPTIONAL, KEYS };
-    const char *keys[KEYS] = {
-        [OPTIONAL] = "optional", [COLUMN] = "column", [BAND] = "band", [FRAME] = "frame"};
+    enum { COLUMN = LIMIT_KINDS, BAND, FRAME, OPTIONAL, EACH, KEYS };
+    const char *keys[KEYS] = {[OPTIONAL] = "optional",
+                              [EACH] = "each",
+                              [COLUMN] = "column",
+                              [BAND] = "band",
+                              [FRAME] = "frame"};
     memcpy(keys, limit_names, sizeof limit_names);
     struct settings *settings = ((struct reading *)context)->settings;
     RESERVE(settings->budgets, settings->budget_capacity, settings->budget_count + 1);
@@ -250,7 +253,12 @@ static bool add_budget(struct yaml_file *file, const yaml_node_t *node, void *co
                     copy_text(file, values[COLUMN], &budget->column) &&
                     copy_text(file, values[BAND], &budget->band) &&
                     copy_text(file, values[FRAME], &budget->frame) &&
-                    read_flag(file, values[OPTIONAL], &budget->is_optional);
+                    read_flag(file, values[OPTIONAL], &budget->is_optional) &&
+                    read_flag(file, values[EACH], &budget->tests_each);
+    if (is_valid && budget->tests_each && (values[LIMIT_SUSPECTS] || values[LIMIT_FINDINGS]))
+        return yaml_fail(
+            file, values[EACH],
+            "each does not go with suspects or findings, which count over all matches");
     bool has_limit = false;
     for (enum limit_kind kind = 0; kind < LIMIT_KINDS && is_valid; kind++) {
         is_valid = read_limit(file, values[kind], kind, &budget->limits[kind]);

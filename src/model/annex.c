@@ -99,6 +99,23 @@ static void leave(struct sink *sink, uint32_t thread, int64_t time)
     FORWARD(sink, leave, thread, time);
 }
 
+static void enter_about(struct sink *sink, uint32_t thread, name_id name, name_id class,
+                        name_id subject, int64_t time)
+{
+    FORWARD(sink, enter_about, thread, name, class, subject, time);
+}
+
+static void enter_detail(struct sink *sink, uint32_t thread, const struct detail_frame *frame,
+                         int64_t time)
+{
+    FORWARD(sink, enter_detail, thread, frame, time);
+}
+
+static void leave_detail(struct sink *sink, uint32_t thread, int64_t time)
+{
+    FORWARD(sink, leave_detail, thread, time);
+}
+
 static void add_detail(struct sink *sink, uint32_t thread, name_id name, int64_t time,
                        int64_t calls)
 {
@@ -132,6 +149,9 @@ struct annex annex_of(struct profile *profile)
         .name_thread = name_thread,
         .enter = enter,
         .leave = leave,
+        .enter_about = enter_about,
+        .enter_detail = enter_detail,
+        .leave_detail = leave_detail,
         .add_cost = add_cost,
         .add_detail = add_detail,
         .add_output = ignore_text,

@@ -2,10 +2,14 @@
 
 #include <stdlib.h>
 
+#include "format/frame_kind.h"
+#include "format/placed_name.h"
+
 #define TELL(merge, call, ...) (merge)->sink->ops->call((merge)->sink, __VA_ARGS__)
 
 /* One of the part's columns, on its way into the merged run. */
 struct carried {
+    size_t source;
     size_t column; /* in the merged run */
     int places;
     int64_t *totals; /* by the part's stack */
@@ -14,6 +18,9 @@ struct carried {
 struct copy {
     struct run *run;
     const struct run *part;
+    struct str file;
+    const struct calls *from; /* the plain trees, or the detailed ones */
+    struct calls *to;
     name_id *name_after; /* by the part's name: the merged run's plus one */
     struct carried columns[MAX_COLUMNS];
     size_t column_count;
@@ -61,11 +68,9 @@ static size_t column_for(struct merge *merge, struct str file, const struct colu
     return run_column_named(run, wanted->name);
 }
 
-static void carry_columns(struct merge *merge, struct copy *copy, struct str file)
+static void carry_columns(struct merge *merge, struct copy *copy)
 {
     const struct run *part = copy->part;
-    const size_t count = part->calls->stacks.count;
-    int64_t *selves = xcalloc(count, sizeof *selves);
     for (size_t i = 0; i < part->column_count; i++) {
         const struct column_spec *spec = &part->columns[i]->spec;
         if (!spec->hidden && !column_is_tree(part->columns[i]))
@@ -73,44 +78,66 @@ static void carry_columns(struct merge *merge, struct copy *copy, struct str fil
                  "Columns over time, such as counters, are not merged.");
         if (spec->hidden || !column_is_tree(part->columns[i]))
             continue;
-        const size_t column = column_for(merge, file, spec);
-        if (column == NO_COLUMN)
-            continue;
-        int64_t *totals = xcalloc(count, sizeof *totals);
-        calls_sum_up(part->calls, i, selves, totals);
-        copy->columns[copy->column_count++] =
-            (struct carried){column, part->calls->costs[i].places, totals};
+        const size_t column = column_for(merge, copy->file, spec);
+        if (column != NO_COLUMN)
+            copy->columns[copy->column_count++] =
+                (struct carried){i, column, part->calls->costs[i].places};
     }
-    free(selves);
 }
 
-static name_id carry_name(struct copy *copy, name_id name)
+/* "line 5: Qed." of one file is not that of another, so these get the file's name. */
+static bool belongs_to_file(const struct names *names, name_id name, name_id class)
+{
+    const enum frame_kind kind = frame_kind_of(names, name, class);
+    struct placed_name placed;
+    return kind == FRAME_COMMAND ||
+           (kind == FRAME_DECLARATION && !placed_name_read(names_text(names, name), &placed));
+}
+
+static void carry_place(struct copy *copy, name_id name, name_id carried)
+{
+    const struct band_facts *facts = run_band_facts(copy->part, name);
+    const struct band_facts *known = run_band_facts(copy->run, carried);
+    if (facts && !known)
+        run_describe_band(copy->run, carried, &(struct band_facts){.place = facts->place});
+    else if (facts && (facts->place.line != known->place.line ||
+                       !str_equal(facts->place.file, known->place.file)))
+        run_describe_band(copy->run, carried, &(struct band_facts){0});
+}
+
+/* `class` is NO_NAME for what is no frame's name. */
+static name_id carry_name(struct copy *copy, name_id name, name_id class)
 {
     if (name == NO_NAME)
         return NO_NAME;
     if (copy->name_after[name] > 0)
         return copy->name_after[name] - 1;
     struct names *names = &copy->run->names;
-    const struct str text = names_text(&copy->part->names, name);
+    struct buffer own = {0};
+    struct str text = names_text(&copy->part->names, name);
+    if (belongs_to_file(&copy->part->names, name, class)) {
+        buffer_add(&own, text);
+        buffer_printf(&own, " (%.*s)", STR_ARG(copy->file));
+        text = buffer_str(&own);
+    }
     const bool has_room = !names_full(names) || names_find(names, text) != NO_NAME;
     const name_id carried = names_intern(names, has_room ? text : STR("(more frames)"));
-    const struct band_facts *facts = run_band_facts(copy->part, name);
-    if (!has_room)
+    if (has_room)
+        carry_place(copy, name, carried);
+    else
         run_add_note(copy->run, NOTE_WARNING,
                      "more names than the limit; later ones are shown as (more frames)");
-    else if (facts && !run_band_facts(copy->run, carried))
-        run_describe_band(copy->run, carried, &(struct band_facts){.place = facts->place});
+    buffer_free(&own);
     copy->name_after[name] = carried + 1;
     return carried;
 }
 
 static void enter(struct copy *copy, uint32_t stack, name_id name, name_id class)
 {
-    struct calls *calls = copy->run->calls;
+    struct calls *calls = copy->to;
     calls_enter(calls, 0, name, class, 0);
     if (stack > 0)
-        calls->counts[calls_present_stack(calls->threads.items)] +=
-            copy->part->calls->counts[stack] - 1;
+        calls->counts[calls_present_stack(calls->threads.items)] += copy->from->counts[stack] - 1;
     for (size_t i = 0; i < copy->column_count; i++) {
         const struct carried *carried = &copy->columns[i];
         calls_add_cost(calls, 0, carried->column,
@@ -137,14 +164,15 @@ static struct family family_of(const struct paths *children, size_t parent_count
 }
 
 /* Through the calls that a parser would make, so that the cap on stacks holds all the while. */
-static void copy_stacks(struct copy *copy, struct str file)
+static void copy_stacks(struct copy *copy)
 {
-    const struct calls *from = copy->part->calls;
+    const struct calls *from = copy->from;
     const struct path *paths = from->stacks.items;
-    struct calls *to = copy->run->calls;
+    struct calls *to = copy->to;
     const struct family stacks = family_of(&from->stacks, from->stacks.count, 1);
     const struct family details = family_of(&from->detail_keys, from->stacks.count, 0);
-    enter(copy, 0, names_intern(&copy->run->names, file), NO_NAME);
+    enter(copy, 0, names_intern(&copy->run->names, copy->file),
+          names_intern(&copy->run->names, STR(FILE_CLASS)));
     for (uint32_t at = 0, after = stacks.first[0]; after > 0 || at > 0;) {
         if (after == 0) {
             if (paths[at].class != THREAD_CLASS)
@@ -157,10 +185,10 @@ static void copy_stacks(struct copy *copy, struct str file)
         after = stacks.first[at];
         if (paths[at].class == THREAD_CLASS)
             continue;
-        const name_id name = carry_name(copy, paths[at].name);
-        enter(copy, at, name, carry_name(copy, paths[at].class));
+        const name_id name = carry_name(copy, paths[at].name, paths[at].class);
+        enter(copy, at, name, carry_name(copy, paths[at].class, NO_NAME));
         for (uint32_t i = details.first[at]; i > 0; i = details.next[i])
-            calls_add_detail(to, 0, carry_name(copy, from->detail_keys.items[i - 1].name),
+            calls_add_detail(to, 0, carry_name(copy, from->detail_keys.items[i - 1].name, NO_NAME),
                              from->details[i - 1]);
     }
     calls_leave(to, 0, 0);
@@ -170,21 +198,60 @@ static void copy_stacks(struct copy *copy, struct str file)
     free(details.next);
 }
 
+/* Of a file that by itself had more stacks than the limit. */
+static void copy_small_frames(struct copy *copy)
+{
+    const struct small_frames *small = &copy->from->small;
+    for (uint32_t i = 0; i < small->keys.count; i++) {
+        struct path key = small->keys.items[i];
+        key.name = carry_name(copy, key.name, key.class);
+        key.class = carry_name(copy, key.class, NO_NAME);
+        const uint32_t entry = small_frames_add(&copy->to->small, key, small->counts[i]);
+        for (size_t j = 0; j < copy->column_count; j++) {
+            const struct carried *carried = &copy->columns[j];
+            struct small_cost cost = small_frames_cost(small, i, carried->source);
+            small_cost_rescale(&cost, carried->places, copy->to->costs[carried->column].places);
+            small_frames_charge(&copy->to->small, entry, carried->column, cost);
+        }
+    }
+    copy->to->has_merged = copy->to->has_merged || copy->from->has_merged;
+}
+
+static void copy_calls(struct copy *copy, const struct calls *from, struct calls *to)
+{
+    const size_t count = from->stacks.count;
+    int64_t *selves = xcalloc(count, sizeof *selves);
+    for (size_t i = 0; i < copy->column_count; i++) {
+        copy->columns[i].totals = xcalloc(count, sizeof *selves);
+        calls_sum_up(from, copy->columns[i].source, selves, copy->columns[i].totals);
+    }
+    free(selves);
+    copy->from = from;
+    copy->to = to;
+    to->has_files = true;
+    copy_stacks(copy);
+    copy_small_frames(copy);
+    for (size_t i = 0; i < copy->column_count; i++)
+        free(copy->columns[i].totals);
+}
+
 void merge_add(struct merge *merge, struct str file, const struct run *part)
 {
     describe(merge, part);
     struct run *run = profile_run(merge->profile);
-    struct copy copy = {run, part, xcalloc(part->names.count, sizeof *copy.name_after)};
-    carry_columns(merge, &copy, file);
+    struct copy copy = {run, part, file,
+                        .name_after = xcalloc(part->names.count, sizeof *copy.name_after)};
+    carry_columns(merge, &copy);
     if (run->calls) {
-        run->calls->has_files = true;
-        copy_stacks(&copy, file);
+        if (part->detailed && !run->detailed && !merge->profile->options.omits_detail)
+            run->detailed = calls_copy(run->calls);
+        copy_calls(&copy, part->calls, run->calls);
+        if (run->detailed)
+            copy_calls(&copy, run_calls(part, GROUP_DETAIL), run->detailed);
         if (run->calls->overflowed)
             run_add_note(run, NOTE_FAILURE,
                          "the total is too large: it overflows the limit of 63 bits");
     }
-    for (size_t i = 0; i < copy.column_count; i++)
-        free(copy.columns[i].totals);
     free(copy.name_after);
 }
 
@@ -201,7 +268,7 @@ void merge_finish(struct merge *merge)
         TELL(merge, add_note, NOTE_OMISSION, buffer_text(&text));
         buffer_truncate(&text, 0);
     }
-    if (run->calls && run->calls->has_merged) {
+    if (run->calls && (run->calls->has_merged || run_calls(run, GROUP_DETAIL)->has_merged)) {
         buffer_printf(&text,
                       "more than the limit of %d distinct stacks; the smallest are merged into "
                       "(small frames), and the files' totals stay exact",

@@ -5,6 +5,13 @@
 #include "base/alloc.h"
 #include "base/number.h"
 
+void small_cost_rescale(struct small_cost *cost, int from_places, int to_places)
+{
+    rescale_digits(&cost->self, from_places, to_places);
+    rescale_digits(&cost->total, from_places, to_places);
+    rescale_digits(&cost->set_total, from_places, to_places);
+}
+
 uint32_t small_frames_add(struct small_frames *small, struct path path, uint64_t calls)
 {
     const uint32_t entry = paths_intern(&small->keys, (struct path){0, path.name, path.class});
@@ -31,12 +38,8 @@ struct small_cost small_frames_cost(const struct small_frames *small, uint32_t e
 
 void small_frames_rescale(struct small_frames *small, size_t column, int from_places, int to_places)
 {
-    for (size_t i = 0; i < small->columns[column].capacity; i++) {
-        struct small_cost *cost = &small->columns[column].items[i];
-        rescale_digits(&cost->self, from_places, to_places);
-        rescale_digits(&cost->total, from_places, to_places);
-        rescale_digits(&cost->set_total, from_places, to_places);
-    }
+    for (size_t i = 0; i < small->columns[column].capacity; i++)
+        small_cost_rescale(&small->columns[column].items[i], from_places, to_places);
 }
 
 struct small_frames small_frames_copy(const struct small_frames *small)

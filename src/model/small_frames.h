@@ -28,6 +28,8 @@ struct small_frames {
     } columns[MAX_COLUMNS];
 };
 
+void small_cost_rescale(struct small_cost *cost, int from_places, int to_places);
+
 /* Returns the entry of the path's name and class. */
 uint32_t small_frames_add(struct small_frames *small, struct path path, uint64_t calls);
 void small_frames_charge(struct small_frames *small, uint32_t entry, size_t column,

@@ -61,7 +61,8 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
         const bool is_absent = (calls->counts[i] == 0 || path.name == idle) && totals[i] == 0;
         if (is_thread ? !options.keeps_threads || threads < 2 : is_absent)
             continue;
-        const bool by_class = options.by_class && !is_thread && path.class != NO_NAME;
+        const bool is_file = calls->has_files && path.parent == 1;
+        const bool by_class = options.by_class && !is_thread && !is_file && path.class != NO_NAME;
         node_of_stack[i] = (may_merge ? tree_child : tree_add_child)(
             tree, node_of_stack[path.parent], by_class ? path.class : path.name, is_thread);
         struct node *node = &tree->nodes[node_of_stack[i]];

@@ -121,12 +121,11 @@ static void find_extent(struct query *query)
 static enum group_by group_in_effect(const struct query *query)
 {
     const struct baseline *baseline = query->subject.baseline;
-    const bool suits_baseline =
-        !baseline_is_set(baseline) || baseline->run || baseline->saved.is_detailed;
+    const bool is_saved = baseline_is_set(baseline) && !baseline->run;
+    const bool has_detail = is_saved ? baseline->saved.is_detailed : query->run->detailed != NULL;
     const bool is_free = !query->view->chose_group && query->view->group == GROUP_NONE;
-    return is_free && query->subject.is_for_people && query->run->detailed && suits_baseline
-               ? GROUP_DETAIL
-               : query->view->group;
+    return is_free && query->subject.is_for_people && has_detail ? GROUP_DETAIL
+                                                                 : query->view->group;
 }
 
 void query_set_audience(struct query *query, bool is_for_people)

@@ -1,12 +1,14 @@
 /* A query's run against the baseline. */
 #include <stdlib.h>
 
+#include "analysis/align.h"
 #include "query/cache.h"
 
 struct compared {
     struct comparison comparison;
     const struct summary *before; /* the baseline's; valid while the job's version stands */
     struct summary after;
+    struct summary aligned; /* stands in for it where commands have moved */
 };
 
 /* A replay and a moving window hide nothing of the baseline's future. */
@@ -24,10 +26,10 @@ static void *compare_with(struct query *query, const void *before)
 {
     struct compared *compared = xcalloc(1, sizeof *compared);
     struct tree *tree = query_is_tree(query) ? query_new_whole_tree(query) : NULL;
-    compared->before = before;
     compared->after = tree ? summary_of_tree(query_spec(query), tree)
                            : summary_of_series(query_spec(query), query_main_series(query));
-    compared->comparison = compare(before, &compared->after);
+    compared->before = align_commands(before, &compared->after, &compared->aligned);
+    compared->comparison = compare(compared->before, &compared->after);
     tree_free(tree);
     return compared;
 }
@@ -37,6 +39,7 @@ static void free_compared(void *work)
     struct compared *compared = work;
     comparison_free(&compared->comparison);
     summary_free(&compared->after);
+    summary_free(&compared->aligned);
     free(compared);
 }
 
@@ -54,7 +57,7 @@ static const struct compared *find_compared(struct query *query, struct buffer *
     cache->baseline_summary.used_at = cache->updates;
     query->is_working = query->is_working || baseline->query.is_working;
     const struct summary *before = cache->baseline_summary.result;
-    if (!before)
+    if (!before || !baseline_names_agree(baseline, query->run, query->scope.group, error))
         return NULL;
 
     const struct series *series = query_is_tree(query) ? NULL : query_main_series(query);
