@@ -95,6 +95,14 @@ void command_toggle(struct viewer *viewer, struct command command)
         view->max = (struct quantity){0};
 }
 
+/* Of frames: in detail, by their plain names, by class. */
+static enum group_by group_after(enum group_by group, bool has_detail)
+{
+    if (group_merges_frames(group))
+        return has_detail ? GROUP_DETAIL : GROUP_NONE;
+    return has_detail && group == GROUP_DETAIL ? GROUP_NONE : GROUP_CLASS;
+}
+
 void command_group(struct viewer *viewer, struct command command)
 {
     struct view *view = viewer->view;
@@ -102,13 +110,9 @@ void command_group(struct viewer *viewer, struct command command)
         query_has_bands(&viewer->query) && query_spec(&viewer->query)->is_outside_census;
     const enum group_by last = is_census ? GROUP_TYPE : GROUP_PACKAGE;
     (void)command;
-    const enum group_by first = viewer->query.run->detailed ? GROUP_DETAIL : GROUP_NONE;
-    const enum group_by shown = first == GROUP_DETAIL ? viewer->query.scope.group : view->group;
     view->chose_group = true;
     if (query_is_tree(&viewer->query))
-        view->group = group_merges_frames(shown)                ? first
-                      : shown == first && first == GROUP_DETAIL ? GROUP_NONE
-                                                                : GROUP_CLASS;
+        view->group = group_after(viewer->query.scope.group, viewer->query.run->detailed != NULL);
     else
         view->group = view->group >= last ? GROUP_NONE : view->group + 1;
     view_show_alone(view, STR(""));

@@ -48,6 +48,23 @@ static void the_focus_goes_along_to_the_next_pane(void **state)
     screen_free(screen);
 }
 
+static void the_group_key_leads_from_detail_to_plain_names_and_back(void **state)
+{
+    (void)state;
+    struct screen *screen =
+        screen_new(reading_of(STR("[{\"ph\":\"X\",\"ts\":0,\"dur\":9,\"name\":\"Source\",\"args\":{"
+                                  "\"detail\":\"/big.h\"}}]")));
+    const enum group_by groups[] = {GROUP_DETAIL, GROUP_NONE, GROUP_CLASS, GROUP_DETAIL};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        screen_settled(screen);
+        assert_int_equal(screen->viewer.query.scope.group, groups[i]);
+        assert_text(tree_name(query_flame(&screen->viewer.query), 1),
+                    groups[i] == GROUP_DETAIL ? "/big.h" : "Source");
+        screen_press(screen, "g");
+    }
+    screen_free(screen);
+}
+
 static void a_sample_opens_as_its_stacks(void **state)
 {
     (void)state;
@@ -151,6 +168,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tab_visits_the_panes_that_have_something_to_show),
         cmocka_unit_test(the_focus_goes_along_to_the_next_pane),
+        cmocka_unit_test(the_group_key_leads_from_detail_to_plain_names_and_back),
         cmocka_unit_test(a_sample_opens_as_its_stacks),
         cmocka_unit_test(a_frame_of_the_table_opens_where_it_is_largest),
         cmocka_unit_test(a_click_lands_in_the_pane_under_the_title),

@@ -5,22 +5,24 @@
 #include <stdlib.h>
 
 #include "base/spill.h"
+#include "format/compilers/lean_owner.h"
+#include "format/frame_kind.h"
 #include "format/json_stream.h"
 
 enum { THREAD_DEPTH = 3, TABLE_DEPTH = 4, ARRAY_DEPTH = 5 };
 enum { NANOSECOND_PLACES = 6, ROUNDING_NANOSECONDS = 1000, NONE = -1 };
 
-enum array { STACK_FRAME, STACK_PARENT, FRAME_FUNCTION, FUNCTION_NAME, STRINGS, TABLES };
+enum array { STACK_FRAME, STACK_PARENT, FRAME_FUNC, FUNCTION_NAME, STRINGS, TABLES };
 enum { SAMPLE_STACK = TABLES, SAMPLE_TIME, SAMPLE_WEIGHT, NO_ARRAY };
 
 static const struct {
     const char *table;
     const char *key;
 } array_names[NO_ARRAY] = {
-    [STACK_FRAME] = {"stackTable", "frame"},   [STACK_PARENT] = {"stackTable", "prefix"},
-    [FRAME_FUNCTION] = {"frameTable", "func"}, [FUNCTION_NAME] = {"funcTable", "name"},
-    [STRINGS] = {"stringArray", ""},           [SAMPLE_STACK] = {"samples", "stack"},
-    [SAMPLE_TIME] = {"samples", "time"},       [SAMPLE_WEIGHT] = {"samples", "weight"},
+    [STACK_FRAME] = {"stackTable", "frame"}, [STACK_PARENT] = {"stackTable", "prefix"},
+    [FRAME_FUNC] = {"frameTable", "func"},   [FUNCTION_NAME] = {"funcTable", "name"},
+    [STRINGS] = {"stringArray", ""},         [SAMPLE_STACK] = {"samples", "stack"},
+    [SAMPLE_TIME] = {"samples", "time"},     [SAMPLE_WEIGHT] = {"samples", "weight"},
 };
 
 struct numbers {
@@ -42,6 +44,12 @@ struct firefox {
     int64_t origin;
     struct numbers open; /* stacks, outermost first */
     struct numbers wanted;
+
+    struct lean_owners owners;
+    struct numbers
+        owner_after; /* by stack: its declaration's frame plus one, or zero if not known */
+    bool is_in_command;
+    size_t owned_depth; /* of the open stack that has a declaration above it, or zero */
 };
 
 static const struct run_spec run = {
@@ -72,7 +80,7 @@ static int64_t look_up(const struct firefox *firefox, enum array array, int64_t 
 
 static int64_t stack_name(const struct firefox *firefox, int64_t stack)
 {
-    const int64_t function = look_up(firefox, FRAME_FUNCTION, look_up(firefox, STACK_FRAME, stack));
+    const int64_t function = look_up(firefox, FRAME_FUNC, look_up(firefox, STACK_FRAME, stack));
     return look_up(firefox, STRINGS, look_up(firefox, FUNCTION_NAME, function));
 }
 
@@ -94,6 +102,48 @@ static bool unwind(struct parser *parser, int64_t stack)
     return true;
 }
 
+/* With trace.profiler.output.pp, a name is "CLASS: MESSAGE", and a command's "CLASS: KIND: TEXT".
+ */
+static void enter_owner(struct parser *parser, size_t stack, struct str class, struct str message,
+                        int64_t time)
+{
+    struct firefox *firefox = parser->state;
+    if (firefox->owned_depth > 0) {
+        if (firefox->owned_depth + 1 == firefox->open.count && lean_is_definition(class) &&
+            firefox->is_in_command)
+            lean_owner_learn(&firefox->owners, parser, message);
+        return;
+    }
+    firefox->is_in_command = str_is(class, "Elab.command");
+    if (firefox->is_in_command)
+        str_cut(&message, ':');
+    RESERVE(firefox->owner_after.items, firefox->owner_after.capacity, stack + 1);
+    int64_t *known = &firefox->owner_after.items[stack];
+    bool is_new = false;
+    if (*known == 0 && message.length > 0) {
+        const struct lean_root root = {class, str_trim(message), STR(""), {.file = STR("")}};
+        firefox->owners.is_unordered = true;
+        const name_id owner = lean_owner_of(&firefox->owners, parser, &root, &is_new);
+        *known = owner == NO_NAME ? 0 : (int64_t)owner + 1;
+    }
+    if (*known == 0)
+        return;
+    const struct detail_frame frame = {
+        (name_id)(*known - 1), parser_frame(parser, STR(DECLARATION_CLASS)), .calls = is_new};
+    TELL(parser, enter_detail, firefox->thread, &frame, time);
+    firefox->owned_depth = firefox->open.count;
+}
+
+static void leave_innermost(struct parser *parser, int64_t time)
+{
+    struct firefox *firefox = parser->state;
+    TELL(parser, leave, firefox->thread, time);
+    if (firefox->open.count-- == firefox->owned_depth) {
+        TELL(parser, leave_detail, firefox->thread, time);
+        firefox->owned_depth = 0;
+    }
+}
+
 static void move_to_wanted(struct parser *parser, int64_t time)
 {
     struct firefox *firefox = parser->state;
@@ -103,14 +153,16 @@ static void move_to_wanted(struct parser *parser, int64_t time)
     while (shared < MIN(open->count, wanted->count) &&
            open->items[shared] == wanted->items[wanted->count - 1 - shared])
         shared++;
-    for (; open->count > shared; open->count--)
-        TELL(parser, leave, firefox->thread, time);
+    while (open->count > shared)
+        leave_innermost(parser, time);
     while (open->count < wanted->count) {
         const int64_t stack = wanted->items[wanted->count - 1 - open->count];
         const name_id name = (name_id)stack_name(firefox, stack);
         struct str text = names_text(parser->names, name);
         push(open, stack);
-        TELL(parser, enter, firefox->thread, name, parser_frame(parser, str_cut(&text, ':')), time);
+        const struct str class = str_cut(&text, ':');
+        enter_owner(parser, (size_t)stack, class, str_trim(text), time);
+        TELL(parser, enter, firefox->thread, name, parser_frame(parser, class), time);
     }
 }
 
@@ -154,6 +206,8 @@ static void forget_thread(struct firefox *firefox)
         firefox->tables[i].count = 0;
     for (size_t i = 0; i < COUNT_OF(firefox->samples); i++)
         spill_free(&firefox->samples[i]);
+    free(firefox->owner_after.items);
+    firefox->owner_after = (struct numbers){0};
     firefox->array = NO_ARRAY;
 }
 
@@ -314,6 +368,7 @@ static void release(struct parser *parser)
         free(firefox->tables[i].items);
     free(firefox->open.items);
     free(firefox->wanted.items);
+    lean_owners_free(&firefox->owners);
     buffer_free(&firefox->table);
     json_stream_free(&firefox->stream);
 }

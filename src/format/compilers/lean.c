@@ -210,9 +210,7 @@ static void open_node(struct parser *parser, const struct lean_node *node)
     lean->was_interrupted = lean->is_in_message = false;
     if (!is_frame)
         return;
-    const bool names_definition = str_is(node->class, "Elab.definition.header") ||
-                                  str_is(node->class, "Elab.definition.value");
-    if (names_definition && lean->is_command && lean->depth == 2)
+    if (lean_is_definition(node->class) && lean->is_command && lean->depth == 2)
         lean_owner_learn(&lean->owners, parser, node->message);
 
     if (lean->counts_heartbeats && (node->in_seconds || node->millionths % 1000000 != 0))

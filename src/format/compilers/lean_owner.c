@@ -13,6 +13,7 @@ struct declaration {
     name_id frame;
     name_id name; /* among the known ones; NO_NAME for an example and the like */
     bool is_qualified;
+    bool has_namesake; /* an earlier one, before either was qualified */
     const char *keyword;
     uint32_t line;
 };
@@ -134,6 +135,7 @@ static void set_name(struct lean_owners *owners, struct parser *parser, size_t i
                      struct str name)
 {
     struct declaration *declaration = &owners->items[index];
+    declaration->has_namesake = names_find(&owners->known, name) != NO_NAME;
     declaration->name = names_intern(&owners->known, name);
     RESERVE(owners->index_of, owners->index_capacity, (size_t)declaration->name + 1);
     owners->index_of[declaration->name] = index;
@@ -185,11 +187,15 @@ static size_t find_declaration(struct lean_owners *owners, struct parser *parser
             continue;
         const size_t index = owners->index_of[known];
         struct declaration *declaration = &owners->items[index];
+        const bool is_likely =
+            owners->is_unordered ? !declaration->has_namesake : owners->count - index <= RECENT;
+        if (owners->is_unordered && !is_likely && !declaration->is_qualified)
+            return 0;
         if (declaration->name == known && end.length == name.length) {
             declaration->is_qualified = true;
             return index + 1;
         }
-        if (!declaration->is_qualified && owners->count - index <= RECENT) {
+        if (!declaration->is_qualified && is_likely) {
             declaration->is_qualified = true;
             set_name(owners, parser, index, name);
             return index + 1;
@@ -201,7 +207,7 @@ static size_t find_declaration(struct lean_owners *owners, struct parser *parser
 /* A tree that names nothing goes with the one before it, unless its place says otherwise. */
 static size_t present_at(const struct lean_owners *owners, struct lean_place place)
 {
-    if (owners->present_after == 0)
+    if (owners->present_after == 0 || owners->is_unordered)
         return 0;
     const uint32_t line = owners->items[owners->present_after - 1].line;
     return place.line < line || (place.starts_line && place.line > line) ? 0
@@ -264,16 +270,24 @@ name_id lean_task_name(struct lean_owners *owners, struct parser *parser,
     return parser_frame(parser, buffer_str(&owners->label));
 }
 
+bool lean_is_definition(struct str class)
+{
+    return str_is(class, "Elab.definition.header") || str_is(class, "Elab.definition.value");
+}
+
 void lean_owner_learn(struct lean_owners *owners, struct parser *parser, struct str name)
 {
     name = source_name(name);
     if (owners->present_after == 0 || name.length == 0 || str_has(name, " "))
         return;
     struct declaration *declaration = &owners->items[owners->present_after - 1];
-    if (declaration->name != NO_NAME) {
-        find_declaration(owners, parser, name);
+    const struct str known =
+        declaration->name == NO_NAME ? STR("") : names_text(&owners->known, declaration->name);
+    struct str end = name;
+    while (end.length > known.length)
+        str_cut(&end, '.');
+    if (declaration->is_qualified || !str_equal(end, known))
         return;
-    }
     declaration->is_qualified = true;
     set_name(owners, parser, owners->present_after - 1, name);
 }

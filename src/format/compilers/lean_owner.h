@@ -17,6 +17,7 @@ struct lean_root {
 
 /* The declarations of the file that is being read. A zeroed one is empty. */
 struct lean_owners {
+    bool is_unordered; /* the trees come thread by thread, so only names tie them together */
     struct buffer file;
     struct declaration *items;
     size_t count;
@@ -36,6 +37,8 @@ name_id lean_owner_of(struct lean_owners *owners, struct parser *parser,
 /* "checking theorem om" for a root that has the same message for every owner; or NO_NAME. */
 name_id lean_task_name(struct lean_owners *owners, struct parser *parser,
                        const struct lean_root *root, name_id owner);
+/* Whether the message of such a node is the name of what its command defines. */
+bool lean_is_definition(struct str class);
 /* A child of the latest command has given the name of what that defines, with its namespace. */
 void lean_owner_learn(struct lean_owners *owners, struct parser *parser, struct str name);
 void lean_owners_free(struct lean_owners *owners);
