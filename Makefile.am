@@ -97,6 +97,7 @@ library_sources = \
 	src/analysis/leak.c src/analysis/leak.h \
 	src/analysis/leak_count.c src/analysis/leak_count.h \
 	src/analysis/match.c src/analysis/match.h \
+	src/analysis/noise.c src/analysis/noise.h \
 	src/analysis/off_heap.c src/analysis/off_heap.h \
 	src/analysis/place.c src/analysis/place.h \
 	src/analysis/rank.c src/analysis/rank.h \
@@ -445,6 +446,7 @@ system_tests = \
 	tests/cases.test \
 	tests/census.test \
 	tests/compilers.test \
+	tests/compilers.test \
 	tests/config.test \
 	tests/consumers.test \
 	tests/corpus.test \
@@ -647,6 +649,7 @@ test_data = \
 	tests/programs/Grow.hs \
 	tests/programs/hoard.c \
 	tests/programs/Keep.hs \
+	tests/programs/compiler.sh \
 	tests/programs/embedding.c \
 	tests/programs/Resting.hs \
 	tests/programs/serve.pl \

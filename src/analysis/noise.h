@@ -1,0 +1,10 @@
+/* How far a time differs between two runs of the same work. Sizes and counts repeat exactly. */
+#ifndef HEAPTOP_ANALYSIS_NOISE_H
+#define HEAPTOP_ANALYSIS_NOISE_H
+
+#include <stdbool.h>
+
+/* In microseconds. `whole` is the larger of the two runs' totals, or zero for an exact quantity. */
+bool is_within_noise(double before, double after, double whole);
+
+#endif
