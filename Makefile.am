@@ -45,6 +45,7 @@ AM_TESTS_ENVIRONMENT = \
 	export HEAPTOP="$(abs_builddir)/heaptop$(EXEEXT)"; \
 	export TAKE_CENSUS="$(abs_builddir)/tests/programs/take-census$(EXEEXT)"; \
 	export HAVE_ELFUTILS="$(with_elfutils)"; \
+	export HAVE_LIBIBERTY="$(with_libiberty)"; \
 	export HEAPTOP_SOURCE="$$(cd "$(srcdir)" && pwd)";
 
 # A unit test is the .c file of its name, linked with LDADD.
@@ -79,8 +80,10 @@ EXTRA_DIST = $(system_tests) $(test_data) $(development_files)
 
 library_sources = \
 	src/analysis/aliases.c src/analysis/aliases.h \
+	src/analysis/align.c src/analysis/align.h \
 	src/analysis/baseline.c src/analysis/baseline.h \
 	src/analysis/budget.c src/analysis/budget.h \
+	src/analysis/budget_each.c src/analysis/budget_each.h \
 	src/analysis/causes.c src/analysis/causes.h \
 	src/analysis/climb.c src/analysis/climb.h \
 	src/analysis/compare.c src/analysis/compare.h \
@@ -96,6 +99,7 @@ library_sources = \
 	src/analysis/holders.c src/analysis/holders.h \
 	src/analysis/leak.c src/analysis/leak.h \
 	src/analysis/leak_count.c src/analysis/leak_count.h \
+	src/analysis/limit.c src/analysis/limit.h \
 	src/analysis/match.c src/analysis/match.h \
 	src/analysis/noise.c src/analysis/noise.h \
 	src/analysis/off_heap.c src/analysis/off_heap.h \
@@ -104,6 +108,7 @@ library_sources = \
 	src/analysis/rise.c src/analysis/rise.h \
 	src/analysis/source_file.c src/analysis/source_file.h \
 	src/analysis/steady.c src/analysis/steady.h \
+	src/analysis/subjects.c src/analysis/subjects.h \
 	src/app/baseline_file.c src/app/baseline_file.h \
 	src/app/batch.c src/app/batch.h \
 	src/app/check.c src/app/check.h \
@@ -184,10 +189,14 @@ library_sources = \
 	src/format/compilers/coq_time.c \
 	src/format/compilers/firefox.c \
 	src/format/compilers/lean.c \
+	src/format/compilers/lean_line.c src/format/compilers/lean_line.h \
+	src/format/compilers/lean_owner.c src/format/compilers/lean_owner.h \
 	src/format/compilers/passes.c \
 	src/format/decode.c src/format/decode.h \
+	src/format/demangle.c src/format/demangle.h \
 	src/format/foreign.c src/format/foreign.h \
 	src/format/format.c src/format/format.h \
+	src/format/frame_kind.c src/format/frame_kind.h \
 	src/format/ghc/cost_centre.c src/format/ghc/cost_centre.h \
 	src/format/ghc/eventlog.c src/format/ghc/eventlog.h \
 	src/format/ghc/eventlog_census.c \
@@ -212,6 +221,7 @@ library_sources = \
 	src/format/memory/process.c src/format/memory/process.h \
 	src/format/parser.c src/format/parser.h \
 	src/format/place_text.c src/format/place_text.h \
+	src/format/placed_name.c src/format/placed_name.h \
 	src/format/reader.c src/format/reader.h \
 	src/format/resend.h \
 	src/format/sample.c src/format/sample.h \
@@ -230,8 +240,10 @@ library_sources = \
 	src/format/table/records.c src/format/table/records.h \
 	src/format/table/schema.c src/format/table/schema.h \
 	src/format/table/sources.c src/format/table/sources.h \
+	src/format/trace/clang.c src/format/trace/clang.h \
 	src/format/trace/coq.c src/format/trace/coq.h \
 	src/format/trace/folded.c \
+	src/format/trace/subtimes.c src/format/trace/subtimes.h \
 	src/format/trace/trace.c \
 	src/format/trace/trace_counters.c src/format/trace/trace_counters.h \
 	src/format/trace/trace_fields.c src/format/trace/trace_fields.h \
@@ -287,6 +299,8 @@ library_sources = \
 	src/model/scope.h \
 	src/model/series.c src/model/series.h \
 	src/model/sketch.c src/model/sketch.h \
+	src/model/small_frames.c src/model/small_frames.h \
+	src/model/template_sets.c src/model/template_sets.h \
 	src/model/threads.c src/model/threads.h \
 	src/model/tree.c src/model/tree.h \
 	src/model/tree_arrange.c src/model/tree_arrange.h \
@@ -450,6 +464,7 @@ system_tests = \
 	tests/config.test \
 	tests/consumers.test \
 	tests/corpus.test \
+	tests/detail.test \
 	tests/findings.test \
 	tests/formats.test \
 	tests/ghc.test \

@@ -17,6 +17,17 @@ static void copy_details(struct tree *tree, const struct calls *calls,
     }
 }
 
+static void copy_small_frames(struct tree *tree, const struct small_frames *small, size_t column)
+{
+    tree->small_count = small->keys.count;
+    tree->small = xcalloc(tree->small_count, sizeof *tree->small);
+    for (uint32_t i = 0; i < tree->small_count; i++) {
+        const struct path key = small->keys.items[i];
+        tree->small[i] = (struct small_frame){key.name, key.class, small->counts[i],
+                                              small_frames_cost(small, i, column)};
+    }
+}
+
 struct tree *tree_from_calls(const struct run *run, const struct calls *calls, size_t column,
                              struct tree_options options)
 {
@@ -50,15 +61,20 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
         const bool is_absent = (calls->counts[i] == 0 || path.name == idle) && totals[i] == 0;
         if (is_thread ? !options.keeps_threads || threads < 2 : is_absent)
             continue;
-        const bool by_class = options.by_class && !is_thread && path.class != NO_NAME;
+        const bool is_file = calls->has_files && path.parent == 1;
+        const bool by_class = options.by_class && !is_thread && !is_file && path.class != NO_NAME;
         node_of_stack[i] = (may_merge ? tree_child : tree_add_child)(
             tree, node_of_stack[path.parent], by_class ? path.class : path.name, is_thread);
         struct node *node = &tree->nodes[node_of_stack[i]];
+        if (node->class == NO_NAME && !is_thread)
+            node->class = path.class;
         node->self = add_saturating(node->self, selves[i]);
         node->total = add_saturating(node->total, totals[i]);
         node->calls += calls->counts[i];
     }
     copy_details(tree, calls, node_of_stack);
+    if (!options.by_class)
+        copy_small_frames(tree, &calls->small, column);
     free(node_of_stack);
     free(selves);
     free(totals);
