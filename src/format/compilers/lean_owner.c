@@ -235,9 +235,14 @@ static size_t find_owner(struct lean_owners *owners, struct parser *parser,
         owners->items[after - 1].is_qualified = true;
         set_name(owners, parser, after - 1, name);
     }
-    if (mention->is_proof)
-        owners->present_after = after;
-    return after;
+    if (!mention->is_proof)
+        return after;
+    /* The kernel's check, which tells no keyword, may have come first. */
+    if (strcmp(owners->items[after - 1].keyword, "declaration") == 0) {
+        owners->items[after - 1].keyword = mention->keyword;
+        set_name(owners, parser, after - 1, name);
+    }
+    return owners->present_after = after;
 }
 
 name_id lean_owner_of(struct lean_owners *owners, struct parser *parser,
