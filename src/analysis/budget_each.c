@@ -138,7 +138,7 @@ static bool has_kind(const struct calls *calls, const char *word)
         const enum frame_kind kind = path.class == THREAD_CLASS
                                          ? FRAME_OTHER
                                          : frame_kind_of(calls->names, path.name, path.class);
-        if (kind != FRAME_OTHER && strcmp(frame_kind_names[kind], word) == 0)
+        if (frame_kind_is_called(kind, word))
             return true;
     }
     return false;

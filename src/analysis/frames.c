@@ -58,7 +58,7 @@ static bool is_outermost(size_t *depth_of, const name_id *path, size_t depth)
 static void add_small_frames(struct tally *tally, const struct tree *tree)
 {
     const name_id rest = names_find(tree->names, STR(SMALL_FRAMES));
-    if (tree->small_count == 0 || tally->place_after[rest] == 0)
+    if (tree->small_count == 0 || !tally->frames.items || tally->place_after[rest] == 0)
         return;
     int64_t named = 0;
     for (const struct small_frame *small = tree->small; small < tree->small + tree->small_count;

@@ -26,8 +26,7 @@ static bool mark_class(const struct tree *tree, const struct frames *frames, con
     for (size_t i = 0; i < frames->count; i++) {
         const struct frame *frame = &frames->items[i];
         const enum frame_kind kind = frame_kind_of(tree->names, frame->name, frame->class);
-        marks[i] = (class != NO_NAME && frame->class == class) ||
-                   (kind != FRAME_OTHER && strcmp(frame_kind_names[kind], word) == 0);
+        marks[i] = (class != NO_NAME && frame->class == class) || frame_kind_is_called(kind, word);
         has_any = has_any || marks[i];
     }
     return has_any;

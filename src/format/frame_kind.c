@@ -24,6 +24,13 @@ static const struct {
     {"RunLoopPass", FRAME_PASS},
 };
 
+/* Lean's own command frames leave out the proofs, which run beside them. */
+bool frame_kind_is_called(enum frame_kind kind, const char *word)
+{
+    return kind != FRAME_OTHER && (strcmp(frame_kind_names[kind], word) == 0 ||
+                                   (kind == FRAME_DECLARATION && strcmp(word, COMMAND_CLASS) == 0));
+}
+
 enum frame_kind frame_kind_of_class(struct str class)
 {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {

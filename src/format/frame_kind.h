@@ -25,6 +25,8 @@ enum frame_kind {
 
 extern const char *const frame_kind_names[FRAME_KINDS];
 
+/* Whether a budget's word means the kind. */
+bool frame_kind_is_called(enum frame_kind kind, const char *word);
 enum frame_kind frame_kind_of_class(struct str class);
 /* FRAME_OTHER for a frame that has no class, or is only called by it. */
 enum frame_kind frame_kind_of(const struct names *names, name_id name, name_id class);
