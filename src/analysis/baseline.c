@@ -50,6 +50,9 @@ static int on_string(void *context, const unsigned char *bytes, size_t length)
     const struct str text = {(const char *)bytes, length};
     if (in_entry(reading) && key_is(reading, 3, "name"))
         buffer_set(&reading->name, text);
+    else if (in_entry(reading) && key_is(reading, 3, "class") &&
+             !str_equal(text, buffer_str(&reading->name)))
+        reading->measure.kind = frame_kind_of_class(text);
     else if (reading->depth == 1 && key_is(reading, 1, "unit"))
         unit_from_name(text, &reading->summary->unit);
     else if (reading->depth == 1 && key_is(reading, 1, "group"))

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/noise.h"
 #include "format/band_name.h"
 
 static struct decimal sum_of(struct decimal a, struct decimal b)
@@ -30,7 +31,8 @@ void summary_add(struct summary *summary, struct str name, struct measure measur
     const name_id id = names_intern(&summary->names, plain);
     RESERVE(summary->measures, summary->capacity, (size_t)id + 1);
     struct measure *sum = &summary->measures[id];
-    *sum = (struct measure){sum_of(sum->whole, measure.whole), sum_of(sum->self, measure.self)};
+    *sum = (struct measure){sum_of(sum->whole, measure.whole), sum_of(sum->self, measure.self),
+                            measure.kind};
 }
 
 /* Of a census that has been through a .hp file, "THUNK (Main.go)" comes back as "THUNK_(Main.go)".
@@ -83,7 +85,9 @@ struct summary summary_of_tree(const struct column_spec *spec, const struct tree
     for (size_t i = 0; i < frames.count; i++) {
         const struct frame *frame = &frames.items[i];
         summary_add(&summary, frame->text,
-                    (struct measure){{frame->total, tree->places}, {frame->self, tree->places}});
+                    (struct measure){{frame->total, tree->places},
+                                     {frame->self, tree->places},
+                                     frame_kind_of(tree->names, frame->name, frame->class)});
     }
     frames_free(&frames);
     return summary;
@@ -106,17 +110,35 @@ static int largest_first(const void *left, const void *right)
     return size_a != size_b ? ORDER(size_b, size_a) : str_compare(a->name, b->name);
 }
 
-static struct change change_of(struct str name, const struct measure *before,
-                               const struct measure *after)
+static bool is_noise(const struct summary *before, const struct summary *after, struct decimal from,
+                     struct decimal to)
 {
-    struct change change = {.name = name, .is_new = !before, .is_gone = !after};
-    if (before)
-        change.before = *before;
-    if (after)
-        change.after = *after;
+    return after->is_tree && after->unit == UNIT_MICROSECONDS &&
+           is_within_noise(decimal_value(from), decimal_value(to),
+                           MAX(decimal_value(before->whole), decimal_value(after->whole)));
+}
+
+struct change compare_name(const struct summary *before, const struct summary *after,
+                           struct str name)
+{
+    const struct measure *from = summary_find(before, name);
+    const struct measure *to = summary_find(after, name);
+    struct change change = {.name = name, .is_new = !from, .is_gone = !to};
+    if (from)
+        change.before = *from;
+    if (to)
+        change.after = *to;
+    change.kind = to ? to->kind : change.before.kind;
     change.difference.whole = difference_of(change.after.whole, change.before.whole);
     change.difference.self = difference_of(change.after.self, change.before.self);
+    change.is_noise = is_noise(before, after, change.before.whole, change.after.whole);
     return change;
+}
+
+static void add_change(struct comparison *comparison, struct change change)
+{
+    comparison->changes[comparison->count++] = change;
+    comparison->has_noise = comparison->has_noise || change.is_noise;
 }
 
 struct comparison compare(const struct summary *before, const struct summary *after)
@@ -126,16 +148,15 @@ struct comparison compare(const struct summary *before, const struct summary *af
         .after = after->whole,
         .difference = difference_of(after->whole, before->whole),
         .changes = xcalloc(before->names.count + after->names.count, sizeof *comparison.changes),
+        .is_noise = is_noise(before, after, before->whole, after->whole),
     };
-    for (name_id id = 0; id < after->names.count; id++) {
-        const struct str name = names_text(&after->names, id);
-        comparison.changes[comparison.count++] =
-            change_of(name, summary_find(before, name), &after->measures[id]);
-    }
+    comparison.has_noise = comparison.is_noise;
+    for (name_id id = 0; id < after->names.count; id++)
+        add_change(&comparison, compare_name(before, after, names_text(&after->names, id)));
     for (name_id id = 0; id < before->names.count; id++) {
         const struct str name = names_text(&before->names, id);
         if (!summary_find(after, name))
-            comparison.changes[comparison.count++] = change_of(name, &before->measures[id], NULL);
+            add_change(&comparison, compare_name(before, after, name));
     }
     sort_array(comparison.changes, comparison.count, sizeof *comparison.changes, largest_first);
     return comparison;

@@ -7,6 +7,7 @@
 struct measure {
     struct decimal whole; /* a peak, or a total */
     struct decimal self;  /* of a frame */
+    enum frame_kind kind;
 };
 
 /* What is compared of one column. It owns its names, so it can outlive its run. */
@@ -27,8 +28,10 @@ struct change {
     struct measure before;
     struct measure after;
     struct measure difference;
+    enum frame_kind kind;
     bool is_new;
     bool is_gone;
+    bool is_noise; /* it differs, but no more than two runs of the same work do */
 };
 
 struct comparison {
@@ -37,7 +40,15 @@ struct comparison {
     struct decimal difference;
     struct change *changes; /* the largest in either direction first */
     size_t count;
+    bool is_noise;  /* the difference of the whole */
+    bool has_noise; /* that, or any change */
 };
+
+/* Whether people are shown it as a change. */
+static inline bool change_is_real(const struct change *change)
+{
+    return change->difference.whole.digits != 0 && !change->is_noise;
+}
 
 struct summary summary_new(void);
 struct summary summary_of_series(const struct column_spec *spec, const struct series *series);
@@ -49,6 +60,9 @@ const struct measure *summary_find(const struct summary *summary, struct str nam
 void summary_free(struct summary *summary);
 
 struct comparison compare(const struct summary *before, const struct summary *after);
+/* Of one name, which either side may lack. */
+struct change compare_name(const struct summary *before, const struct summary *after,
+                           struct str name);
 void comparison_free(struct comparison *comparison);
 
 #endif

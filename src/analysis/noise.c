@@ -19,5 +19,5 @@ bool is_within_noise(double before, double after, double whole)
 {
     const double larger = MAX(before, after);
     const double noise = MIN(jitter * sqrt(larger * one_second), most_of_whole * whole);
-    return whole > 0 && before != after && fabs(after - before) <= MAX(noise, drift * larger);
+    return before != after && fabs(after - before) <= MAX(noise, drift * larger);
 }

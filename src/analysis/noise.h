@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* In microseconds. `whole` is the larger of the two runs' totals, or zero for an exact quantity. */
+/* In microseconds. `whole` is the larger of the two runs' totals. False if they are equal. */
 bool is_within_noise(double before, double after, double whole);
 
 #endif

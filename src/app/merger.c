@@ -106,7 +106,8 @@ void merger_pump(struct merger *merger, double deadline)
             return;
         }
         if (!merger->part.file)
-            merge_part_open(&merger->part, &merger->files.items[merger->next++], merger->options);
+            merge_part_open(&merger->part, &merger->files.items[merger->next++], merger->options,
+                            merger->merge.profile->options.omits_detail);
         if (!merge_part_read(&merger->part, deadline))
             return;
         take_part(merger);

@@ -211,7 +211,8 @@ static void add_tree(struct json_writer *json, struct query *query)
                     format_decimal((struct decimal){frames->items[i].self, tree->places}));
         json_number(json, "total",
                     format_decimal((struct decimal){frames->items[i].total, tree->places}));
-        if (query->scope.group == GROUP_DETAIL && frames->items[i].class != NO_NAME)
+        if ((query->scope.group == GROUP_DETAIL || query->run->calls->has_files) &&
+            frames->items[i].class != NO_NAME)
             json_text(json, "class", names_text(tree->names, frames->items[i].class));
         if (query->scope.group == GROUP_DETAIL && tree->has_calls)
             json_count(json, "calls", frames->items[i].calls);
@@ -220,6 +221,38 @@ static void add_tree(struct json_writer *json, struct query *query)
         json_end_object(json);
     }
     json_end_array(json);
+}
+
+static void add_side(struct json_writer *json, const char *key, struct measure side, bool is_absent)
+{
+    if (is_absent)
+        json_null(json, key);
+    else
+        json_number(json, key, format_decimal(side.whole));
+}
+
+/* Lean's declarations count as commands. The key is left out where there are none. */
+static void add_changes_of(struct json_writer *json, const char *key,
+                           const struct comparison *comparison, enum frame_kind kind)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct change *change = &comparison->changes[i];
+        if ((change->kind == FRAME_DECLARATION ? FRAME_COMMAND : change->kind) != kind)
+            continue;
+        if (!has_any)
+            json_begin_array(json, key);
+        has_any = true;
+        json_begin_object(json, NULL);
+        json_text(json, "name", change->name);
+        add_side(json, "before", change->before, change->is_new);
+        add_side(json, "after", change->after, change->is_gone);
+        json_number(json, "total", format_decimal(change->difference.whole));
+        json_bool(json, "noise", change->is_noise);
+        json_end_object(json);
+    }
+    if (has_any)
+        json_end_array(json);
 }
 
 static void add_change(struct json_writer *json, const struct comparison *comparison, bool is_tree)
@@ -237,6 +270,8 @@ static void add_change(struct json_writer *json, const struct comparison *compar
         json_end_object(json);
     }
     json_end_array(json);
+    add_changes_of(json, "files", comparison, FRAME_FILE);
+    add_changes_of(json, "commands", comparison, FRAME_COMMAND);
     json_end_object(json);
 }
 

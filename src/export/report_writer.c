@@ -7,6 +7,7 @@
 #include "format/band_name.h"
 #include "query/band_notes.h"
 #include "query/caption.h"
+#include "query/change_list.h"
 
 enum { LISTED = 5, NAME_CELLS = 70, SUBJECT_CELLS = 120 };
 
@@ -143,26 +144,31 @@ static void add_frame(const struct report *report, const struct tree *tree,
 }
 
 /* Both ends of a name tell: a path's and a C++ function's last part, and a command's place. */
+static void add_subject_item(const struct report *report, const char *figures, struct str name)
+{
+    struct buffer shortened = {0};
+    if (utf8_head(name, SUBJECT_CELLS).length == name.length) {
+        buffer_add(&shortened, name);
+    } else {
+        buffer_add(&shortened, utf8_head(name, SUBJECT_CELLS / 2));
+        buffer_add(&shortened, STR("..."));
+        buffer_add(&shortened, utf8_tail(name, SUBJECT_CELLS / 2 - 3));
+    }
+    report->layout->item(report->out, figures, buffer_str(&shortened));
+    buffer_free(&shortened);
+}
+
 static void add_subject(const struct report *report, const struct tree *tree,
                         const struct frame *frame, bool is_counted)
 {
     struct buffer figures = {0};
-    struct buffer name = {0};
     buffer_printf(&figures, "%9s %4s", tree_amount(tree, frame->total).text,
                   format_share((double)frame->total, (double)tree->nodes[TREE_ROOT].total).text);
     if (is_counted && frame->calls > 0)
         buffer_printf(&figures, " %6s x %7s", format_grouped(frame->calls).text,
                       tree_amount(tree, (int64_t)((uint64_t)frame->total / frame->calls)).text);
-    if (utf8_head(frame->text, SUBJECT_CELLS).length == frame->text.length) {
-        buffer_add(&name, frame->text);
-    } else {
-        buffer_add(&name, utf8_head(frame->text, SUBJECT_CELLS / 2));
-        buffer_add(&name, STR("..."));
-        buffer_add(&name, utf8_tail(frame->text, SUBJECT_CELLS / 2 - 3));
-    }
-    report->layout->item(report->out, buffer_text(&figures), buffer_str(&name));
+    add_subject_item(report, buffer_text(&figures), frame->text);
     buffer_free(&figures);
-    buffer_free(&name);
 }
 
 static void add_kind(struct report *report, const struct tree *tree, struct frames *frames,
@@ -231,6 +237,17 @@ static void add_frames(struct report *report)
     tree_free(tree);
 }
 
+static void add_change(const struct report *report, const struct change *change, enum unit unit)
+{
+    const struct label amount = format_change(decimal_value(change->difference.whole), unit);
+    const struct label figures =
+        change->is_new || change->is_gone
+            ? label_printf("%s (%s)", amount.text, change->is_new ? "new" : "vanished")
+            : caption_change(change->before.whole, change->difference.whole, unit);
+    (change->kind == FRAME_OTHER ? add_item : add_subject_item)(
+        report, label_printf("%-21s", figures.text).text, change->name);
+}
+
 static void add_changes(struct report *report)
 {
     struct query *query = report->query;
@@ -238,10 +255,6 @@ static void add_changes(struct report *report)
     if (!comparison)
         return;
     const enum unit unit = query_spec(query)->unit;
-    size_t count = 0;
-    while (count < MIN(comparison->count, report->most_listed) &&
-           comparison->changes[count].difference.whole.digits != 0)
-        count++;
     buffer_printf(&report->text, "Change against the baseline %s: %s %s, from %s to %s",
                   query->subject.baseline->name, query_is_tree(query) ? "total" : "peak",
                   caption_change(comparison->before, comparison->difference, unit).text,
@@ -249,18 +262,22 @@ static void add_changes(struct report *report)
                   format_amount(decimal_value(comparison->after), unit).text);
     if (query_is_tree(query) && query_tree_size(query).hidden.digits > 0)
         buffer_printf(&report->text, ", with %s", query->run->spec.idle_frame);
+    if (comparison->is_noise)
+        buffer_add(&report->text, STR(", within the noise"));
     end_line(report);
-    if (count > 0)
-        end_heading(report, "Change");
-    for (size_t i = 0; i < count; i++) {
-        const struct change *change = &comparison->changes[i];
-        const struct label amount = format_change(decimal_value(change->difference.whole), unit);
-        const struct label figures =
-            change->is_new || change->is_gone
-                ? label_printf("%s (%s)", amount.text, change->is_new ? "new" : "vanished")
-                : caption_change(change->before.whole, change->difference.whole, unit);
-        add_item(report, label_printf("%-21s", figures.text).text, change->name);
+    struct change_list list =
+        change_list_of(comparison, (struct change_wishes){unit, report->most_listed});
+    for (size_t i = 0; i < list.count; i++) {
+        const struct change_row *row = &list.rows[i];
+        buffer_add(&report->text, str_of(row->heading.text));
+        if (i == 0 || !row->change)
+            end_heading(report, "Change");
+        if (row->change)
+            add_change(report, row->change, unit);
     }
+    if (list.count == 0 && comparison->has_noise)
+        report->layout->line(report->out, STR("No frame has changed by more than the noise."));
+    change_list_free(&list);
 }
 
 static void add_notes(const struct report *report)

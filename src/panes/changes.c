@@ -1,31 +1,39 @@
 /* The table of changes against the baseline. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "cells/list.h"
 #include "panes/pane.h"
+#include "query/change_list.h"
 
 enum { NAME, BEFORE, AFTER, DIFFERENCE, NOTE, CHANGE_COLUMNS };
+enum { LISTED = 8 };
 
 static void draw_change(const struct list *list, size_t row, const struct change *change,
                         enum unit unit)
 {
     const int64_t difference = change->difference.whole.digits;
-    list_name(list, row, change->name, row == 0 ? ROLE_STRONG : ROLE_PLAIN, 0);
+    list_name(list, row, change->name,
+              row == 0           ? ROLE_STRONG
+              : change->is_noise ? ROLE_FAINT
+                                 : ROLE_PLAIN,
+              0);
     list_cell(list, row, BEFORE,
               change->is_new ? "-" : format_amount(decimal_value(change->before.whole), unit).text,
               ROLE_FAINT);
     list_cell(list, row, AFTER,
               change->is_gone ? "-" : format_amount(decimal_value(change->after.whole), unit).text,
-              ROLE_PLAIN);
-    const enum role role = difference > 0 ? ROLE_ALARM : difference < 0 ? ROLE_GOOD : ROLE_FAINT;
+              change->is_noise ? ROLE_FAINT : ROLE_PLAIN);
+    const enum role role = !change_is_real(change) ? ROLE_FAINT
+                           : difference > 0        ? ROLE_ALARM
+                                                   : ROLE_GOOD;
     list_cell(list, row, DIFFERENCE,
               format_change(decimal_value(change->difference.whole), unit).text, role);
     const double before = fabs(decimal_value(change->before.whole));
     const struct label percent = label_printf(
         "%+.0f%%", before > 0 ? 100 * decimal_value(change->difference.whole) / before : 0);
     list_cell(list, row, NOTE,
-              change->is_new                  ? "new"
+              change->is_noise                ? "noise"
+              : change->is_new                ? "new"
               : change->is_gone               ? "vanished"
               : difference != 0 && before > 0 ? percent.text
                                               : "",
@@ -45,15 +53,13 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
     const struct change whole = {STR("all"),
                                  {.whole = comparison->before},
                                  {.whole = comparison->after},
-                                 .difference.whole = comparison->difference};
-    const struct change **rows = xcalloc(comparison->count + 1, sizeof(const struct change *));
-    size_t count = 0;
-    rows[count++] = &whole;
-    for (size_t i = 0; i < comparison->count; i++) {
-        if (!query->view->filter.source ||
-            pattern_match(&query->view->filter, comparison->changes[i].name, NULL, 0))
-            rows[count++] = &comparison->changes[i];
-    }
+                                 .difference.whole = comparison->difference,
+                                 .is_noise = comparison->is_noise};
+    const struct view *view = query->view;
+    const enum unit unit = query_spec(query)->unit;
+    struct change_list changes =
+        change_list_of(comparison, (struct change_wishes){unit, view->top > 0 ? view->top : LISTED,
+                                                          &view->filter, true});
 
     struct list list = {
         .grid = grid,
@@ -68,11 +74,16 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
                 [NOTE] = {"", 10, 3},
             },
     };
-    list_begin(&list, count, SIZE_MAX, &pane->scroll);
-    for (size_t row = list.first; row < list.end; row++)
-        draw_change(&list, row, rows[row], query_spec(query)->unit);
+    list_begin(&list, changes.count + 1, SIZE_MAX, &pane->scroll);
+    for (size_t row = list.first; row < list.end; row++) {
+        const struct change *change = row == 0 ? &whole : changes.rows[row - 1].change;
+        if (change)
+            draw_change(&list, row, change, unit);
+        else
+            list_name(&list, row, str_of(changes.rows[row - 1].heading.text), ROLE_ACCENT, 0);
+    }
     pane->page = list.box.height;
-    free(rows);
+    change_list_free(&changes);
 }
 
 static bool available(const struct query *query)

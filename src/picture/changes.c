@@ -4,6 +4,9 @@
 #include "base/utf8.h"
 #include "picture/page.h"
 #include "query/caption.h"
+#include "query/change_list.h"
+
+enum { LISTED = 4 };
 
 static void draw_change(const struct page *page, const struct change *change, struct area row,
                         double largest)
@@ -39,16 +42,49 @@ static void draw_change(const struct page *page, const struct change *change, st
     buffer_free(&text);
 }
 
+static void draw_heading(const struct page *page, const char *text, struct area row)
+{
+    struct font font = page_font(page, page->colours.ink, ANCHOR_START);
+    font.is_bold = true;
+    page_text(page, (struct point){row.left, row.bottom - page->font_size * 0.4}, str_of(text),
+              font, row.right - row.left);
+}
+
 static void draw(const struct page *page, struct area area)
 {
     const struct comparison *comparison = query_comparison(page->query, NULL);
-    const double row = page->font_size * 1.8;
-    for (size_t i = 0; comparison && i < comparison->count && area.top + row <= area.bottom; i++) {
-        draw_change(page, &comparison->changes[i],
-                    (struct area){area.left, area.top, area.right, area.top + row},
-                    fabs(decimal_value(comparison->changes[0].difference.whole)));
-        area.top += row;
+    if (!comparison)
+        return;
+    const size_t top = page->query->view->top;
+    struct change_list list =
+        change_list_of(comparison, (struct change_wishes){query_spec(page->query)->unit,
+                                                          top > 0 ? top : LISTED, NULL, true});
+    size_t count = 0;
+    double largest = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        const struct change *change = list.rows[i].change;
+        if (change && change_is_real(change)) {
+            count = i + 1;
+            largest = MAX(largest, fabs(decimal_value(change->difference.whole)));
+        }
     }
+
+    const double height = page->font_size * 1.8;
+    struct area row = {area.left, area.top, area.right, area.top + height};
+    if (count == 0)
+        draw_heading(page,
+                     comparison->has_noise ? "No frame has changed by more than the noise."
+                                           : "Nothing has changed.",
+                     row);
+    for (size_t i = 0; i < count && row.bottom <= area.bottom; i++) {
+        if (list.rows[i].change)
+            draw_change(page, list.rows[i].change, row, largest);
+        else if (row.bottom + height <= area.bottom)
+            draw_heading(page, list.rows[i].heading.text, row);
+        row.top += height;
+        row.bottom += height;
+    }
+    change_list_free(&list);
 }
 
 const struct picture_body changes_picture = {draw, NULL};

@@ -141,6 +141,8 @@ void flame_describe(const struct flame *flame, uint32_t index, struct buffer *te
         const double change = query_frame_change(flame->query, tree_name(tree, index));
         if (change >= 1)
             buffer_printf(text, ", new since the baseline");
+        else if (change == 0)
+            buffer_printf(text, ", no real change on the baseline");
         else
             buffer_printf(text, ", %+.0f%% on the baseline",
                           100 * (change > 0 ? change / (1 - change) : change));

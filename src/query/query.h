@@ -150,7 +150,7 @@ struct tree *query_new_whole_tree(struct query *query);
 
 /* NULL without a baseline, or with `error`, which may be NULL, set if it does not fit. */
 const struct comparison *query_comparison(struct query *query, struct buffer *error);
-/* Of a frame's total, from -1 (gone) to 1 (new). There must be a comparison. */
+/* Of a frame's total, from -1 (gone) to 1 (new), and 0 within the noise. Needs a comparison. */
 double query_frame_change(struct query *query, struct str name);
 /* The baseline's main column over time, or NULL. */
 const struct series *query_baseline_series(struct query *query);

@@ -75,18 +75,13 @@ const struct comparison *query_comparison(struct query *query, struct buffer *er
     return compared ? &compared->comparison : NULL;
 }
 
-static double total_in(const struct summary *summary, struct str name)
-{
-    const struct measure *measure = summary_find(summary, name);
-    return measure ? decimal_value(measure->whole) : 0;
-}
-
 double query_frame_change(struct query *query, struct str name)
 {
     const struct compared *compared = find_compared(query, NULL);
-    const double before = total_in(compared->before, name);
-    const double after = total_in(&compared->after, name);
-    return MAX(before, after) > 0 ? (after - before) / MAX(before, after) : 0;
+    const struct change change = compare_name(compared->before, &compared->after, name);
+    const double before = decimal_value(change.before.whole);
+    const double after = decimal_value(change.after.whole);
+    return change_is_real(&change) ? (after - before) / MAX(before, after) : 0;
 }
 
 const struct series *query_baseline_series(struct query *query)

@@ -113,6 +113,8 @@ static void add_results(struct remarks *remarks, struct query *query)
                       query->subject.is_live ? " so far" : "",
                       caption_change(comparison->before, comparison->difference, unit).text,
                       format_amount(decimal_value(comparison->before), unit).text);
+    if (comparison && comparison->is_noise)
+        buffer_add(&text, STR(", within the noise"));
     add_remark(remarks, comparison ? ROLE_ACCENT : ROLE_WARNING, &text);
     buffer_free(&text);
 }
