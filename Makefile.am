@@ -389,7 +389,8 @@ documents = \
 	docs/finding-a-leak.md \
 	docs/leak-finder.md \
 	docs/performance.md \
-	docs/screen.png
+	docs/screen.png \
+	docs/slow-builds.md
 
 samples = \
 	samples/Demo.hs \
@@ -419,6 +420,24 @@ samples = \
 	samples/massif.out \
 	samples/memory.log.gz \
 	samples/ocaml.txt \
+	samples/shop-traces/new/cart.json.gz \
+	samples/shop-traces/new/log.json.gz \
+	samples/shop-traces/new/main.json.gz \
+	samples/shop-traces/new/pay.json.gz \
+	samples/shop-traces/new/tax.json.gz \
+	samples/shop-traces/old/cart.json.gz \
+	samples/shop-traces/old/main.json.gz \
+	samples/shop-traces/old/pay.json.gz \
+	samples/shop-traces/old/tax.json.gz \
+	samples/shop/Makefile \
+	samples/shop/budget.yaml \
+	samples/shop/cart.cpp \
+	samples/shop/fix.patch \
+	samples/shop/log.h \
+	samples/shop/main.cpp \
+	samples/shop/pay.cpp \
+	samples/shop/shop.h \
+	samples/shop/tax.cpp \
 	samples/vmstat.txt \
 	samples/words-exact.prof \
 	samples/words-json.prof \
@@ -478,11 +497,13 @@ system_tests = \
 	tests/partial.test \
 	tests/live.test \
 	tests/manual.test \
+	tests/merge.test \
 	tests/options.test \
 	tests/outputs.test \
 	tests/prof.test \
 	tests/promises.test \
 	tests/saved-files.test \
+	tests/slow-builds.test \
 	tests/tables.test \
 	tests/traces.test \
 	tests/writer.test
