@@ -11,7 +11,7 @@ packages_for() {
         ;;
     test)
         echo tmux jq libxml2-utils perl procps xz-utils zstd ncurses-term fonts-dejavu-core \
-            heaptrack
+            heaptrack patch
         ;;
     ghc) echo ghc ghc-prof ;;
     clang) echo clang libclang-rt-dev llvm ;;

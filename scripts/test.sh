@@ -25,8 +25,8 @@ for name; do
     targets="$targets $(targets_for "$name")"
 done
 
-# GHC is too large to install unasked; without it, the tests that need it say that they skip.
-need build test ${CI:+ghc}
+# GHC and clang are too large to install unasked; the tests that need them say that they skip.
+need build test ${CI:+ghc clang}
 pkg-config --exists cmocka || die "the unit tests need cmocka"
 configure_for_tests
 say "testing build/test/heaptop"

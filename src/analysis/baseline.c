@@ -5,6 +5,16 @@
 
 #include "model/tree_source.h"
 
+/* Scripts and people are shown different columns and names at once, so each has its own. */
+struct derived {
+    size_t column;
+    enum group_by group;
+    uint64_t source;
+    uint64_t revision;
+    struct summary summary;
+    struct derived *next;
+};
+
 /* Follows the keys of a summary: depth 1 is its own, 2 that of "peak", 3 a band's or frame's. */
 struct reading {
     struct summary *summary;
@@ -144,7 +154,11 @@ void baseline_free(struct baseline *baseline)
 {
     run_release(baseline->run);
     summary_free(&baseline->saved);
-    summary_free(&baseline->derived);
+    for (struct derived *derived = baseline->derived, *next; derived; derived = next) {
+        next = derived->next;
+        summary_free(&derived->summary);
+        free(derived);
+    }
     range_query_free(&baseline->query);
     free(baseline->name);
     *baseline = (struct baseline){0};
@@ -197,16 +211,26 @@ bool baseline_names_agree(const struct baseline *baseline, const struct run *run
                 baseline->name);
 }
 
-/* True if the derived summary is of something else, and has been dropped. */
-static bool is_stale(struct baseline *baseline, uint64_t source, uint64_t revision,
-                     const char *column)
+static struct derived *derived_for(struct baseline *baseline, size_t column, enum group_by group)
 {
-    if (baseline->derived.column && baseline->derived_from == source &&
-        baseline->derived_revision == revision && strcmp(baseline->derived.column, column) == 0)
+    struct derived **link = &baseline->derived;
+    while (*link && ((*link)->column != column || (*link)->group != group))
+        link = &(*link)->next;
+    if (!*link) {
+        *link = xcalloc(1, sizeof **link);
+        **link = (struct derived){column, group};
+    }
+    return *link;
+}
+
+/* True if the summary is of something else, and has been dropped. */
+static bool is_stale(struct derived *derived, uint64_t source, uint64_t revision)
+{
+    if (derived->summary.column && derived->source == source && derived->revision == revision)
         return false;
-    summary_free(&baseline->derived);
-    baseline->derived_from = source;
-    baseline->derived_revision = revision;
+    summary_free(&derived->summary);
+    derived->source = source;
+    derived->revision = revision;
     return true;
 }
 
@@ -223,18 +247,19 @@ const struct summary *baseline_summary(struct baseline *baseline, const struct c
         return NULL;
     }
 
+    struct derived *derived = derived_for(baseline, column, scope.group);
     if (is_tree) {
         const struct calls *calls = range_calls(&baseline->query, baseline->run, scope);
         const struct tree_options options = {.by_class = group_merges_frames(scope.group)};
-        if (is_stale(baseline, calls->id, 2 * calls->revision + options.by_class, spec->name)) {
+        if (is_stale(derived, calls->id, calls->revision)) {
             struct tree *tree = tree_from_calls(baseline->run, calls, column, options);
-            baseline->derived = summary_of_tree(spec, tree);
+            derived->summary = summary_of_tree(spec, tree);
             tree_free(tree);
         }
     } else {
         const struct series *series = range_series(&baseline->query, baseline->run, column, scope);
-        if (is_stale(baseline, series->id, series->steps, spec->name))
-            baseline->derived = summary_of_series(spec, series);
+        if (is_stale(derived, series->id, series->steps))
+            derived->summary = summary_of_series(spec, series);
     }
-    return &baseline->derived;
+    return &derived->summary;
 }

@@ -13,10 +13,7 @@ struct baseline {
     struct run *run; /* held */
     struct summary saved;
 
-    /* The run's column last asked for. */
-    struct summary derived;
-    uint64_t derived_from;
-    uint64_t derived_revision;
+    struct derived *derived; /* a list, with a summary for each column and grouping asked for */
     struct range_query query;
 };
 
@@ -38,7 +35,10 @@ bool baseline_has(const struct baseline *baseline, const struct column_spec *spe
 /* A saved summary has the plain names of frames or the detailed ones, and only those compare. */
 bool baseline_names_agree(const struct baseline *baseline, const struct run *run,
                           enum group_by group, struct buffer *error);
-/* Valid until the next call. NULL if the baseline has nothing to compare with the column. */
+/*
+ * Valid until the next call for that column and grouping. NULL if the baseline has nothing to
+ * compare with the column.
+ */
 const struct summary *baseline_summary(struct baseline *baseline, const struct column_spec *spec,
                                        struct scope scope, struct buffer *error);
 

@@ -257,6 +257,8 @@ void command_line_usage(struct buffer *text)
                         "  heaptop -p 4121               a program that is already running\n"
                         "  heaptop -- cabal run prog     run a program and watch its heap\n"
                         "  heaptop prog.hp               a file, a FIFO or a socket\n"
+                        "  heaptop -- lean F.lean        or coqc, ocamlopt, clang++: its time\n"
+                        "  heaptop build/                all compiler profiles in a directory\n"
                         "  ./prog +RTS -S |& heaptop     standard input\n\n");
 }
 

@@ -142,6 +142,13 @@ bool compilation_collect(struct compilation *compilation, struct input *input)
     return !compilation->merger || compilation->merger->is_over;
 }
 
+static void sweep(struct compilation *compilation)
+{
+    if (compilation->has_sweeper)
+        sweeper_finish(&compilation->plan, &compilation->sweeper);
+    compilation->has_sweeper = false;
+}
+
 void compilation_end(struct compilation *compilation, struct input *input, bool has_succeeded)
 {
     const struct compiler_plan *plan = &compilation->plan;
@@ -152,13 +159,13 @@ void compilation_end(struct compilation *compilation, struct input *input, bool 
                          plan->lines != LINES_NONE
                              ? "The compiler printed no profile: no step was slow enough."
                              : "The compiler left no profile where one was expected.");
-    if (compilation->has_sweeper)
-        sweeper_finish(plan, &compilation->sweeper);
-    compilation->has_sweeper = false;
+    sweep(compilation);
 }
 
-void compilation_release(struct compilation *compilation)
+void compilation_release(struct compilation *compilation, bool is_running)
 {
+    if (!is_running)
+        sweep(compilation);
     if (compilation->has_sweeper)
         close_fd(&compilation->sweeper);
     merger_free(compilation->merger);

@@ -36,6 +36,7 @@ void compilation_started(struct compilation *compilation, pid_t compiler);
 bool compilation_collect(struct compilation *compilation, struct input *input);
 /* Once all is read, or reading is given up. */
 void compilation_end(struct compilation *compilation, struct input *input, bool has_succeeded);
-void compilation_release(struct compilation *compilation);
+/* The files of a compiler that is left running are removed when it ends. */
+void compilation_release(struct compilation *compilation, bool is_running);
 
 #endif

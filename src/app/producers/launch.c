@@ -60,7 +60,7 @@ static void release(struct input *input)
         close_fd(&launch->typing);
     profile_files_release(&launch->files);
     heaptrack_free(&launch->malloc_heap.heaptrack);
-    compilation_release(&launch->compilation);
+    compilation_release(&launch->compilation, launch->child.pid > 0);
     monitor_free(launch->monitor);
     child_free(&launch->child);
     run_plan_free(&launch->plan);
