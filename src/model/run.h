@@ -47,6 +47,7 @@ struct run {
     struct wall_clock wall_clock;
     bool awaits_profile; /* it has only what heaptop measures, and a profile would join that */
     bool has_ended;      /* by the producer's own mark */
+    bool is_compilation; /* what heaptop measures of it matters less than its profile */
     bool was_stopped;    /* heaptop ended it, or stopped watching, before its own end */
 
     struct names names;  /* of bands and frames, from the parser */

@@ -49,8 +49,12 @@ const struct findings *query_findings(struct query *query)
     static const struct recipe recipe = {{.free = free_findings}, draw_findings};
     static const struct findings none_yet = {.why_not = "the bands are still being judged"};
     static const struct findings no_column = {.why_not = "there is no data"};
+    static const struct findings compiling = {.why_not = "a compiler's memory grows with its work"};
     if (query->column_count == 0)
         return &no_column;
+    if (query->run->is_compilation && query->subject.is_for_people &&
+        query->view->columns.count == 0)
+        return &compiling;
     struct request request = {.evidence = query_evidence(query, judged_column(query))};
     uint64_t serial;
     request.verdict = query_verdict_on(query, &request.evidence, &serial);

@@ -4,6 +4,7 @@
 #include "app/monitor/subject.h"
 #include "base/system.h"
 #include "model/wall_clock.h"
+#include "process/output_filter.h"
 #include "process/rts_plan.h"
 #include "process/stats_filter.h"
 #include "query/caption.h"
@@ -168,11 +169,68 @@ static void a_rate_is_in_elapsed_time_or_says_that_it_is_not(void **state)
     buffer_free(&text);
 }
 
+struct output_line {
+    const char *text;
+    bool is_own;
+};
+
+/* However the bytes are split between reads. */
+static void check_filter(enum profile_lines kind, const struct output_line *lines, size_t count)
+{
+    struct buffer all = {0};
+    struct buffer own = {0};
+    struct buffer profile = {0};
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(&all, str_of(lines[i].text));
+        buffer_add(lines[i].is_own ? &own : &profile, str_of(lines[i].text));
+    }
+    for (size_t step = 1; step <= all.length; step = step * 3 / 2 + 1) {
+        struct output_filter filter = {kind};
+        for (struct str rest = buffer_str(&all); rest.length > 0; rest = str_from(rest, step))
+            output_filter_feed(&filter, str_head(rest, step), rest.length <= step);
+        assert_string_equal(buffer_text(&filter.others), buffer_text(&own));
+        assert_string_equal(buffer_text(&filter.profile), buffer_text(&profile));
+        output_filter_free(&filter);
+    }
+    buffer_free(&all);
+    buffer_free(&own);
+    buffer_free(&profile);
+}
+
+static void a_compilers_own_lines_are_handed_on(void **state)
+{
+    (void)state;
+    char *long_node = xformat("[Elab.command] [0.5] %*s\n", 100 * KIB, "x");
+    const struct output_line lean[] = {
+        {"[Elab.command] [0.020000] def s :=\n    \n    1\n"},
+        {"  [Elab.step] [0.010000] term\n      [1, 2]\n    [Meta.untimed] x\n"},
+        {"  indented\n    [apply] simp\n[1, 2]\n[a] [1]\n[Meta.untimed] x\n\n", true},
+        {long_node},
+        {"{\"caption\":\"\",\"data\":\"[Elab.async] [0.1] x\",\"kind\":\"trace\"}\n"},
+        {"{\"caption\":\"\",\"data\":\"[1, 2]\"}\nno newline", true},
+    };
+    const struct output_line coq[] = {
+        {"Chars 0 - 10 [Check~nat.] 0. secs (0.u,0.s)\n"},
+        {"Chars 0 - 10\nFinished transaction in 0. secs (0.u,0.s)\n", true},
+    };
+    const struct output_line ocaml[] = {
+        {"val x :\n  int\n- : 1s\n", true},
+        {"------ 0.08MB ----- - f.ml\n  0.003s 0.74MB ----- - typing\n0.019s 1.89MB 992kB - "
+         "other\n"},
+        {"done\n", true},
+    };
+    check_filter(LINES_OF_LEAN, lean, COUNT_OF(lean));
+    check_filter(LINES_OF_COQ, coq, COUNT_OF(coq));
+    check_filter(LINES_OF_OCAML, ocaml, COUNT_OF(ocaml));
+    free(long_node);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(statistics_leave_the_programs_own_bytes_alone),
         cmocka_unit_test(what_only_looks_like_a_row_is_handed_on),
+        cmocka_unit_test(a_compilers_own_lines_are_handed_on),
         cmocka_unit_test(no_flag_is_added_that_would_harm_or_cancel),
         cmocka_unit_test(the_users_program_is_the_subject),
         cmocka_unit_test(a_rate_is_in_elapsed_time_or_says_that_it_is_not),

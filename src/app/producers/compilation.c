@@ -72,8 +72,11 @@ void compilation_plan(struct compilation *compilation, struct input *input,
     const struct compiler_plan *plan = &compilation->plan;
     compilation->plan = compiler_plan(setup->path, input->settings->command);
     compilation->annex = annex_of(input->profile);
+    if (plan->warning)
+        profile_add_note(input->profile, NOTE_WARNING, plan->warning);
     if (!plan->format)
         return;
+    profile_run(input->profile)->is_compilation = true;
     setup->arguments = plan->arguments.items;
     setup->variables = plan->variables.items;
     watch_files(compilation, input);
@@ -152,9 +155,10 @@ static void sweep(struct compilation *compilation)
 void compilation_end(struct compilation *compilation, struct input *input, bool has_succeeded)
 {
     const struct compiler_plan *plan = &compilation->plan;
-    if (plan->warning)
-        profile_add_note(input->profile, NOTE_OMISSION, plan->warning);
-    else if (plan->format && !profile_run(input->profile)->calls && has_succeeded)
+    if (plan->format && !has_succeeded && input->has_screen)
+        profile_add_note(input->profile, NOTE_WARNING,
+                         "the compiler did not finish; its messages are in the output view");
+    if (plan->format && !profile_run(input->profile)->calls && has_succeeded)
         profile_add_note(input->profile, NOTE_OMISSION,
                          plan->lines != LINES_NONE
                              ? "The compiler printed no profile: no step was slow enough."
