@@ -342,6 +342,7 @@ library_sources = \
 	src/query/band_notes.c src/query/band_notes.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/caption.c src/query/caption.h \
+	src/query/change_list.c src/query/change_list.h \
 	src/query/colours.c src/query/colours.h \
 	src/query/finding_text.c src/query/finding_text.h \
 	src/query/flame.c src/query/flame.h \
@@ -388,7 +389,8 @@ documents = \
 	docs/finding-a-leak.md \
 	docs/leak-finder.md \
 	docs/performance.md \
-	docs/screen.png
+	docs/screen.png \
+	docs/slow-builds.md
 
 samples = \
 	samples/Demo.hs \
@@ -418,6 +420,24 @@ samples = \
 	samples/massif.out \
 	samples/memory.log.gz \
 	samples/ocaml.txt \
+	samples/shop-traces/new/cart.json.gz \
+	samples/shop-traces/new/log.json.gz \
+	samples/shop-traces/new/main.json.gz \
+	samples/shop-traces/new/pay.json.gz \
+	samples/shop-traces/new/tax.json.gz \
+	samples/shop-traces/old/cart.json.gz \
+	samples/shop-traces/old/main.json.gz \
+	samples/shop-traces/old/pay.json.gz \
+	samples/shop-traces/old/tax.json.gz \
+	samples/shop/Makefile \
+	samples/shop/budget.yaml \
+	samples/shop/cart.cpp \
+	samples/shop/fix.patch \
+	samples/shop/log.h \
+	samples/shop/main.cpp \
+	samples/shop/pay.cpp \
+	samples/shop/shop.h \
+	samples/shop/tax.cpp \
 	samples/vmstat.txt \
 	samples/words-exact.prof \
 	samples/words-json.prof \
@@ -477,11 +497,13 @@ system_tests = \
 	tests/partial.test \
 	tests/live.test \
 	tests/manual.test \
+	tests/merge.test \
 	tests/options.test \
 	tests/outputs.test \
 	tests/prof.test \
 	tests/promises.test \
 	tests/saved-files.test \
+	tests/slow-builds.test \
 	tests/tables.test \
 	tests/traces.test \
 	tests/writer.test

@@ -72,8 +72,11 @@ void compilation_plan(struct compilation *compilation, struct input *input,
     const struct compiler_plan *plan = &compilation->plan;
     compilation->plan = compiler_plan(setup->path, input->settings->command);
     compilation->annex = annex_of(input->profile);
+    if (plan->warning)
+        profile_add_note(input->profile, NOTE_WARNING, plan->warning);
     if (!plan->format)
         return;
+    profile_run(input->profile)->is_compilation = true;
     setup->arguments = plan->arguments.items;
     setup->variables = plan->variables.items;
     watch_files(compilation, input);
@@ -142,23 +145,31 @@ bool compilation_collect(struct compilation *compilation, struct input *input)
     return !compilation->merger || compilation->merger->is_over;
 }
 
+static void sweep(struct compilation *compilation)
+{
+    if (compilation->has_sweeper)
+        sweeper_finish(&compilation->plan, &compilation->sweeper);
+    compilation->has_sweeper = false;
+}
+
 void compilation_end(struct compilation *compilation, struct input *input, bool has_succeeded)
 {
     const struct compiler_plan *plan = &compilation->plan;
-    if (plan->warning)
-        profile_add_note(input->profile, NOTE_OMISSION, plan->warning);
-    else if (plan->format && !profile_run(input->profile)->calls && has_succeeded)
+    if (plan->format && !has_succeeded && input->has_screen)
+        profile_add_note(input->profile, NOTE_WARNING,
+                         "the compiler did not finish; its messages are in the output view");
+    if (plan->format && !profile_run(input->profile)->calls && has_succeeded)
         profile_add_note(input->profile, NOTE_OMISSION,
                          plan->lines != LINES_NONE
                              ? "The compiler printed no profile: no step was slow enough."
                              : "The compiler left no profile where one was expected.");
-    if (compilation->has_sweeper)
-        sweeper_finish(plan, &compilation->sweeper);
-    compilation->has_sweeper = false;
+    sweep(compilation);
 }
 
-void compilation_release(struct compilation *compilation)
+void compilation_release(struct compilation *compilation, bool is_running)
 {
+    if (!is_running)
+        sweep(compilation);
     if (compilation->has_sweeper)
         close_fd(&compilation->sweeper);
     merger_free(compilation->merger);
