@@ -80,8 +80,10 @@ EXTRA_DIST = $(system_tests) $(test_data) $(development_files)
 
 library_sources = \
 	src/analysis/aliases.c src/analysis/aliases.h \
+	src/analysis/align.c src/analysis/align.h \
 	src/analysis/baseline.c src/analysis/baseline.h \
 	src/analysis/budget.c src/analysis/budget.h \
+	src/analysis/budget_each.c src/analysis/budget_each.h \
 	src/analysis/causes.c src/analysis/causes.h \
 	src/analysis/climb.c src/analysis/climb.h \
 	src/analysis/compare.c src/analysis/compare.h \
@@ -97,13 +99,16 @@ library_sources = \
 	src/analysis/holders.c src/analysis/holders.h \
 	src/analysis/leak.c src/analysis/leak.h \
 	src/analysis/leak_count.c src/analysis/leak_count.h \
+	src/analysis/limit.c src/analysis/limit.h \
 	src/analysis/match.c src/analysis/match.h \
+	src/analysis/noise.c src/analysis/noise.h \
 	src/analysis/off_heap.c src/analysis/off_heap.h \
 	src/analysis/place.c src/analysis/place.h \
 	src/analysis/rank.c src/analysis/rank.h \
 	src/analysis/rise.c src/analysis/rise.h \
 	src/analysis/source_file.c src/analysis/source_file.h \
 	src/analysis/steady.c src/analysis/steady.h \
+	src/analysis/subjects.c src/analysis/subjects.h \
 	src/app/baseline_file.c src/app/baseline_file.h \
 	src/app/batch.c src/app/batch.h \
 	src/app/check.c src/app/check.h \
@@ -346,6 +351,7 @@ library_sources = \
 	src/query/band_notes.c src/query/band_notes.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/caption.c src/query/caption.h \
+	src/query/change_list.c src/query/change_list.h \
 	src/query/colours.c src/query/colours.h \
 	src/query/costliest.c src/query/costliest.h \
 	src/query/curve.c src/query/curve.h \
@@ -402,7 +408,8 @@ documents = \
 	docs/finding-a-leak.md \
 	docs/leak-finder.md \
 	docs/performance.md \
-	docs/screen.png
+	docs/screen.png \
+	docs/slow-builds.md
 
 samples = \
 	samples/Demo.hs \
@@ -432,7 +439,26 @@ samples = \
 	samples/massif.out \
 	samples/memory.log.gz \
 	samples/ocaml.txt \
-	samples/service.census.gz samples/vmstat.txt \
+	samples/service.census.gz \
+	samples/shop-traces/new/cart.json.gz \
+	samples/shop-traces/new/log.json.gz \
+	samples/shop-traces/new/main.json.gz \
+	samples/shop-traces/new/pay.json.gz \
+	samples/shop-traces/new/tax.json.gz \
+	samples/shop-traces/old/cart.json.gz \
+	samples/shop-traces/old/main.json.gz \
+	samples/shop-traces/old/pay.json.gz \
+	samples/shop-traces/old/tax.json.gz \
+	samples/shop/Makefile \
+	samples/shop/budget.yaml \
+	samples/shop/cart.cpp \
+	samples/shop/fix.patch \
+	samples/shop/log.h \
+	samples/shop/main.cpp \
+	samples/shop/pay.cpp \
+	samples/shop/shop.h \
+	samples/shop/tax.cpp \
+	samples/vmstat.txt \
 	samples/words-exact.prof \
 	samples/words-json.prof \
 	samples/words.eventlog.gz \
@@ -476,9 +502,11 @@ system_tests = \
 	tests/cases.test \
 	tests/census.test \
 	tests/compilers.test \
+	tests/compilers.test \
 	tests/config.test \
 	tests/consumers.test \
 	tests/corpus.test \
+	tests/detail.test \
 	tests/findings.test \
 	tests/formats.test \
 	tests/ghc.test \
@@ -491,11 +519,13 @@ system_tests = \
 	tests/partial.test \
 	tests/live.test \
 	tests/manual.test \
+	tests/merge.test \
 	tests/options.test \
 	tests/outputs.test \
 	tests/prof.test \
 	tests/promises.test \
 	tests/saved-files.test \
+	tests/slow-builds.test \
 	tests/tables.test \
 	tests/traces.test \
 	tests/writer.test
@@ -678,6 +708,7 @@ test_data = \
 	tests/programs/Grow.hs \
 	tests/programs/hoard.c \
 	tests/programs/Keep.hs \
+	tests/programs/compiler.sh \
 	tests/programs/embedding.c \
 	tests/programs/Resting.hs \
 	tests/programs/serve.pl \

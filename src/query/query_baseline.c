@@ -1,12 +1,14 @@
 /* A query's run against the baseline. */
 #include <stdlib.h>
 
+#include "analysis/align.h"
 #include "query/cache.h"
 
 struct compared {
     struct comparison comparison;
     const struct summary *before; /* the baseline's; valid while the job's version stands */
     struct summary after;
+    struct summary aligned; /* stands in for it where commands have moved */
 };
 
 /* A replay and a moving window hide nothing of the baseline's future. */
@@ -24,10 +26,10 @@ static void *compare_with(struct query *query, const void *before)
 {
     struct compared *compared = xcalloc(1, sizeof *compared);
     struct tree *tree = query_is_tree(query) ? query_new_whole_tree(query) : NULL;
-    compared->before = before;
     compared->after = tree ? summary_of_tree(query_spec(query), tree)
                            : summary_of_series(query_spec(query), query_main_series(query));
-    compared->comparison = compare(before, &compared->after);
+    compared->before = align_commands(before, &compared->after, &compared->aligned);
+    compared->comparison = compare(compared->before, &compared->after);
     tree_free(tree);
     return compared;
 }
@@ -37,6 +39,7 @@ static void free_compared(void *work)
     struct compared *compared = work;
     comparison_free(&compared->comparison);
     summary_free(&compared->after);
+    summary_free(&compared->aligned);
     free(compared);
 }
 
@@ -54,7 +57,7 @@ static const struct compared *find_compared(struct query *query, struct buffer *
     cache->baseline_summary.used_at = cache->updates;
     query->is_working = query->is_working || baseline->query.is_working;
     const struct summary *before = cache->baseline_summary.result;
-    if (!before)
+    if (!before || !baseline_names_agree(baseline, query->run, query->scope.group, error))
         return NULL;
 
     const struct series *series = query_is_tree(query) ? NULL : query_main_series(query);
@@ -72,18 +75,13 @@ const struct comparison *query_comparison(struct query *query, struct buffer *er
     return compared ? &compared->comparison : NULL;
 }
 
-static double total_in(const struct summary *summary, struct str name)
-{
-    const struct measure *measure = summary_find(summary, name);
-    return measure ? decimal_value(measure->whole) : 0;
-}
-
 double query_frame_change(struct query *query, struct str name)
 {
     const struct compared *compared = find_compared(query, NULL);
-    const double before = total_in(compared->before, name);
-    const double after = total_in(&compared->after, name);
-    return MAX(before, after) > 0 ? (after - before) / MAX(before, after) : 0;
+    const struct change change = compare_name(compared->before, &compared->after, name);
+    const double before = decimal_value(change.before.whole);
+    const double after = decimal_value(change.after.whole);
+    return change_is_real(&change) ? (after - before) / MAX(before, after) : 0;
 }
 
 const struct series *query_baseline_series(struct query *query)
