@@ -351,6 +351,7 @@ library_sources = \
 	src/query/band_notes.c src/query/band_notes.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/caption.c src/query/caption.h \
+	src/query/caption_shorten.c \
 	src/query/change_list.c src/query/change_list.h \
 	src/query/colours.c src/query/colours.h \
 	src/query/costliest.c src/query/costliest.h \

@@ -4,8 +4,6 @@
 
 #include "base/system.h"
 #include "base/utf8.h"
-#include "format/band_name.h"
-#include "query/band_label.h"
 
 struct str caption_title(const struct query *query)
 {
@@ -194,7 +192,7 @@ void caption_flame(struct query *query, struct buffer *text)
     buffer_printf(text, "%s", query_spec(query)->name);
     if (!query_is_tree(query))
         buffer_printf(text, " at %s", caption_moment(query, query_sample_time(query)).text);
-    else if (view->group != GROUP_NONE)
+    else if (group_merges_frames(query->scope.group))
         buffer_printf(text, " by %s", caption_grouping(query));
     if (query_is_tree(query) && run_has_call_times(query->run))
         add_range(query, text);
@@ -277,60 +275,4 @@ struct label caption_change(struct decimal before, struct decimal difference, en
         return change;
     const double percent = 100 * decimal_value(difference) / fabs(decimal_value(before));
     return label_printf("%s (%+.*f%%)", change.text, fabs(percent) < 99.95, percent);
-}
-
-/* Spelt as the runtime spells them, such as THUNK_2_0. */
-static bool is_closure_type(struct str name)
-{
-    size_t length = 0;
-    while (length < name.length &&
-           (is_upper(name.at[length]) || is_digit(name.at[length]) || name.at[length] == '_'))
-        length++;
-    return length > 0 && length == name.length;
-}
-
-void caption_shorten(struct str name, int width, const char *ellipsis, struct buffer *text)
-{
-    const struct str package = band_name_package(name);
-    if (utf8_width(name, width) > width && package.length > 0 && package.at == name.at) {
-        name = str_from(name, package.length + 1);
-        str_take(&name, ":");
-    }
-    /* A qualified name ends with what it is; a stack begins with it. */
-    const int room = MAX(width - utf8_width(str_of(ellipsis), width), 0);
-    const struct str start = str_head(name, 256);
-    const bool keeps_end = (str_has(start, "::") || band_name_module(start).length > 0) &&
-                           !str_has(start, "/") && !str_has(start, " ");
-    const struct str type = band_name_type(name);
-    if (utf8_width(name, width) <= width) {
-        buffer_add(text, name);
-    } else if (is_closure_type(type) && str_end(type) < str_end(name) && width >= 12) {
-        /* Code is known by its function, more than by its closure's layout. */
-        const struct str origin = str_between(str_end(type) + 2, str_end(name) - 1);
-        struct str layout = type;
-        const struct str kind = utf8_head(str_cut(&layout, '_'), 5);
-        buffer_printf(text, "%.*s ", STR_ARG(kind));
-        const int rest = width - (int)kind.length - 1;
-        if (utf8_width(origin, rest) <= rest) {
-            buffer_add(text, origin);
-        } else {
-            buffer_add(text, str_of(ellipsis));
-            buffer_add(text, utf8_tail(origin, room - (int)kind.length - 1));
-        }
-    } else if (band_label_function(name).length > 0) {
-        const struct str function = band_label_function(name);
-        struct str rest = name;
-        const struct str kind = str_word(&rest);
-        if (utf8_width(kind, width) + 1 + utf8_width(function, width) <= width)
-            buffer_printf(text, "%.*s ", STR_ARG(kind));
-        const bool fits = utf8_width(function, width) <= width;
-        buffer_printf(text, "%.*s%s", STR_ARG(fits ? function : utf8_head(function, room)),
-                      fits ? "" : ellipsis);
-    } else if (keeps_end) {
-        buffer_add(text, str_of(ellipsis));
-        buffer_add(text, utf8_tail(name, room));
-    } else {
-        buffer_add(text, utf8_head(name, room));
-        buffer_add(text, str_of(ellipsis));
-    }
 }

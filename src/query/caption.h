@@ -36,7 +36,7 @@ const char *caption_rate_name(const struct query *query);
 struct label caption_suspect(struct query *query, const struct suspect *suspect);
 /* "-1.2 MiB (-12%)" */
 struct label caption_change(struct decimal before, struct decimal difference, enum unit unit);
-/* A band's name cut to a width, keeping its most telling part. */
+/* A name cut to a width, keeping its most telling part. */
 void caption_shorten(struct str name, int width, const char *ellipsis, struct buffer *text);
 /* What the view groups by, if it does. */
 const char *caption_grouping(const struct query *query);

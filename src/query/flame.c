@@ -141,8 +141,8 @@ bool flame_is_match(const struct flame *flame, uint32_t node)
 void flame_label(const struct flame *flame, const struct flame_box *box, int width,
                  const char *ellipsis, struct flame_label *label)
 {
-    const struct label count = format_grouped(box->small_count);
-    const struct label smaller = label_printf("%s smaller", count.text);
+    const struct label count = label_printf("+%s", format_grouped(box->small_count).text);
+    const struct label smaller = label_printf("%s smaller", count.text + strlen("+"));
     const struct str name =
         box->small_count > 0 ? str_of(smaller.text) : tree_name(flame->tree, box->node);
     label->amount = tree_amount(flame->tree, box->total);

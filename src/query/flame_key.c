@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "format/band_name.h"
+#include "format/frame_kind.h"
 #include "query/colours.h"
 
 /* Classes are counted among the first boxes, and by the start of a name. */
@@ -56,7 +57,9 @@ static struct str module_of(const struct tree *tree, uint32_t node)
 static struct str class_of(const struct tree *tree, const struct flame_key *key, uint32_t node)
 {
     const name_id class = tree->nodes[node].class;
+    const enum frame_kind kind = frame_kind_of(tree->names, tree->nodes[node].name, class);
     return key->kind == KEY_OF_MODULES ? module_of(tree, node)
+           : kind != FRAME_OTHER       ? str_of(frame_kind_names[kind])
            : class != NO_NAME          ? names_text(tree->names, class)
                                        : tree_name(tree, node);
 }

@@ -127,6 +127,13 @@ static struct thickness measure_band(struct query *query, const struct scale *sc
     return thickness;
 }
 
+static bool leads_a_finding(struct query *query, size_t band)
+{
+    const name_id name = query_main_series(query)->bands[band].name;
+    const struct finding *finding = finding_of_band(query, name);
+    return finding && finding->bands[0] == name;
+}
+
 static bool is_thick(struct query *query, const struct scale *scale, struct plot_limits limits,
                      size_t band)
 {
@@ -141,7 +148,7 @@ static bool is_thick(struct query *query, const struct scale *scale, struct plot
     const struct thickness thickness = measure_band(query, scale, band);
     return thickness.usual >= least ||
            (thickness.spike >= tall_spike && !query->view->is_percent) ||
-           (thickness.most >= least && finding_of_band(query, series->bands[band].name));
+           (thickness.most >= least && leads_a_finding(query, band));
 }
 
 static size_t keep_thick(struct query *query, struct plot_limits limits, size_t *bands,
@@ -154,13 +161,6 @@ static size_t keep_thick(struct query *query, struct plot_limits limits, size_t 
             bands[kept++] = bands[i];
     }
     return kept;
-}
-
-static bool leads_a_finding(struct query *query, size_t band)
-{
-    const name_id name = query_main_series(query)->bands[band].name;
-    const struct finding *finding = finding_of_band(query, name);
-    return finding && finding->bands[0] == name;
 }
 
 /* Cuts from the end, but a leak is worth more than a larger band that lies still. */
