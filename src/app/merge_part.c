@@ -103,7 +103,7 @@ static enum part_verdict judge_unread(const struct merge_part *part, struct buff
 enum part_verdict merge_part_judge(const struct merge_part *part, struct buffer *fault)
 {
     const struct run *run = profile_run(part->profile);
-    if (!run->spec.format)
+    if (!part->feed || !run->spec.format)
         return judge_unread(part, fault);
     if (run->calls)
         return is_convincing(part, run) ? PART_PROFILE : PART_OTHER;

@@ -148,30 +148,32 @@ static struct str plain_name(const char *path)
     return dash && is_digit(dash[1]) ? str_between(name.at, dash) : name;
 }
 
-/* What follows these words, or NULL if the command starts otherwise. */
-static char *const *after_words(char *const *command, struct str words)
+/* How many words of the command these are; zero if it starts otherwise. */
+static size_t match_start(char *const *command, struct str words)
 {
-    for (; words.length > 0; command++) {
-        if (!*command || !str_equal(plain_name(*command), str_word(&words)))
-            return NULL;
+    size_t count = 0;
+    for (; words.length > 0; count++) {
+        if (!command[count] || !str_equal(plain_name(command[count]), str_word(&words)))
+            return 0;
     }
-    return command;
+    return count;
 }
 
 struct compiler_plan compiler_plan(const char *path, char *const *command)
 {
-    struct compiler_call call = {path, command};
-    for (size_t i = 0; i < COUNT_OF(compilers) && !call.options; i++) {
-        call.options = after_words(command, str_of(compilers[i].words));
-        if (!call.options)
+    for (size_t i = 0; i < COUNT_OF(compilers); i++) {
+        const size_t count = match_start(command, str_of(compilers[i].words));
+        if (count == 0)
             continue;
-        for (char *const *word = command; word < call.options; word++)
-            words_add(&call.plan.arguments, str_of(*word));
+        struct compiler_call call = {path, command, command + count};
+        for (size_t j = 0; j < count; j++)
+            words_add(&call.plan.arguments, str_of(command[j]));
         compilers[i].plan(&call);
-        for (char *const *word = call.options; *word; word++)
-            words_add(&call.plan.arguments, str_of(*word));
+        for (size_t j = count; command[j]; j++)
+            words_add(&call.plan.arguments, str_of(command[j]));
+        return call.plan;
     }
-    return call.plan;
+    return (struct compiler_plan){.format = NULL};
 }
 
 void compiler_plan_free(struct compiler_plan *plan)

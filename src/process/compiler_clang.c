@@ -130,30 +130,49 @@ static bool foresee_old_traces(struct compiler_call *call)
     return !call->plan.warning;
 }
 
+/* Without an object, the driver warns that the flag is unused. The compiler proper takes it. */
+static void add_flag_with_place(struct compiler_call *call, const char *directory)
+{
+    const bool is_direct = call_has(call, "-fsyntax-only");
+    char *flag = xformat("-ftime-trace=%s%s", directory, is_direct ? "trace.json" : "");
+    if (is_direct)
+        call_add_flag(call, "-Xclang");
+    call_add_flag(call, flag);
+    free(flag);
+}
+
+static void add_plain_flag(struct compiler_call *call, const char *directory)
+{
+    char *variable = xformat("TMPDIR=%s", directory);
+    words_add(&call->plan.variables, str_of(variable));
+    call_add_flag(call, "-ftime-trace");
+    free(variable);
+}
+
 static void add_clang_flag(struct compiler_call *call)
 {
+    if (call_has(call, "-fsyntax-only") && count_sources(call) > 1) {
+        call_decline(call, "under -fsyntax-only, each source's trace would replace the one before");
+        return;
+    }
     const int version = call_version(call, "--version", VERSION_OF(10, 0));
     const bool is_old = version < VERSION_OF(16, 0);
-    char *place =
+    char *directory =
         version > 0 && (!is_old || foresee_old_traces(call)) ? call_private_path(call, "") : NULL;
-    if (!place) {
+    if (!directory) {
         words_free(&call->plan.files);
         return;
     }
-    char *word = xformat(is_old ? "TMPDIR=%s" : "-ftime-trace=%s", place);
-    call_add_flag(call, is_old ? "-ftime-trace" : word);
-    if (is_old)
-        words_add(&call->plan.variables, str_of(word));
+    (is_old ? add_plain_flag : add_flag_with_place)(call, directory);
     call->plan.format = "trace";
     call->plan.owns_files = true;
-    free(word);
-    free(place);
+    free(directory);
 }
 
 void plan_clang(struct compiler_call *call)
 {
     const char *place = joined_value(call, "-ftime-trace=");
-    if (call_has(call, "-E -M -MM -### -cc1 --version --help"))
+    if (call_has(call, "-E -M -MM -### -cc1 --analyze -emit-ast --version --help"))
         return;
     if (place || call_has(call, "-ftime-trace"))
         expect_asked_traces(call, place);

@@ -89,10 +89,9 @@ clang() {
     [ "$STATUS" -eq 0 ] || return
     for stem in $sources; do
         object=${output:-${stem##*/}.o}
-        if [ -n "${compiles:-}" ]; then echo code >"$object"; else object=$TMPDIR/$stem-$$.o; fi
+        if [ -n "${compiles:-}" ]; then echo code >"$object"; else object=$TMPDIR/$stem-8be583.o; fi
         path=${object%.*}.json
-        [ -z "${place:-}" ] || path=$place
-        [ ! -d "$path" ] || path=$path/${stem##*/}.json
+        if [ -d "${place:-}" ]; then path=$place/${path##*/}; else path=${place:-$path}; fi
         [ -z "${on:-}" ] || trace ExecuteCompiler >"$path"
     done
 }

@@ -92,15 +92,18 @@ void compilation_started(struct compilation *compilation, pid_t compiler)
         sweeper_finish(&compilation->plan, &compilation->sweeper);
 }
 
-/* Before version 16, the trace of a.cpp is named after a temporary object, as in a-8be583.json. */
-static void add_private_trace(struct found_files *traces, const struct found_file *file,
-                              bool has_random_name)
+/* When clang links, the trace of a.cpp is named after a temporary object, as in a-8be583.json. */
+static void add_private_trace(struct found_files *traces, const struct found_file *file)
 {
+    enum { RANDOM_DIGITS = 6 };
     struct str stem = str_of(file->label);
     if (!str_take_end(&stem, ".json"))
         return;
-    const char *dash = has_random_name ? str_find_last(stem, '-') : NULL;
-    char *label = xformat("%.*s.json", STR_ARG(dash ? str_between(stem.at, dash) : stem));
+    const char *dash = str_find_last(stem, '-');
+    if (dash && dash + 1 + RANDOM_DIGITS == str_end(stem) &&
+        strspn(dash + 1, "0123456789abcdef") == RANDOM_DIGITS)
+        stem = str_between(stem.at, dash);
+    char *label = xformat("%.*s.json", STR_ARG(stem));
     found_files_add(traces, file->path, str_of(label), true);
     free(label);
 }
@@ -119,7 +122,7 @@ static struct found_files find_traces(const struct compilation *compilation)
     if (plan->directory) {
         struct found_files private = search_files(&plan->directory, 1);
         for (size_t i = 0; i < private.count; i++)
-            add_private_trace(&traces, &private.items[i], plan->variables.count > 0);
+            add_private_trace(&traces, &private.items[i]);
         found_files_free(&private);
     }
     return traces;
