@@ -19,6 +19,7 @@ struct copy {
     struct run *run;
     const struct run *part;
     struct str file;
+    bool omits_details; /* their names are most of a build's, and only people are shown them */
     const struct calls *from; /* the plain trees, or the detailed ones */
     struct calls *to;
     name_id *name_after; /* by the part's name: the merged run's plus one */
@@ -187,7 +188,7 @@ static void copy_stacks(struct copy *copy)
             continue;
         const name_id name = carry_name(copy, paths[at].name, paths[at].class);
         enter(copy, at, name, carry_name(copy, paths[at].class, NO_NAME));
-        for (uint32_t i = details.first[at]; i > 0; i = details.next[i])
+        for (uint32_t i = copy->omits_details ? 0 : details.first[at]; i > 0; i = details.next[i])
             calls_add_detail(to, 0, carry_name(copy, from->detail_keys.items[i - 1].name, NO_NAME),
                              from->details[i - 1]);
     }
@@ -239,11 +240,11 @@ void merge_add(struct merge *merge, struct str file, const struct run *part)
 {
     describe(merge, part);
     struct run *run = profile_run(merge->profile);
-    struct copy copy = {run, part, file,
+    struct copy copy = {run, part, file, merge->profile->options.omits_detail,
                         .name_after = xcalloc(part->names.count, sizeof *copy.name_after)};
     carry_columns(merge, &copy);
     if (run->calls) {
-        if (part->detailed && !run->detailed && !merge->profile->options.omits_detail)
+        if (part->detailed && !run->detailed && !copy.omits_details)
             run->detailed = calls_copy(run->calls);
         copy_calls(&copy, part->calls, run->calls);
         if (run->detailed)
