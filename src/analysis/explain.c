@@ -30,6 +30,7 @@ void explain_doubt(const struct finding *finding, struct buffer *text)
         [DOUBT_UNCOLLECTED] = "it may be garbage, since no major collection has tested it. Keep "
                               "the load on until one comes, or call performMajorGC.",
         [DOUBT_MAY_RECUR] = "it may be one batch of many. The rest of the run would show that.",
+        [DOUBT_COMPANY] = "rss counts the program's other processes too, and those have grown.",
     };
     if (finding_is_confident(finding))
         return;

@@ -18,6 +18,7 @@ enum doubt {
     DOUBT_FEW_COLLECTIONS, /* too few major ones to rule out noise */
     DOUBT_UNCOLLECTED,     /* no major collection has shown that it is alive */
     DOUBT_MAY_RECUR,       /* a build-up in a run that goes on, which may be one batch of many */
+    DOUBT_COMPANY,         /* resident memory has other processes in it */
     DOUBT_KINDS
 };
 

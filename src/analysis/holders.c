@@ -36,6 +36,9 @@ static name_id next_holder(const struct run *run, const struct trail *trail, nam
         const struct band_holder *holder = &facts->peak_holders[i];
         if (trail_has(trail, holder->band) || is_held_from_within(run, trail, holder->band))
             continue;
+        /* A thread points to whatever it is working on just then. */
+        if (holder->share == 0 && str_is(names_text(&run->names, holder->band), "STACK"))
+            continue;
         largest = largest ? largest : holder;
         outside += holder->share;
     }
@@ -43,7 +46,7 @@ static name_id next_holder(const struct run *run, const struct trail *trail, nam
 }
 
 /* Beyond the bands that grow, each link is likelier to be of other objects of the same types. */
-static void find_chain(const struct run *run, struct finding *finding)
+void holders_find_chain(const struct run *run, struct finding *finding)
 {
     struct trail trail = {{finding->bands[0]}, 1};
     for (size_t beyond = 0; trail.count <= MAX_HOLDER_CHAIN && beyond < MOST_LINKS_BEYOND;) {
@@ -80,7 +83,7 @@ static double gain_of(const struct series *series, name_id name, const struct gr
 void holders_find(const struct evidence *evidence, struct finding *finding)
 {
     const struct run *run = evidence->run;
-    find_chain(run, finding);
+    holders_find_chain(run, finding);
     if (!evidence->objects || !str_is(names_text(&run->names, finding->bands[0]), "ARR_WORDS"))
         return;
     for (size_t i = 0; i < finding->holder_count; i++) {

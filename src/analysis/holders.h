@@ -6,6 +6,8 @@
 #include "analysis/finding.h"
 
 /* Fills in the chain that leads to the finding's first band. */
+void holders_find_chain(const struct run *run, struct finding *finding);
+/* The same, and what that tells of byte arrays. */
 void holders_find(const struct evidence *evidence, struct finding *finding);
 
 #endif

@@ -39,6 +39,7 @@ struct column_spec {
     bool is_rounded;     /* its frames' costs come from rounded shares of an exact total */
     bool is_measured;    /* by heaptop, in elapsed time, whatever the run's own clock is */
     bool is_resident_memory;
+    bool has_company; /* that is of several processes, and those without a census have grown */
     bool is_outside_census;
     bool is_preferred; /* it is the default column once it has data */
     double step;       /* the width of a sample, where the parser makes slices */

@@ -323,6 +323,12 @@ static void draw_legend(const struct page *page, const struct plot *plot, struct
 static double legend_pixels(const struct page *page, const struct plot *plot)
 {
     int longest = SHORTEST_NAME;
+    for (size_t i = 0; i < plot->panels[0].layer_count; i++) {
+        const struct suspect *suspect = plot->panels[0].layers[i].suspect;
+        if (suspect)
+            longest = MAX(longest, (int)strlen(caption_suspect(page->query, suspect).text) + 3 -
+                                       FIGURE_CELLS);
+    }
     for (size_t p = 0; p < plot->panel_count; p++) {
         for (size_t i = 0; i < plot->panels[p].layer_count; i++)
             longest = MAX(longest,

@@ -4,6 +4,7 @@
 
 #include "analysis/explain.h"
 #include "analysis/glossary.h"
+#include "analysis/holders.h"
 #include "analysis/place.h"
 #include "base/bounds.h"
 #include "format/band_name.h"
@@ -11,7 +12,7 @@
 #include "query/caption.h"
 #include "query/finding_text.h"
 
-enum { LONGEST_CHAIN = 4, LONGEST_NAME = 16 * KIB };
+enum { LONGEST_NAME = 16 * KIB };
 
 static const struct series *related_series(struct query *query, const char *name)
 {
@@ -31,20 +32,6 @@ bool band_objects(struct query *query, name_id band, int64_t *count)
     const struct series *counts = related_series(query, query_spec(query)->counts_in);
     *count = counts ? last_of(counts, band) : 0;
     return counts != NULL;
-}
-
-/* The largest holder that is not yet in the chain, or NO_NAME. */
-static name_id next_holder(const struct run *run, const name_id *chain, size_t length)
-{
-    const struct band_facts *facts = run_band_facts(run, chain[length - 1]);
-    for (size_t i = 0; facts && i < facts->holder_count; i++) {
-        size_t at = 0;
-        while (at < length && chain[at] != facts->holders[i].band)
-            at++;
-        if (at == length)
-            return facts->holders[i].band;
-    }
-    return NO_NAME;
 }
 
 static void add_figures(struct query *query, size_t band, struct buffer *text)
@@ -79,27 +66,12 @@ static void add_figures(struct query *query, size_t band, struct buffer *text)
         buffer_printf(text, "; peak %s%s", about, highest.text);
 }
 
-static void add_holder_chain(struct query *query, name_id band, bool is_ascii, struct buffer *text)
-{
-    name_id outwards[LONGEST_CHAIN + 1] = {band};
-    name_id inwards[LONGEST_CHAIN];
-    size_t length = 0;
-    while (length < LONGEST_CHAIN &&
-           (length == 0 || !glossary_is_root(names_text(&query->run->names, outwards[length])))) {
-        const name_id next = next_holder(query->run, outwards, length + 1);
-        if (next == NO_NAME)
-            break;
-        inwards[LONGEST_CHAIN - 1 - length] = next;
-        outwards[++length] = next;
-    }
-    describe_holders(query->run, query->columns[0], inwards + LONGEST_CHAIN - length, length,
-                     is_ascii, text);
-}
-
 static void add_holder_shares(struct query *query, name_id band, struct buffer *text)
 {
     const struct band_facts *facts = run_band_facts(query->run, band);
-    for (size_t i = 0; facts && i < facts->holder_count && facts->holders[i].share > 0; i++) {
+    if (!facts || facts->holder_count < 2 || facts->holders[1].share == 0)
+        return;
+    for (size_t i = 0; i < facts->holder_count && facts->holders[i].share > 0; i++) {
         buffer_printf(text, "%s%s ", i == 0 ? "In a sample of the pointers to it: " : ", ",
                       format_share(facts->holders[i].share, 1).text);
         band_label((struct named_band){query->run, query->columns[0], facts->holders[i].band},
@@ -135,11 +107,11 @@ struct band_notes band_notes_new(struct query *query, name_id name, bool is_asci
         describe_place(&place, &parts[BAND_NOTE_PLACE]);
     if (place.line > 0)
         buffer_add(&parts[BAND_NOTE_QUOTE], buffer_str(&query_quote(query, &place)->text));
-    if (leads && finding->holder_count > 0)
-        describe_holders(run, column, finding->held_by, finding->holder_count, is_ascii,
-                         &parts[BAND_NOTE_HOLDERS]);
-    else
-        add_holder_chain(query, name, is_ascii, &parts[BAND_NOTE_HOLDERS]);
+    struct finding held = leads ? *finding : (struct finding){.bands = {name}, .band_count = 1};
+    if (!leads)
+        holders_find_chain(run, &held);
+    describe_holders(run, column, held.held_by, held.holder_count, is_ascii,
+                     &parts[BAND_NOTE_HOLDERS]);
     add_holder_shares(query, name, &parts[BAND_NOTE_HOLDER_SHARES]);
 
     const struct term *term = glossary_applies(run, column) ? glossary_find(whole) : NULL;

@@ -55,6 +55,7 @@ static void the_service_shows_its_leak_and_its_line_at_every_size(void **state)
             "(Svc.Metrics.recordHit)",
             " objects",
             "src/Svc/Metrics.hs:12",
+            "Held by TVAR › Map.Bin",
             "recordHit m route n",
             "2 leaks: ",
             " smaller",

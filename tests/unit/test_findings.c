@@ -20,6 +20,7 @@ struct process {
     int major_every; /* seconds */
     int64_t foreign;
     int64_t free_blocks;
+    bool has_company;
 };
 
 static const struct findings *findings_of(struct reading *reading)
@@ -42,7 +43,7 @@ static struct reading *census_of(struct process process)
         buffer_printf(&text, "census\t%d\t%d\t%jd\t0\t0\t0\t0\t%jd\t0\n0\t%jd\t1\nend\n", second,
                       second / process.major_every, heap, unused, heap);
     }
-    buffer_printf(&text, "done\n");
+    buffer_printf(&text, "%sdone\n", process.has_company ? "company\n" : "");
     struct reading *reading = reading_of(buffer_str(&text));
     buffer_free(&text);
     return reading;
@@ -89,6 +90,18 @@ static void resident_memory_beyond_the_heap_is_foreign_or_fragmented(void **stat
         const char *json = reading_export(reading, "json");
         assert_contains(json, "\"column\":\"rss\",\"bands\":[\"rss\"]");
         assert_contains(json, is_fragmented ? "free blocks" : "heaptop --malloc");
+        reading_free(reading);
+    }
+}
+
+static void what_other_processes_take_is_no_sure_leak(void **state)
+{
+    (void)state;
+    for (int has_company = 0; has_company < 2; has_company++) {
+        struct reading *reading = census_of(
+            (struct process){.major_every = 7, .foreign = MEGABYTE, .has_company = has_company});
+        assert_int_equal(findings_of(reading)->items[0].growth.doubt,
+                         has_company ? DOUBT_COMPANY : DOUBT_NONE);
         reading_free(reading);
     }
 }
@@ -324,6 +337,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(growth_counts_once_a_major_collection_has_left_it),
+        cmocka_unit_test(what_other_processes_take_is_no_sure_leak),
         cmocka_unit_test(resident_memory_beyond_the_heap_is_foreign_or_fragmented),
         cmocka_unit_test(bands_are_one_finding_only_for_a_reason),
         cmocka_unit_test(a_leak_spread_over_small_bands_is_one_finding),

@@ -9,6 +9,8 @@
 #include "ghcheap/watcher.h"
 
 /* A process of this age that has no GHC heap is unlikely to get one, and is asked less often. */
+enum { NOTABLE_COMPANY = 4 * MIB };
+
 static const double young_seconds = 2;
 static const double old_look_seconds = 1;
 /* A large tree is scanned less often, so as to use no more than this much of a core. */
@@ -87,6 +89,8 @@ static void change_subject(struct monitor *monitor, const struct process *proces
 
     *subject = (struct subject_process){process->pid, process->seen_since, role, process->resident,
                                         is_chosen || monitor->setup.wanted};
+    monitor->least_company = INT64_MAX;
+    monitor->has_noted_company = false;
     free(monitor->subject_name);
     monitor->subject_name = str_copy(path_base_name(process->program));
     char *text = xformat("%s (pid %jd)", monitor->subject_name, (intmax_t)process->pid);
@@ -113,6 +117,19 @@ static void add_resident(struct monitor *monitor, int64_t bytes)
     monitor->resident_peak = MAX(monitor->resident_peak, bytes);
 }
 
+/* What a linker or a worker takes would otherwise pass for a leak outside the subject's heap. */
+static void watch_company(struct monitor *monitor, int64_t sum)
+{
+    const struct process *subject = subject_find(&monitor->subject, &monitor->tree);
+    if (!subject || subject->resident == 0 || monitor->has_noted_company)
+        return;
+    const int64_t company = sum - subject->resident;
+    monitor->least_company = MIN(monitor->least_company, company);
+    monitor->has_noted_company = company - monitor->least_company > NOTABLE_COMPANY;
+    if (monitor->has_noted_company)
+        recorder_note_company(monitor->recorder);
+}
+
 /* A peak that came and went since the last scan counts; of several, only one is sure to. */
 static void measure_resident(struct monitor *monitor)
 {
@@ -129,6 +146,7 @@ static void measure_resident(struct monitor *monitor)
     /* A process that is exiting reports zero, which is no measurement. */
     if (sum > 0)
         add_resident(monitor, sum + passed);
+    watch_company(monitor, sum);
 }
 
 static double thread_seconds(void)

@@ -31,6 +31,8 @@ struct monitor {
     char *subject_name; /* NULL while there is none */
     struct watcher *watcher;
     bool has_census;
+    int64_t least_company; /* the resident bytes of the other processes, since it became that */
+    bool has_noted_company;
 };
 
 /* Takes a first look at once. */

@@ -14,7 +14,7 @@
 /* Of resident memory, while there is no file: about an hour. */
 enum { MOST_BACKLOG = MIB };
 /* Holders are estimates, so their shares wander. Less than this is no news. */
-enum { SHARE_STEP_PERCENT = 10 };
+enum { FEW_HOLDERS = 3, SHARE_STEP_PERCENT = 10 };
 
 /* What the recording last said of a band. */
 struct written_band {
@@ -202,12 +202,15 @@ static void add_holders(struct recorder *recorder, const struct census_band *ban
 {
     struct written_band *written = &recorder->bands[number];
     size_t count = MIN(band->holder_count, (size_t)MAX_BAND_HOLDERS);
-    while (count > 0 && band->holders[count - 1].share < 0.01)
+    /* Among few holders a rare one is kept, since a single pointer holds a whole chain. */
+    const bool keeps_rare = count <= FEW_HOLDERS;
+    while (!keeps_rare && count > 0 && band->holders[count - 1].share < 0.01)
         count--;
     bool is_news = false;
     for (size_t i = 0; i < count; i++) {
         const double before = written_share(written, numbers[band->holders[i].band]);
-        is_news = is_news || fabs(band->holders[i].share - before) * 100 >= SHARE_STEP_PERCENT;
+        is_news = is_news || (keeps_rare && before == 0) ||
+                  fabs(band->holders[i].share - before) * 100 >= SHARE_STEP_PERCENT;
     }
     if (!is_news)
         return;
@@ -272,6 +275,12 @@ void recorder_add_census(struct recorder *recorder, double time, const struct ce
 void recorder_forget(struct recorder *recorder, const char *column)
 {
     buffer_printf(begin_lines(recorder), "forget\t%s\n", column);
+    send_lines(recorder, false);
+}
+
+void recorder_note_company(struct recorder *recorder)
+{
+    buffer_printf(begin_lines(recorder), "company\n");
     send_lines(recorder, false);
 }
 

@@ -24,6 +24,8 @@ void recorder_set_subject(struct recorder *recorder, double time, const char *su
 void recorder_add_census(struct recorder *recorder, double time, const struct census *census);
 /* Takes back a column, "rss" or "census", because it was of another program. */
 void recorder_forget(struct recorder *recorder, const char *column);
+/* Says that rss has grown by processes other than the subject. */
+void recorder_note_company(struct recorder *recorder);
 void recorder_warn(struct recorder *recorder, const char *text);
 void recorder_end(struct recorder *recorder);
 

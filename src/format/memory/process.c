@@ -160,7 +160,9 @@ static bool read_forget(struct parser *parser, struct str line)
         return false;
     for (size_t i = is_resident ? RESIDENT : CENSUS; i < (is_resident ? CENSUS : COLUMNS); i++)
         TELL(parser, clear_column, i);
-    if (!is_resident) {
+    if (is_resident) {
+        TELL(parser, define_column, RESIDENT, &columns[RESIDENT]);
+    } else {
         parser->sink->ops->clear_ticks(parser->sink);
         recording->last_majors = -1;
         for (size_t i = 0; i < recording->band_count; i++) {
@@ -170,6 +172,14 @@ static bool read_forget(struct parser *parser, struct str line)
         }
     }
     return true;
+}
+
+static bool read_company(struct parser *parser, struct str line)
+{
+    struct column_spec spec = columns[RESIDENT];
+    spec.has_company = true;
+    TELL(parser, define_column, RESIDENT, &spec);
+    return line.length == 0;
 }
 
 static bool read_band(struct parser *parser, struct str line)
@@ -333,7 +343,7 @@ static const struct {
     {"rss", read_resident},    {"columns", read_columns}, {"subject", read_subject},
     {"forget", read_forget},   {"band", read_band},       {"place", read_place},
     {"holders", read_holders}, {"census", read_census},   {"end", read_end},
-    {"warning", read_warning}, {"done", read_done},
+    {"warning", read_warning}, {"company", read_company}, {"done", read_done},
 };
 
 static bool read_record(struct parser *parser, struct str line)
