@@ -139,6 +139,7 @@ library_sources = \
 	src/app/signals.c src/app/signals.h \
 	src/app/waits.h \
 	src/app/watch.c src/app/watch.h \
+	src/app/writing.c src/app/writing.h \
 	src/app/yaml_file.c src/app/yaml_file.h \
 	src/base/alloc.c src/base/alloc.h \
 	src/base/bounds.h \
@@ -364,6 +365,7 @@ library_sources = \
 	src/query/plot_bands.c src/query/plot_bands.h \
 	src/query/plot_choose.c \
 	src/query/plot_sample.c \
+	src/query/plot_scale.c \
 	src/query/query.c src/query/query.h \
 	src/query/query_bands.c \
 	src/query/query_baseline.c \

@@ -43,7 +43,6 @@ struct input_status {
     struct label progress; /* for a run without the screen; may be empty */
     pid_t running;         /* a program that heaptop started and that still runs, or zero */
     int exit_status;       /* of that program */
-    bool is_failed_build;  /* it is a compiler that failed, so its profile is a part at most */
 };
 
 struct producer {

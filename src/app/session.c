@@ -256,7 +256,7 @@ bool session_rerun(struct session *session, bool compares, struct buffer *error)
         session_pump(session);
     }
     /* An edit that does not compile must not cost the run to compare with. */
-    const bool keeps_baseline = compares && input_describe(input).is_failed_build;
+    const bool keeps_baseline = compares && input_describe(input).tab.is_failed_build;
     input->producer->release(input);
     close_feeds(input, false);
     input->was_stopped_as_asked = false;

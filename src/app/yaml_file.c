@@ -92,7 +92,8 @@ const char *yaml_text(const struct yaml_file *file, const yaml_node_t *node)
     return NULL;
 }
 
-bool yaml_is_empty(const yaml_node_t *node)
+/* A key with nothing after it. */
+static bool is_empty(const yaml_node_t *node)
 {
     return !node || (node->type == YAML_SCALAR_NODE && node->data.scalar.length == 0);
 }
@@ -100,7 +101,7 @@ bool yaml_is_empty(const yaml_node_t *node)
 bool yaml_each_item(struct yaml_file *file, const yaml_node_t *node,
                     bool (*visit)(struct yaml_file *, const yaml_node_t *, void *), void *context)
 {
-    if (yaml_is_empty(node))
+    if (is_empty(node))
         return true;
     if (node->type != YAML_SEQUENCE_NODE)
         return visit(file, node, context);
@@ -117,7 +118,7 @@ bool yaml_take_keys(struct yaml_file *file, const yaml_node_t *node, const char 
 {
     for (size_t i = 0; i < count; i++)
         values[i] = NULL;
-    if (yaml_is_empty(node))
+    if (is_empty(node))
         return true;
     if (node->type != YAML_MAPPING_NODE)
         return yaml_fail(file, node, "expected keys with values, such as {%s: ...}", keys[0]);

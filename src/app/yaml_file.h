@@ -22,8 +22,6 @@ bool yaml_fail(const struct yaml_file *file, const yaml_node_t *node, const char
 
 /* NULL, with the error set, unless the node is a single value. */
 const char *yaml_text(const struct yaml_file *file, const yaml_node_t *node);
-/* A key with nothing after it. */
-bool yaml_is_empty(const yaml_node_t *node);
 
 /* Visits each item of a list; anything else counts as a list of one. */
 bool yaml_each_item(struct yaml_file *file, const yaml_node_t *node,

@@ -79,7 +79,10 @@ void draw_costliest(struct grid *grid, struct box box, const struct flame *flame
     const struct cost_list by_total = {"with their callees", costliest.by_total,
                                        costliest.total_count, false};
     struct box left = box;
-    if (box.width >= TWO_LISTS_FROM) {
+    bool differ = false;
+    for (size_t i = 0; i < costliest.total_count; i++)
+        differ = differ || costliest.by_total[i]->self != costliest.by_total[i]->total;
+    if (box.width >= TWO_LISTS_FROM && differ) {
         left.width = (box.width - GUTTER) / 2;
         draw_list(grid, (struct box){box.x + box.width - left.width, box.y, left.width, box.height},
                   costliest.tree, by_total, flame, key);

@@ -107,7 +107,10 @@ void draw_title(struct grid *grid, struct query *query, bool has_figures)
     int x = grid_text(grid, margin, 0, room, title, style_pen(grid->style, ROLE_STRONG));
     x = draw_piece(grid, x, facts.pid.text, ROLE_FAINT);
     x = draw_piece(grid, x, query->subject.place, ROLE_ACCENT);
-    x = draw_piece(grid, x, state.text, query->subject.is_live ? ROLE_GOOD : ROLE_ACCENT);
+    x = draw_piece(grid, x, state.text,
+                   query->subject.is_live       ? ROLE_GOOD
+                   : query->subject.has_crashed ? ROLE_WARNING
+                                                : ROLE_ACCENT);
     x = draw_piece(grid, x, facts.elapsed.text, ROLE_PLAIN);
     draw_figures(grid, MAX(grid->width - margin - figures_width, x), figures, count);
 }

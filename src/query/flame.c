@@ -38,6 +38,12 @@ static void add_box(struct flame *flame, struct flame_box box)
     flame->rows = MAX(flame->rows, box.row + 1);
 }
 
+static bool is_match(const struct flame *flame, uint32_t node)
+{
+    return flame_is_frame(flame, node) &&
+           matches_have(flame->matches, flame->tree->nodes[node].name);
+}
+
 struct callees {
     double sum;
     int64_t largest;
@@ -54,7 +60,7 @@ static struct callees *measure_callees(const struct flame *flame)
         callees[node->parent].sum += (double)node->total;
         callees[node->parent].largest = MAX(callees[node->parent].largest, node->total);
         callees[node->parent].count += node->total > 0;
-        if (flame->matches && flame_is_match(flame, (uint32_t)(node - tree->nodes)))
+        if (flame->matches && is_match(flame, (uint32_t)(node - tree->nodes)))
             callees[node->parent].has_match = true;
     }
     return callees;
@@ -82,12 +88,12 @@ static void add_callees(struct flame *flame, struct flame_box parent, struct cal
         if (width >= narrowest) {
             add_box(flame, (struct flame_box){at, block.row, block.left,
                                               MIN(block.left + width, parent.right),
-                                              nodes[at].total, flame_is_match(flame, at)});
+                                              nodes[at].total, is_match(flame, at)});
             block.left += width;
         } else if (nodes[at].total > 0) {
             block.small_count++;
             block.total = add_saturating(block.total, nodes[at].total);
-            block.is_match = block.is_match || flame_is_match(flame, at);
+            block.is_match = block.is_match || is_match(flame, at);
             last_small = at;
         }
     }
@@ -112,7 +118,7 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
     };
     struct callees *callees = measure_callees(&flame);
     add_box(&flame, (struct flame_box){flame.top, 0, 0, 1, tree->nodes[flame.top].total,
-                                       flame_is_match(&flame, flame.top)});
+                                       is_match(&flame, flame.top)});
     for (size_t i = 0; i < flame.count; i++) {
         if (flame.boxes[i].small_count == 0)
             add_callees(&flame, flame.boxes[i], callees[flame.boxes[i].node], narrowest);
@@ -130,12 +136,6 @@ void flame_free(struct flame *flame)
 bool flame_is_frame(const struct flame *flame, uint32_t node)
 {
     return node != TREE_ROOT && !flame->tree->nodes[node].is_thread;
-}
-
-bool flame_is_match(const struct flame *flame, uint32_t node)
-{
-    return flame_is_frame(flame, node) &&
-           matches_have(flame->matches, flame->tree->nodes[node].name);
 }
 
 void flame_label(const struct flame *flame, const struct flame_box *box, int width,

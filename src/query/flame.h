@@ -46,7 +46,6 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
 void flame_free(struct flame *flame);
 /* Neither the root nor a thread. */
 bool flame_is_frame(const struct flame *flame, uint32_t node);
-bool flame_is_match(const struct flame *flame, uint32_t node);
 /* Replaces the label by what fits in that many cells. */
 void flame_label(const struct flame *flame, const struct flame_box *box, int width,
                  const char *ellipsis, struct flame_label *label);

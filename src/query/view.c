@@ -73,7 +73,7 @@ enum band_mark view_mark_of(const struct view *view, struct str name)
     return id == NO_NAME ? MARK_NONE : (enum band_mark)view->marks[id];
 }
 
-bool view_has_marks(const struct view *view, enum band_mark mark)
+static bool has_marks(const struct view *view, enum band_mark mark)
 {
     return view->marks && memchr(view->marks, (int)mark, view->marked_names.count);
 }
@@ -89,7 +89,7 @@ static void clear_marks(struct view *view, bool hidden)
 
 bool view_clear_selection(struct view *view)
 {
-    if (view->selected.count == 0 && !view_has_marks(view, MARK_SELECTED))
+    if (view->selected.count == 0 && !has_marks(view, MARK_SELECTED))
         return false;
     words_free(&view->selected);
     view->fits_selection = false;
@@ -99,7 +99,7 @@ bool view_clear_selection(struct view *view)
 
 bool view_unhide(struct view *view)
 {
-    if (!view_has_marks(view, MARK_HIDDEN))
+    if (!has_marks(view, MARK_HIDDEN))
         return false;
     clear_marks(view, true);
     return true;

@@ -73,7 +73,6 @@ void view_reset_scale(struct view *view);
 void view_select(struct view *view, struct str word);
 void view_mark(struct view *view, struct str name, enum band_mark mark);
 enum band_mark view_mark_of(const struct view *view, struct str name);
-bool view_has_marks(const struct view *view, enum band_mark mark);
 /* Both return whether there was anything to undo. */
 bool view_clear_selection(struct view *view);
 bool view_unhide(struct view *view);

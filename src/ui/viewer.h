@@ -16,6 +16,7 @@ struct tab {
     const char *format; /* that the user has named, or NULL */
     intmax_t pid;       /* of the watched process, or zero */
     bool has_crashed;
+    bool is_failed_build; /* it is a compiler that failed, so its profile is a part at most */
     bool has_pipe_writer;
     bool is_program;
     bool is_running;

@@ -434,7 +434,8 @@ static void describe(struct input *input, struct input_status *status)
     status->record_failed = monitor && recorder_has_failed(monitor->recorder);
     status->running = is_watched ? running_pid(launch) : child->pid;
     status->exit_status = child->status;
-    status->is_failed_build = compilation_is_profiled(&launch->compilation) && child->status != 0;
+    status->tab.is_failed_build =
+        compilation_is_profiled(&launch->compilation) && child->status != 0;
 
     tab->is_program = true;
     tab->is_live = launch->is_active;
