@@ -15,7 +15,8 @@ struct cost_list {
 };
 
 /* The colour that the frame has in the graph, where it is widest. */
-static rgb colour_of(const struct flame *flame, const struct flame_key *key, name_id name)
+static rgb colour_of(const struct theme *theme, const struct flame *flame,
+                     const struct flame_key *key, name_id name)
 {
     const struct flame_box *widest = NULL;
     for (const struct flame_box *box = flame->boxes; box < flame->boxes + flame->count; box++) {
@@ -23,7 +24,7 @@ static rgb colour_of(const struct flame *flame, const struct flame_key *key, nam
             flame_is_frame(flame, box->node) && (!widest || box->total > widest->total))
             widest = box;
     }
-    return widest ? flame_colour(flame, key, widest) : theme_role_colour(ROLE_FAINT);
+    return widest ? flame_colour(flame, key, widest) : theme_role_colour(theme, ROLE_FAINT);
 }
 
 /* In half cells, and thin, so that the rows do not run together. */
@@ -58,7 +59,7 @@ static void draw_list(struct grid *grid, struct box box, const struct tree *tree
                         style_pen(grid->style, ROLE_FAINT));
         if (bar > 0)
             draw_bar(grid, (struct box){figures_end + 1, y, bar, 1}, (double)cost / largest,
-                     colour_of(flame, key, frame->name));
+                     colour_of(&grid->style->theme, flame, key, frame->name));
         buffer_truncate(&name, 0);
         caption_shorten(frame->text, box.x + box.width - name_x, style_text(grid->style, "…", "~"),
                         &name);

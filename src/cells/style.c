@@ -36,7 +36,7 @@ struct pen style_pen(const struct style *style, enum role role)
     if (style->colours == 0)
         pen.effects |= roles[role].effects_without_colour;
     else if (style->colours >= 256)
-        pen.ink = theme_role_colour(role);
+        pen.ink = theme_role_colour(&style->theme, role);
     else if (roles[role].basic != BLACK)
         pen.ink = rgb_of_number(roles[role].basic);
     return pen;
@@ -44,8 +44,11 @@ struct pen style_pen(const struct style *style, enum role role)
 
 struct pen style_pen_on(const struct style *style, rgb paper)
 {
-    const rgb ink = style->colours == 8 ? 0x000000 : rgb_is_light(paper) ? 0x121212 : 0xFFFFFF;
-    return (struct pen){ink, paper, 0};
+    if (style->colours != 8)
+        return (struct pen){rgb_is_light(paper) ? 0x121212 : 0xFFFFFF, paper, 0};
+    const int hue = style_colour_number(style, paper);
+    const bool is_dark = hue == BLACK || hue == BLUE || hue == RED || hue == MAGENTA;
+    return (struct pen){is_dark ? 0xFFFFFF : 0x000000, paper, 0};
 }
 
 static const rgb basic_hues[] = {0x0000EE, 0xCDCD00, 0x00CD00, 0xCD0000, 0x00CDCD, 0xCD00CD};

@@ -37,6 +37,7 @@ bool theme_named(struct str name, struct theme *theme)
         chosen.rest = 0x626262;
     } else if (str_is(name, "light")) {
         use_palette(&chosen, deep, COUNT_OF(deep));
+        chosen.is_light = true;
         chosen.rest = 0xBCBCBC;
     } else if (str_is(name, "colorblind")) {
         use_palette(&chosen, colour_blind, COUNT_OF(colour_blind));
@@ -63,15 +64,20 @@ rgb theme_colour(const struct theme *theme, int slot)
     return slot == SLOT_REST ? theme->rest : theme->palette[(size_t)slot % theme->palette_size];
 }
 
-/* Mid tones, which read on light and on dark terminals. */
-rgb theme_role_colour(enum role role)
+rgb theme_role_colour(const struct theme *theme, enum role role)
 {
-    static const rgb colours[ROLE_KINDS] = {
+    /* These read on light and on dark terminals. */
+    static const rgb mid_tones[ROLE_KINDS] = {
         [ROLE_PLAIN] = NO_COLOUR, [ROLE_STRONG] = NO_COLOUR, [ROLE_FAINT] = 0x808080,
         [ROLE_ACCENT] = 0x5F87D7, [ROLE_GOOD] = 0x00AF5F,    [ROLE_WARNING] = 0xD78700,
         [ROLE_ALARM] = 0xFF5F5F,  [ROLE_FOCUS] = NO_COLOUR,  [ROLE_GRID] = 0x6C6C6C,
     };
-    return colours[role];
+    static const rgb deep_tones[ROLE_KINDS] = {
+        [ROLE_PLAIN] = NO_COLOUR, [ROLE_STRONG] = NO_COLOUR, [ROLE_FAINT] = 0x626262,
+        [ROLE_ACCENT] = 0x005FAF, [ROLE_GOOD] = 0x008700,    [ROLE_WARNING] = 0xAF5F00,
+        [ROLE_ALARM] = 0xD70000,  [ROLE_FOCUS] = NO_COLOUR,  [ROLE_GRID] = 0x9E9E9E,
+    };
+    return theme->is_light ? deep_tones[role] : mid_tones[role];
 }
 
 struct page_colours theme_page_colours(const struct theme *theme)

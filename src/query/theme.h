@@ -12,7 +12,8 @@ struct theme {
     rgb palette[MAX_PALETTE];
     size_t palette_size;
     rgb rest;
-    bool is_dark; /* pictures get a dark background */
+    bool is_dark;  /* pictures get a dark background */
+    bool is_light; /* the terminal is known to have a light background */
     bool is_mono;
     bool is_in_order; /* the first band takes the first colour, whatever its name */
 };
@@ -53,7 +54,7 @@ extern const char *const theme_names[];
 bool theme_named(struct str name, struct theme *theme);
 struct palette theme_palette(const struct theme *theme);
 rgb theme_colour(const struct theme *theme, int slot);
-rgb theme_role_colour(enum role role);
+rgb theme_role_colour(const struct theme *theme, enum role role);
 struct page_colours theme_page_colours(const struct theme *theme);
 
 #endif

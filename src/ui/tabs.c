@@ -44,9 +44,10 @@ static int lay_out(struct viewer *viewer, struct grid *grid, int x, enum fullnes
             continue;
         targets_add(&viewer->view_tabs, box, ops->kind);
         if (is_shown) {
-            struct pen pen = grid->style->colours >= 256
-                                 ? style_pen_on(grid->style, theme_role_colour(ROLE_ACCENT))
-                                 : style_pen(grid->style, ROLE_FOCUS);
+            struct pen pen =
+                grid->style->colours >= 256
+                    ? style_pen_on(grid->style, theme_role_colour(&grid->style->theme, ROLE_ACCENT))
+                    : style_pen(grid->style, ROLE_FOCUS);
             pen.effects |= BOLD;
             grid_text(grid, box.x, 0, box.width, str_of(all.text), pen);
             continue;

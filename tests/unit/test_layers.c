@@ -199,6 +199,25 @@ static void neighbours_differ_whatever_their_names(void **state)
 }
 
 /* The two largest, after the file was watched as it grew, and in other sizes when it is opened. */
+static double lightness_as_shown(const struct style *style, rgb colour)
+{
+    return rgb_to_oklab(rgb_of_number(style_colour_number(style, colour))).lightness;
+}
+
+static void text_stands_out_from_what_is_behind_it(void **state)
+{
+    (void)state;
+    struct style style = {.colours = 256};
+    theme_named(str_of("light"), &style.theme);
+    static const enum role roles[] = {ROLE_FAINT, ROLE_ACCENT, ROLE_GOOD, ROLE_WARNING, ROLE_ALARM};
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        assert_true(lightness_as_shown(&style, style_pen(&style, roles[i]).ink) < 0.6);
+
+    style.colours = 8;
+    assert_int_equal(style_colour_number(&style, style_pen_on(&style, 0x0000EE).ink), 7);
+    assert_int_equal(style_colour_number(&style, style_pen_on(&style, 0xCDCD00).ink), 0);
+}
+
 static void colours_are_the_same_at_the_next_look(void **state)
 {
     (void)state;
@@ -262,6 +281,7 @@ int main(void)
         cmocka_unit_test(bands_under_a_cell_thick_stay_whole_as_they_cross_rows),
         cmocka_unit_test(oklab_has_its_published_values),
         cmocka_unit_test(neighbours_differ_whatever_their_names),
+        cmocka_unit_test(text_stands_out_from_what_is_behind_it),
         cmocka_unit_test(colours_are_the_same_at_the_next_look),
         cmocka_unit_test(a_snapshot_without_a_breakdown_takes_that_of_its_neighbours),
     };
