@@ -138,7 +138,7 @@ static const char *next_step(const struct run *run, const struct finding *findin
         return profile;
     if (spec->key == KEYED_BY_NAMED_STACK && place_is_known(place))
         return "For the line, run with +RTS -hc -l and open the eventlog.";
-    return "For what holds it, watch a build without -prof: heaptop -p PID";
+    return "For what holds it, watch an ordinary build: heaptop -p PID";
 }
 
 void explain_next_step(const struct run *run, const struct finding *finding, struct buffer *text)

@@ -76,27 +76,35 @@ static void add_small_frames(struct tally *tally, const struct tree *tree)
         *frame = tally->frames.items[--tally->frames.count];
 }
 
-struct frames frames_of(const struct tree *tree)
+struct frames frames_under(const struct tree *tree, uint32_t top)
 {
     struct tally tally = tally_new(tree);
     size_t *depth_of = xcalloc(tally.names->count, sizeof *depth_of);
     name_id *path = xcalloc(tree->count, sizeof *path);
-    size_t depth = 0;
-    for (uint32_t at = tree_next(tree, TREE_ROOT, &depth); at; at = tree_next(tree, at, &depth)) {
+    const size_t top_depth = tree_depth(tree, top);
+    size_t depth = top_depth;
+    uint32_t at = top;
+    do {
         const struct node *node = &tree->nodes[at];
-        path[depth] = node->is_thread ? NO_NAME : node->name;
-        if (node->is_thread)
-            continue;
-        tally_add(&tally, node->name,
-                  (struct frame){.class = node->class,
-                                 .self = node->self,
-                                 .total = is_outermost(depth_of, path, depth) ? node->total : 0,
-                                 .calls = node->calls});
-    }
-    add_small_frames(&tally, tree);
+        path[depth] = is_frame(tree, at) ? node->name : NO_NAME;
+        if (is_frame(tree, at))
+            tally_add(&tally, node->name,
+                      (struct frame){.class = node->class,
+                                     .self = node->self,
+                                     .total = is_outermost(depth_of, path, depth) ? node->total : 0,
+                                     .calls = node->calls});
+        at = tree_next(tree, at, &depth);
+    } while (depth > top_depth);
+    if (top == TREE_ROOT)
+        add_small_frames(&tally, tree);
     free(path);
     free(depth_of);
     return tally_end(&tally);
+}
+
+struct frames frames_of(const struct tree *tree)
+{
+    return frames_under(tree, TREE_ROOT);
 }
 
 struct frames frames_of_kind(const struct tree *tree, const struct frames *all,

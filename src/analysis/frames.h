@@ -25,6 +25,8 @@ enum frame_order { FRAMES_BY_TOTAL, FRAMES_BY_SELF, FRAMES_BY_NAME };
 
 /* These lists are in no order. The first includes what was merged into SMALL_FRAMES. */
 struct frames frames_of(const struct tree *tree);
+/* Those of one node and all that it calls. */
+struct frames frames_under(const struct tree *tree, uint32_t top);
 /* What the named frame calls, and what calls it; each `total` is what passes between the two. */
 struct frames frames_called_by(const struct tree *tree, name_id name);
 struct frames frames_calling(const struct tree *tree, name_id name);

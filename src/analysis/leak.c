@@ -42,7 +42,9 @@ static const char *why_not_judged(const struct evidence *evidence)
 
 struct verdict leak_begin(const struct evidence *evidence)
 {
-    return (struct verdict){.why_not = why_not_judged(evidence), .unit = evidence->spec->unit};
+    return (struct verdict){.why_not = why_not_judged(evidence),
+                            .column = evidence->column,
+                            .unit = evidence->spec->unit};
 }
 
 bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found)

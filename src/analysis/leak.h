@@ -17,6 +17,7 @@ struct suspect {
 
 struct verdict {
     const char *why_not; /* NULL if the bands could be judged */
+    size_t column;       /* that was judged, which may stand in for the one asked about */
     enum unit unit;
     struct suspect *suspects; /* by weight */
     size_t count;

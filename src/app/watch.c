@@ -32,6 +32,7 @@ struct watch {
     bool is_on_screen;
     pid_t editor; /* has the terminal while reading goes on; zero if there is none */
     bool needs_frame;
+    bool has_had_keys; /* so the view may no longer be the command line's */
     uint64_t drawn_revision;
     double next_frame;
     int status;
@@ -162,7 +163,7 @@ static void take_keys(struct watch *watch)
             draw(watch, false);
         viewer_take(&watch->viewer, &event);
         serve_request(watch);
-        is_outdated = has_taken = true;
+        is_outdated = has_taken = watch->has_had_keys = true;
     }
     if (has_taken && !watch->is_done && watch->is_on_screen)
         draw(watch, true);
@@ -210,7 +211,7 @@ static bool is_hopeless(struct watch *watch)
         return watch->is_hopeless;
     const struct query *query = &watch->viewer.query;
     const struct tab *tab = &watch->viewer.tabs[0];
-    if (session->input_count > 1 ||
+    if (session->input_count > 1 || watch->has_had_keys ||
         session->settings->view.columns.count + session->settings->view.selected.count == 0)
         return false;
     viewer_update(&watch->viewer, false);

@@ -7,7 +7,7 @@
 #include "query/band_label.h"
 #include "query/caption.h"
 
-enum { LONGEST_NAME = 32, ROOMY = 5 /* rows */ };
+enum { LONGEST_NAME = 32, CUT_NAME = 11, ROOMY = 5 /* rows */ };
 
 /* A cell that is filled from the bottom by 1 to 8 eighths. */
 static struct cell area_cell(const struct style *style, struct paint paint, int eighths)
@@ -84,7 +84,7 @@ struct search {
     int step; /* between the places that are tried */
     int margin;
     int slack;
-    bool is_function_only;
+    int name_width;
 };
 
 /* Where the layer is thickest; among places with room to spare, the nearest to the middle. */
@@ -124,19 +124,23 @@ void draw_area_names(struct grid *grid, struct box box, const struct panel *pane
                      const struct strata *strata)
 {
     /* The first has few places, so that a name seldom moves while the graph grows. */
-    static const struct search searches[] = {{6, 2, 0}, {2, 0, 2}, {2, 0, 3, true}};
-    struct buffer label = {0};
+    static const struct search searches[] = {
+        {6, 2, 0, LONGEST_NAME}, {2, 0, 2, LONGEST_NAME}, {1, 0, 2, CUT_NAME}};
+    struct buffer name = {0};
     for (size_t i = 0; i < panel->band_layer_count; i++) {
-        buffer_truncate(&label, 0);
-        caption_shorten(buffer_str(&panel->layers[i].label), LONGEST_NAME,
-                        style_text(grid->style, "…", "~"), &label);
-        const struct str function = band_label_function(buffer_str(&label));
-        for (size_t at = 0; at < COUNT_OF(searches); at++) {
-            const struct str name = searches[at].is_function_only ? function : buffer_str(&label);
+        const struct str label = buffer_str(&panel->layers[i].label);
+        const struct str function = band_label_function(label);
+        /* The grey rest needs its name least, so that never cuts into a neighbour. */
+        const size_t tries = panel->layers[i].name == REST_NAME ? 1 : COUNT_OF(searches);
+        for (const struct search *search = searches; search < searches + tries; search++) {
+            buffer_truncate(&name, 0);
+            caption_shorten(search->name_width == CUT_NAME && function.length > 0 ? function
+                                                                                  : label,
+                            search->name_width, style_text(grid->style, "…", "~"), &name);
             if (name.length > 0 && draw_name(grid, box, strata, i, paint_of(grid->style, panel, i),
-                                             name, searches[at]))
+                                             buffer_str(&name), *search))
                 break;
         }
     }
-    buffer_free(&label);
+    buffer_free(&name);
 }

@@ -7,13 +7,6 @@
 
 enum { TWO_LISTS_FROM = 76, GUTTER = 3, AMOUNT_WIDTH = 9, SHARE_WIDTH = 5, BARS_FROM = 52 };
 
-struct cost_list {
-    const char *title;
-    const struct frame *const *frames;
-    size_t count;
-    bool is_by_self;
-};
-
 /* The colour that the frame has in the graph, where it is widest. */
 static rgb colour_of(const struct theme *theme, const struct flame *flame,
                      const struct flame_key *key, name_id name)
@@ -39,7 +32,8 @@ static void draw_bar(struct grid *grid, struct box box, double part, rgb colour)
 }
 
 static void draw_list(struct grid *grid, struct box box, const struct tree *tree,
-                      struct cost_list list, const struct flame *flame, const struct flame_key *key)
+                      const struct cost_list *list, const struct flame *flame,
+                      const struct flame_key *key)
 {
     const int bar = box.width >= BARS_FROM ? box.width / 6 : 0;
     const int figures_end = box.x + AMOUNT_WIDTH + SHARE_WIDTH;
@@ -47,10 +41,10 @@ static void draw_list(struct grid *grid, struct box box, const struct tree *tree
     const double whole = (double)tree->nodes[TREE_ROOT].total;
     struct buffer name = {0};
     double largest = 0;
-    grid_rule(grid, box, list.title);
-    for (size_t i = 0; i < list.count; i++) {
-        const struct frame *frame = list.frames[i];
-        const int64_t cost = list.is_by_self ? frame->self : frame->total;
+    grid_rule(grid, box, list->title);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct frame *frame = &list->frames[i];
+        const int64_t cost = cost_list_cost(list, i);
         const int y = box.y + 1 + (int)i;
         largest = MAX(largest, (double)cost);
         grid_text_right(grid, box.x + AMOUNT_WIDTH, y, str_of(tree_amount(tree, cost).text),
@@ -72,21 +66,10 @@ static void draw_list(struct grid *grid, struct box box, const struct tree *tree
 void draw_costliest(struct grid *grid, struct box box, const struct flame *flame,
                     const struct flame_key *key)
 {
-    const struct costliest costliest = costliest_frames(flame->query, (size_t)box.height - 1);
-    if (costliest.total_count == 0)
-        return;
-    const struct cost_list by_self = {"costliest by themselves", costliest.by_self,
-                                      costliest.self_count, true};
-    const struct cost_list by_total = {"with their callees", costliest.by_total,
-                                       costliest.total_count, false};
-    struct box left = box;
-    bool differ = false;
-    for (size_t i = 0; i < costliest.total_count; i++)
-        differ = differ || costliest.by_total[i]->self != costliest.by_total[i]->total;
-    if (box.width >= TWO_LISTS_FROM && differ) {
-        left.width = (box.width - GUTTER) / 2;
-        draw_list(grid, (struct box){box.x + box.width - left.width, box.y, left.width, box.height},
-                  costliest.tree, by_total, flame, key);
-    }
-    draw_list(grid, left, costliest.tree, by_self, flame, key);
+    const struct costliest costliest = costliest_frames(flame, (size_t)box.height - 1);
+    const int count = MIN((int)costliest.list_count, box.width >= TWO_LISTS_FROM ? 2 : 1);
+    const int width = count > 1 ? (box.width - GUTTER) / 2 : box.width;
+    for (int i = 0; i < count; i++)
+        draw_list(grid, (struct box){box.x + i * (box.width - width), box.y, width, box.height},
+                  costliest.tree, &costliest.lists[i], flame, key);
 }

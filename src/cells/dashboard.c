@@ -1,11 +1,14 @@
 #include "cells/dashboard.h"
 
+#include <stdlib.h>
+
 #include "cells/detail.h"
 #include "cells/legend.h"
 #include "cells/spark.h"
 #include "query/band_notes.h"
 #include "query/finding_text.h"
 #include "query/meters.h"
+#include "query/plot_bands.h"
 
 enum {
     SIDEBAR_FROM = 110, /* columns */
@@ -92,7 +95,8 @@ static int draw_meter_curves(struct grid *grid, struct box box, struct query *qu
     for (int i = 0; i < count; i++) {
         const struct box place = below(box, box.height - (count - i) * rows);
         const struct curve curve = meter_trend(&meters[i], 2 * box.width);
-        grid_rule(grid, place, label_printf("%s %s", meters[i].name, meters[i].value.text).text);
+        grid_rule(grid, place,
+                  label_printf("%s %s", meters[i].name.text, meters[i].value.text).text);
         draw_curve(grid, (struct box){box.x, place.y + 1, box.width, rows - 1}, &curve,
                    style_pen(grid->style, ROLE_ACCENT).ink);
     }
@@ -130,6 +134,20 @@ static void draw_with_sidebar(struct grid *grid, struct query *query, struct das
     draw_detail_in(grid, side, query, dashboard);
 }
 
+/* A legend of two columns is worth more than the detail, unless that names a line of source. */
+static bool has_many_thick_bands(struct query *query, struct plot_limits limits)
+{
+    const struct findings *findings = query_findings(query);
+    if (query->subject.is_live || (findings->count > 0 && findings->items[0].place.line > 0) ||
+        !query_main_series(query))
+        return false;
+    size_t count;
+    const size_t one_column = limits.entries;
+    limits.entries *= 2;
+    free(plot_bands(query, limits, &count));
+    return count >= one_column + 3;
+}
+
 static void draw_with_strip(struct grid *grid, struct query *query, struct dashboard *dashboard)
 {
     const struct plot *plot = &dashboard->graph.plot;
@@ -140,8 +158,11 @@ static void draw_with_strip(struct grid *grid, struct query *query, struct dashb
     const int heading_rows = most_rows >= 4;
     const int room = most_rows - heading_rows;
     struct box strip = {margin, 0, grid->width - 2 * margin, most_rows};
-    const bool may_detail = has_bands(query) && !dashboard->omits_text &&
-                            grid->width >= STRIP_DETAIL_FROM && most_rows >= LOWEST_DETAIL;
+    const bool may_detail =
+        has_bands(query) && !dashboard->omits_text && grid->width >= STRIP_DETAIL_FROM &&
+        most_rows >= LOWEST_DETAIL &&
+        !has_many_thick_bands(query,
+                              graph_limits(grid->style, grid->height - most_rows, (size_t)room));
     const int most_columns = MAX((strip.width + 2) / NARROWEST_LEGEND_COLUMN, 1);
     plot_choose(&dashboard->graph.plot, query,
                 graph_limits(grid->style, grid->height - most_rows,

@@ -80,8 +80,12 @@ void draw_band_alone(struct grid *grid, struct query *query, name_id band)
     if (series_band_of(series, band) == NO_BAND || grid->height < 2)
         return;
     const struct curve curve = curve_of_band(series, series_band_of(series, band), 2 * grid->width);
-    const struct label title = label_printf(
-        "its own curve, up to %s", format_amount(curve.high, query_spec(query)->unit).text);
+    /* A flow's height depends on the slices, which are not the graph's. */
+    const struct label title =
+        series->history.is_flow
+            ? label_printf("its own curve")
+            : label_printf("its own curve, up to %s",
+                           format_amount(curve.high, query_spec(query)->unit).text);
     grid_say(grid, 0, 0, title.text, ROLE_FAINT);
     draw_curve(grid, (struct box){0, 1, grid->width, grid->height - 1}, &curve,
                colour_of(grid->style, query, band));

@@ -26,9 +26,15 @@ struct plot_limits graph_limits(const struct style *style, int height, size_t en
 
 static void draw_cursor(struct grid *grid, struct box box, int x)
 {
-    for (int y = box.y; y <= box.y + box.height && x < grid->width && y < grid->height; y++)
-        grid_put(grid, x, y, style_glyph(grid->style, U'│', '|'),
-                 (struct pen){NO_COLOUR, cell_main_colour(grid_cell(grid, x, y)), BOLD});
+    for (int y = box.y; y <= box.y + box.height && x < grid->width && y < grid->height; y++) {
+        const struct cell *cell = grid_cell(grid, x, y);
+        /* It passes behind a band's name. Among textures, a letter may be no name. */
+        const bool is_name = style_is_solid(grid->style) && cell->pen.paper != NO_COLOUR &&
+                             (cell->character < U'─' || cell->character > U'⣿');
+        if (!is_name)
+            grid_put(grid, x, y, style_glyph(grid->style, U'│', '|'),
+                     (struct pen){NO_COLOUR, cell_main_colour(cell), BOLD});
+    }
 }
 
 /* Returns the box of its areas. */

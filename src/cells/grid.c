@@ -105,6 +105,7 @@ int grid_paragraph(struct grid *grid, struct box box, struct str text, struct pe
     for (; text.length > 0; lines++) {
         struct str line = utf8_head(text, MAX(box.width, 2));
         const char *blank = str_find_last(str_head(text, line.length + 1), ' ');
+        const char *slash = str_find_last(line, '/');
         /* A number stays with its unit. */
         if (blank && blank > text.at && is_digit(blank[-1]) && line.length < text.length &&
             str_find_last(str_between(text.at, blank), ' '))
@@ -114,6 +115,8 @@ int grid_paragraph(struct grid *grid, struct box box, struct str text, struct pe
         if (line.length < text.length && blank &&
             blank > text.at + (word_fits ? 0 : line.length / 2))
             line = str_between(text.at, blank);
+        else if (line.length < text.length && slash && slash > text.at + line.length / 2)
+            line = str_between(text.at, slash + 1);
         if (grid && lines < box.height)
             grid_text(grid, box.x, box.y + lines, box.width, lines + 1 < box.height ? line : text,
                       pen);

@@ -133,7 +133,9 @@ struct strata strata_new(const struct panel *panel, const struct view *view, int
         /* The lowest layer stands on a cell's edge, where any thickness can be drawn. */
         const bool is_lowest = i + 1 == panel->band_layer_count && splits_cells;
         const double thin = is_lowest ? 0.5 : splits_cells ? 2 : 4;
-        if (panel->layers[i].is_selected)
+        /* Several thin ones would each take a cell, from the bands that really fill it. */
+        const bool is_alone = i == 0 || !panel->layers[i - 1].is_selected;
+        if (panel->layers[i].is_selected && i + 1 == panel->band_layer_count && is_alone)
             show_runs(&spans[i], layers, width, 0, 0);
         else
             show_runs(&spans[i], layers, width, thin, is_lowest ? 1.5 : 2 * thin);

@@ -125,7 +125,7 @@ static int value_width(const struct meter *meter)
 
 static int meter_width(const struct meter *meter, int trend)
 {
-    return METER_GAP + (int)strlen(meter->name) + 1 + value_width(meter) + 1 + trend;
+    return METER_GAP + (int)strlen(meter->name.text) + 1 + value_width(meter) + 1 + trend;
 }
 
 struct header {
@@ -193,7 +193,7 @@ void draw_meters(struct grid *grid, struct query *query)
              left--) {
             const struct meter *meter = &header.meters[next++];
             const struct curve curve = meter_trend(meter, trend);
-            const int end = grid_say(grid, x + METER_GAP, y, meter->name, ROLE_FAINT) + 1;
+            const int end = grid_say(grid, x + METER_GAP, y, meter->name.text, ROLE_FAINT) + 1;
             grid_text_right(grid, end + value_width(meter), y, str_of(meter->value.text),
                             style_pen(grid->style, ROLE_STRONG));
             x += meter_width(meter, trend);

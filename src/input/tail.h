@@ -27,7 +27,6 @@ enum tail_result { TAIL_DATA, TAIL_QUIET, TAIL_RESTARTED, TAIL_FAILED };
 struct tail tail_new(int fd, const char *path);
 enum tail_result tail_read(struct tail *tail, char *bytes, size_t capacity, size_t *length);
 void tail_rewind(struct tail *tail);
-bool same_file(const struct stat *a, const struct stat *b);
 /* By name as well, since neither may exist yet. "-" as the first is standard input. */
 bool same_path(const char *a, const char *b);
 /* The same file, neither written nor resized in between. */

@@ -95,8 +95,15 @@ static void draw_whole_column(const struct table *table, size_t row, size_t colu
         return;
     const enum role role =
         has_bands ? ROLE_PLAIN : flag_suspect(table, row, end + 1, source->own_band);
-    struct pen spark = style_pen(table->list.grid->style, role == ROLE_ALARM ? role : ROLE_ACCENT);
-    spark.effects = 0;
+    const struct style *style = table->list.grid->style;
+    size_t chosen = 0;
+    while (table->query->columns[chosen] != column)
+        chosen++;
+    /* The slot that the graph gives it. */
+    const int slot = (int)(chosen % style_palette(style).size);
+    const struct pen spark = {style_paint(style, slot).colour, NO_COLOUR, 0};
+    draw_swatch(table->list.grid, table->list.box.x + 1, list_row(&table->list, row).y, slot,
+                false);
     draw_figures(table, row, column, has_bands ? NO_BAND : 0, ROLE_PLAIN, spark);
 }
 
@@ -140,6 +147,12 @@ static void draw_other_columns(const struct table *table, size_t row, name_id na
     }
 }
 
+/* Whether a band's share is that of the area under the graph. */
+static bool is_by_area(const struct series *series)
+{
+    return series->area != 0 && !series->history.is_flow;
+}
+
 static void draw_band(const struct table *table, size_t row, size_t band)
 {
     const struct list *list = &table->list;
@@ -164,9 +177,8 @@ static void draw_band(const struct table *table, size_t row, size_t band)
         grid_say(list->grid, list->box.x, y, band_role == BAND_SELECTED ? "*" : "x", ROLE_ACCENT);
 
     draw_figures(table, row, query->columns[0], band, role, spark);
-    const bool by_area = series->area != 0 && !series->history.is_flow;
-    const double whole = by_area ? (double)series->area / decimal_unit(series->places)
-                                 : series_value(series, series->sum);
+    const double whole = is_by_area(series) ? (double)series->area / decimal_unit(series->places)
+                                            : series_value(series, series->sum);
     list_cell(list, row, SHARE, format_share(rank_score(series, band, SORT_SIZE), whole).text,
               role);
     int64_t count;
@@ -195,7 +207,8 @@ static void set_columns(struct table *table, const char *title, int width)
                 [SPARKLINE] = {"trend", CLAMP(width / 6, 12, 40), 4, .is_left_aligned = true},
                 [LAST] = {"last", 11, 7, order == SORT_LAST},
                 [PEAK] = {"peak", 11, 8, order == SORT_PEAK},
-                [SHARE] = {"share", has_bands ? 7 : 0, 5, order == SORT_SIZE},
+                [SHARE] = {is_by_area(query_main_series(query)) ? "area" : "share",
+                           has_bands ? 7 : 0, 5, order == SORT_SIZE},
                 [COUNT] = {"count", query_spec(query)->counts_in ? 8 : 0, 2},
                 [SLOPE] = {is_mutator ? "mutator slope" : "slope", 15, 3, order == SORT_GROWTH},
                 [STDDEV] = {"stddev", order == SORT_STDDEV ? 10 : 0, 6, order == SORT_STDDEV},
@@ -266,7 +279,7 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
     for (size_t row = list->first; row < list->end; row++) {
         if (row < first)
             draw_whole_column(table, row, table->whole_rows[row]);
-        else
+        else if (row - first < count)
             draw_band(table, row, bands[row - first]);
     }
     struct box focused_name = list_row(list, first + focus);

@@ -107,7 +107,9 @@ static void draw_table(struct pane *pane, struct query *query, struct grid *grid
         rows[count++] = &frames->items[i];
     }
 
-    const int neighbour_rows = focus < count && box.height >= 10 ? MIN(box.height / 3, 10) : 0;
+    /* Without a focus, a tall screen has room for those of the first frame. */
+    const bool has_neighbours = focus < count ? box.height >= 10 : count > 0 && box.height >= 40;
+    const int neighbour_rows = has_neighbours ? MIN(box.height / 3, 10) : 0;
     const struct label title =
         label_printf("%s%s%s", format_plural(count, "frame").text, *caveats ? ", " : "", caveats);
     struct list list = {
@@ -141,8 +143,10 @@ static void draw_table(struct pane *pane, struct query *query, struct grid *grid
                                  neighbour_rows};
         const struct box right = {box.x + left.width, left.y, box.width - left.width,
                                   neighbour_rows};
-        draw_neighbours(grid, left, "callers", tree, frames_calling(tree, pane->focus));
-        draw_neighbours(grid, right, "callees", tree, frames_called_by(tree, pane->focus));
+        const name_id name = rows[focus < count ? focus : 0]->name;
+        draw_neighbours(grid, left, focus < count ? "callers" : "callers of the first", tree,
+                        frames_calling(tree, name));
+        draw_neighbours(grid, right, "callees", tree, frames_called_by(tree, name));
     }
     free(rows);
 }

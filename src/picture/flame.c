@@ -60,24 +60,25 @@ static void draw_key(const struct page *page, const struct flame_key *key, struc
     }
 }
 
-static void draw_costliest(const struct page *page, struct area area)
+static void draw_costliest(const struct page *page, const struct flame *flame, struct area area)
 {
     const double row = page->font_size * flame_row;
     const double cell = page->font_size * glyph_advance;
-    const struct costliest costliest = costliest_frames(
-        page->query, (size_t)CLAMP((area.bottom - area.top) / row, 0, LISTED_FRAMES));
-    for (size_t i = 0; i < costliest.self_count; i++) {
-        const struct frame *frame = costliest.by_self[i];
+    const struct costliest costliest =
+        costliest_frames(flame, (size_t)CLAMP((area.bottom - area.top) / row, 0, LISTED_FRAMES));
+    const struct cost_list *list = &costliest.lists[0];
+    for (size_t i = 0; i < list->count; i++) {
+        const int64_t cost = cost_list_cost(list, i);
         const double y = area.top + row * (double)(i + 1);
         const struct label figures = label_printf(
-            "%s %5s", tree_amount(costliest.tree, frame->self).text,
-            format_share((double)frame->self, (double)costliest.tree->nodes[TREE_ROOT].total).text);
+            "%s %5s", tree_amount(costliest.tree, cost).text,
+            format_share((double)cost, (double)costliest.tree->nodes[TREE_ROOT].total).text);
         if (i == 0)
-            page_text(page, (struct point){area.left, area.top}, STR("costliest by themselves"),
+            page_text(page, (struct point){area.left, area.top}, str_of(list->title),
                       page_font(page, page->colours.faint, ANCHOR_START), area.right - area.left);
         page_text(page, (struct point){area.left + 16 * cell, y}, str_of(figures.text),
                   page_font(page, page->colours.ink, ANCHOR_END), 16 * cell);
-        page_text(page, (struct point){area.left + 18 * cell, y}, frame->text,
+        page_text(page, (struct point){area.left + 18 * cell, y}, list->frames[i].text,
                   page_font(page, page->colours.ink, ANCHOR_START),
                   area.right - area.left - 18 * cell);
     }
@@ -113,7 +114,7 @@ static void draw(const struct page *page, struct area area)
     area.top += row * (double)(MIN(flame.rows, rows) + 2);
     draw_key(page, &key, area);
     area.top += row * 1.5;
-    draw_costliest(page, area);
+    draw_costliest(page, &flame, area);
     flame_free(&flame);
 }
 
@@ -122,7 +123,8 @@ static double natural_height(struct query *query, const struct frame_path *zoom)
     struct flame flame =
         flame_lay_out(query, query_flame(query), zoom, (double)NARROWEST_FRAME / NATURAL_WIDTH);
     const double height =
-        flame_row * (double)(flame.rows + 2 + costliest_frames(query, LISTED_FRAMES).self_count);
+        flame_row *
+        (double)(flame.rows + 2 + costliest_frames(&flame, LISTED_FRAMES).lists[0].count);
     flame_free(&flame);
     return height;
 }

@@ -26,7 +26,7 @@ static void draw_heading(const struct page *page, struct area *area)
     struct meter meters[MAX_METERS];
     for (size_t i = 0, count = meters_gather(page->query, meters); i < count; i++) {
         buffer_separate(&text, " · ");
-        buffer_printf(&text, "%s %s", meters[i].name, meters[i].value.text);
+        buffer_printf(&text, "%s %s", meters[i].name.text, meters[i].value.text);
     }
     area->top += page->font_size * 1.7;
     page_text(page, (struct point){area->left, area->top}, buffer_str(&text),

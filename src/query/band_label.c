@@ -63,10 +63,24 @@ static void add_stack(struct str stack, int detail, struct buffer *text)
     }
 }
 
+/* Nit's "core::flat::FlatString" gives "FlatString". Empty for any other kind of name. */
+static struct str class_name(struct str name)
+{
+    const struct str module = band_name_module(name);
+    struct str rest = str_from(name, module.length);
+    if (module.length == 0 || module.at != name.at || !str_take(&rest, "::") || rest.length == 0)
+        return STR("");
+    return is_upper(rest.at[0]) && !str_has(name, " ") && !str_has(name, "<") ? rest : STR("");
+}
+
 static void add_label(struct named_band band, int detail, struct buffer *text)
 {
     const struct str whole = str_head(names_text(&band.run->names, band.name), LONGEST_LABEL);
     const struct str name = band_name_without_id(whole);
+    if (detail == SHORTEST && class_name(name).length > 0) {
+        buffer_add(text, class_name(name));
+        return;
+    }
     if (detail >= WITHOUT_ID || !glossary_applies(band.run, band.column)) {
         buffer_add(text, detail == WITH_ID ? whole : name);
         return;
@@ -76,7 +90,7 @@ static void add_label(struct named_band band, int detail, struct buffer *text)
         add_closure(name, &place, detail, text);
     else if (band_name_package(name).at == name.at && band_name_module(name).length > 0)
         add_constructor(name, detail, text);
-    else if (name.length < whole.length)
+    else if (name.length < whole.length || spec_has_stacks(&band.run->columns[band.column]->spec))
         add_stack(name, detail, text);
     else
         buffer_add(text, name);

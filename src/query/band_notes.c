@@ -57,6 +57,8 @@ static void add_figures(struct query *query, size_t band, struct buffer *text)
     }
     if (!is_live && peak != last)
         buffer_printf(text, "peak %s%s; last ", about, highest.text);
+    else if (query->view->has_cursor)
+        buffer_add(text, is_live ? STR("now ") : STR("last "));
     buffer_printf(text, "%s, %s", format_amount(series_value(series, last), unit).text,
                   format_share((double)last, (double)series->last).text);
     int64_t count;

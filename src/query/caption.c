@@ -79,6 +79,11 @@ size_t caption_figures(struct query *query, struct figure figures[MAX_FIGURES])
                             is_live || is_flow ? 4 : 1};
         figures[count++] =
             (struct figure){"peak ", amount(series, series->peak, unit), "", is_live ? 2 : 4};
+        if (query->column_count > 1)
+            figures[count++] = (struct figure){
+                "of ",
+                label_printf("%.*s", STR_ARG(utf8_head(str_of(query_spec(query)->name), 16))), "",
+                4};
     }
     return count;
 }

@@ -136,6 +136,8 @@ void colours_assign(struct colour_memory *memory, struct colour_request request,
     keep_slots(&assignment, memory);
     /* One that kept its colour gives it up only for its favourite, or one nearer to that. */
     for (size_t i = 0; i < request.count; i++) {
+        if (slots[i] != NO_SLOT && request.is_excerpt)
+            continue;
         if (slots[i] != NO_SLOT)
             assignment.uses[slots[i]]--;
         take_slot(&assignment, i, best_slot(&assignment, i));

@@ -21,6 +21,7 @@ struct colour_request {
     size_t count;
     size_t beside_rest; /* the one that touches the grey rest, or NO_PLACE */
     struct palette palette;
+    bool is_excerpt; /* of the usual picture, whose colours it keeps where it can */
 };
 
 /* Fills in a slot for each name. The memory may be NULL. */

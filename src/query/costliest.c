@@ -1,33 +1,52 @@
 #include "query/costliest.h"
 
-static void insert_by_total(struct costliest *costliest, const struct frame *frame, size_t most)
+static void insert(struct cost_list *list, const struct frame *frame, size_t most)
 {
-    size_t at = costliest->total_count;
-    costliest->total_count = MIN(at + 1, most);
-    for (; at > 0 && costliest->by_total[at - 1]->total < frame->total; at--) {
+    const int64_t cost = list->is_by_self ? frame->self : frame->total;
+    if (cost <= 0)
+        return;
+    size_t at = list->count;
+    list->count = MIN(at + 1, most);
+    for (; at > 0 && cost_list_cost(list, at - 1) < cost; at--) {
         if (at < most)
-            costliest->by_total[at] = costliest->by_total[at - 1];
+            list->frames[at] = list->frames[at - 1];
     }
     if (at < most)
-        costliest->by_total[at] = frame;
+        list->frames[at] = *frame;
 }
 
-struct costliest costliest_frames(struct query *query, size_t most)
+static struct costliest choose(const struct flame *flame, const struct tree *tree,
+                               const struct frames *frames, size_t most)
 {
-    const struct frame_table *table = query_frames(query, FRAMES_BY_SELF);
-    const struct matches *matches = query_matches(query);
-    struct costliest costliest = {0};
-    if (!table || table->order != FRAMES_BY_SELF)
-        return costliest;
-    costliest.tree = table->tree;
-    most = MIN(most, (size_t)MOST_COSTLIEST);
-    for (size_t i = 0; i < table->frames.count; i++) {
-        const struct frame *frame = &table->frames.items[i];
-        if (frame->total == 0 || (matches && !matches_have(matches, frame->name)))
+    struct cost_list by_self = {"costliest by themselves", true};
+    struct cost_list by_total = {"costliest with their callees", false};
+    for (const struct frame *frame = frames->items; frame < frames->items + frames->count;
+         frame++) {
+        if (flame->matches && !matches_have(flame->matches, frame->name))
             continue;
-        if (frame->self > 0 && costliest.self_count < most)
-            costliest.by_self[costliest.self_count++] = frame;
-        insert_by_total(&costliest, frame, most);
+        insert(&by_self, frame, most);
+        insert(&by_total, frame, most);
     }
-    return costliest;
+    bool differ = false;
+    for (size_t i = 0; i < by_total.count; i++)
+        differ = differ || by_total.frames[i].self != by_total.frames[i].total;
+    /* Where one frame does all the work, only its callers tell anything. */
+    if (by_self.count <= 1 && most > 1 && differ)
+        return (struct costliest){tree, {by_total}, 1};
+    return (struct costliest){
+        tree, {by_self, by_total}, by_self.count == 0 ? 0 : 1 + (size_t)differ};
+}
+
+struct costliest costliest_frames(const struct flame *flame, size_t most)
+{
+    most = MIN(most, (size_t)MOST_COSTLIEST);
+    /* Under a frame of an inverted tree are its callers, whose own costs are elsewhere. */
+    if (flame->top != TREE_ROOT && !flame->tree->is_inverted) {
+        struct frames frames = frames_under(flame->tree, flame->top);
+        const struct costliest costliest = choose(flame, flame->tree, &frames, most);
+        frames_free(&frames);
+        return costliest;
+    }
+    const struct frame_table *table = query_frames(flame->query, FRAMES_BY_SELF);
+    return table ? choose(flame, table->tree, &table->frames, most) : (struct costliest){0};
 }

@@ -2,19 +2,29 @@
 #ifndef HEAPTOP_QUERY_COSTLIEST_H
 #define HEAPTOP_QUERY_COSTLIEST_H
 
-#include "query/query.h"
+#include "query/flame.h"
 
 enum { MOST_COSTLIEST = 64 };
 
-struct costliest {
-    const struct tree *tree; /* NULL while there is no result yet */
-    const struct frame *by_self[MOST_COSTLIEST];
-    const struct frame *by_total[MOST_COSTLIEST];
-    size_t self_count;
-    size_t total_count;
+struct cost_list {
+    const char *title;
+    bool is_by_self;
+    struct frame frames[MOST_COSTLIEST];
+    size_t count;
 };
 
-/* Under a search, only its matches. Valid until the query's next update. */
-struct costliest costliest_frames(struct query *query, size_t most);
+struct costliest {
+    const struct tree *tree;
+    struct cost_list lists[2]; /* the more telling first */
+    size_t list_count;         /* zero while there is no result yet */
+};
+
+/* Under the zoomed frame; under a search, only its matches. Valid until the query's next update. */
+struct costliest costliest_frames(const struct flame *flame, size_t most);
+
+static inline int64_t cost_list_cost(const struct cost_list *list, size_t index)
+{
+    return list->is_by_self ? list->frames[index].self : list->frames[index].total;
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "query/curve.h"
 
+#include <math.h>
+
 #include "base/alloc.h"
 
 /* A run starts with nothing and often ends so, which says nothing about its shape. */
@@ -31,7 +33,7 @@ static size_t known_windows(const struct series *series, size_t band, struct win
     return kept;
 }
 
-struct curve curve_of_band(const struct series *series, size_t band, int length)
+static struct curve trace(const struct series *series, size_t band, int length, bool holds)
 {
     struct window windows[SKETCH_WINDOWS];
     const size_t count = band == NO_BAND ? series_total_windows(series, windows)
@@ -49,11 +51,22 @@ struct curve curve_of_band(const struct series *series, size_t band, int length)
         const struct window *before = &windows[next > 0 ? next - 1 : 0];
         const double gap = windows[next].end - before->end;
         const double along = gap > 0 ? CLAMP((time - before->end) / gap, 0, 1) : 1;
-        const double value = before->high + along * (windows[next].high - before->high);
+        const double value = before->high + (holds ? floor(along + 1e-9) : along) *
+                                                (windows[next].high - before->high);
         curve.values[at] = passed > 0 ? MAX(passed, value) : value;
     }
     find_bounds(&curve);
     return curve;
+}
+
+struct curve curve_of_band(const struct series *series, size_t band, int length)
+{
+    return trace(series, band, length, false);
+}
+
+struct curve curve_of_steps(const struct series *series, int length)
+{
+    return trace(series, NO_BAND, length, true);
 }
 
 struct curve curve_of_share(const struct series *series, int length)

@@ -44,6 +44,22 @@ static bool is_match(const struct flame *flame, uint32_t node)
            matches_have(flame->matches, flame->tree->nodes[node].name);
 }
 
+static bool is_new(const struct flame *flame, uint32_t node)
+{
+    return flame->has_baseline && !flame->tree->is_inverted && flame_is_frame(flame, node) &&
+           query_frame_change(flame->query, tree_name(flame->tree, node)) >= 1;
+}
+
+static bool has_new_caller(const struct flame *flame, uint32_t node)
+{
+    while (node != TREE_ROOT) {
+        node = flame->tree->nodes[node].parent;
+        if (is_new(flame, node))
+            return true;
+    }
+    return false;
+}
+
 struct callees {
     double sum;
     int64_t largest;
@@ -75,7 +91,10 @@ static void add_callees(struct flame *flame, struct flame_box parent, struct cal
     const double scale =
         (parent.right - parent.left) / MAX(MAX(callees.sum, (double)parent.total), 1);
     const bool are_all_small = (double)callees.largest * scale < narrowest && callees.count > 1;
-    struct flame_box block = {.node = parent.node, .row = parent.row + 1, .left = parent.left};
+    struct flame_box block = {.node = parent.node,
+                              .row = parent.row + 1,
+                              .left = parent.left,
+                              .is_under_new = parent.is_under_new || is_new(flame, parent.node)};
     uint32_t last_small = TREE_ROOT;
     if (are_all_small) {
         block.small_count = callees.count;
@@ -86,9 +105,10 @@ static void add_callees(struct flame *flame, struct flame_box parent, struct cal
          at = nodes[at].next_sibling) {
         const double width = (double)nodes[at].total * scale;
         if (width >= narrowest) {
-            add_box(flame, (struct flame_box){at, block.row, block.left,
-                                              MIN(block.left + width, parent.right),
-                                              nodes[at].total, is_match(flame, at)});
+            add_box(flame,
+                    (struct flame_box){at, block.row, block.left,
+                                       MIN(block.left + width, parent.right), nodes[at].total,
+                                       is_match(flame, at), .is_under_new = block.is_under_new});
             block.left += width;
         } else if (nodes[at].total > 0) {
             block.small_count++;
@@ -118,7 +138,8 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
     };
     struct callees *callees = measure_callees(&flame);
     add_box(&flame, (struct flame_box){flame.top, 0, 0, 1, tree->nodes[flame.top].total,
-                                       is_match(&flame, flame.top)});
+                                       is_match(&flame, flame.top),
+                                       .is_under_new = has_new_caller(&flame, flame.top)});
     for (size_t i = 0; i < flame.count; i++) {
         if (flame.boxes[i].small_count == 0)
             add_callees(&flame, flame.boxes[i], callees[flame.boxes[i].node], narrowest);
@@ -138,6 +159,14 @@ bool flame_is_frame(const struct flame *flame, uint32_t node)
     return node != TREE_ROOT && !flame->tree->nodes[node].is_thread;
 }
 
+double flame_change(const struct flame *flame, const struct flame_box *box)
+{
+    if (!flame->has_baseline || box->small_count > 0 || !flame_is_frame(flame, box->node))
+        return 0;
+    return box->is_under_new ? 1
+                             : query_frame_change(flame->query, tree_name(flame->tree, box->node));
+}
+
 void flame_label(const struct flame *flame, const struct flame_box *box, int width,
                  const char *ellipsis, struct flame_label *label)
 {
@@ -145,7 +174,14 @@ void flame_label(const struct flame *flame, const struct flame_box *box, int wid
     const struct label smaller = label_printf("%s smaller", count.text + strlen("+"));
     const struct str name =
         box->small_count > 0 ? str_of(smaller.text) : tree_name(flame->tree, box->node);
+    const double change = flame_change(flame, box);
     label->amount = tree_amount(flame->tree, box->total);
+    /* Only a mark: a figure would be that of all the frames of this name. */
+    if (change != 0)
+        label->amount = label_printf("%s (%s)", label->amount.text,
+                                     change >= 1  ? "new"
+                                     : change > 0 ? "+"
+                                                  : "-");
     const int beside = width - 1 - (int)strlen(label->amount.text);
     if (beside < MIN(utf8_width(name, width), SHORTEST_BESIDE_AMOUNT))
         label->amount = (struct label){""};
@@ -171,12 +207,12 @@ void flame_describe(const struct flame *flame, uint32_t index, struct buffer *te
         buffer_printf(text, ", at %.*s:%" PRIu32, STR_ARG(place->file), place->line);
     if (flame->has_baseline && flame_is_frame(flame, index)) {
         const double change = query_frame_change(flame->query, tree_name(tree, index));
-        if (change >= 1)
+        if (change >= 1 || has_new_caller(flame, index))
             buffer_printf(text, ", new since the baseline");
         else if (change == 0)
-            buffer_printf(text, ", no real change on the baseline");
+            buffer_printf(text, "; by name, no real change on the baseline");
         else
-            buffer_printf(text, ", %+.0f%% on the baseline",
+            buffer_printf(text, "; by name, %+.0f%% on the baseline",
                           100 * (change > 0 ? change / (1 - change) : change));
     }
 }

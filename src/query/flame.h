@@ -19,6 +19,7 @@ struct flame_box {
     int64_t total;
     bool is_match;
     uint32_t small_count; /* zero, or how many frames a block stands for */
+    bool is_under_new;    /* one of its callers is not in the baseline */
 };
 
 /* What is written on a box. Either part may be empty. */
@@ -46,6 +47,8 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
 void flame_free(struct flame *flame);
 /* Neither the root nor a thread. */
 bool flame_is_frame(const struct flame *flame, uint32_t node);
+/* As query_frame_change, which goes by name; but all that a new frame calls is new there. */
+double flame_change(const struct flame *flame, const struct flame_box *box);
 /* Replaces the label by what fits in that many cells. */
 void flame_label(const struct flame *flame, const struct flame_box *box, int width,
                  const char *ellipsis, struct flame_label *label);

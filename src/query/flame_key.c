@@ -143,7 +143,7 @@ static void add_classes(const struct flame *flame, struct flame_key *key, size_t
 struct flame_key flame_key_of(const struct flame *flame, const struct theme *theme, size_t rows,
                               int width)
 {
-    struct flame_key key = {KEY_OF_CHANGES, "against the baseline", .theme = theme};
+    struct flame_key key = {KEY_OF_CHANGES, "by name, against the baseline", .theme = theme};
     const char *class_label = flame->tree->run->spec.class_label;
     if (theme->is_mono)
         return key;
@@ -172,7 +172,7 @@ rgb flame_colour(const struct flame *flame, const struct flame_key *key,
     if (!flame_is_frame(flame, box->node) || key->count == 0)
         return neutral;
     if (key->kind == KEY_OF_CHANGES)
-        return colour_at(changes, query_frame_change(flame->query, tree_name(tree, box->node)));
+        return colour_at(changes, flame_change(flame, box));
     if (key->kind == KEY_OF_HEAT)
         return colour_at(heats, (double)tree->nodes[box->node].self /
                                     (double)MAX(tree->nodes[TREE_ROOT].total, 1));

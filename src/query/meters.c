@@ -25,19 +25,28 @@ static const struct series *metered_series(struct query *query, size_t column)
     return series && series->samples > 0 ? series : NULL;
 }
 
-static struct label value_of(const struct query *query, const struct series *series, enum unit unit)
+static struct meter read_meter(const struct query *query, const struct column_spec *spec,
+                               const struct series *series)
 {
     const bool is_live = query->subject.is_live;
     const double span = series->end - series->start;
+    const bool is_rate = spec->unit == UNIT_BYTES_PER_SECOND || spec->unit == UNIT_PERCENT;
+    const char *kind = "";
+    double value = series_value(series, series->last);
     if (series->history.is_flow) {
         const int parts = is_live ? RECENT_PARTS : 1;
-        return format_share(curve_of_share(series, parts).values[parts - 1], 100);
+        value = curve_of_share(series, parts).values[parts - 1];
+    } else if (!is_live && is_rate && span > 0) {
+        kind = "mean ";
+        value = (double)series->area / decimal_unit(series->places) / span;
+    } else if (!is_live && series->peak != series->last) {
+        kind = "peak ";
+        value = series_value(series, series->peak);
     }
-    const bool is_rate = unit == UNIT_BYTES_PER_SECOND || unit == UNIT_PERCENT;
-    const double value = is_live || (is_rate && span == 0) ? series_value(series, series->last)
-                         : is_rate ? (double)series->area / decimal_unit(series->places) / span
-                                   : series_value(series, series->peak);
-    return unit == UNIT_PERCENT ? format_share(value, 100) : format_amount(value, unit);
+    const bool is_share = series->history.is_flow || spec->unit == UNIT_PERCENT;
+    return (struct meter){label_printf("%s%s", is_share ? "" : kind, spec->meter),
+                          is_share ? format_share(value, 100) : format_amount(value, spec->unit),
+                          spec, series};
 }
 
 size_t meters_gather(struct query *query, struct meter meters[MAX_METERS])
@@ -52,11 +61,10 @@ size_t meters_gather(struct query *query, struct meter meters[MAX_METERS])
                                               ? metered_series(query, i)
                                               : NULL;
             size_t same = 0;
-            while (series && same < count && strcmp(meters[same].name, spec->meter) != 0)
+            while (series && same < count && strcmp(meters[same].spec->meter, spec->meter) != 0)
                 same++;
             if (series && same == count)
-                meters[count++] =
-                    (struct meter){spec->meter, value_of(query, series, spec->unit), series};
+                meters[count++] = read_meter(query, spec, series);
         }
     }
     return count;
@@ -64,8 +72,9 @@ size_t meters_gather(struct query *query, struct meter meters[MAX_METERS])
 
 struct curve meter_trend(const struct meter *meter, int length)
 {
-    return meter->series->history.is_flow ? curve_of_share(meter->series, length)
-                                          : curve_of_band(meter->series, NO_BAND, length);
+    return meter->series->history.is_flow           ? curve_of_share(meter->series, length)
+           : meter->spec->samples_major_collections ? curve_of_steps(meter->series, length)
+                                                    : curve_of_band(meter->series, NO_BAND, length);
 }
 
 struct label meters_elapsed(struct query *query)

@@ -8,8 +8,9 @@
 enum { MAX_METERS = 6 };
 
 struct meter {
-    const char *name;
+    struct label name;  /* says so if the value is a peak or a mean */
     struct label value; /* the latest; once the run is over, a size's peak and a rate's mean */
+    const struct column_spec *spec;
     const struct series *series;
 };
 

@@ -29,12 +29,29 @@ static void mark_suspect(struct query *query, struct layer *layer, name_id name)
     layer->suspect_role = layer->suspect ? suspect_role(query, layer->suspect) : ROLE_PLAIN;
 }
 
+/* By size over the whole run, a brief band can rank low and yet tower over those that are drawn. */
+static bool are_others_smaller(const struct panel *panel, struct query *query)
+{
+    const struct series *series = panel->series;
+    const struct band_roles *roles = query_roles(query);
+    if (query->view->order != SORT_SIZE || roles->has_selection || panel->layer_count == 0)
+        return false;
+    int64_t lowest = INT64_MAX;
+    for (size_t i = 0; i < panel->layer_count; i++)
+        lowest =
+            MIN(lowest, series_band_peak(series, series_band_of(series, panel->layers[i].name)));
+    size_t higher = 0;
+    for (size_t band = 0; band < series->band_count; band++)
+        higher += roles->of_band[band] == BAND_PLAIN &&
+                  series->bands[band].name != panel->estimated &&
+                  series_band_peak(series, band) >= lowest;
+    return higher <= panel->layer_count;
+}
+
 static void add_rest(struct panel *panel, struct query *query, size_t band_count)
 {
-    const bool are_smaller = query->view->order == SORT_SIZE &&
-                             !query_roles(query)->has_selection && panel->layer_count > 0;
     const struct label label = band_count == 0 ? label_printf("other")
-                               : are_smaller
+                               : are_others_smaller(panel, query)
                                    ? label_printf("%s smaller", format_grouped(band_count).text)
                                    : format_plural(band_count, "other");
     add_layer(panel, panel->series, str_of(label.text), SLOT_REST)->name = REST_NAME;
@@ -87,7 +104,9 @@ static void add_band_layers(struct panel *panel, struct query *query, struct plo
               (struct colour_request){.beside_rest = !has_rest              ? NO_PLACE
                                                      : roles->has_selection ? 0
                                                                             : count - 1,
-                                      .palette = limits.palette});
+                                      .palette = limits.palette,
+                                      .is_excerpt = roles->has_selection || roles->is_narrowed ||
+                                                    roles->hidden_count > 0});
     if (has_rest && !roles->has_selection)
         add_rest(panel, query, undrawn);
 

@@ -104,6 +104,8 @@ static void split_slice(const struct source *source, size_t slice, double *value
                          (double)history->slices[slice].total /
                          (double)history->slices[sides[side]].total;
     }
+    for (size_t i = 0; i < source->count && source->series->places == 0; i++)
+        values[i] = round(values[i]);
 }
 
 /* What decides which of a column's samples is shown. */
@@ -201,8 +203,8 @@ static void sample_levels(const struct source *source, double slice_width)
         extend(source, best, (int)best->x - source->plot->width / 200, (int)best->x);
     /* A lone sample has no width of its own. */
     if (!previous && is_on_plot(source->plot, best->x))
-        extend(source, best, (int)best->x - source->plot->width / 3,
-               (int)best->x + source->plot->width / 3);
+        extend(source, best, (int)best->x - source->plot->width / 8,
+               (int)best->x + source->plot->width / 8);
 }
 
 /* Wide enough for an x, for a slice of thinned history, and on the grid that the slices are on. */
@@ -339,9 +341,10 @@ static struct time_range axis_range(const struct plot *plot, struct query *query
     }
     if (range.to - range.from > fabs(range.from) * 1e-13)
         return range;
-    const double margin = range.from != 0 && fabs(range.from) < 1e6
-                              ? fabs(range.from) / 2
-                              : MAX(1, fabs(range.from) * 1e-9);
+    /* A single moment. No clock reads less than zero. */
+    if (range.from >= 0 && range.from < 1e6)
+        return (struct time_range){0, range.from > 0 ? 2 * range.from : 1};
+    const double margin = MAX(1, fabs(range.from) * 1e-9);
     return (struct time_range){range.from - margin, range.from + margin};
 }
 

@@ -17,6 +17,15 @@ double plot_height(const struct panel *panel, const struct view *view, size_t la
     return total > 0 ? 100 * MAX(value, 0) / total : 0;
 }
 
+/* Zero unless there are several. Decades far below it would only show how the bands began. */
+static double lowest_band_peak(const struct panel *panel)
+{
+    double lowest = INFINITY;
+    for (size_t i = 0; i < panel->band_layer_count; i++)
+        lowest = panel->layers[i].peak > 0 ? MIN(lowest, panel->layers[i].peak) : lowest;
+    return panel->band_layer_count > 1 && !isinf(lowest) ? lowest : 0;
+}
+
 void plot_scale(struct panel *panel, const struct plot *plot, const struct query *query, int rows)
 {
     const struct view *view = query->view;
@@ -44,6 +53,8 @@ void plot_scale(struct panel *panel, const struct plot *plot, const struct query
         }
     }
 
+    if (view->is_log && !is_percent)
+        request.low = MAX(request.low, lowest_band_peak(panel) / 10);
     request.high = isinf(request.high) ? 0 : request.high;
     double max = 0;
     if (panel == &plot->panels[0] && view->max.value > 0 &&

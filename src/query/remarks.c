@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "analysis/match.h"
+#include "base/utf8.h"
 #include "query/band_label.h"
 #include "query/band_notes.h"
 #include "query/caption.h"
@@ -103,6 +104,27 @@ static void describe_unmatched(struct query *query, struct buffer *text)
     }
 }
 
+/* Why a graph is blank though there is data. */
+static void describe_blank(struct query *query, struct buffer *text)
+{
+    const struct view *view = query->view;
+    if (query_is_tree(query) || query->column_count > 1 || query->column_error.length > 0)
+        return;
+    const struct series *series = query_main_series(query);
+    size_t passed = 0;
+    double min;
+    if (view->filter.source && query_has_bands(query)) {
+        for (size_t band = 0; band < series->band_count; band++)
+            passed += query_roles(query)->of_band[band] != BAND_FILTERED_OUT;
+        if (passed == 0)
+            buffer_printf(text, "No band matches \"%s\".", view->filter.source);
+    } else if (view->bottom == BOTTOM_GIVEN && !view->is_percent && !series->history.is_flow &&
+               quantity_in_unit(view->min, query_spec(query)->unit, &min) &&
+               min >= series_value(series, series->peak)) {
+        buffer_add(text, STR("Everything lies below --min."));
+    }
+}
+
 static void describe_few_censuses(struct query *query, struct buffer *text)
 {
     const uint64_t count = query->run->columns[query->columns[0]]->series->samples;
@@ -110,10 +132,20 @@ static void describe_few_censuses(struct query *query, struct buffer *text)
         buffer_printf(text, "There are few censuses; -i 200ms takes more, with more of a core.");
 }
 
+static void describe_last_words(const struct output_log *output, struct buffer *text)
+{
+    const size_t count = output ? output_log_length(output) : 0;
+    if (count > 0 && *output_log_line(output, count - 1))
+        buffer_printf(text, "Its last output: %.*s",
+                      STR_ARG(utf8_head(str_of(output_log_line(output, count - 1)), 200)));
+}
+
 static void add_results(struct remarks *remarks, struct query *query)
 {
     struct buffer text = {0};
     describe_unmatched(query, &text);
+    add_remark(remarks, ROLE_WARNING, &text);
+    describe_blank(query, &text);
     add_remark(remarks, ROLE_WARNING, &text);
     add_findings(remarks, query);
 
@@ -143,6 +175,9 @@ void remarks_gather(struct remarks *remarks, struct query *query)
     add_notes(remarks, run, NOTE_DAMAGE, ROLE_WARNING);
     if (query_has_data(query))
         add_results(remarks, query);
+    if (query->subject.has_crashed && !run->is_compilation && !query->subject.waits)
+        describe_last_words(query->subject.output, &text);
+    add_remark(remarks, ROLE_WARNING, &text);
     add_notes(remarks, run, NOTE_SKIPPED, ROLE_WARNING);
     add_notes(remarks, run, NOTE_WARNING, ROLE_WARNING);
     add_notes(remarks, run, NOTE_UNFINISHED, ROLE_WARNING);

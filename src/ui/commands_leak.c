@@ -2,6 +2,25 @@
 #include "panes/findings.h"
 #include "ui/commands.h"
 
+static void show_suspects(struct view *view, const struct query *query,
+                          const struct verdict *verdict)
+{
+    const struct column_spec *judged = &query->run->columns[verdict->column]->spec;
+    if (verdict->column != query->columns[0] || !spec_has_bands(judged)) {
+        words_free(&view->columns);
+        words_add(&view->columns, str_of(judged->name));
+    }
+    view_clear_selection(view);
+    view_reset_scale(view);
+    if (!spec_has_bands(judged))
+        return;
+    view_show_alone(view, STR(""));
+    view_set_filter(view, STR(""), NULL);
+    for (size_t i = 0; i < MIN(verdict->count, (size_t)MAX_TOP); i++)
+        view_mark(view, names_text(&query->run->names, verdict->suspects[i].name), MARK_SELECTED);
+    view->fits_selection = true;
+}
+
 void command_select_suspects(struct viewer *viewer, struct command command)
 {
     struct query *query = &viewer->query;
@@ -16,19 +35,8 @@ void command_select_suspects(struct viewer *viewer, struct command command)
     } else if (verdict->count == 0) {
         message_say(&viewer->message, ROLE_GOOD,
                     "No leak suspects: no floor keeps rising up to the end.");
-    } else if (!query_has_bands(query)) {
-        words_free(&view->columns);
-        words_add(&view->columns, names_text(&query->run->names, verdict->suspects[0].name));
-        view_clear_selection(view);
     } else {
-        view_clear_selection(view);
-        view_show_alone(view, STR(""));
-        view_set_filter(view, STR(""), NULL);
-        for (size_t i = 0; i < MIN(verdict->count, (size_t)MAX_TOP); i++)
-            view_mark(view, names_text(&query->run->names, verdict->suspects[i].name),
-                      MARK_SELECTED);
-        view->fits_selection = true;
-        view_reset_scale(view);
+        show_suspects(view, query, verdict);
     }
 }
 

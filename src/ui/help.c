@@ -6,18 +6,20 @@ enum { KEYS_WIDTH = 13, NARROWEST_COLUMN = 39, WIDEST_COLUMN = 46, MOST_KEYS = 3
 
 /* Where a row applies. */
 enum {
-    GRAPH = 1,
-    BANDS = 2, /* their table */
+    LAYERS = 1, /* a graph of bands */
+    BANDS = 2,  /* their table */
     FRAMES = 4,
     FLAME = 8,
     CHANGES = 16,
     FINDINGS = 32,
     OUTPUT = 64,
-    ANY_VIEW = 127,
+    CURVES = 128, /* a graph of whole columns */
+    GRAPH = LAYERS | CURVES,
+    ANY_VIEW = 255,
     DATA = ANY_VIEW - OUTPUT,
     HEAP = GRAPH | BANDS | FINDINGS,
-    LAUNCH = 128, /* any view of a launched program */
-    PROCESSES = 256,
+    LAUNCH = 256, /* any view of a launched program */
+    PROCESSES = 512,
 };
 
 /* A heading has no actions. A longer run of them is shown by its first and last key. */
@@ -27,27 +29,27 @@ static const struct help_row {
     enum action_id first;
     size_t count;
 } rows[] = {
-    {"Bands", GRAPH | BANDS},
+    {"Bands", LAYERS | BANDS},
     {"Frames", FLAME | FRAMES},
-    {"This view", CHANGES | FINDINGS | OUTPUT},
-    {"move the focus", GRAPH | BANDS | FRAMES | FINDINGS, ACTION_UP, 2},
+    {"This view", CURVES | CHANGES | FINDINGS | OUTPUT},
+    {"move the focus", LAYERS | BANDS | FRAMES | FINDINGS, ACTION_UP, 2},
     {"caller; largest callee", FLAME, ACTION_UP, 2},
     {"frames beside it", FLAME, ACTION_LEFT, 2},
     {"scroll", CHANGES | OUTPUT, ACTION_UP, 2},
     {"by a page", BANDS | FRAMES | CHANGES | OUTPUT, ACTION_PAGE_UP, 2},
     {"first; last", BANDS | FRAMES | CHANGES | OUTPUT, ACTION_START, 2},
-    {"select; hide", GRAPH | BANDS, ACTION_SELECT, 2},
-    {"alone, or the stacks", GRAPH, ACTION_OPEN, 1},
+    {"select; hide", LAYERS | BANDS, ACTION_SELECT, 2},
+    {"alone, or the stacks", LAYERS, ACTION_OPEN, 1},
     {"alone in the graph", BANDS, ACTION_OPEN, 1},
     {"zoom into it", FLAME | FRAMES, ACTION_OPEN, 1},
     {"its bands in the graph", FINDINGS, ACTION_OPEN, 1},
     {"details, and all notes", ANY_VIEW, ACTION_DETAILS, 1},
-    {"search; next; previous", GRAPH | BANDS | FLAME | FRAMES, ACTION_FILTER, 3},
+    {"search; next; previous", LAYERS | BANDS | FLAME | FRAMES, ACTION_FILTER, 3},
     {"filter", CHANGES | OUTPUT, ACTION_FILTER, 1},
-    {"sort; group", GRAPH | BANDS | FLAME | FRAMES, ACTION_SORT, 2},
+    {"sort; group", LAYERS | BANDS | FLAME | FRAMES, ACTION_SORT, 2},
     {"group", CHANGES, ACTION_GROUP, 1},
-    {"whole or short names", GRAPH | BANDS, ACTION_WHOLE_NAMES, 1},
-    {"fewer; more bands", GRAPH, ACTION_FEWER, 2},
+    {"whole or short names", LAYERS | BANDS, ACTION_WHOLE_NAMES, 1},
+    {"fewer; more bands", LAYERS, ACTION_FEWER, 2},
     {"invert", FLAME, ACTION_INVERT, 1},
     {"collapse recursion", FLAME, ACTION_COLLAPSE, 1},
 
@@ -85,11 +87,14 @@ static const struct help_row {
 static unsigned where_now(const struct viewer *viewer)
 {
     static const unsigned of_kind[VIEW_KINDS] = {
-        [VIEW_GRAPH] = GRAPH,     [VIEW_TABLE] = BANDS,       [VIEW_FLAME] = FLAME,
+        [VIEW_GRAPH] = LAYERS,    [VIEW_TABLE] = BANDS,       [VIEW_FLAME] = FLAME,
         [VIEW_CHANGES] = CHANGES, [VIEW_FINDINGS] = FINDINGS, [VIEW_OUTPUT] = OUTPUT,
     };
     const struct pane_ops *ops = viewer->pane->ops;
-    return (ops == &frame_table_pane ? FRAMES : of_kind[ops->kind]) |
+    const bool is_whole = !query_has_bands(&viewer->query) && !query_is_tree(&viewer->query);
+    return (ops == &frame_table_pane         ? FRAMES
+            : ops == &graph_pane && is_whole ? CURVES
+                                             : of_kind[ops->kind]) |
            (viewer_tab(viewer)->is_program ? LAUNCH : 0) |
            (viewer_tab(viewer)->has_other_processes ? PROCESSES : 0);
 }

@@ -27,9 +27,10 @@ static void draw_help_page(struct viewer *viewer, struct grid *grid)
 {
     struct grid inside = draw_border(grid, label_printf("Help: %s", viewer->pane->ops->title).text);
     draw_keys(grid, !draw_help(viewer, &inside, &viewer->dialog_row) ? scrolling_keys
-                    : grid->width < 76
-                        ? "Any key closes."
-                        : "The mouse picks, drags a range of time, and zooms. Any key closes.");
+                    : grid->width < 76                               ? "Any key closes."
+                    : viewer->pane->ops == &graph_pane
+                        ? "The mouse picks, drags a range of time, and zooms. Any key closes."
+                        : "The mouse picks and scrolls. Any key closes.");
 }
 
 /* The band that has the focus, or else the one that the dashboard tells of; or NO_NAME. */

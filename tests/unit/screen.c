@@ -52,6 +52,7 @@ const char *screen_frame(struct screen *screen)
 
 const char *screen_settled(struct screen *screen)
 {
+    screen_frame(screen);
     for (int frames = 0; screen->viewer.query.is_working; frames++) {
         assert_that(frames < MOST_FRAMES, "the work never ends:\n%s", buffer_text(&screen->text));
         screen_frame(screen);

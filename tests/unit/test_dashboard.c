@@ -19,7 +19,6 @@ static const char *at_size(struct screen *screen, int width, int height)
 {
     screen->width = width;
     screen->height = height;
-    screen_frame(screen);
     return screen_settled(screen);
 }
 
@@ -198,9 +197,8 @@ static void a_table_has_every_chosen_column(void **state)
     struct screen *screen = screen_new(reading_of(STR("t,a,b\n1,10,700\n2,30,500\n")));
     words_add(&screen->reading->view.columns, STR("a,b"));
     const char *table = strstr(screen_press(screen, "2"), "2 columns");
-    assert_true(table && str_has(row_with(table, "   a "), "30"));
-    assert_true(str_has(row_with(table, "   b "), "500") &&
-                str_has(row_with(table, "   b "), "700"));
+    assert_true(table && str_has(row_with(table, "█ a "), "30"));
+    assert_true(str_has(row_with(table, "▒ b "), "500") && str_has(row_with(table, "▒ b "), "700"));
     screen_free(screen);
 
     screen = open_sample("samples/words-exact.prof");
@@ -344,6 +342,96 @@ static void advice_fits_the_producer(void **state)
     screen_free(screen);
 }
 
+static void suspects_are_shown_in_the_column_that_has_them(void **state)
+{
+    (void)state;
+    struct screen *screen = open_sample("samples/service.census.gz");
+    screen_settled(screen);
+    for (size_t steps = 1; steps <= screen->viewer.query.run->column_count; steps++) {
+        for (size_t i = 0; i < steps; i++)
+            screen_press(screen, "c");
+        assert_lacks(screen_press(screen, "!"), "there is no column");
+    }
+    screen_free(screen);
+}
+
+static void a_headline_says_that_it_counts_several_bands(void **state)
+{
+    (void)state;
+    struct screen *screen = open_sample("samples/service.census.gz");
+    screen->reading->view.kind = VIEW_FINDINGS;
+    assert_true(str_has(row_with(at_size(screen, 200, 60), "10.7 MiB of thunks"), " more bands"));
+    screen_free(screen);
+}
+
+static void the_grey_rest_is_called_smaller_only_if_it_is(void **state)
+{
+    (void)state;
+    struct screen *screen = open_sample("samples/demo.hp");
+    screen->reading->view.top = 2;
+    assert_contains(screen_settled(screen), "12 others");
+    screen_free(screen);
+}
+
+static void a_blank_graph_says_why(void **state)
+{
+    (void)state;
+    struct screen *screen = open_sample("samples/demo.hp");
+    struct view *view = &screen->reading->view;
+    view_set_filter(view, STR("zzz"), NULL);
+    assert_contains(screen_settled(screen), "No band matches \"zzz\"");
+    view_set_filter(view, STR(""), NULL);
+    view->bottom = BOTTOM_GIVEN;
+    view->min.value = 1e9;
+    assert_contains(screen_settled(screen), "below --min");
+    screen_free(screen);
+}
+
+static void a_lone_sample_has_no_negative_time_beside_it(void **state)
+{
+    (void)state;
+    struct screen *screen =
+        screen_new(reading_of(STR(HP_HEADER "BEGIN_SAMPLE 0.00\nmain 64\nEND_SAMPLE 0.00\n")));
+    assert_false(str_has(row_with(screen_settled(screen), "▏0"), "-"));
+    screen_free(screen);
+}
+
+static void the_costliest_frames_are_those_under_the_zoom(void **state)
+{
+    (void)state;
+    struct screen *screen = screen_new(reading_of(STR("a;b 50\na;c 20\nelsewhere 30\n")));
+    assert_contains(strstr(screen_settled(screen), "costliest"), "elsewhere");
+    const char *lists = strstr(screen_press(screen, "Down Enter"), "costliest");
+    assert_true(str_has(row_with(lists, "  b "), "50  50%"));
+    assert_lacks(lists, "elsewhere");
+    screen_free(screen);
+
+    /* From the last of the deepest frames, the next one is several levels up. */
+    screen = screen_new(reading_of(STR("a;b;c;d 70\nelsewhere 30\n")));
+    assert_lacks(strstr(screen_press(screen, "Down Down Down Enter"), "costliest"), "elsewhere");
+    screen_free(screen);
+}
+
+static void what_a_new_frame_calls_is_new_though_its_name_costs_less(void **state)
+{
+    (void)state;
+    struct reading *before = reading_of(STR("old;work 900\n"));
+    struct screen *screen = screen_new(reading_of(STR("old;work 40\nadded;work 60\n")));
+    baseline_set_run(&screen->baseline, reading_query(before)->run, "before");
+    const struct str row = row_with(screen_settled(screen), "├work");
+    assert_true(str_has(row, " 60 (new)") && str_has(row, " 40 (-)"));
+    screen_free(screen);
+    reading_free(before);
+}
+
+static void a_class_is_named_without_its_module(void **state)
+{
+    (void)state;
+    struct screen *screen = open_sample("samples/memory.log.gz");
+    assert_contains(at_size(screen, 120, 36), "█ ASCIIFlatString ");
+    screen_free(screen);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -361,6 +449,14 @@ int main(void)
         cmocka_unit_test(help_is_whole_at_80_columns_and_leaves_no_key_out),
         cmocka_unit_test(details_tell_of_the_band_in_focus_and_no_other),
         cmocka_unit_test(advice_fits_the_producer),
+        cmocka_unit_test(suspects_are_shown_in_the_column_that_has_them),
+        cmocka_unit_test(a_headline_says_that_it_counts_several_bands),
+        cmocka_unit_test(the_grey_rest_is_called_smaller_only_if_it_is),
+        cmocka_unit_test(a_blank_graph_says_why),
+        cmocka_unit_test(a_lone_sample_has_no_negative_time_beside_it),
+        cmocka_unit_test(the_costliest_frames_are_those_under_the_zoom),
+        cmocka_unit_test(what_a_new_frame_calls_is_new_though_its_name_costs_less),
+        cmocka_unit_test(a_class_is_named_without_its_module),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

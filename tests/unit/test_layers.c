@@ -198,7 +198,6 @@ static void neighbours_differ_whatever_their_names(void **state)
     }
 }
 
-/* The two largest, after the file was watched as it grew, and in other sizes when it is opened. */
 static double lightness_as_shown(const struct style *style, rgb colour)
 {
     return rgb_to_oklab(rgb_of_number(style_colour_number(style, colour))).lightness;
@@ -218,6 +217,7 @@ static void text_stands_out_from_what_is_behind_it(void **state)
     assert_int_equal(style_colour_number(&style, style_pen_on(&style, 0xCDCD00).ink), 0);
 }
 
+/* The two largest, after the file was watched as it grew, and in other sizes when it is opened. */
 static void colours_are_the_same_at_the_next_look(void **state)
 {
     (void)state;
@@ -225,11 +225,13 @@ static void colours_are_the_same_at_the_next_look(void **state)
     struct buffer bytes = file_bytes(path);
     struct reading *watched = reading_new();
     struct drawn first = {0};
-    for (struct str rest = buffer_str(&bytes); rest.length > 0; rest = str_from(rest, 4096)) {
+    struct str rest = buffer_str(&bytes);
+    do {
         reading_feed(watched, str_head(rest, 4096));
         drawn_free(&first);
         draw(&first, watched, sizes[1], 256);
-    }
+        rest = str_from(rest, 4096);
+    } while (rest.length > 0);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         struct reading *opened = reading_of_file(path);
         struct drawn again;
