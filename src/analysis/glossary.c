@@ -161,7 +161,12 @@ bool glossary_is_byte_string(struct str band)
     return matches_any(byte_strings, bare_name(band));
 }
 
+bool glossary_is_variable(struct str band)
+{
+    return matches_any("MUT_VAR* TVAR MVAR*", bare_name(band));
+}
+
 bool glossary_is_root(struct str band)
 {
-    return matches_any("MUT_VAR* TVAR MVAR* STACK TSO CAF", bare_name(band));
+    return glossary_is_variable(band) || matches_any("STACK TSO CAF", bare_name(band));
 }

@@ -33,5 +33,6 @@ bool glossary_is_byte_string(struct str band);
 /* A mutable variable, a thread or a CAF. Such a band mixes all of them, so its holders say little.
  */
 bool glossary_is_root(struct str band);
+bool glossary_is_variable(struct str band);
 
 #endif

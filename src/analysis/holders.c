@@ -26,6 +26,15 @@ static bool is_held_from_within(const struct run *run, const struct trail *trail
     return facts && facts->peak_holder_count > 0 && trail_has(trail, facts->peak_holders[0].band);
 }
 
+static bool has_variable_holder(const struct run *run, const struct band_facts *facts)
+{
+    for (size_t i = 0; i < facts->peak_holder_count; i++) {
+        if (glossary_is_variable(names_text(&run->names, facts->peak_holders[i].band)))
+            return true;
+    }
+    return false;
+}
+
 /* The holder with most of the pointers from outside the trail; NO_NAME if none has half of them. */
 static name_id next_holder(const struct run *run, const struct trail *trail, name_id held)
 {
@@ -37,7 +46,8 @@ static name_id next_holder(const struct run *run, const struct trail *trail, nam
         if (trail_has(trail, holder->band) || is_held_from_within(run, trail, holder->band))
             continue;
         /* A thread points to whatever it is working on just then. */
-        if (holder->share == 0 && str_is(names_text(&run->names, holder->band), "STACK"))
+        if (str_is(names_text(&run->names, holder->band), "STACK") &&
+            (holder->share == 0 || has_variable_holder(run, facts)))
             continue;
         largest = largest ? largest : holder;
         outside += holder->share;

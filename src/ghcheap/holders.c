@@ -46,11 +46,11 @@ static void thin(struct holders *holders)
     holders->count = kept;
 }
 
-static void add(struct holders *holders, struct kind *holder, uint64_t pointer, double weight)
+static void add(struct holders *holders, struct reference reference)
 {
-    struct reference reference = {holder, untagged(pointer), NULL, weight};
-    if (!extent_has(holders->applied->survey->heap, pointer))
+    if (!extent_has(holders->applied->survey->heap, reference.pointer))
         return;
+    reference.pointer = untagged(reference.pointer);
     while (holders->count == MAX_REFERENCES)
         thin(holders);
     if (survives(holders, &reference)) {
@@ -81,7 +81,9 @@ void holders_sample(struct holders *holders, struct kind *kind, uint64_t address
         return;
     const double stride = (double)layout.pointers / (double)picks;
 
-    uint64_t pointers[MAX_PICKS];
+    const bool is_old_variable =
+        is_variable(kind->shape.type) && survey_has(holders->applied->survey, address, OLD);
+    struct reference picked[MAX_PICKS];
     struct span spans[MAX_PICKS];
     size_t span_count = 0;
     for (size_t i = 0; i < picks; i++) {
@@ -89,13 +91,14 @@ void holders_sample(struct holders *holders, struct kind *kind, uint64_t address
         const uint64_t index = layout.first_pointer + (uint64_t)(((double)i + within) * stride);
         const uint64_t at = address + index * WORD_BYTES;
         const uint64_t *copy = window_words(holders->applied->window, at, 1);
-        pointers[i] = copy ? *copy : 0;
+        picked[i] = (struct reference){kind, copy ? *copy : 0, .weight = objects * stride,
+                                       .variable = is_old_variable ? at : 0};
         if (!copy)
-            spans[span_count++] = (struct span){at, WORD_BYTES, &pointers[i]};
+            spans[span_count++] = (struct span){at, WORD_BYTES, &picked[i].pointer};
     }
     target_gather(holders->applied->survey->target, spans, span_count);
     for (size_t i = 0; i < picks; i++)
-        add(holders, kind, pointers[i], objects * stride);
+        add(holders, picked[i]);
 }
 
 /* What follows the header of a CAF that has been entered: StgIndStatic. */
@@ -105,10 +108,17 @@ struct caf {
     uint64_t first_info;
 };
 
-/* Major collections mark the links of live CAFs with 1 and 2 in turn. Others have 0 or 3. */
-static bool missed_by_last_collection(struct caf caf, uint32_t major_collections)
+/*
+ * A dead CAF keeps its pointer, which then leads to whatever has moved there. Major collections
+ * mark the links of live ones with 1 and 2 in turn, so a dead one looks alive every other time.
+ * One that is never collected has 3. One with 0 is new, or died before any collection marked it.
+ */
+static bool is_alive(struct kind *kind, struct caf caf, uint32_t major_collections)
 {
-    return caf.link % 4 == (major_collections % 2 == 1 ? 2 : 1);
+    const uint64_t mark = caf.link % 4;
+    kind->tally.is_missed_caf = mark == (major_collections % 2 == 1 ? 2 : 1);
+    return !kind->tally.is_missed_caf && !kind->is_dead_caf &&
+           (mark != 0 || major_collections == 0);
 }
 
 static void add_cafs_in(struct holders *holders, const uint64_t *words, size_t count,
@@ -122,12 +132,11 @@ static void add_cafs_in(struct holders *holders, const uint64_t *words, size_t c
             continue;
         const struct caf caf = {words[i], words[i + 1], words[i + 2]};
         const struct kind *now = kinds_find(kinds, words[i - header]);
-        if (!now || now->shape.type != IND_STATIC ||
-            missed_by_last_collection(caf, major_collections))
+        if (!now || now->shape.type != IND_STATIC)
             continue;
         struct kind *first = kinds_find(kinds, caf.first_info);
-        if (first && first->shape.type == THUNK_STATIC)
-            add(holders, first, caf.value, 1);
+        if (first && first->shape.type == THUNK_STATIC && is_alive(first, caf, major_collections))
+            add(holders, (struct reference){first, caf.value, .weight = 1});
     }
 }
 
@@ -204,6 +213,57 @@ void holders_drop_young(struct holders *holders)
         if (holders->references[i].young)
             holders->references[i].held = NULL;
     }
+}
+
+static bool count_minor_collections(const struct survey *survey, uint32_t *count)
+{
+    struct generation youngest;
+    if (!runtime_read_generation(survey->runtime, survey->target, 0, &youngest))
+        return false;
+    *count = youngest.collections;
+    return true;
+}
+
+/* An object that a variable points to stays where it is until a collection has been counted. */
+static void reread_batch(struct holders *holders, struct reference *const *batch, size_t count)
+{
+    const struct survey *survey = holders->applied->survey;
+    uint32_t before;
+    uint32_t after;
+    if (!count_minor_collections(survey, &before))
+        return;
+    struct span spans[MAX_SPANS];
+    for (size_t i = 0; i < count; i++)
+        spans[i] = (struct span){batch[i]->variable, WORD_BYTES, &batch[i]->pointer};
+    target_gather(survey->target, spans, count);
+    for (size_t i = 0; i < count; i++)
+        batch[i]->pointer = untagged(batch[i]->pointer);
+    resolve_batch(holders, batch, count);
+
+    const bool has_moved = !count_minor_collections(survey, &after) || after != before;
+    for (size_t i = 0; i < count && has_moved; i++)
+        batch[i]->held = NULL;
+}
+
+void holders_reread_variables(struct holders *holders)
+{
+    struct reference *batch[MAX_SPANS];
+    size_t count = 0;
+    for (size_t i = 0; i < holders->count; i++) {
+        if (holders->references[i].variable != 0 && !holders->references[i].held)
+            batch[count++] = &holders->references[i];
+        if (count == MAX_SPANS || (count > 0 && i + 1 == holders->count)) {
+            reread_batch(holders, batch, count);
+            count = 0;
+        }
+    }
+}
+
+void holders_end(const struct holders *holders)
+{
+    const struct kinds *kinds = holders->applied->kinds;
+    for (size_t i = 0; i < kinds->count; i++)
+        kinds->items[i]->is_dead_caf |= kinds->items[i]->tally.is_missed_caf;
 }
 
 void holders_free(struct holders *holders)

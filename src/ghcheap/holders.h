@@ -9,6 +9,7 @@ struct reference {
     uint64_t pointer;
     struct kind *held; /* set by holders_resolve; NULL if the pointer led nowhere */
     double weight;     /* how many pointers this one stands for */
+    uint64_t variable; /* where the pointer is, if in a variable that no minor collection moves */
     bool young;        /* it led to, or through, a young object */
 };
 
@@ -27,12 +28,16 @@ void holders_begin(struct holders *holders);
 /* For an object that has brought its kind's tally to `next_sample`, which this raises. */
 void holders_sample(struct holders *holders, struct kind *kind, uint64_t address,
                     struct layout layout);
-/* Adds the CAFs that have been evaluated, which it finds in the data of the program's files. */
+/* Adds the evaluated CAFs that are alive, which it finds in the data of the program's files. */
 void holders_add_cafs(struct holders *holders, uint32_t major_collections);
 /* Finds what the pointers lead to. */
 void holders_resolve(struct holders *holders);
 /* Forgets what was found at young addresses, for when a minor collection may have reused them. */
 void holders_drop_young(struct holders *holders);
+/* A variable that is written often points into the nursery, or to what has moved since. */
+void holders_reread_variables(struct holders *holders);
+/* For a census that no collection has disturbed: remembers which CAFs are dead. */
+void holders_end(const struct holders *holders);
 void holders_free(struct holders *holders);
 
 #endif

@@ -13,6 +13,7 @@ struct tally {
     uint64_t words;
     uint64_t next_sample; /* the value of `words` at which an object's pointers are sampled */
     uint32_t band;        /* its index plus one */
+    bool is_missed_caf;   /* by the last major collection */
 };
 
 /* For objects that are named after a function that they hold. */
@@ -30,6 +31,7 @@ struct kind {
     uint64_t code;         /* the address that the origin describes */
     struct origin origin;
     bool line_sought;
+    bool is_dead_caf;
 };
 
 struct kind_slot {

@@ -180,6 +180,7 @@ static enum heap_status count_heap(struct walker *walker, struct census *census)
     holders_resolve(&walker->holders);
     if (!with_young || !survey_holds(survey, YOUNG))
         holders_drop_young(&walker->holders);
+    holders_reread_variables(&walker->holders);
     return survey_holds(survey, OLD) ? HEAP_OK : HEAP_DISTURBED;
 }
 
@@ -194,6 +195,7 @@ enum heap_status walker_take(struct walker *walker, struct census **census)
         return status;
 
     walker->overtaken = 0;
+    holders_end(&walker->holders);
     bands_build(&result, &walker->kinds, &walker->holders);
     result.cost = thread_time() - time_before;
     *census = xcalloc(1, sizeof **census);

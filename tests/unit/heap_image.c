@@ -208,6 +208,7 @@ static void add_caf(struct image *image, uint64_t address, uint64_t value)
     const uint64_t code = add_code(image, (struct info_table){0, 0, THUNK_STATIC},
                                    (struct origin){{"Main", "cells", .exact = true, .own = true}});
     put_object(image, address, entered, (uint64_t[]){value, 0, code}, 3);
+    image->caf_link = image_at(image, address + (image->profiled ? 4 : 2) * (uint64_t)WORD_BYTES);
 }
 
 void image_build(struct image *image, unsigned char *bytes, uint64_t base, bool profiled)

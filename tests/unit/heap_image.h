@@ -35,6 +35,7 @@ struct image {
     uint64_t thunk_group;
     uint64_t young_group;
     uint64_t leaf_info;
+    uint64_t *caf_link; /* of Main.cells, which holds the first cell */
 };
 
 /* The bytes must be zero and IMAGE_BYTES long, and `base` a multiple of a megablock. */
