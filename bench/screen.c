@@ -6,7 +6,7 @@
 enum { KEY_PRESSES = 40, STEADY_BANDS = 12 };
 
 static const char fifo[] = "watched.hp";
-static const char axis_tick[] = "┤";
+static const char axis[] = "▕";
 static const char header[] = "JOB \"bench\"\nDATE \"today\"\nSAMPLE_UNIT \"seconds\"\n"
                              "VALUE_UNIT \"bytes\"\n";
 
@@ -49,7 +49,7 @@ static int start_writing(void)
 static struct pty load(const char *path)
 {
     struct pty pty = pty_open(path);
-    const double first_picture = pty_await(&pty, axis_tick) - pty.start;
+    const double first_picture = pty_await(&pty, axis) - pty.start;
     pty_await_quiet(&pty, 1.5);
     printf("  first picture after %.0f ms; loaded in %.2f s, cpu %.2f s\n", 1000 * first_picture,
            pty.last_output - pty.start, pty_viewer_cpu(&pty));
@@ -65,19 +65,13 @@ static void measure_load(char **arguments)
 /* Each of these keys changes a screen that is otherwise still, so any output is its answer. */
 static void measure_keys(char **arguments)
 {
-    static const char *const keys[] = {"j", "h", "L", "L", "m", "m", "s", "+", "0", "\t"};
+    static const char *const keys[] = {"j", "h", "L", "L", "m", "m", "s", "+", "0", "\t", "1"};
     struct pty pty = load(arguments[0]);
     struct figures delays = {0};
     for (size_t i = 0; i < KEY_PRESSES; i++) {
         const double start = pty_type(&pty, keys[i % COUNT_OF(keys)]);
         figures_add(&delays, pty_await(&pty, "") - start);
         pty_await_quiet(&pty, 0.15);
-        /* Round the views and back to the graph. */
-        while (*keys[i % COUNT_OF(keys)] == '\t' && !str_has(buffer_str(&pty.output), axis_tick)) {
-            pty_type(&pty, "\t");
-            pty_await(&pty, "");
-            pty_await_quiet(&pty, 0.15);
-        }
     }
     report("key", &delays);
     pty_close(&pty);
@@ -105,7 +99,7 @@ static void measure_flood(char **arguments)
 {
     struct pty pty = watch_new_input(true);
     const pid_t writer = start_command(arguments, fifo);
-    pty_await(&pty, axis_tick);
+    pty_await(&pty, axis);
     pty_type(&pty, "w");
     struct figures delays = {0};
     for (size_t i = 0; i < KEY_PRESSES; i++) {
@@ -166,7 +160,7 @@ static void measure_steady(bool is_fifo)
     const int fd = start_writing();
     for (unsigned i = 1; i <= EARLIER; i++)
         write_steady_sample(fd, i);
-    pty_await(&pty, axis_tick);
+    pty_await(&pty, axis);
     pty_await_quiet(&pty, 0.3);
 
     struct figures sizes = {0};
@@ -207,7 +201,7 @@ static struct cost run_watched(char *const *command)
     const pid_t program = start_held(command, &alive);
     pty_read_until_closed(&pty, alive);
     const struct cost cost = await_cost(program, command[0], start);
-    pty_await(&pty, axis_tick);
+    pty_await(&pty, axis);
     pty_close(&pty);
     return cost;
 }
