@@ -187,14 +187,27 @@ int64_t frames_covered(const struct tree *tree, const bool *marks, size_t mark_c
     return MIN(sum, tree->nodes[TREE_ROOT].total);
 }
 
+/* By node: whether it has the name, or calls what has. A walk of the whole tree costs far more. */
+static bool *mark_ways_to(const struct tree *tree, name_id name)
+{
+    bool *leads = xcalloc(tree->count, sizeof *leads);
+    for (size_t at = tree->count - 1; at > TREE_ROOT; at--) {
+        leads[at] = leads[at] || tree->nodes[at].name == name;
+        leads[tree->nodes[at].parent] |= leads[at];
+    }
+    return leads;
+}
+
 /* Under recursion a call counts where it is outermost, so no entry exceeds the frame's total. */
 static struct frames neighbours(const struct tree *tree, name_id name, bool wants_callers)
 {
     struct tally tally = tally_new(tree);
     size_t *depth_of = xcalloc(tally.names->count, sizeof *depth_of);
     name_id *path = xcalloc(tree->count, sizeof *path);
+    bool *leads = mark_ways_to(tree, name);
     size_t depth = 0;
-    for (uint32_t at = tree_next(tree, TREE_ROOT, &depth); at; at = tree_next(tree, at, &depth)) {
+    for (uint32_t at = tree_next(tree, TREE_ROOT, &depth); at;
+         at = leads[at] ? tree_next(tree, at, &depth) : tree_skip(tree, at, &depth)) {
         const struct node *node = &tree->nodes[at];
         const uint32_t own = wants_callers ? at : node->parent;
         const uint32_t other = wants_callers ? node->parent : at;
@@ -206,6 +219,7 @@ static struct frames neighbours(const struct tree *tree, name_id name, bool want
                   (struct frame){.total = is_outermost(depth_of, path, depth) ? node->total : 0,
                                  .calls = node->calls});
     }
+    free(leads);
     free(path);
     free(depth_of);
     return tally_end(&tally);
