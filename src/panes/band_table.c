@@ -93,8 +93,8 @@ static void draw_whole_column(const struct table *table, size_t row, size_t colu
     const int end = list_name(&table->list, row, str_of(source->spec.name), ROLE_PLAIN, 2);
     if (query_series(table->query, column)->samples == 0)
         return;
-    const enum role role =
-        has_bands ? ROLE_PLAIN : flag_suspect(table, row, end + 1, source->own_band);
+    if (!has_bands)
+        flag_suspect(table, row, end + 1, source->own_band);
     const struct style *style = table->list.grid->style;
     size_t chosen = 0;
     while (table->query->columns[chosen] != column)
