@@ -71,14 +71,15 @@ static double distance(struct look a, struct look b)
 static double clearance(const struct assignment *assignment, size_t place, int slot)
 {
     const struct colour_request *request = &assignment->request;
-    const int neighbours[] = {place > 0 ? assignment->slots[place - 1] : NO_SLOT,
-                              place + 1 < request->count ? assignment->slots[place + 1] : NO_SLOT};
+    const size_t reach = request->all_touch ? request->count : 1;
+    const size_t end = MIN(place + reach + 1, request->count);
     double least = least_colour_distance;
-    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
-        if (neighbours[i] == slot)
+    for (size_t other = place - MIN(place, reach); other < end; other++) {
+        const int neighbour = other == place ? NO_SLOT : assignment->slots[other];
+        if (neighbour == slot)
             return -1;
-        if (neighbours[i] != NO_SLOT && request->palette.colours)
-            least = MIN(least, distance(assignment->looks[slot], assignment->looks[neighbours[i]]));
+        if (neighbour != NO_SLOT && request->palette.colours)
+            least = MIN(least, distance(assignment->looks[slot], assignment->looks[neighbour]));
     }
     return place == request->beside_rest && request->palette.colours
                ? MIN(least, distance(assignment->looks[slot], assignment->rest))
@@ -121,7 +122,7 @@ static void keep_slots(struct assignment *assignment, const struct colour_memory
         int slot;
         if (colour_memory_recall(memory, request->names[i], &place, &slot) &&
             (size_t)slot < request->palette.size &&
-            clearance(assignment, i, slot) >= least_colour_distance)
+            (request->all_touch || clearance(assignment, i, slot) >= least_colour_distance))
             take_slot(assignment, i, slot);
     }
 }
@@ -133,7 +134,8 @@ void colours_assign(struct colour_memory *memory, struct colour_request request,
         assignment.looks[i] = look_of(request.palette.colours[i]);
     for (size_t i = 0; i < request.count; i++)
         slots[i] = NO_SLOT;
-    keep_slots(&assignment, memory);
+    if (request.is_excerpt || !request.all_touch)
+        keep_slots(&assignment, memory);
     /* One that kept its colour gives it up only for its favourite, or one nearer to that. */
     for (size_t i = 0; i < request.count; i++) {
         if (slots[i] != NO_SLOT && request.is_excerpt)

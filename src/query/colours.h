@@ -15,13 +15,14 @@ static const double least_colour_distance = 0.15;
 /* Keeps a band's colour, and its place in the stack, steady from one frame to the next. */
 struct colour_memory;
 
-/* Names that are drawn one upon the other. */
+/* Names that are drawn one upon the other, unless all touch. */
 struct colour_request {
     const struct str *names;
     size_t count;
     size_t beside_rest; /* the one that touches the grey rest, or NO_PLACE */
     struct palette palette;
     bool is_excerpt; /* of the usual picture, whose colours it keeps where it can */
+    bool all_touch;  /* as a flame graph's classes may; they differ as far as the palette allows */
 };
 
 /* Fills in a slot for each name. The memory may be NULL. */

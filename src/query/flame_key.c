@@ -127,13 +127,19 @@ static void add_classes(const struct flame *flame, struct flame_key *key, size_t
         if (width >= 0)
             names[key->count++] = tallies[i].name;
     }
-    /* Any class may lie beside any other, so all that can be asked is that they differ. */
-    palette.colours = NULL;
-    colours_assign(NULL, (struct colour_request){names, key->count, NO_PLACE, palette}, slots);
     /* Paler than as a band, since every frame has dark text on it. */
+    rgb tints[MAX_PALETTE];
+    for (size_t i = 0; i < palette.size; i++)
+        tints[i] = rgb_tint(palette.colours[i]);
+    palette.colours = tints;
+    colours_assign(flame->query->class_colours,
+                   (struct colour_request){names, key->count, NO_PLACE, palette,
+                                           .is_excerpt = flame->top != TREE_ROOT,
+                                           .all_touch = true},
+                   slots);
     for (size_t i = 0; i < key->count; i++)
-        key->entries[i] = (struct key_entry){names[i], rgb_tint(theme_colour(key->theme, slots[i])),
-                                             theme_colour(key->theme, slots[i])};
+        key->entries[i] =
+            (struct key_entry){names[i], tints[slots[i]], theme_colour(key->theme, slots[i])};
     if (has_others || seen.count > key->count)
         key->entries[key->count++] = (struct key_entry){STR("other"), neutral, neutral};
     names_free(&seen);

@@ -9,6 +9,7 @@ void query_free(struct query *query)
 {
     cache_free(query->cache);
     colour_memory_free(query->colours);
+    colour_memory_free(query->class_colours);
     buffer_free(&query->column_error);
 }
 
@@ -154,8 +155,10 @@ void query_update(struct query *query, struct subject subject)
         query->cache = xcalloc(1, sizeof *query->cache);
         query->run_id = subject.run->id;
     }
-    if (!query->colours)
+    if (!query->colours) {
         query->colours = colour_memory_new();
+        query->class_colours = colour_memory_new();
+    }
     RESERVE(query->cache->series, query->cache->series_capacity, subject.run->column_count);
     query->cache->updates++;
     query->is_working = false;

@@ -46,6 +46,7 @@ struct query {
     struct query_cache *cache;
     uint64_t jobs_begun;           /* what the cache did not have */
     struct colour_memory *colours; /* outlives runs, so that a rerun looks the same */
+    struct colour_memory *class_colours;
 };
 
 /* Call whenever the run or the view may have changed. Results are valid until the next update. */

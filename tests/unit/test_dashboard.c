@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "query/band_label.h"
+#include "query/colours.h"
 #include "screen.h"
 
 #define HP_HEADER "JOB \"t\"\nDATE \"d\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n"
@@ -275,6 +276,26 @@ static void a_frame_has_the_colour_that_the_key_gives_its_module(void **state)
     screen_free(screen);
 }
 
+static void modules_differ_in_colour_and_keep_it_under_a_zoom(void **state)
+{
+    (void)state;
+    enum { FIRST_FRAMES = 4 };
+    for (int letter = 'A'; letter < 'Z'; letter++) {
+        const struct label stacks = label_printf("%c.f 5\nZ.h;Z.i 4\n", letter);
+        struct screen *screen = screen_new(reading_of(str_of(stacks.text)));
+        screen->reading->style.colours = 256;
+        screen_frame(screen);
+        const struct grid *grid = &screen->grid;
+        const rgb of_other = cell_before(grid, FIRST_FRAMES, (char)letter, 0)->pen.paper;
+        const rgb of_z = cell_before(grid, FIRST_FRAMES, 'Z', 0)->pen.paper;
+        assert_true(oklab_distance(rgb_to_oklab(of_other), rgb_to_oklab(of_z)) >=
+                    least_colour_distance);
+        screen_press(screen, "Down Right Enter");
+        assert_int_equal(cell_before(grid, FIRST_FRAMES, 'Z', 0)->pen.paper, of_z);
+        screen_free(screen);
+    }
+}
+
 static bool lists_key(const char *page, key_code key)
 {
     const struct label name = label_printf(" %s ", key_label(key).text);
@@ -446,6 +467,7 @@ int main(void)
         cmocka_unit_test(small_frames_form_a_block_and_the_costliest_are_listed),
         cmocka_unit_test(recursion_collapses_and_every_frame_keeps_its_cost),
         cmocka_unit_test(a_frame_has_the_colour_that_the_key_gives_its_module),
+        cmocka_unit_test(modules_differ_in_colour_and_keep_it_under_a_zoom),
         cmocka_unit_test(help_is_whole_at_80_columns_and_leaves_no_key_out),
         cmocka_unit_test(details_tell_of_the_band_in_focus_and_no_other),
         cmocka_unit_test(advice_fits_the_producer),
