@@ -20,8 +20,8 @@ static struct costliest choose(const struct flame *flame, const struct tree *tre
 {
     struct cost_list by_self = {"costliest by themselves", true};
     struct cost_list by_total = {"costliest with their callees", false};
-    for (const struct frame *frame = frames->items; frame < frames->items + frames->count;
-         frame++) {
+    for (size_t i = 0; i < frames->count; i++) {
+        const struct frame *frame = &frames->items[i];
         if (flame->matches && !matches_have(flame->matches, frame->name))
             continue;
         insert(&by_self, frame, most);

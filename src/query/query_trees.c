@@ -199,8 +199,8 @@ static void *add_up_other_columns(struct query *query, const void *unused)
         const size_t names = tree->names->count;
         *costs = (struct frame_costs){&column->spec, tree->places, xcalloc(names, sizeof(int64_t)),
                                       xcalloc(names, sizeof(int64_t)), names};
-        for (const struct frame *frame = frames.items; frame < frames.items + frames.count;
-             frame++) {
+        for (size_t at = 0; at < frames.count; at++) {
+            const struct frame *frame = &frames.items[at];
             costs->selves[frame->name] = frame->self;
             costs->totals[frame->name] = frame->total;
         }

@@ -41,7 +41,8 @@ const struct process *subject_successor(const struct subject_process *subject,
 {
     const struct process *present = subject_find(subject, tree);
     const struct process *best = NULL;
-    for (const struct process *each = tree->items; each < tree->items + tree->count; each++) {
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct process *each = &tree->items[i];
         if (is_candidate(each, tree, wanted) && (!best || ranks_above(each, best, tree->root)))
             best = each;
     }
