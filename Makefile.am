@@ -643,6 +643,7 @@ test_data = \
 	tests/faults/traces/rocq-1000ms.json \
 	tests/faults/traces/trailing-comma.json \
 	tests/fuzz/findings/README \
+	tests/fuzz/findings/heaptrack-no-frames \
 	tests/fuzz/run \
 	tests/fuzz/words.dict \
 	tests/inputs.sh \
