@@ -166,7 +166,8 @@ static enum heap_status count_heap(struct walker *walker, struct census *census)
             return HEAP_DISTURBED;
         count_begin(counter);
     }
-    if (!count_objects(counter, OLD))
+    /* Descriptors are read again for the count, and a group's length may have changed. */
+    if (!count_objects(counter, OLD) || counter->words > survey->blocks[OLD].total / WORD_BYTES)
         return HEAP_DISTURBED;
     if (counter->stray_words > TOLERATED_STRAYS + counter->words / WORDS_PER_STRAY)
         return HEAP_UNKNOWN_LAYOUT;

@@ -329,6 +329,20 @@ static void a_whole_major_collection_is_noticed(void **state)
     assert_true(try_at_every_read(run_major, check_before_or_after_major) > 10);
 }
 
+static void lengthen_last_group(struct image *changed)
+{
+    struct descriptor *group = image_descriptor(changed, image_heap(changed) + MEGABLOCK_BYTES +
+                                                             (uint64_t)FIRST_BLOCK * BLOCK_BYTES);
+    group->flags |= BF_PINNED;
+    group->blocks += 1000 * MEGABLOCK_BLOCKS;
+}
+
+static void a_group_that_outgrows_the_heap_meanwhile_spoils_the_census(void **state)
+{
+    (void)state;
+    assert_true(try_at_every_read(lengthen_last_group, check_old_sample) > 0);
+}
+
 static void check_young_whole_or_absent(void)
 {
     check_old_sample();
@@ -428,6 +442,7 @@ int main(void)
         cmocka_unit_test_setup(shares_are_estimated_from_a_sample, set_up),
         cmocka_unit_test(a_major_collection_at_any_moment_gives_no_wrong_census),
         cmocka_unit_test(a_whole_major_collection_is_noticed),
+        cmocka_unit_test(a_group_that_outgrows_the_heap_meanwhile_spoils_the_census),
         cmocka_unit_test(a_minor_collection_costs_only_the_young),
         cmocka_unit_test_setup(a_variable_is_followed_into_the_nursery_unless_that_is_collected,
                                set_up),
