@@ -215,22 +215,13 @@ void holders_drop_young(struct holders *holders)
     }
 }
 
-static bool count_minor_collections(const struct survey *survey, uint32_t *count)
-{
-    struct generation youngest;
-    if (!runtime_read_generation(survey->runtime, survey->target, 0, &youngest))
-        return false;
-    *count = youngest.collections;
-    return true;
-}
-
 /* An object that a variable points to stays where it is until a collection has been counted. */
 static void reread_batch(struct holders *holders, struct reference *const *batch, size_t count)
 {
     const struct survey *survey = holders->applied->survey;
     uint32_t before;
     uint32_t after;
-    if (!count_minor_collections(survey, &before))
+    if (!runtime_count_collections(survey->runtime, survey->target, 0, &before))
         return;
     struct span spans[MAX_SPANS];
     for (size_t i = 0; i < count; i++)
@@ -240,7 +231,8 @@ static void reread_batch(struct holders *holders, struct reference *const *batch
         batch[i]->pointer = untagged(batch[i]->pointer);
     resolve_batch(holders, batch, count);
 
-    const bool has_moved = !count_minor_collections(survey, &after) || after != before;
+    const bool has_moved =
+        !runtime_count_collections(survey->runtime, survey->target, 0, &after) || after != before;
     for (size_t i = 0; i < count && has_moved; i++)
         batch[i]->held = NULL;
 }

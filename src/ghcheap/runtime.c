@@ -19,6 +19,16 @@ bool runtime_read_generation(const struct runtime *runtime, const struct target 
            generation->no == number;
 }
 
+bool runtime_count_collections(const struct runtime *runtime, const struct target *target,
+                               size_t number, uint32_t *count)
+{
+    struct generation generation;
+    if (!runtime_read_generation(runtime, target, number, &generation))
+        return false;
+    *count = generation.collections;
+    return true;
+}
+
 /* Each generation promotes to the next, and the oldest to itself. */
 static bool follow_generations(struct runtime *runtime, const struct target *target,
                                uint64_t address)

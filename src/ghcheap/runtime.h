@@ -37,6 +37,8 @@ enum heap_status runtime_find(struct runtime *runtime, const struct target *targ
                               struct extent heap);
 bool runtime_read_generation(const struct runtime *runtime, const struct target *target,
                              size_t number, struct generation *generation);
+bool runtime_count_collections(const struct runtime *runtime, const struct target *target,
+                               size_t number, uint32_t *count);
 
 /* False for a block of the runtime's own tables, whose descriptor may hold anything. */
 static inline bool runtime_owns(const struct runtime *runtime, const struct descriptor *group)

@@ -199,9 +199,9 @@ bool survey_holds(const struct survey *survey, enum age age)
             return false;
     }
     for (size_t number = first; number < runtime->generation_count; number++) {
-        struct generation now;
-        if (!runtime_read_generation(runtime, survey->target, number, &now) ||
-            now.collections != survey->generations[number].before.collections)
+        uint32_t now;
+        if (!runtime_count_collections(runtime, survey->target, number, &now) ||
+            now != survey->generations[number].before.collections)
             return false;
     }
     return true;

@@ -67,13 +67,9 @@ void walker_free(struct walker *walker)
 
 bool walker_major_collections(const struct walker *walker, uint32_t *count)
 {
-    struct generation oldest;
-    if (!walker->runtime_found ||
-        !runtime_read_generation(&walker->runtime, walker->target,
-                                 walker->runtime.generation_count - 1, &oldest))
-        return false;
-    *count = oldest.collections;
-    return true;
+    return walker->runtime_found &&
+           runtime_count_collections(&walker->runtime, walker->target,
+                                     walker->runtime.generation_count - 1, count);
 }
 
 /* Empty if there is no heap, or the target cannot be read. */
@@ -133,9 +129,9 @@ static bool can_do_without_young(struct walker *walker)
     if (young <= MAX(FEW_YOUNG_BYTES, object_bytes(&survey->blocks[OLD]) / OLD_BYTES_PER_YOUNG))
         return true;
 
-    struct generation now;
-    if (runtime_read_generation(&walker->runtime, walker->target, 0, &now) &&
-        now.collections != before->collections)
+    uint32_t now;
+    if (runtime_count_collections(&walker->runtime, walker->target, 0, &now) &&
+        now != before->collections)
         walker->overtaken++;
     return walker->overtaken >= MAX_OVERTAKEN;
 }

@@ -42,10 +42,8 @@ struct costliest costliest_frames(const struct flame *flame, size_t most)
     most = MIN(most, (size_t)MOST_COSTLIEST);
     /* Under a frame of an inverted tree are its callers, whose own costs are elsewhere. */
     if (flame->top != TREE_ROOT && !flame->tree->is_inverted) {
-        struct frames frames = frames_under(flame->tree, flame->top);
-        const struct costliest costliest = choose(flame, flame->tree, &frames, most);
-        frames_free(&frames);
-        return costliest;
+        const struct frames *frames = query_frames_under(flame->query, flame->tree, flame->top);
+        return frames ? choose(flame, flame->tree, frames, most) : (struct costliest){0};
     }
     const struct frame_table *table = query_frames(flame->query, FRAMES_BY_SELF);
     return table ? choose(flame, table->tree, &table->frames, most) : (struct costliest){0};

@@ -114,7 +114,9 @@ static void add_headline(const struct run *run, const struct finding *finding, s
     }
     /* Otherwise the figures would seem to contradict those of the band that is named. */
     if (finding->band_count > 1 && !finding->is_spread)
-        buffer_printf(text, " and %s", format_plural(finding->band_count - 1, "more band").text);
+        buffer_printf(text, " and %s%s",
+                      finding->band_count == MAX_FINDING_BANDS ? "at least " : "",
+                      format_plural(finding->band_count - 1, "more band").text);
 
     /* The length is on the same clock as the rate. */
     const struct shown_rate shown = shown_rate_of(run, finding);

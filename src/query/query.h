@@ -154,6 +154,8 @@ static inline enum frame_order query_frame_order(const struct query *query)
 double query_sample_time(struct query *query);
 /* These two are NULL while there is no result yet. */
 const struct tree *query_flame(struct query *query);
+/* For a node of that tree other than its root. NULL if the tree is no longer the latest. */
+const struct frames *query_frames_under(struct query *query, const struct tree *tree, uint32_t top);
 const struct frame_table *query_frames(struct query *query, enum frame_order order);
 /* Those of the other chosen columns, in their order. */
 const struct frame_costs *query_frame_costs(struct query *query);

@@ -72,6 +72,8 @@ struct flame_work {
     size_t debt;     /* the tree was made in one piece, and the first quota pays for that */
     uint64_t search; /* the last one whose cost was asked for */
     int64_t matched_cost;
+    uint32_t zoomed; /* the last node whose frames were asked for */
+    struct frames under_zoomed;
 };
 
 static void *begin_flame(struct query *query, const void *wanted)
@@ -94,6 +96,7 @@ static bool arrange_flame(void *context, struct quota *quota)
 static void free_flame(void *work)
 {
     arrangement_free(&((struct flame_work *)work)->arrangement);
+    frames_free(&((struct flame_work *)work)->under_zoomed);
     free(work);
 }
 
@@ -117,6 +120,20 @@ const struct tree *query_flame(struct query *query)
     const struct flame_work *work =
         get_flame(query, query->view->is_inverted, query->view->collapses_recursion);
     return work ? work->arrangement.tree : NULL;
+}
+
+const struct frames *query_frames_under(struct query *query, const struct tree *tree, uint32_t top)
+{
+    struct flame_work *work =
+        get_flame(query, query->view->is_inverted, query->view->collapses_recursion);
+    if (!work || work->arrangement.tree != tree)
+        return NULL;
+    if (top != work->zoomed) {
+        frames_free(&work->under_zoomed);
+        work->under_zoomed = frames_under(tree, top);
+        work->zoomed = top;
+    }
+    return &work->under_zoomed;
 }
 
 /* Inverting repeats frames and collapsing moves them, so the cost is that in the plain tree. */
