@@ -60,7 +60,8 @@ configure_sanitized() {
         CFLAGS="-O1 -g -fno-omit-frame-pointer -fsanitize=$sanitizers -fno-sanitize-recover=all"
 }
 
-# make_in DIR [MAKE_ARGUMENT]...
+# make_in DIR [GOAL] [MAKE_OPTION]...: one goal at most. Automake's goals start a make of their own,
+# which would build the same objects at the same moment as this one does for a second goal.
 make_in() {
     make -s -j "$JOBS" -C "$@" >&2
 }
