@@ -150,6 +150,10 @@ void writing_add_run(struct writing *writing, struct run *run, struct input *inp
         complain("%s, %s: cannot judge it: %s", input->name, place.text,
                  buffer_text(&query->column_error));
         writing_raise_status(writing, STATUS_FAILED);
+    } else if (is_last && query->column_count == 0 && !run->has_failed &&
+               !input->producer->is_process) {
+        complain("%s: nothing is written, since no column of values was found", input->name);
+        writing_raise_status(writing, STATUS_FAILED);
     }
     query_free(query);
     query_free(&queries.for_people);

@@ -77,6 +77,13 @@ static bool starts_with_size(struct str text)
     return read_size(str_word(&text), &bytes);
 }
 
+/* As in "[spill = 30; reload = 30] regalloc". */
+static bool starts_with_counters(struct str text)
+{
+    const struct str counters = str_trim(str_cut(&text, ']'));
+    return str_starts(counters, "[") && str_has(counters, " = ") && str_starts(text, " ");
+}
+
 /* Returns the number of cells. */
 static size_t split_text_row(struct str line, bool has_no_time, struct row *row)
 {
@@ -86,7 +93,7 @@ static size_t split_text_row(struct str line, bool has_no_time, struct row *row)
     for (size_t next = has_no_time ? ALLOC : TIME;; count++, next++) {
         struct str rest = line;
         const struct str word = str_word(&rest);
-        if (str_starts(word, "[") && str_has(line, " = ") && str_has(line, "] ")) {
+        if (str_starts(word, "[") && starts_with_counters(line)) {
             row->cells[COUNTERS] = str_trim(str_cut(&line, ']'));
             count++;
             break;
@@ -142,15 +149,19 @@ static bool resembles(struct str start)
 {
     size_t rows = 0;
     size_t others = 0;
+    bool has_figures = false; /* dashes alone also start a comment or a signature */
     while (start.length > 0) {
         struct row row;
         const struct str line = lines_take(&start);
-        if (split_text_row(line, false, &row) > 0 && !str_all_digits(str_last_word(&row.name)))
-            rows++;
-        else
+        if (split_text_row(line, false, &row) == 0 || str_all_digits(str_last_word(&row.name))) {
             others += str_trim(line).length > 0;
+            continue;
+        }
+        rows++;
+        for (size_t i = 0; i < COUNT_OF(row.cells); i++)
+            has_figures = has_figures || (row.cells[i].length > 0 && !is_dashes(row.cells[i]));
     }
-    return rows > 0 && 2 * rows >= others;
+    return has_figures && 2 * rows >= others;
 }
 
 static size_t column_for(struct parser *parser, struct column_spec spec, struct str name)
