@@ -187,42 +187,31 @@ int64_t frames_covered(const struct tree *tree, const bool *marks, size_t mark_c
     return MIN(sum, tree->nodes[TREE_ROOT].total);
 }
 
-/* By node: whether it has the name, or calls what has. A walk of the whole tree costs far more. */
-static bool *mark_ways_to(const struct tree *tree, name_id name)
-{
-    bool *leads = xcalloc(tree->count, sizeof *leads);
-    for (size_t at = tree->count - 1; at > TREE_ROOT; at--) {
-        leads[at] = leads[at] || tree->nodes[at].name == name;
-        leads[tree->nodes[at].parent] |= leads[at];
-    }
-    return leads;
-}
-
-/* Under recursion a call counts where it is outermost, so no entry exceeds the frame's total. */
+/*
+ * The calls from or to the name make a small tree of their own, in which recursion counts once as
+ * in any other. They are picked out in memory's order, which is far faster than a walk.
+ */
 static struct frames neighbours(const struct tree *tree, name_id name, bool wants_callers)
 {
-    struct tally tally = tally_new(tree);
-    size_t *depth_of = xcalloc(tally.names->count, sizeof *depth_of);
-    name_id *path = xcalloc(tree->count, sizeof *path);
-    bool *leads = mark_ways_to(tree, name);
-    size_t depth = 0;
-    for (uint32_t at = tree_next(tree, TREE_ROOT, &depth); at;
-         at = leads[at] ? tree_next(tree, at, &depth) : tree_skip(tree, at, &depth)) {
+    struct tree *calls = tree_new(tree->run, tree->names, tree->unit, tree->places);
+    uint32_t *innermost_call = xcalloc(tree->count, sizeof *innermost_call); /* by node */
+    for (uint32_t at = 1; at < tree->count; at++) {
         const struct node *node = &tree->nodes[at];
         const uint32_t own = wants_callers ? at : node->parent;
         const uint32_t other = wants_callers ? node->parent : at;
-        path[depth] = NO_NAME;
-        if (!is_frame(tree, own) || !is_frame(tree, other) || tree->nodes[own].name != name)
+        innermost_call[at] = innermost_call[node->parent];
+        if (tree->nodes[own].name != name || !is_frame(tree, own) || !is_frame(tree, other))
             continue;
-        const name_id neighbour = path[depth] = tree->nodes[other].name;
-        tally_add(&tally, neighbour,
-                  (struct frame){.total = is_outermost(depth_of, path, depth) ? node->total : 0,
-                                 .calls = node->calls});
+        const uint32_t call =
+            tree_add_child(calls, innermost_call[at], tree->nodes[other].name, false);
+        calls->nodes[call].total = node->total;
+        calls->nodes[call].calls = node->calls;
+        innermost_call[at] = call;
     }
-    free(leads);
-    free(path);
-    free(depth_of);
-    return tally_end(&tally);
+    const struct frames frames = frames_of(tree_finish(calls, false));
+    free(innermost_call);
+    tree_free(calls);
+    return frames;
 }
 
 struct frames frames_called_by(const struct tree *tree, name_id name)

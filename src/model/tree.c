@@ -129,11 +129,6 @@ uint32_t tree_next(const struct tree *tree, uint32_t node, size_t *depth)
         ++*depth;
         return tree->nodes[node].first_child;
     }
-    return tree_skip(tree, node, depth);
-}
-
-uint32_t tree_skip(const struct tree *tree, uint32_t node, size_t *depth)
-{
     for (; node != TREE_ROOT && !tree->nodes[node].next_sibling; node = tree->nodes[node].parent)
         --*depth;
     return tree->nodes[node].next_sibling;

@@ -76,8 +76,6 @@ struct label tree_amount(const struct tree *tree, int64_t digits);
 size_t tree_depth(const struct tree *tree, uint32_t node);
 /* The node after this one, parents first; zero at the end. Keeps `depth` up to date. */
 uint32_t tree_next(const struct tree *tree, uint32_t node, size_t *depth);
-/* The same, passing over all that the node calls. */
-uint32_t tree_skip(const struct tree *tree, uint32_t node, size_t *depth);
 
 static inline double tree_value(const struct tree *tree, int64_t digits)
 {

@@ -60,70 +60,102 @@ static bool has_new_caller(const struct flame *flame, uint32_t node)
     return false;
 }
 
+/* Of a frame that may be wide enough to draw. */
 struct callees {
     double sum;
-    int64_t largest;
-    uint32_t count;
-    bool has_match;
+    uint32_t sizeable; /* how many of them may be wide enough too */
+    /* The others, which become one block. */
+    int64_t small_total;
+    uint32_t small_count;
+    uint32_t last_small;
+    bool has_small_match;
 };
 
-/* By node. Going through memory in order is far faster than going from sibling to sibling. */
-static struct callees *measure_callees(const struct flame *flame)
+struct survey {
+    uint32_t *index_after; /* by node, into `callees`; zero if it is surely too narrow */
+    struct callees *callees;
+    size_t count;
+    size_t capacity;
+};
+
+/* What is left over beside the wide frames is drawn down to this width. */
+static double slimmest(double narrowest)
+{
+    return narrowest / 4;
+}
+
+static void add_sizeable(struct survey *survey, uint32_t node)
+{
+    RESERVE(survey->callees, survey->capacity, survey->count + 1);
+    survey->callees[survey->count++] = (struct callees){0};
+    survey->index_after[node] = (uint32_t)survey->count;
+}
+
+static void add_small(const struct flame *flame, struct callees *callees, uint32_t node)
+{
+    callees->small_total = add_saturating(callees->small_total, flame->tree->nodes[node].total);
+    callees->small_count++;
+    callees->last_small = node;
+    callees->has_small_match = callees->has_small_match || is_match(flame, node);
+}
+
+/* Going through memory in order is far faster than going from sibling to sibling. */
+static struct survey survey_callees(const struct flame *flame, double narrowest)
 {
     const struct tree *tree = flame->tree;
-    struct callees *callees = xcalloc(tree->count, sizeof *callees);
-    for (const struct node *node = tree->nodes + 1; node < tree->nodes + tree->count; node++) {
-        callees[node->parent].sum += (double)node->total;
-        callees[node->parent].largest = MAX(callees[node->parent].largest, node->total);
-        callees[node->parent].count += node->total > 0;
-        if (flame->matches && is_match(flame, (uint32_t)(node - tree->nodes)))
-            callees[node->parent].has_match = true;
+    const double least = slimmest(narrowest) * (double)tree->nodes[flame->top].total;
+    struct survey survey = {.index_after = xcalloc(tree->count, sizeof(uint32_t))};
+    add_sizeable(&survey, flame->top);
+    for (uint32_t at = flame->top + 1; at < tree->count; at++) {
+        const struct node *node = &tree->nodes[at];
+        if (survey.index_after[node->parent] == 0 || node->total <= 0)
+            continue;
+        struct callees *siblings = &survey.callees[survey.index_after[node->parent] - 1];
+        siblings->sum += (double)node->total;
+        if ((double)node->total < least) {
+            add_small(flame, siblings, at);
+        } else {
+            siblings->sizeable++;
+            add_sizeable(&survey, at);
+        }
     }
-    return callees;
+    return survey;
 }
 
 /* The callees that are wide enough, and after them one block for all the others. */
-static void add_callees(struct flame *flame, struct flame_box parent, struct callees callees,
+static void add_callees(struct flame *flame, struct flame_box parent, const struct survey *survey,
                         double narrowest)
 {
     const struct node *nodes = flame->tree->nodes;
+    struct callees callees = survey->callees[survey->index_after[parent.node] - 1];
     /* Rounded figures can add up to more than their caller; they are squeezed into it. */
     const double scale =
         (parent.right - parent.left) / MAX(MAX(callees.sum, (double)parent.total), 1);
-    const bool are_all_small = (double)callees.largest * scale < narrowest && callees.count > 1;
-    struct flame_box block = {.node = parent.node,
-                              .row = parent.row + 1,
-                              .left = parent.left,
-                              .is_under_new = parent.is_under_new || is_new(flame, parent.node)};
-    uint32_t last_small = TREE_ROOT;
-    if (are_all_small) {
-        block.small_count = callees.count;
-        block.total = round_saturating(callees.sum);
-        block.is_match = callees.has_match;
-    }
-    for (uint32_t at = nodes[parent.node].first_child; at && !are_all_small;
+    const bool is_under_new = parent.is_under_new || is_new(flame, parent.node);
+    double left = parent.left;
+    for (uint32_t at = nodes[parent.node].first_child; callees.sizeable > 0;
          at = nodes[at].next_sibling) {
+        if (survey->index_after[at] == 0)
+            continue;
+        callees.sizeable--;
         const double width = (double)nodes[at].total * scale;
-        if (width >= narrowest) {
-            add_box(flame,
-                    (struct flame_box){at, block.row, block.left,
-                                       MIN(block.left + width, parent.right), nodes[at].total,
-                                       is_match(flame, at), .is_under_new = block.is_under_new});
-            block.left += width;
-        } else if (nodes[at].total > 0) {
-            block.small_count++;
-            block.total = add_saturating(block.total, nodes[at].total);
-            block.is_match = block.is_match || is_match(flame, at);
-            last_small = at;
+        if (width < narrowest) {
+            add_small(flame, &callees, at);
+            continue;
         }
+        add_box(flame, (struct flame_box){at, parent.row + 1, left, MIN(left + width, parent.right),
+                                          nodes[at].total, is_match(flame, at),
+                                          .is_under_new = is_under_new});
+        left += width;
     }
-    block.right = MIN(block.left + (double)block.total * scale, parent.right);
-    if (block.small_count == 1) {
-        block.node = last_small;
-        block.small_count = 0;
-    }
-    if (block.right - block.left >= narrowest / 4 && block.total > 0)
-        add_box(flame, block);
+
+    const double right = MIN(left + (double)callees.small_total * scale, parent.right);
+    const bool is_block = callees.small_count > 1;
+    if (callees.small_count > 0 && right - left >= slimmest(narrowest))
+        add_box(flame,
+                (struct flame_box){is_block ? parent.node : callees.last_small, parent.row + 1,
+                                   left, right, callees.small_total, callees.has_small_match,
+                                   is_block ? callees.small_count : 0, is_under_new});
 }
 
 struct flame flame_lay_out(struct query *query, const struct tree *tree,
@@ -136,15 +168,16 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
         .has_baseline = query_is_tree(query) && query_comparison(query, NULL),
         .matches = query_matches(query),
     };
-    struct callees *callees = measure_callees(&flame);
+    struct survey survey = survey_callees(&flame, narrowest);
     add_box(&flame, (struct flame_box){flame.top, 0, 0, 1, tree->nodes[flame.top].total,
                                        is_match(&flame, flame.top),
                                        .is_under_new = has_new_caller(&flame, flame.top)});
     for (size_t i = 0; i < flame.count; i++) {
-        if (flame.boxes[i].small_count == 0)
-            add_callees(&flame, flame.boxes[i], callees[flame.boxes[i].node], narrowest);
+        if (flame.boxes[i].small_count == 0 && survey.index_after[flame.boxes[i].node])
+            add_callees(&flame, flame.boxes[i], &survey, narrowest);
     }
-    free(callees);
+    free(survey.index_after);
+    free(survey.callees);
     return flame;
 }
 

@@ -230,6 +230,26 @@ static void a_recursive_frame_has_the_callees_of_its_inner_calls(void **state)
     free(path);
 }
 
+static void a_call_inside_the_same_call_counts_once(void **state)
+{
+    (void)state;
+    struct reading *reading = reading_of(STR("f;g 1\nf;g;f;g 10\nmain;f;g;f;g;f 100\n"));
+    const struct tree *tree = query_flame(reading_query(reading));
+    const name_id f = names_find(tree->names, STR("f"));
+    struct frames callees = frames_called_by(tree, f);
+    assert_int_equal(callees.count, 1);
+    assert_int_equal(callees.items[0].total, 111);
+
+    struct frames callers = frames_calling(tree, f);
+    frames_sort(&callers, FRAMES_BY_NAME);
+    assert_int_equal(callers.count, 2);
+    assert_int_equal(callers.items[0].total, 110);
+    assert_int_equal(callers.items[1].total, 100);
+    frames_free(&callers);
+    frames_free(&callees);
+    reading_free(reading);
+}
+
 static void a_log_that_reaches_its_limit_says_so(void **state)
 {
     (void)state;
@@ -258,6 +278,7 @@ int main(void)
         cmocka_unit_test(totals_survive_the_limit_on_stacks),
         cmocka_unit_test(a_range_counts_only_the_time_inside_it),
         cmocka_unit_test(a_recursive_frame_has_the_callees_of_its_inner_calls),
+        cmocka_unit_test(a_call_inside_the_same_call_counts_once),
         cmocka_unit_test(a_log_that_reaches_its_limit_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
