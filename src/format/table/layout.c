@@ -14,7 +14,6 @@ struct record {
     size_t texts;
     uint8_t kinds[MAX_COLUMNS]; /* enum cell_kind */
     char marks[MAX_COLUMNS];    /* the decimal marks that its cells prove */
-    uint32_t hashes[MAX_COLUMNS];
 };
 
 /* The first lines as one separator splits them. */
@@ -52,7 +51,6 @@ static void take_record(void *context, struct str text, uint64_t line)
             cell.kind = CELL_INSTANT;
         record->kinds[i] = (uint8_t)cell.kind;
         record->marks[i] = cell.proven_mark;
-        record->hashes[i] = (uint32_t)hash_bytes(fields->cells[i]);
         record->numbers += is_number(cell.kind);
         record->texts += cell.kind == CELL_TEXT;
     }
@@ -220,22 +218,6 @@ static void count_lines(struct trial *trial)
     layout->notation.decimal_mark = has_point == has_comma ? '\0' : has_point ? '.' : ',';
 }
 
-static void count_fixed_words(struct trial *trial)
-{
-    struct layout *layout = &trial->layout;
-    size_t changes[MAX_COLUMNS] = {0};
-    const struct record *before = NULL;
-    for (const struct record *each = trial->items; each < trial->items + trial->count; each++) {
-        if (each->line <= layout->header || !is_row(layout, each, false))
-            continue;
-        for (size_t i = 0; before && i < kept(layout->width); i++)
-            changes[i] += each->hashes[i] != before->hashes[i];
-        before = each;
-    }
-    for (size_t i = 0; i < kept(layout->width); i++)
-        layout->fixed_words += layout->contents[i] == HOLDS_TEXT && 4 * changes[i] < layout->rows;
-}
-
 static void try_separator(struct trial *trial, struct str start, char separator)
 {
     struct layout *layout = &trial->layout;
@@ -252,7 +234,6 @@ static void try_separator(struct trial *trial, struct str start, char separator)
             layout->first_row = trial->items[trial->first_row].line;
             find_header(trial);
             count_lines(trial);
-            count_fixed_words(trial);
         }
     }
     for (size_t i = 0; i < trial->count; i++)
@@ -321,11 +302,6 @@ bool layout_is_table(const struct layout *layout)
     const bool is_plain = 2 * count_columns(layout, HOLDS_NUMBERS) >
                           kept(layout->width) - count_columns(layout, HOLDS_INSTANTS);
     const bool is_aligned = separator_aligns(layout->notation.separator);
-    /* Among as many other lines, rows of words must be one message that a log repeats. */
-    const size_t words = count_columns(layout, HOLDS_TEXT);
-    if (is_aligned && layout->others >= layout->rows && 2 * words > kept(layout->width) &&
-        2 * layout->fixed_words < words)
-        return false;
     return layout->rows > layout->others / 2 && layout->titles <= 4 * layout->rows + 4 &&
            (is_plain || layout->rows > 2 || (layout->header && (!is_aligned || layout->rows > 1)));
 }

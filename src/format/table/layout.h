@@ -26,10 +26,9 @@ struct layout {
     enum content contents[MAX_COLUMNS];
 
     size_t rows;
-    size_t titles;      /* lines above the first row */
-    size_t others;      /* lines below it that are neither rows nor repeated titles */
-    size_t other_rows;  /* those of them that are mostly numbers */
-    size_t fixed_words; /* columns of text that seldom change from one row to the next */
+    size_t titles;     /* lines above the first row */
+    size_t others;     /* lines below it that are neither rows nor repeated titles */
+    size_t other_rows; /* those of them that are mostly numbers */
 };
 
 static inline bool content_is_numeric(enum content content)
