@@ -4,8 +4,8 @@
  */
 #include "measure.h"
 
-#include "ghcheap/process.h"
-#include "ghcheap/walker.h"
+#include "ghc/walker.h"
+#include "target/process.h"
 
 static struct census *must_take(struct walker *walker)
 {

@@ -8,7 +8,8 @@ function complain(message)
 }
 
 BEGIN {
-    count = split("base input process ghcheap format model analysis query cells picture panes export ui app", layers)
+    count = split("base input target ghc graph format model leaks compare query present panes " \
+        "export ui watch app", layers)
     for (i = 1; i <= count; i++)
         rank[layers[i]] = i
 }

@@ -29,16 +29,20 @@ lint_layers() {
 # A file that Makefile.am does not name would be missing from the tarball.
 lint_listed() {
     files | awk '
-        NR == FNR {
+        FILENAME != "-" {
             for (i = 1; i <= NF; i++)
                 listed[$i] = listed[$i ".c"] = 1
             next
         }
-        !($0 in listed) && $0 != "Makefile.am" && $0 != "configure.ac" {
+        {
+            for (path = $0; !(path in listed) && sub(/\/[^\/]*$/, "", path);)
+                continue
+        }
+        !(path in listed) && $0 != "Makefile.am" && $0 != "configure.ac" {
             print $0 ": not listed in Makefile.am"
             status = 1
         }
-        END { exit status }' Makefile.am -
+        END { exit status }' Makefile.am src/*/files.am -
 }
 
 lint_shell() {

@@ -2,8 +2,8 @@
 #ifndef HEAPTOP_APP_BASELINE_FILE_H
 #define HEAPTOP_APP_BASELINE_FILE_H
 
-#include "analysis/baseline.h"
 #include "app/settings.h"
+#include "compare/baseline.h"
 
 /* A profile's faults are left in its run's notes. */
 bool baseline_load(struct baseline *baseline, const struct settings *settings,

@@ -3,7 +3,7 @@
 #define HEAPTOP_APP_LOAD_H
 
 #include "app/producer.h"
-#include "process/child.h"
+#include "watch/child.h"
 
 /* A zeroed one has not started. */
 struct load {

@@ -3,7 +3,7 @@
 #define HEAPTOP_APP_MERGER_H
 
 #include "app/merge_part.h"
-#include "app/waits.h"
+#include "base/waits.h"
 #include "model/merge.h"
 
 struct merger {

@@ -9,7 +9,7 @@
 
 #include "app/feed.h"
 #include "app/settings.h"
-#include "app/waits.h"
+#include "base/waits.h"
 #include "ui/viewer.h"
 
 /* Of one turn of reading, so that keys stay prompt under a flood. */

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "analysis/budget.h"
+#include "compare/budget.h"
 #include "export/export.h"
 #include "format/reader.h"
 #include "ui/actions.h"

@@ -8,8 +8,8 @@
 #include "app/report.h"
 #include "base/progress.h"
 #include "base/system.h"
-#include "query/caption.h"
-#include "query/remarks.h"
+#include "present/caption.h"
+#include "present/remarks.h"
 
 void writing_raise_status(struct writing *writing, int status)
 {

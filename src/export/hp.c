@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "export/export.h"
-#include "query/caption.h"
+#include "present/caption.h"
 
 /* hp2ps reads names and strings into buffers of 5000 bytes. */
 enum { LONGEST_TEXT = 1200 };

@@ -2,13 +2,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/explain.h"
-#include "analysis/findings.h"
-#include "analysis/place.h"
 #include "export/export.h"
 #include "export/json_writer.h"
-#include "query/band_notes.h"
-#include "query/caption.h"
+#include "leaks/explain.h"
+#include "leaks/findings.h"
+#include "leaks/place.h"
+#include "present/band_notes.h"
+#include "present/caption.h"
 
 /* Fits and estimates carry rounding noise in their last digits. */
 static struct label rounded(double number, int digits)

@@ -5,9 +5,9 @@
 
 #include "base/utf8.h"
 #include "format/band_name.h"
-#include "query/band_notes.h"
-#include "query/caption.h"
-#include "query/change_list.h"
+#include "present/band_notes.h"
+#include "present/caption.h"
+#include "present/change_list.h"
 
 enum { LISTED = 5, NAME_CELLS = 70, SUBJECT_CELLS = 120 };
 

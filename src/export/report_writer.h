@@ -3,7 +3,7 @@
 #define HEAPTOP_EXPORT_REPORT_WRITER_H
 
 #include "export/export.h"
-#include "query/finding_text.h"
+#include "present/finding_text.h"
 
 /* Every text may come from an input, and is for these to make safe. */
 struct report_layout {

@@ -3,7 +3,7 @@
 
 #include "base/utf8.h"
 #include "export/export.h"
-#include "query/caption.h"
+#include "present/caption.h"
 
 struct svg {
     struct canvas canvas;

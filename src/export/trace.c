@@ -5,7 +5,7 @@
 
 #include "export/export.h"
 #include "export/json_writer.h"
-#include "query/caption.h"
+#include "present/caption.h"
 
 struct trace {
     struct json_writer json;

@@ -3,17 +3,17 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "cells/dashboard.h"
-#include "cells/lines.h"
-#include "cells/list.h"
-#include "cells/spark.h"
 #include "format/band_name.h"
 #include "panes/bands.h"
-#include "query/band_label.h"
-#include "query/band_notes.h"
-#include "query/caption.h"
-#include "query/colours.h"
-#include "query/finding_text.h"
+#include "present/band_label.h"
+#include "present/band_notes.h"
+#include "present/caption.h"
+#include "present/cells/dashboard.h"
+#include "present/cells/lines.h"
+#include "present/cells/list.h"
+#include "present/cells/spark.h"
+#include "present/colours.h"
+#include "present/finding_text.h"
 
 /* After these come the other chosen columns that have the same bands. */
 enum { NAME, SPARKLINE, LAST, PEAK, SHARE, COUNT, SLOPE, STDDEV, SUSPECT, FIXED_COLUMNS };

@@ -1,6 +1,6 @@
 #include "panes/bands.h"
 
-#include "query/colours.h"
+#include "present/colours.h"
 
 static struct str band_to_act_on(struct pane *pane, struct controls controls)
 {

@@ -1,9 +1,9 @@
 /* The table of changes against the baseline. */
 #include <math.h>
 
-#include "cells/list.h"
 #include "panes/pane.h"
-#include "query/change_list.h"
+#include "present/cells/list.h"
+#include "present/change_list.h"
 
 enum { NAME, BEFORE, AFTER, DIFFERENCE, NOTE, CHANGE_COLUMNS };
 enum { LISTED = 8 };

@@ -4,8 +4,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "cells/dashboard.h"
-#include "query/finding_text.h"
+#include "present/cells/dashboard.h"
+#include "present/finding_text.h"
 
 enum { INDENT = 4, LONGEST_LINE = 110, SHORTEST_GRAPH = 10, MESSAGE_ROWS = 3 };
 

@@ -1,8 +1,8 @@
 /* The flame graph, with a focus that moves among its frames and a zoom into one. */
 #include <stdlib.h>
 
-#include "cells/flame.h"
 #include "panes/pane.h"
+#include "present/cells/flame.h"
 
 enum { MOST_DETAILS = 40 };
 

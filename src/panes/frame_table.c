@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "cells/list.h"
 #include "panes/pane.h"
-#include "query/caption.h"
+#include "present/caption.h"
+#include "present/cells/list.h"
 
 /* After these come two for each other chosen column. */
 enum { NAME, SELF, SELF_SHARE, TOTAL, TOTAL_SHARE, CALLS, FRAME_COLUMNS };

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cells/dashboard.h"
 #include "panes/bands.h"
+#include "present/cells/dashboard.h"
 #include "query/zoom.h"
 
 enum { SHORTEST_DRAG = 2 };

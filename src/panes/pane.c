@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "query/caption.h"
+#include "present/caption.h"
 
 enum { WHEEL_ROWS = 3 };
 

@@ -5,9 +5,9 @@
 #ifndef HEAPTOP_PANES_PANE_H
 #define HEAPTOP_PANES_PANE_H
 
-#include "cells/targets.h"
 #include "panes/action_id.h"
-#include "picture/page.h"
+#include "present/cells/targets.h"
+#include "present/picture/page.h"
 
 struct pane;
 

@@ -1,7 +1,7 @@
 #include "panes/panes.h"
 
-#include "cells/title.h"
-#include "query/remarks.h"
+#include "present/cells/title.h"
+#include "present/remarks.h"
 
 enum { MOST_REMARK_ROWS = 4 };
 

@@ -3,7 +3,7 @@
 #define HEAPTOP_PANES_PANES_H
 
 #include "panes/pane.h"
-#include "picture/picture.h"
+#include "present/picture/picture.h"
 
 enum { PANE_KINDS = 7 };
 

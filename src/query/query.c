@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "present/colours.h"
 #include "query/cache.h"
-#include "query/colours.h"
 
 void query_free(struct query *query)
 {

@@ -6,9 +6,9 @@
 #ifndef HEAPTOP_QUERY_QUERY_H
 #define HEAPTOP_QUERY_QUERY_H
 
-#include "analysis/baseline.h"
-#include "analysis/finding.h"
-#include "analysis/leak.h"
+#include "compare/baseline.h"
+#include "leaks/finding.h"
+#include "leaks/leak.h"
 #include "model/profile.h"
 #include "query/view.h"
 

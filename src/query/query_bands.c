@@ -1,8 +1,8 @@
 /* What a query knows about bands: their roles, their order and the leak suspects. */
 #include <stdlib.h>
 
-#include "analysis/match.h"
 #include "format/band_name.h"
+#include "model/match.h"
 #include "query/cache.h"
 
 /* More bands than one quota can judge are judged and ranked less often while live. */

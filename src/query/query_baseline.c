@@ -1,7 +1,7 @@
 /* A query's run against the baseline. */
 #include <stdlib.h>
 
-#include "analysis/align.h"
+#include "compare/align.h"
 #include "query/cache.h"
 
 struct compared {

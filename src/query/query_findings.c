@@ -1,9 +1,9 @@
 /* A query's findings, and the lines of source that they point to. */
 #include <stdlib.h>
 
-#include "analysis/findings.h"
-#include "analysis/source_file.h"
-#include "analysis/steady.h"
+#include "leaks/findings.h"
+#include "leaks/source_file.h"
+#include "leaks/steady.h"
 #include "query/cache.h"
 
 struct drawn_findings {

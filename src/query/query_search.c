@@ -1,7 +1,7 @@
 /* The frames that the filter, or else the words of the command line, match. */
 #include <stdlib.h>
 
-#include "analysis/match.h"
+#include "model/match.h"
 #include "query/cache.h"
 
 enum { MATCH_COST = 30, MATCH_COST_PER_BYTE = 1 };

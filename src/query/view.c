@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/match.h"
+#include "model/match.h"
 
 const char *const view_kind_names[VIEW_KINDS] = {"default", "graph",    "table", "flame",
                                                  "changes", "findings", "output"};

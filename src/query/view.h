@@ -2,8 +2,8 @@
 #ifndef HEAPTOP_QUERY_VIEW_H
 #define HEAPTOP_QUERY_VIEW_H
 
-#include "analysis/rank.h"
 #include "base/units.h"
+#include "model/rank.h"
 #include "model/scope.h"
 
 enum view_kind {

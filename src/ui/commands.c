@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "query/caption.h"
+#include "present/caption.h"
 #include "query/zoom.h"
 
 void command_repaint(struct viewer *viewer, struct command command)

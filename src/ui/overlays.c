@@ -1,8 +1,8 @@
 #include "ui/overlays.h"
 
-#include "cells/detail.h"
-#include "query/band_notes.h"
-#include "query/remarks.h"
+#include "present/band_notes.h"
+#include "present/cells/detail.h"
+#include "present/remarks.h"
 #include "ui/help.h"
 
 enum { LONGEST_LINE = 120, TALLEST_CURVE = 16 };

@@ -1,9 +1,9 @@
 #include "ui/screen.h"
 
 #include "base/utf8.h"
-#include "cells/title.h"
-#include "query/caption.h"
-#include "query/remarks.h"
+#include "present/caption.h"
+#include "present/cells/title.h"
+#include "present/remarks.h"
 #include "ui/dialog.h"
 #include "ui/hints.h"
 #include "ui/overlays.h"

@@ -1,7 +1,7 @@
 #include "ui/tabs.h"
 
 #include "base/utf8.h"
-#include "query/finding_text.h"
+#include "present/finding_text.h"
 
 enum fullness { WITH_KEYS, PADDED, TIGHT, ONLY_THE_SHOWN, FULLNESSES };
 

@@ -2,7 +2,7 @@
 #ifndef HEAPTOP_UI_TERMINAL_H
 #define HEAPTOP_UI_TERMINAL_H
 
-#include "cells/grid.h"
+#include "present/cells/grid.h"
 #include "ui/input.h"
 
 struct terminal_abilities {

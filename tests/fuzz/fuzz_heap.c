@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "../unit/heap_image.h"
-#include "ghcheap/haskell_name.h"
-#include "ghcheap/walker.h"
+#include "ghc/haskell_name.h"
+#include "ghc/walker.h"
 
 enum { MAX_PATCHES = 256, CENSUSES = 2 };
 

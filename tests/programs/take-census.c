@@ -8,8 +8,8 @@
 
 #include "base/alloc.h"
 #include "base/number.h"
-#include "ghcheap/probe.h"
-#include "ghcheap/watcher.h"
+#include "ghc/probe.h"
+#include "ghc/watcher.h"
 
 static void print_band(const struct census *census, const struct census_band *band)
 {

@@ -2,8 +2,8 @@
 #ifndef HEAPTOP_TESTS_HEAP_IMAGE_H
 #define HEAPTOP_TESTS_HEAP_IMAGE_H
 
-#include "ghcheap/closure.h"
-#include "ghcheap/runtime.h"
+#include "ghc/closure.h"
+#include "ghc/runtime.h"
 
 /* A megablock of code, one of data, and then the heap. */
 enum { IMAGE_HEAP_MEGABLOCKS = 4, IMAGE_BYTES = (2 + IMAGE_HEAP_MEGABLOCKS) * MEGABLOCK_BYTES };

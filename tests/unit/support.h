@@ -11,9 +11,9 @@
 #include <cmocka.h>
 #undef fail
 
-#include "cells/style.h"
 #include "format/reader.h"
 #include "model/profile.h"
+#include "present/cells/style.h"
 #include "query/query.h"
 
 #define assert_that(condition, ...)                                                                \

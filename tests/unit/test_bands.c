@@ -1,6 +1,6 @@
 /* Band names: taking them apart, matching them, and merging bands by them. */
-#include "analysis/match.h"
 #include "format/band_name.h"
+#include "model/match.h"
 #include "support.h"
 
 static const char profile[] =

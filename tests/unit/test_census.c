@@ -1,8 +1,8 @@
 /* The outside census of made-up heaps: layouts, names, holders, and collections at any moment. */
 #include <stdlib.h>
 
-#include "ghcheap/haskell_name.h"
-#include "ghcheap/walker.h"
+#include "ghc/haskell_name.h"
+#include "ghc/walker.h"
 #include "heap_image.h"
 #include "support.h"
 

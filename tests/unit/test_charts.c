@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "cells/dashboard.h"
-#include "query/caption.h"
+#include "present/caption.h"
+#include "present/cells/dashboard.h"
 #include "random.h"
 #include "support.h"
 

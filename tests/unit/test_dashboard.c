@@ -1,8 +1,8 @@
 /* What the screen says, at several sizes: meters, legend, detail, tables, flames, help, advice. */
 #include <stdlib.h>
 
-#include "query/band_label.h"
-#include "query/colours.h"
+#include "present/band_label.h"
+#include "present/colours.h"
 #include "screen.h"
 
 #define HP_HEADER "JOB \"t\"\nDATE \"d\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n"

@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/source_file.h"
-#include "analysis/steady.h"
 #include "base/system.h"
 #include "format/place_text.h"
-#include "query/finding_text.h"
+#include "leaks/source_file.h"
+#include "leaks/steady.h"
+#include "present/finding_text.h"
 #include "support.h"
 
 enum { SECONDS = 60, MEGABYTE = 1000000 };

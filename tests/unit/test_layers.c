@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cells/dashboard.h"
-#include "query/colours.h"
+#include "present/cells/dashboard.h"
+#include "present/colours.h"
 #include "random.h"
 #include "support.h"
 

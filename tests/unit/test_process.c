@@ -1,14 +1,14 @@
 /* What launching decides and filters, with no program to run. */
 #include <stdlib.h>
 
-#include "app/monitor/subject.h"
 #include "base/system.h"
 #include "model/wall_clock.h"
-#include "process/output_filter.h"
-#include "process/rts_plan.h"
-#include "process/stats_filter.h"
-#include "query/caption.h"
+#include "present/caption.h"
 #include "support.h"
+#include "watch/monitor/subject.h"
+#include "watch/output_filter.h"
+#include "watch/rts_plan.h"
+#include "watch/stats_filter.h"
 
 #define HEADER                                                                                     \
     "    Alloc    Copied     Live     GC     GC      TOT      TOT  Page Flts\n"                    \

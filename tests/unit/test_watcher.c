@@ -9,9 +9,9 @@
 #endif
 
 #include "base/system.h"
-#include "ghcheap/pace.h"
-#include "ghcheap/probe.h"
-#include "ghcheap/watcher.h"
+#include "ghc/pace.h"
+#include "ghc/probe.h"
+#include "ghc/watcher.h"
 #include "heap_image.h"
 #include "support.h"
 

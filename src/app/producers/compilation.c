@@ -5,8 +5,8 @@
 
 #include "base/system.h"
 #include "input/tail.h"
-#include "process/pty.h"
-#include "process/sweeper.h"
+#include "watch/pty.h"
+#include "watch/sweeper.h"
 
 static struct reader_options reading_options(const struct compilation *compilation)
 {

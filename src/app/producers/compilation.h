@@ -7,8 +7,8 @@
 #include "app/merger.h"
 #include "app/producer.h"
 #include "model/annex.h"
-#include "process/child.h"
-#include "process/compiler.h"
+#include "watch/child.h"
+#include "watch/compiler.h"
 
 /* A zeroed one is for a program that is no compiler. It must not move once it is planned. */
 struct compilation {

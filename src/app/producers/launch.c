@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/monitor/monitor.h"
 #include "app/producers/compilation.h"
 #include "app/producers/malloc_heap.h"
 #include "app/producers/profile_files.h"
 #include "app/producers/streams.h"
 #include "base/system.h"
 #include "input/tail.h"
+#include "watch/monitor/monitor.h"
 
 /* For a daemon to show that it is a GHC program, and for stray children to close their pipes. */
 static const double stray_seconds = 0.5;

@@ -2,10 +2,10 @@
 #ifndef HEAPTOP_APP_PRODUCERS_MALLOC_HEAP_H
 #define HEAPTOP_APP_PRODUCERS_MALLOC_HEAP_H
 
-#include "app/monitor/monitor.h"
 #include "app/producer.h"
-#include "process/child.h"
-#include "process/heaptrack.h"
+#include "watch/child.h"
+#include "watch/heaptrack.h"
+#include "watch/monitor/monitor.h"
 
 /* A zeroed one records nothing. */
 struct malloc_heap {

@@ -2,8 +2,8 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#include "app/monitor/monitor.h"
 #include "app/producer.h"
+#include "watch/monitor/monitor.h"
 
 struct attached {
     struct monitor *monitor;

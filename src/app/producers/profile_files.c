@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "process/role.h"
+#include "watch/role.h"
 
 /* Another heaptop holds the directory for milliseconds, unless it was suspended just then. */
 static const double lock_patience = 5;

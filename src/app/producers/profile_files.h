@@ -3,8 +3,8 @@
 #define HEAPTOP_APP_PRODUCERS_PROFILE_FILES_H
 
 #include "app/producer.h"
-#include "process/rts_plan.h"
-#include "process/tree.h"
+#include "watch/rts_plan.h"
+#include "watch/tree.h"
 
 /* A zeroed one has none. */
 struct profile_files {

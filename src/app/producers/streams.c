@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "process/pty.h"
-#include "process/stats_filter.h"
+#include "watch/pty.h"
+#include "watch/stats_filter.h"
 
 static int copy_of(int fd)
 {

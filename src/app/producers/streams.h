@@ -3,8 +3,8 @@
 #define HEAPTOP_APP_PRODUCERS_STREAMS_H
 
 #include "app/producer.h"
-#include "process/child.h"
-#include "process/rts_plan.h"
+#include "watch/child.h"
+#include "watch/rts_plan.h"
 
 /*
  * Sets the three descriptors of `setup`, and adds feeds for what the program will write to them.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "format/memory/allocators.h"
-#include "ghcheap/haskell_name.h"
+#include "ghc/haskell_name.h"
 
 #define UNKNOWN_FRAME "???"
 

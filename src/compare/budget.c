@@ -1,0 +1,352 @@
+#include "compare/budget.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "compare/align.h"
+#include "compare/budget_each.h"
+#include "compare/leak_count.h"
+#include "compare/subjects.h"
+#include "format/placed_name.h"
+#include "leaks/leak.h"
+#include "model/match.h"
+#include "model/sample_walk.h"
+
+const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects", "findings",
+                                              "over_baseline", "total",  "self"};
+
+/* The matching bands of a column, added up into one. NULL if none match, and one must. */
+static struct series *summed_bands(struct run *run, size_t column, const struct budget *budget,
+                                   struct time_range range)
+{
+    const struct series *source = run->columns[column]->series;
+    bool *marks = xcalloc(source->band_count, sizeof *marks);
+    const char *word = budget->band;
+    if (word && match_bands(word, source, marks) == 0 && !budget->is_optional) {
+        free(marks);
+        return NULL;
+    }
+
+    const name_id name = 0;
+    struct series *summed = series_new(source->names, NULL, source->history.is_flow, 0);
+    struct sample_walk walk = walk_begin(run, column, range, GROUP_NONE);
+    for (struct sample sample; walk_next(&walk, &sample);) {
+        int64_t sum = 0;
+        for (size_t i = 0; i < sample.count; i++) {
+            if (!word || marks[series_band_of(source, sample.keys[i])])
+                sum = add_saturating(sum, sample.values[i]);
+        }
+        if (!sample.is_bracket)
+            series_add(summed,
+                       &(struct sample){sample.time, sum, sample.places, .count = 1, &name, &sum});
+    }
+    walk_end(&walk);
+    free(marks);
+    return summed;
+}
+
+static struct series *own_sum(struct test *test, size_t column)
+{
+    struct series *series =
+        summed_bands(test->context->run, column, test->budget, test->context->scope.range);
+    if (!series) {
+        fail(&test->account, "no band matches \"%s\"", test->budget->band);
+    } else if (series->samples == 0) {
+        fail(&test->account, "too few samples: there are none");
+        series_free(series);
+        return NULL;
+    }
+    return series;
+}
+
+static void describe_amount(struct test *test, struct decimal amount)
+{
+    test->measured = decimal_value(amount);
+    buffer_printf(&test->account, "%s (%s)", format_amount(test->measured, test->spec->unit).text,
+                  format_decimal(amount).text);
+}
+
+static bool measure_peak(struct test *test, struct decimal *peak)
+{
+    struct series *series = own_sum(test, test->column);
+    if (!series)
+        return false;
+    *peak = (struct decimal){series->peak, series->places};
+    series_free(series);
+    return true;
+}
+
+static bool measure_growth(struct test *test)
+{
+    const struct run *run = test->context->run;
+    const size_t column = evidence_column(run, test->column);
+    const struct column_spec *spec = &run->columns[column]->spec;
+    struct series *series = own_sum(test, column);
+    if (!series)
+        return false;
+    const bool is_judged = limit_has_rates(test, spec, series->samples);
+    if (is_judged) {
+        test->measured = leak_floor_rate(series, 0);
+        buffer_printf(&test->account, "%s",
+                      format_rate(test->measured, spec->unit, run->spec.time_unit).text);
+    }
+    series_free(series);
+    return is_judged;
+}
+
+static bool count_leaks(struct test *test)
+{
+    const struct leak_question question = {test->context->run, test->column, test->context->scope,
+                                           test->budget->band, test->budget->is_optional};
+    size_t count = 0;
+    const bool is_judged = (test->kind == LIMIT_SUSPECTS ? count_suspects : count_findings)(
+        &question, &count, &test->account);
+    test->measured = (double)count;
+    test->allowed = test->budget->limits[test->kind].quantity.value;
+    return is_judged;
+}
+
+/* False if no frame matches. */
+static bool frame_cost(struct run *run, size_t column, struct test *test, struct decimal *cost)
+{
+    struct tree *tree = tree_in_scope(run, column, test->context->scope);
+    struct frames frames = frames_of(tree);
+    name_id *ids = xcalloc(frames.count, sizeof *ids);
+    bool *marks = xcalloc(frames.count, sizeof *marks);
+    bool *marked_names = xcalloc(run->names.count, sizeof *marked_names);
+    for (size_t i = 0; i < frames.count; i++)
+        ids[i] = frames.items[i].name;
+    const char *word = test->budget->frame;
+    const size_t matches = word ? match_names(word, &run->names, ids, frames.count, marks) : 1;
+    if (matches > 1 && tree->small_count > 0 && test->kind != LIMIT_SELF)
+        test->may_count_twice = true;
+
+    int64_t self = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        marked_names[ids[i]] = marks[i] || !word;
+        self = add_saturating(self, marked_names[ids[i]] ? frames.items[i].self : 0);
+    }
+    *cost = (struct decimal){
+        test->kind == LIMIT_SELF ? self : frames_covered(tree, marked_names, run->names.count),
+        tree->places};
+    free(marked_names);
+    free(marks);
+    free(ids);
+    frames_free(&frames);
+    tree_free(tree);
+    return matches > 0 || test->budget->is_optional;
+}
+
+static bool measure_amount(struct test *test, struct decimal *amount)
+{
+    struct run *run = test->context->run;
+    if (!column_is_tree(run->columns[test->column]))
+        return measure_peak(test, amount);
+    if (!run_column_has_data(run, test->column))
+        return fail(&test->account, "the profile has no frames");
+    return frame_cost(run, test->column, test, amount) || limit_fail_to_match(test);
+}
+
+/* A summary has only each band's own peak, so there several matches add their peaks. */
+static double saved_amount(const struct summary *summary, const char *word)
+{
+    if (!word)
+        return decimal_value(summary->whole);
+    name_id *ids = xcalloc(summary->names.count, sizeof *ids);
+    bool *marks = xcalloc(summary->names.count, sizeof *marks);
+    for (name_id id = 0; id < summary->names.count; id++)
+        ids[id] = id;
+    match_names(word, &summary->names, ids, summary->names.count, marks);
+    double sum = 0;
+    for (size_t i = 0; i < summary->names.count; i++)
+        sum += marks[i] ? decimal_value(summary->measures[i].whole) : 0;
+    free(marks);
+    free(ids);
+    return sum;
+}
+
+/* Commands are looked for under the places that they have now. False if the word means others. */
+static bool moved_amount(const struct test *test, const struct summary *before, double *amount)
+{
+    const struct budget_context *context = test->context;
+    struct subjects now =
+        subjects_of_frames(context->run, test->column, context->scope, test->budget->frame);
+    struct placed_name placed;
+    bool are_commands = now.count > 0 && !now.are_of_class;
+    for (size_t i = 0; i < now.count; i++)
+        are_commands = are_commands && placed_name_read(now.items[i].name, &placed);
+    struct summary aligned = {0};
+    if (are_commands)
+        *amount = saved_amount(align_commands(before, &now.all, &aligned), test->budget->frame);
+    summary_free(&aligned);
+    subjects_free(&now);
+    return are_commands;
+}
+
+/* What the baseline lacks was zero in it. */
+static bool baseline_amount(struct test *test, double *amount)
+{
+    struct baseline *baseline = test->context->baseline;
+    const struct summary *summary = limit_baseline(test);
+    if (!summary)
+        return false;
+
+    const char *word = summary->is_tree ? test->budget->frame : test->budget->band;
+    const size_t column = baseline_column(baseline, test->spec);
+    if (word && summary->is_tree && moved_amount(test, summary, amount))
+        return true;
+    if (!word || !baseline->run) {
+        *amount = saved_amount(summary, word);
+    } else if (summary->is_tree) {
+        struct decimal cost;
+        *amount = frame_cost(baseline->run, column, test, &cost) ? decimal_value(cost) : 0;
+    } else {
+        struct series *series =
+            summed_bands(baseline->run, column, test->budget, test->context->scope.range);
+        *amount = series ? series_value(series, series->peak) : 0;
+        series_free(series);
+    }
+    return true;
+}
+
+static bool measure_rise(struct test *test)
+{
+    struct decimal now = {0};
+    double before = 0;
+    if (!baseline_amount(test, &before) || !measure_amount(test, &now) || !limit_read_rise(test))
+        return false;
+    test->measured = decimal_value(now) - before;
+    test->allowed = limit_allowed_rise(test, before);
+    limit_describe_rise(before, decimal_value(now), test->spec->unit, &test->account);
+    return true;
+}
+
+static bool choose_column(struct test *test)
+{
+    const struct run *run = test->context->run;
+    const struct budget *budget = test->budget;
+    test->column = budget->column ? run_find_column(run, str_of(budget->column))
+                                  : test->context->default_column;
+    if (test->column == NO_COLUMN) {
+        fail(&test->account,
+             "there is no column \"%s\"; there are: ", budget->column ? budget->column : "");
+        run_list_columns(run, &test->account);
+        return false;
+    }
+    /* Where the default column cannot answer, the census may. */
+    const struct column_spec *usual = &run->columns[test->column]->spec;
+    if (!budget->column && !test->context->chose_column &&
+        (usual->is_resident_memory || test->kind == LIMIT_FINDINGS ||
+         (budget->band && !spec_has_bands(usual))))
+        test->column = budget->band || test->kind <= LIMIT_FINDINGS ? run_telling_column(run)
+                                                                    : run_shown_column(run);
+    test->spec = &run->columns[test->column]->spec;
+    if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column &&
+        test->kind != LIMIT_FINDINGS)
+        return fail(&test->account, "the program wrote no profile; to test its resident memory, "
+                                    "add `column: rss`");
+    const bool needs_tree = budget->frame || test->kind >= LIMIT_TOTAL;
+    const bool needs_series = budget->band || test->kind <= LIMIT_FINDINGS;
+    if (column_is_tree(run->columns[test->column]))
+        return !needs_series ||
+               fail(&test->account, "this is a call profile; use `frame` and `total`");
+    return !needs_tree || fail(&test->account, "this profile has no frames; use `band` and `peak`");
+}
+
+static bool measure(struct test *test)
+{
+    struct decimal amount = {0};
+    if (!choose_column(test))
+        return false;
+    if (test->budget->tests_each)
+        return budget_measure_each(test);
+    if (test->kind == LIMIT_GROWTH)
+        return measure_growth(test);
+    if (test->kind == LIMIT_SUSPECTS || test->kind == LIMIT_FINDINGS)
+        return count_leaks(test);
+    if (test->kind == LIMIT_OVER_BASELINE)
+        return measure_rise(test);
+    if (!limit_read(test, test->spec->unit) || !measure_amount(test, &amount))
+        return false;
+    describe_amount(test, amount);
+    return true;
+}
+
+static void add_subject(const struct test *test, struct buffer *line)
+{
+    const struct budget *budget = test->budget;
+    const char *part = budget->band ? budget->band : budget->frame;
+    buffer_printf(line, "%s", limit_names[test->kind]);
+    if (budget->tests_each)
+        buffer_printf(line, " of each %s",
+                      part                                            ? part
+                      : test->spec && test->spec->kind < COLUMN_CLOCK ? "band"
+                                                                      : "frame");
+    else if (part || test->spec)
+        buffer_printf(line, " of %s", part ? part : test->spec->name);
+}
+
+/* A configuration can narrow a check without anything on the command line to show it. */
+static void add_range(const struct budget_context *context, struct buffer *line)
+{
+    const struct time_range range = context->scope.range;
+    const enum unit unit = context->run->spec.time_unit;
+    if (isinf(range.from) && isinf(range.to))
+        buffer_add(line, STR("; whole run"));
+    else
+        buffer_printf(line, "; range %s to %s",
+                      isinf(range.from) ? "the start" : format_time(range.from, unit).text,
+                      isinf(range.to) ? "the end" : format_time(range.to, unit).text);
+}
+
+enum budget_result budget_check(const struct budget *budget, const struct budget_context *context,
+                                struct buffer *lines, struct buffer *errors)
+{
+    static const char *const verdicts[] = {
+        [BUDGET_MET] = "ok", [BUDGET_UNPROVEN] = "unproven", [BUDGET_EXCEEDED] = "EXCEEDED"};
+    enum budget_result worst = BUDGET_MET;
+    for (enum limit_kind kind = 0; kind < LIMIT_KINDS; kind++) {
+        if (!budget->limits[kind].text)
+            continue;
+        struct test test = {.budget = budget, .context = context, .kind = kind};
+        struct buffer line = {0};
+        const enum budget_result result = !measure(&test)                ? BUDGET_UNJUDGED
+                                          : test.measured > test.allowed ? BUDGET_EXCEEDED
+                                          : context->is_partial          ? BUDGET_UNPROVEN
+                                                                         : BUDGET_MET;
+        if (result == BUDGET_UNJUDGED)
+            buffer_printf(&line, "%s: cannot judge ", budget->place);
+        else
+            buffer_printf(&line, "%-*s", VERDICT_CELLS, verdicts[result]);
+        add_subject(&test, &line);
+        buffer_printf(&line, ": %s", buffer_text(&test.account));
+        if (result != BUDGET_UNJUDGED)
+            buffer_printf(&line, "; budget %s", budget->limits[kind].text);
+        if (result != BUDGET_UNJUDGED && budget->frame && test.spec->is_rounded)
+            buffer_add(&line, STR("; from rounded percentages"));
+        if (result != BUDGET_UNJUDGED && test.may_count_twice)
+            buffer_add(&line, STR("; small frames within each other may count twice"));
+        add_range(context, &line);
+
+        struct buffer *out = result == BUDGET_UNJUDGED ? errors : lines;
+        utf8_add_safe(out, buffer_str(&line));
+        buffer_add_char(out, '\n');
+        buffer_add(out, buffer_str(&test.offenders));
+        buffer_free(&test.offenders);
+        buffer_free(&line);
+        buffer_free(&test.account);
+        worst = MAX(worst, result);
+    }
+    return worst;
+}
+
+void budget_free(struct budget *budget)
+{
+    for (size_t i = 0; i < LIMIT_KINDS; i++)
+        free(budget->limits[i].text);
+    free(budget->place);
+    free(budget->column);
+    free(budget->band);
+    free(budget->frame);
+}

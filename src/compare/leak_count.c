@@ -1,0 +1,126 @@
+#include "compare/leak_count.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "format/band_name.h"
+#include "leaks/findings.h"
+#include "model/match.h"
+
+enum { NAMED = 3, NAME_CELLS = 60 };
+
+struct tally {
+    const struct leak_question *question;
+    struct range_query *ranges; /* by column; they own the series of the evidence */
+    struct evidence evidence;
+    struct verdict verdict;
+    bool *matches; /* by band */
+    size_t count;
+    struct buffer names; /* of the first few */
+};
+
+static const struct series *fetch_series(void *context, size_t column)
+{
+    struct tally *tally = context;
+    return range_series(&tally->ranges[column], tally->question->run, column,
+                        tally->question->scope);
+}
+
+static void tally_begin(struct tally *tally, const struct leak_question *question)
+{
+    *tally = (struct tally){question, xcalloc(question->run->column_count, sizeof *tally->ranges)};
+    tally->evidence = evidence_gather(question->run, question->column, false,
+                                      (struct series_source){fetch_series, tally});
+    tally->verdict = leak_judge(&tally->evidence);
+}
+
+static void tally_free(struct tally *tally)
+{
+    for (size_t i = 0; i < tally->question->run->column_count; i++)
+        range_query_free(&tally->ranges[i]);
+    free(tally->ranges);
+    verdict_free(&tally->verdict);
+    free(tally->matches);
+    buffer_free(&tally->names);
+}
+
+static bool can_count(struct tally *tally, const char *why_not, struct buffer *account)
+{
+    const char *word = tally->question->band;
+    if (why_not)
+        return fail(account, "%s", why_not);
+    tally->matches = xcalloc(tally->evidence.series->band_count, sizeof *tally->matches);
+    return !word || match_bands(word, tally->evidence.series, tally->matches) > 0 ||
+           tally->question->may_match_nothing || fail(account, "no band matches \"%s\"", word);
+}
+
+static bool is_asked_about(const struct tally *tally, const name_id *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const size_t band = series_band_of(tally->evidence.series, names[i]);
+        if (!tally->question->band || (band != NO_BAND && tally->matches[band]))
+            return true;
+    }
+    return false;
+}
+
+static void tally_add(struct tally *tally, name_id band, double rate)
+{
+    const struct run *run = tally->question->run;
+    if (tally->count++ >= NAMED)
+        return;
+    buffer_add(&tally->names, tally->count > 1 ? STR(", ") : STR(": "));
+    utf8_add_safe(&tally->names,
+                  utf8_head(band_name_without_id(names_text(&run->names, band)), NAME_CELLS));
+    buffer_printf(&tally->names, " %s",
+                  format_rate(rate, tally->verdict.unit, run->spec.time_unit).text);
+}
+
+bool count_suspects(const struct leak_question *question, size_t *count, struct buffer *account)
+{
+    struct tally tally;
+    tally_begin(&tally, question);
+    const bool is_judged = can_count(&tally, tally.verdict.why_not, account);
+    for (size_t i = 0; is_judged && i < tally.verdict.count; i++) {
+        const struct suspect *suspect = &tally.verdict.suspects[i];
+        if (is_asked_about(&tally, &suspect->name, 1))
+            tally_add(&tally, suspect->name, suspect->rate);
+    }
+    if (is_judged)
+        buffer_printf(account, "%zu%s", tally.count, buffer_text(&tally.names));
+    *count = tally.count;
+    tally_free(&tally);
+    return is_judged;
+}
+
+bool count_findings(const struct leak_question *question, size_t *count, struct buffer *account)
+{
+    struct tally tally;
+    tally_begin(&tally, question);
+    struct findings *findings = xcalloc(1, sizeof *findings);
+    findings_draw(findings, &tally.evidence, &tally.verdict);
+    /* A guess from a few samples must not let a run pass. */
+    const bool is_guess =
+        findings->count > 0 && findings->items[0].growth.doubt == DOUBT_FEW_SAMPLES;
+    const bool is_judged =
+        can_count(&tally, is_guess ? tally.verdict.why_not : findings->why_not, account);
+    size_t doubted = 0;
+    for (size_t i = 0; is_judged && i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        if (finding->kind == FINDING_BUILDUP ||
+            !is_asked_about(&tally, finding->bands, finding->band_count))
+            continue;
+        if (finding_is_confident(finding))
+            tally_add(&tally, finding->bands[0], finding->growth.rate);
+        else
+            doubted++;
+    }
+    if (is_judged)
+        buffer_printf(account, "%zu%s", tally.count, buffer_text(&tally.names));
+    if (doubted > 0)
+        buffer_printf(account, " (and %zu too early to tell)", doubted);
+    *count = tally.count;
+    free(findings);
+    tally_free(&tally);
+    return is_judged;
+}

@@ -1,0 +1,20 @@
+/* Counts a run's suspects or findings, for a budget. */
+#ifndef HEAPTOP_COMPARE_LEAK_COUNT_H
+#define HEAPTOP_COMPARE_LEAK_COUNT_H
+
+#include "model/range_query.h"
+
+struct leak_question {
+    struct run *run;
+    size_t column;
+    struct scope scope;
+    const char *band; /* only those that match it count; may be NULL */
+    bool may_match_nothing;
+};
+
+/* Both describe the count in `account`, or else say there why there is none and return false. */
+bool count_suspects(const struct leak_question *question, size_t *count, struct buffer *account);
+/* The leaks of high confidence, in the heap or outside it. */
+bool count_findings(const struct leak_question *question, size_t *count, struct buffer *account);
+
+#endif

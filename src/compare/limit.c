@@ -1,0 +1,81 @@
+#include "compare/limit.h"
+
+#include <math.h>
+
+#include "compare/subjects.h"
+#include "leaks/leak.h"
+
+bool limit_read(struct test *test, enum unit unit)
+{
+    const struct limit *limit = &test->budget->limits[test->kind];
+    return quantity_in_unit(limit->quantity, unit, &test->allowed) ||
+           fail(&test->account, "%s does not fit the column \"%s\", whose unit is %s", limit->text,
+                test->spec->name, unit_name(unit));
+}
+
+bool limit_read_rise(struct test *test)
+{
+    return test->budget->limits[LIMIT_OVER_BASELINE].quantity.kind == QUANTITY_PERCENT ||
+           limit_read(test, test->spec->unit);
+}
+
+double limit_allowed_rise(const struct test *test, double before)
+{
+    const struct quantity limit = test->budget->limits[LIMIT_OVER_BASELINE].quantity;
+    return limit.kind == QUANTITY_PERCENT ? fabs(before) * limit.value / 100 : test->allowed;
+}
+
+bool limit_has_rates(struct test *test, const struct column_spec *spec, uint64_t samples)
+{
+    const enum unit time_unit = test->context->run->spec.time_unit;
+    if (samples < LEAK_MIN_SAMPLES)
+        return fail(&test->account, "too few samples of %s: %ju, and a rate takes %d", spec->name,
+                    (uintmax_t)samples, LEAK_MIN_SAMPLES);
+    if (time_unit != UNIT_SECONDS && time_unit != UNIT_ROWS)
+        return fail(&test->account, "the time axis is in %s, so there is no rate per second",
+                    unit_name(time_unit));
+    return limit_read(test, spec->unit);
+}
+
+bool limit_fail_to_match(struct test *test)
+{
+    const struct budget_context *context = test->context;
+    const char *word = test->budget->frame;
+    if (!column_is_tree(context->run->columns[test->column]))
+        return fail(&test->account, "no band matches \"%s\"", test->budget->band);
+    fail(&test->account, "no frame matches \"%s\"", word);
+    if (context->scope.group == GROUP_DETAIL || !context->run->detailed)
+        return false;
+    struct scope scope = context->scope;
+    scope.group = GROUP_DETAIL;
+    struct subjects detailed = subjects_of_frames(context->run, test->column, scope, word);
+    if (detailed.count > 0)
+        buffer_add(&test->account, STR(", though one does with --group detail"));
+    subjects_free(&detailed);
+    return false;
+}
+
+const struct summary *limit_baseline(struct test *test)
+{
+    const struct budget_context *context = test->context;
+    if (!baseline_is_set(context->baseline)) {
+        fail(&test->account, "there is no baseline; give one with --baseline");
+        return NULL;
+    }
+    const struct summary *summary =
+        baseline_summary(context->baseline, test->spec, context->scope, &test->account);
+    const bool names_matter = test->budget->frame || test->budget->tests_each;
+    return !names_matter || baseline_names_agree(context->baseline, context->run,
+                                                 context->scope.group, &test->account)
+               ? summary
+               : NULL;
+}
+
+void limit_describe_rise(double before, double now, enum unit unit, struct buffer *text)
+{
+    buffer_printf(text, "%s", format_change(now - before, unit).text);
+    if (before != 0)
+        buffer_printf(text, ", %+.1f%%", 100 * (now - before) / fabs(before));
+    buffer_printf(text, " (%s to %s)", format_amount(before, unit).text,
+                  format_amount(now, unit).text);
+}

@@ -1,0 +1,10 @@
+/* Turns the tallies of kinds into the named bands of a census. */
+#ifndef HEAPTOP_GHC_BANDS_H
+#define HEAPTOP_GHC_BANDS_H
+
+#include "ghc/holders.h"
+
+/* Fills in the census's bands, bytes and texts. The references must have been resolved. */
+void bands_build(struct census *census, struct kinds *kinds, const struct holders *holders);
+
+#endif

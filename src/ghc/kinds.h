@@ -1,0 +1,69 @@
+/* A kind is the objects of one info table: what is known of them, and their count so far. */
+#ifndef HEAPTOP_GHC_KINDS_H
+#define HEAPTOP_GHC_KINDS_H
+
+#include "ghc/closure.h"
+#include "ghc/runtime.h"
+
+enum { MAX_KINDS = 1 << 16 };
+
+/* What one census has found of a kind. */
+struct tally {
+    uint64_t objects;
+    uint64_t words;
+    uint64_t next_sample; /* the value of `words` at which an object's pointers are sampled */
+    uint32_t band;        /* its index plus one */
+    bool is_missed_caf;   /* by the last major collection */
+};
+
+/* For objects that are named after a function that they hold. */
+struct naming {
+    uint8_t function_fields; /* a bit for each of the first pointers that can be a function */
+    uint8_t probes_left;     /* objects still to be examined for such pointers */
+    struct kind *last;       /* what the last object was counted as */
+};
+
+struct kind {
+    struct tally tally;
+    struct naming naming;
+    struct shape shape;
+    const char *type_name; /* as -hT has it */
+    uint64_t code;         /* the address that the origin describes */
+    struct origin origin;
+    bool line_sought;
+    bool is_dead_caf;
+};
+
+struct kind_slot {
+    uint64_t info;
+    struct kind *kind; /* NULL if `info` is not an info pointer */
+};
+
+/* Set the first three members and zero the rest. */
+struct kinds {
+    const struct target *target;
+    const struct runtime *runtime;
+    const struct maps *maps;
+
+    struct names keys;
+    struct kind **items; /* by the id of their key; a kind never moves */
+    size_t count;
+    size_t capacity;
+    struct names texts;
+    struct kind_slot cache[4096];
+};
+
+/* NULL if the word is not an info pointer. */
+struct kind *kinds_find(struct kinds *kinds, uint64_t word);
+/*
+ * A kind with no info table: the objects of a type that are named after `function`, or, if that is
+ * NULL, whole blocks that count as the type. NULL if there are too many kinds.
+ */
+struct kind *kinds_derive(struct kinds *kinds, enum closure_type type, const struct kind *function);
+/* Then no further info pointer is recognised. */
+bool kinds_are_full(const struct kinds *kinds);
+void kinds_clear_tallies(struct kinds *kinds);
+/* Leaves it empty and ready for use. */
+void kinds_clear(struct kinds *kinds);
+
+#endif

@@ -1,0 +1,24 @@
+#include "ghc/probe.h"
+
+#include "ghc/blocks.h"
+#include "target/process.h"
+
+/* Where the runtime puts its heap, unless that is taken or +RTS -xb says otherwise. */
+#define USUAL_HEAP UINT64_C(0x4200000000)
+
+enum heap_status heap_probe(pid_t pid)
+{
+    struct process process = {.pid = pid};
+    const struct target target = process_target(&process);
+    if (megablock_is_at(&target, USUAL_HEAP))
+        return HEAP_OK;
+    if (process_failure(&process) != HEAP_NOT_GHC)
+        return process_failure(&process);
+
+    struct maps maps = {0};
+    struct extent heap = {0};
+    if (target.read_maps(target.context, &maps))
+        heap = blocks_find_heap(&target, &maps);
+    maps_free(&maps);
+    return heap.start < heap.end ? HEAP_OK : process_failure(&process);
+}

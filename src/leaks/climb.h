@@ -1,0 +1,21 @@
+/*
+ * Tests that ask only whether a floor keeps going up, and fit no curve. They find the leaks that no
+ * line fits, and need few points.
+ */
+#ifndef HEAPTOP_LEAKS_CLIMB_H
+#define HEAPTOP_LEAKS_CLIMB_H
+
+#include "leaks/floor.h"
+
+enum { CLIMB_MIN_COLLECTIONS = 3 };
+
+/* Without a break, in bursts, or by doubling. */
+bool climb_find(const struct floor_line *line, struct rise *found);
+/* Live bytes that go up from one major collection to the next. Needs CLIMB_MIN_COLLECTIONS. */
+bool climb_of_collections(const struct floor_line *line, struct rise *found);
+/* Whether noise could well have put those collections in rising order. */
+bool climb_may_be_chance(const struct floor_line *line, double since);
+/* Whether it slows down steadily, as a cache or a table of names does while it fills. */
+bool climb_is_slowing(const struct floor_line *line);
+
+#endif

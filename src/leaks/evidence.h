@@ -1,0 +1,43 @@
+/* What the leak finder looks at: one column of a run, and the columns that bear on it. */
+#ifndef HEAPTOP_LEAKS_EVIDENCE_H
+#define HEAPTOP_LEAKS_EVIDENCE_H
+
+#include "model/run.h"
+
+enum run_stage {
+    STAGE_LIVE,    /* more is to come */
+    STAGE_STOPPED, /* the recording or the range ends before the program does */
+    STAGE_EXITED,
+};
+
+/* Gives a column within the range that is wanted, or NULL. It owns the series. */
+struct series_source {
+    const struct series *(*fetch)(void *context, size_t column);
+    void *context;
+};
+
+/* Everything is borrowed. A series is NULL where the run has no such column. */
+struct evidence {
+    const struct run *run;
+    enum run_stage stage;
+    size_t column;
+    const struct column_spec *spec;
+    const struct series *series;
+    /* Where `series` has only major collections: the heap at the minor ones too, dead or alive. */
+    const struct series *upper_bound;
+    const struct series *itemised; /* where `series` has no bands: those of a few samples */
+    const struct series *objects;  /* how many each band has */
+    /* Where `series` includes garbage: the count of major collections, and the heap's blocks. */
+    const struct series *majors;
+    const struct series *blocks;
+    const struct series *resident;
+};
+
+/* The column that speaks for this one: itself, or such as `residency` for GC statistics. */
+size_t evidence_column(const struct run *run, size_t column);
+struct evidence evidence_gather(const struct run *run, size_t column, bool is_live,
+                                struct series_source source);
+/* The same run, with its resident memory as what is judged. It must have such a column. */
+struct evidence evidence_of_resident(const struct evidence *evidence);
+
+#endif

@@ -1,0 +1,168 @@
+#include "leaks/leak.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "leaks/climb.h"
+#include "leaks/rise.h"
+
+/* A guess is made at once, so it is not for a profile that would keep a key waiting. */
+enum { GUESS_MIN_SAMPLES = 6, GUESS_MOST_BANDS = 4000 };
+
+static int weightiest_first(const void *left, const void *right)
+{
+    const struct suspect *a = left;
+    const struct suspect *b = right;
+    return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->name, b->name);
+}
+
+static void collections_of(struct floor_line *line, const struct evidence *evidence)
+{
+    floor_of_collections(line, evidence->series, evidence->stage == STAGE_EXITED);
+}
+
+static const char *why_not_judged(const struct evidence *evidence)
+{
+    if (!evidence->series || evidence->spec->kind != COLUMN_LEVEL)
+        return "this column is not a level, such as a heap's size";
+    if (evidence->spec->mixes_sources)
+        return "the rows are of several sources; tell them apart with --by";
+    if (evidence->spec->cumulative)
+        return "no frees are logged, so every class can only grow";
+    if (evidence->series->samples >= LEAK_MIN_SAMPLES)
+        return NULL;
+    if (!evidence->spec->samples_major_collections)
+        return "too few samples: it takes 10";
+    struct floor_line line;
+    collections_of(&line, evidence);
+    return line.count < CLIMB_MIN_COLLECTIONS
+               ? "too few samples: it takes 3 major collections before the exit"
+               : NULL;
+}
+
+struct verdict leak_begin(const struct evidence *evidence)
+{
+    return (struct verdict){.why_not = why_not_judged(evidence),
+                            .column = evidence->column,
+                            .unit = evidence->spec->unit};
+}
+
+bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found)
+{
+    const bool is_sparse =
+        evidence->spec->samples_major_collections || evidence->series->samples < LEAK_MIN_SAMPLES;
+    if (is_sparse && line->count >= CLIMB_MIN_COLLECTIONS && climb_of_collections(line, found))
+        return true;
+    return evidence->series->samples >= LEAK_MIN_SAMPLES && line->count >= RISE_MIN_POINTS &&
+           rise_find(line, found);
+}
+
+/* A heap that stops growing has no more major collections, so only the minor ones show it. */
+static bool has_stopped_since(const struct series *upper_bound, const struct floor_line *majors,
+                              double rate)
+{
+    const double last_major = majors->times[majors->count - 1];
+    if (!upper_bound || upper_bound->samples == 0 ||
+        upper_bound->end - last_major < (upper_bound->end - upper_bound->start) / 4)
+        return false;
+    const struct history *history = &upper_bound->history;
+    int64_t highest = 0;
+    for (size_t i = history_find(history, last_major); i < history->count; i++)
+        highest = MAX(highest, history->slices[i].total);
+    return series_value(upper_bound, highest) - majors->lows[majors->count - 1] <
+           rate * (upper_bound->end - last_major) / 3;
+}
+
+bool leak_floor(struct floor_line *line, const struct evidence *evidence,
+                const struct aliases *aliases, size_t band)
+{
+    if (!evidence->spec->samples_major_collections)
+        return aliases_floor(aliases, evidence->series, band, line);
+    collections_of(line, evidence);
+    return line->count > 0;
+}
+
+static bool band_rises(const struct evidence *evidence, const struct aliases *aliases, size_t band,
+                       struct rise *found)
+{
+    struct floor_line line;
+    return leak_floor(&line, evidence, aliases, band) && leak_rises(evidence, &line, found) &&
+           !has_stopped_since(evidence->upper_bound, &line, found->rate);
+}
+
+static void add_suspects(struct verdict *verdict, const struct evidence *evidence, size_t from,
+                         size_t to)
+{
+    const struct series *series = evidence->series;
+    const struct aliases aliases = aliases_of(series);
+    for (size_t name = from; name < MIN(to, series->name_capacity); name++) {
+        const size_t band = series_band_of(series, (name_id)name);
+        struct rise rise;
+        if (band != NO_BAND && band_rises(evidence, &aliases, band, &rise)) {
+            RESERVE(verdict->suspects, verdict->capacity, verdict->count + 1);
+            verdict->suspects[verdict->count++] = (struct suspect){
+                (name_id)name, rise.rate, rise.since, rise.rate * pow(series->end - rise.since, 2)};
+        }
+    }
+    sort_array(verdict->suspects, verdict->count, sizeof *verdict->suspects, weightiest_first);
+}
+
+void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, size_t from,
+                      size_t to)
+{
+    if (!verdict->why_not && !why_not_judged(evidence))
+        add_suspects(verdict, evidence, from, to);
+}
+
+struct verdict leak_guess(const struct evidence *evidence)
+{
+    const struct column_spec *spec = evidence->spec;
+    struct verdict verdict = {.unit = spec->unit};
+    if (evidence->series && spec->kind == COLUMN_LEVEL && !spec->cumulative &&
+        !spec->mixes_sources && evidence->series->samples >= GUESS_MIN_SAMPLES &&
+        evidence->series->band_count <= GUESS_MOST_BANDS)
+        add_suspects(&verdict, evidence, 0, SIZE_MAX);
+    return verdict;
+}
+
+struct verdict leak_judge(const struct evidence *evidence)
+{
+    struct verdict verdict = leak_begin(evidence);
+    leak_judge_names(&verdict, evidence, 0, SIZE_MAX);
+    return verdict;
+}
+
+void verdict_free(struct verdict *verdict)
+{
+    free(verdict->suspects);
+    *verdict = (struct verdict){0};
+}
+
+const struct suspect *verdict_find(const struct verdict *verdict, name_id name)
+{
+    for (size_t i = 0; i < verdict->count; i++) {
+        if (verdict->suspects[i].name == name)
+            return &verdict->suspects[i];
+    }
+    return NULL;
+}
+
+double leak_floor_rate(const struct series *series, size_t band)
+{
+    struct floor_line line;
+    struct rise found;
+    floor_of_band(&line, series, band);
+    if (rise_find(&line, &found))
+        return found.rate;
+
+    /* From the third quarter's floor to the fourth's, or within the fourth if that is slower. */
+    double rate = INFINITY;
+    for (size_t length = line.count / 4; length >= MAX(line.count / 8, 1); length /= 2) {
+        const size_t late = line.count - length;
+        const double rise =
+            floor_lowest(&line, late, line.count) - floor_lowest(&line, late - length, line.count);
+        const double span = line.times[late] - line.times[late - length];
+        rate = MIN(rate, span > 0 ? rise / span : 0);
+    }
+    return rate;
+}

@@ -1,0 +1,18 @@
+/* Where in the source a band's memory is made. */
+#ifndef HEAPTOP_LEAKS_PLACE_H
+#define HEAPTOP_LEAKS_PLACE_H
+
+#include "leaks/finding.h"
+#include "model/run.h"
+
+/* From what its producer has told, or else from its name. */
+struct source_place place_of_band(const struct run *run, size_t column, name_id band);
+/* The best that is known of its bands and holders: the program's own code first, then a line. */
+struct source_place place_of_finding(const struct run *run, const struct finding *finding);
+
+static inline bool place_is_known(const struct source_place *place)
+{
+    return place->module.length + place->function.length + place->file.length > 0;
+}
+
+#endif

@@ -1,0 +1,33 @@
+#include "target/status.h"
+
+const char *heap_status_message(enum heap_status status)
+{
+    switch (status) {
+    case HEAP_OK:
+        break;
+    case HEAP_NOT_GHC:
+        return "it has no GHC heap";
+    case HEAP_DISTURBED:
+        return "collections keep disturbing the census; +RTS -A64m or -F4 makes them rarer";
+    case HEAP_EXITED:
+        return "it has exited";
+    case HEAP_REPLACED:
+        return "it called exec, and is now another program";
+    case HEAP_NOT_PERMITTED:
+        return "not permitted to read its memory; run heaptop as the same user or as root, let "
+               "heaptop start the program if kernel.yama.ptrace_scope is 1, and give a container "
+               "the SYS_PTRACE capability";
+    case HEAP_NOT_ON_THIS_SYSTEM:
+        return "a census from outside needs Linux on x86-64; use the runtime's own, +RTS -hT";
+    case HEAP_NONMOVING:
+        return "the heap of the non-moving collector cannot be counted; run the program without "
+               "+RTS --nonmoving-gc";
+    case HEAP_MARK_SWEEP:
+        return "the heap of the mark-and-sweep collector cannot be counted; run the program "
+               "without +RTS -w";
+    case HEAP_UNKNOWN_LAYOUT:
+        return "its heap has a layout that heaptop does not know; use the runtime's own census, "
+               "+RTS -hT";
+    }
+    return "it has a GHC heap";
+}

@@ -1,0 +1,21 @@
+/* Why there is, or is not, a census of a process. */
+#ifndef HEAPTOP_TARGET_STATUS_H
+#define HEAPTOP_TARGET_STATUS_H
+
+enum heap_status {
+    HEAP_OK,
+    HEAP_NOT_GHC,   /* it may yet start the runtime, or call exec */
+    HEAP_DISTURBED, /* by a collection; a later census may succeed */
+    HEAP_EXITED,
+    HEAP_REPLACED, /* it called exec */
+    HEAP_NOT_PERMITTED,
+    HEAP_NOT_ON_THIS_SYSTEM,
+    HEAP_NONMOVING,
+    HEAP_MARK_SWEEP,
+    HEAP_UNKNOWN_LAYOUT,
+};
+
+/* A static text that can follow "process 123: ". It gives the remedy where there is one. */
+const char *heap_status_message(enum heap_status status);
+
+#endif

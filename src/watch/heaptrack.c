@@ -1,0 +1,200 @@
+#include "watch/heaptrack.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <link.h>
+#endif
+
+#include "base/bounds.h"
+#include "base/system.h"
+#include "watch/child.h"
+
+/* heaptrack's script finds its parts from its own place too. */
+static char *find_part(const char *script, const char *name)
+{
+    static const char *const places[] = {"lib/heaptrack",     "lib/heaptrack/libexec",
+                                         "lib64/heaptrack",   "lib64/heaptrack/libexec",
+                                         "libexec/heaptrack", "libexec"};
+    const struct str directory = str_between(script, path_base_name(script).at);
+    char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(places) && !found; i++) {
+        char *path = xformat("%.*s../%s/%s", STR_ARG(directory), places[i], name);
+        found = realpath(path, NULL);
+        free(path);
+    }
+    return found;
+}
+
+bool heaptrack_find(struct heaptrack_setup *setup, struct buffer *error)
+{
+    char *command = child_find("heaptrack", error);
+    char *script = command ? realpath(command, NULL) : NULL;
+    free(command);
+    if (!script)
+        return fail(error, "heaptrack is not in PATH; install it (Debian: apt install heaptrack)");
+    setup->library = find_part(script, "libheaptrack_preload.so");
+    setup->interpreter = find_part(script, "heaptrack_interpret");
+    const bool is_whole = setup->library && setup->interpreter;
+    if (!is_whole)
+        fail(error,
+             "%s lacks its libheaptrack_preload.so or heaptrack_interpret; install it anew "
+             "(Debian: apt install heaptrack)",
+             script);
+    free(script);
+    return is_whole && (!strpbrk(setup->library, " :") ||
+                        fail(error, "%s cannot be preloaded, since its path has a blank or a colon",
+                             setup->library));
+}
+
+static bool is_static(int fd)
+{
+#ifdef __linux__
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+    if (!read_all_at(fd, &header, sizeof header, 0) ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_phentsize != sizeof segment)
+        return false;
+    for (size_t i = 0; i < header.e_phnum; i++) {
+        if (!read_all_at(fd, &segment, sizeof segment, header.e_phoff + i * sizeof segment) ||
+            segment.p_type == PT_INTERP)
+            return false;
+    }
+    return true;
+#else
+    (void)fd;
+    return false;
+#endif
+}
+
+const char *heaptrack_refusal(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    char start[2];
+    const char *refusal = NULL;
+    if (fd >= 0 && read_all_at(fd, start, sizeof start, 0) && start[0] == '#' && start[1] == '!')
+        refusal = "it is a script, and heaptrack does not follow what a process starts; name the "
+                  "program that it runs, or its interpreter";
+    else if (fd >= 0 && is_static(fd))
+        refusal = "it is linked statically, so heaptrack cannot be loaded into it";
+    close_fd(&fd);
+    return refusal;
+}
+
+static bool interpret(const char *interpreter, int input, int output)
+{
+    /* A helper ignores it, and could then not learn its child's status. */
+    signal(SIGCHLD, SIG_DFL);
+    const pid_t pid = fork();
+    if (pid == 0) {
+        dup2(input, STDIN_FILENO);
+        dup2(output, STDOUT_FILENO);
+        execl(interpreter, interpreter, (char *)NULL);
+        _exit(127);
+    }
+    int status = -1;
+    while (pid > 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0;
+}
+
+static void drain(int fd)
+{
+    char unread[64 * KIB];
+    for (ssize_t got; (got = read(fd, unread, sizeof unread)) != 0;) {
+        if (got < 0 && errno != EINTR)
+            return;
+    }
+}
+
+static void start_helper(const char *interpreter, const char *directory, const char *fifo,
+                         int input, int output)
+{
+    const int kept[] = {input, output};
+    if (!fork_helper("heap-malloc", kept, COUNT_OF(kept)))
+        return;
+    if (!interpret(interpreter, input, output))
+        write_all(output, STR("\n" HEAPTRACK_FAILURE_LINE "\n"));
+    close(output);
+    drain(input);
+    unlink(fifo);
+    rmdir(directory);
+    _exit(0);
+}
+
+/* Returns the end for reading, or -1. */
+static int open_fifo(struct heaptrack_setup *setup, const char *path)
+{
+    int input = mkfifo(path, 0600) == 0 ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    setup->fifo = input >= 0 ? open(path, O_WRONLY | O_CLOEXEC) : -1;
+    setup->holds_fifo = setup->fifo >= 0;
+    if (!setup->holds_fifo) {
+        close_fd(&input);
+        return -1;
+    }
+    fcntl(input, F_SETFL, 0);
+#ifdef F_SETPIPE_SZ
+    /* The program then runs on while the interpreter loads symbols. */
+    fcntl(input, F_SETPIPE_SZ, MIB);
+#endif
+    return input;
+}
+
+static void set_variables(struct heaptrack_setup *setup, const char *fifo)
+{
+    const char *others = getenv("LD_PRELOAD");
+    struct buffer text = {0};
+    buffer_printf(&text, "LD_PRELOAD=%s%s%s", setup->library, others ? ":" : "",
+                  others ? others : "");
+    words_add(&setup->variables, buffer_str(&text));
+    buffer_truncate(&text, 0);
+    buffer_printf(&text, "DUMP_HEAPTRACK_OUTPUT=%s", fifo);
+    words_add(&setup->variables, buffer_str(&text));
+    buffer_free(&text);
+}
+
+int heaptrack_start(struct heaptrack_setup *setup, struct buffer *error)
+{
+    char *directory = xformat("%s/heaptop-malloc.XXXXXX", temporary_directory());
+    const bool has_directory = mkdtemp(directory) != NULL;
+    char *fifo = xformat("%s/events", directory);
+    const int input = has_directory ? open_fifo(setup, fifo) : -1;
+    int ends[2] = {-1, -1};
+    if (input >= 0) {
+        open_pipe(ends);
+        start_helper(setup->interpreter, directory, fifo, input, ends[1]);
+        close(input);
+        close(ends[1]);
+        set_variables(setup, fifo);
+    } else {
+        fail(error, "cannot make a FIFO in %s: %s", temporary_directory(), strerror(errno));
+    }
+    if (input < 0 && has_directory) {
+        unlink(fifo);
+        rmdir(directory);
+    }
+    free(fifo);
+    free(directory);
+    return ends[0];
+}
+
+void heaptrack_let_go(struct heaptrack_setup *setup)
+{
+    if (setup->holds_fifo)
+        close(setup->fifo);
+    setup->holds_fifo = false;
+}
+
+void heaptrack_free(struct heaptrack_setup *setup)
+{
+    heaptrack_let_go(setup);
+    words_free(&setup->variables);
+    free(setup->library);
+    free(setup->interpreter);
+    *setup = (struct heaptrack_setup){0};
+}

@@ -1,0 +1,53 @@
+/* Watches a process tree: its resident memory, and the heap of one GHC process in it. */
+#ifndef HEAPTOP_WATCH_MONITOR_MONITOR_H
+#define HEAPTOP_WATCH_MONITOR_MONITOR_H
+
+#include "base/waits.h"
+#include "watch/monitor/recorder.h"
+#include "watch/monitor/subject.h"
+
+struct monitor_setup {
+    pid_t root;
+    bool is_attached;   /* the root was running, and is a member; otherwise it is a keeper */
+    bool is_build_tool; /* cabal or stack was started, whose memory is not what is meant */
+    bool takes_census;
+    bool expects_census; /* its columns are there from the start */
+    bool prefers_census; /* as the default column */
+    double interval;     /* between censuses, or zero to adapt */
+    const char *wanted;  /* --process, or NULL */
+};
+
+struct monitor {
+    struct monitor_setup setup;
+    struct recorder *recorder;
+    struct process_tree tree;
+    double start_time;
+    double next_scan;
+    bool is_over;
+    int64_t resident_peak;
+    bool has_refusal; /* it has been said that a process may not be read */
+
+    struct subject_process subject;
+    char *subject_name; /* NULL while there is none */
+    struct watcher *watcher;
+    bool has_census;
+    int64_t least_company; /* the resident bytes of the other processes, since it became that */
+    bool has_noted_company;
+};
+
+/* Takes a first look at once. */
+struct monitor *monitor_new(struct monitor_setup setup, struct profile *profile, struct str title);
+/* Accepts NULL. */
+void monitor_free(struct monitor *monitor);
+/* Does what is due. True if that included a new look at the tree. */
+bool monitor_attend(struct monitor *monitor);
+void monitor_add_waits(const struct monitor *monitor, struct waits *waits);
+/* `peak` is a resident size that some process is known to have reached, or zero. */
+void monitor_end(struct monitor *monitor, int64_t peak);
+
+/* Of those alive at the last look. */
+size_t monitor_ghc_count(const struct monitor *monitor);
+/* Goes over to the next GHC process, and says what came of it. */
+void monitor_choose_next(struct monitor *monitor, struct buffer *reply);
+
+#endif

@@ -1,0 +1,299 @@
+#include "watch/monitor/recorder.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/system.h"
+#include "base/utf8.h"
+#include "format/memory/process.h"
+#include "format/reader.h"
+#include "model/measurements.h"
+
+/* Of resident memory, while there is no file: about an hour. */
+enum { MOST_BACKLOG = MIB };
+/* Holders are estimates, so their shares wander. Less than this is no news. */
+enum { FEW_HOLDERS = 3, SHARE_STEP_PERCENT = 10 };
+
+/* What the recording last said of a band. */
+struct written_band {
+    uint64_t bytes;
+    uint64_t objects;
+    uint64_t census; /* the latest that had it */
+    struct band_holder holders[MAX_BAND_HOLDERS];
+    size_t holder_count;
+    bool is_placed; /* for the present subject: in another program, a name has another line */
+};
+
+struct recorder {
+    struct measurements sink;
+    struct reader *reader;
+    uint64_t run_id; /* that the reader writes to */
+    struct buffer title;
+    struct buffer preamble; /* the lines that a new run needs again */
+
+    struct names names; /* numbered as in the recording */
+    struct written_band *bands;
+    size_t band_capacity;
+    uint64_t censuses;
+
+    struct buffer lines;
+    struct buffer backlog;
+    bool awaits_file;
+    int fd;
+    bool has_failed;
+};
+
+static void add_field(struct buffer *lines, const char *text)
+{
+    buffer_add_char(lines, '\t');
+    utf8_add_safe(lines, str_of(text ? text : ""));
+}
+
+static struct label seconds(double time)
+{
+    return format_decimal((struct decimal){round_saturating(MAX(time, 0) * 1e3), 3});
+}
+
+static void write_to_file(struct recorder *recorder, struct str bytes)
+{
+    if (recorder->fd < 0 || write_all(recorder->fd, bytes))
+        return;
+    char *text = xformat("the recording stopped: %s", strerror(errno));
+    profile_add_note(recorder->sink.profile, NOTE_WARNING, text);
+    free(text);
+    close_fd(&recorder->fd);
+    recorder->has_failed = true;
+}
+
+static void send_lines(struct recorder *recorder, bool may_be_dropped)
+{
+    const struct str lines = buffer_str(&recorder->lines);
+    reader_feed(recorder->reader, lines, 0);
+    if (!recorder->awaits_file)
+        write_to_file(recorder, lines);
+    else if (!may_be_dropped || recorder->backlog.length < MOST_BACKLOG)
+        buffer_add(&recorder->backlog, lines);
+    buffer_truncate(&recorder->lines, 0);
+}
+
+/* A second profile from the program starts a new run, where everything has to be said again. */
+static struct buffer *begin_lines(struct recorder *recorder)
+{
+    const uint64_t run_id = profile_run(recorder->sink.profile)->id;
+    if (recorder->run_id != run_id) {
+        recorder->run_id = run_id;
+        reader_free(recorder->reader);
+        recorder->reader =
+            reader_new(&(struct reader_options){.format = "process"}, &recorder->sink.sink);
+        names_free(&recorder->names);
+        buffer_printf(&recorder->lines, "%s\t%d", RECORDING_MARK, RECORDING_VERSION);
+        add_field(&recorder->lines, buffer_text(&recorder->title));
+        buffer_printf(&recorder->lines, "\n%s", buffer_text(&recorder->preamble));
+        send_lines(recorder, false);
+    }
+    return &recorder->lines;
+}
+
+struct recorder *recorder_new(struct profile *profile, struct str title)
+{
+    struct recorder *recorder = xcalloc(1, sizeof *recorder);
+    *recorder = (struct recorder){.sink = measurements_of(profile), .awaits_file = true, .fd = -1};
+    buffer_set(&recorder->title, title);
+    begin_lines(recorder);
+    return recorder;
+}
+
+void recorder_free(struct recorder *recorder)
+{
+    reader_free(recorder->reader);
+    close_fd(&recorder->fd);
+    buffer_free(&recorder->title);
+    buffer_free(&recorder->preamble);
+    buffer_free(&recorder->lines);
+    buffer_free(&recorder->backlog);
+    names_free(&recorder->names);
+    free(recorder->bands);
+    free(recorder);
+}
+
+void recorder_keep_in(struct recorder *recorder, int fd)
+{
+    recorder->fd = fd;
+    recorder->awaits_file = false;
+    write_to_file(recorder, buffer_str(&recorder->backlog));
+    buffer_free(&recorder->backlog);
+}
+
+bool recorder_has_failed(const struct recorder *recorder)
+{
+    return recorder->has_failed;
+}
+
+void recorder_add_resident(struct recorder *recorder, double time, int64_t bytes)
+{
+    buffer_printf(begin_lines(recorder), "rss\t%s\t%" PRId64 "\n", seconds(time).text, bytes);
+    send_lines(recorder, true);
+}
+
+void recorder_add_census_columns(struct recorder *recorder, bool is_default)
+{
+    if (recorder->preamble.length > 0)
+        return;
+    struct buffer *lines = begin_lines(recorder);
+    buffer_printf(lines, "columns\t%s\n", is_default ? "census" : "rss");
+    buffer_set(&recorder->preamble, buffer_str(lines));
+    send_lines(recorder, false);
+}
+
+void recorder_set_subject(struct recorder *recorder, double time, const char *subject)
+{
+    struct buffer *lines = begin_lines(recorder);
+    buffer_printf(lines, "subject\t%s", seconds(time).text);
+    add_field(lines, subject);
+    buffer_add_char(lines, '\n');
+    buffer_truncate(&recorder->preamble, strcspn(buffer_text(&recorder->preamble), "\n") + 1);
+    buffer_add(&recorder->preamble, buffer_str(lines));
+    for (size_t i = 0; i < recorder->names.count; i++)
+        recorder->bands[i] = (struct written_band){0};
+    send_lines(recorder, false);
+}
+
+static void add_place(struct buffer *lines, name_id number, const struct census_place *place)
+{
+    buffer_printf(lines, "place\t%" PRIu32 "\t%s%s\t%" PRIu32, number,
+                  place->function && !place->exact ? "n" : "", place->own ? "o" : "", place->line);
+    add_field(lines, place->module);
+    add_field(lines, place->function);
+    add_field(lines, place->file);
+    buffer_add_char(lines, '\n');
+}
+
+static name_id number_band(struct recorder *recorder, const struct census_band *band)
+{
+    const size_t known = recorder->names.count;
+    const name_id number = names_intern(&recorder->names, str_of(band->name));
+    if (number == known) {
+        RESERVE(recorder->bands, recorder->band_capacity, known + 1);
+        recorder->bands[number] = (struct written_band){0};
+        buffer_printf(&recorder->lines, "band\t%" PRIu32, number);
+        add_field(&recorder->lines, band->name);
+        buffer_add_char(&recorder->lines, '\n');
+    }
+    if (!recorder->bands[number].is_placed && (band->place.module || band->place.file))
+        add_place(&recorder->lines, number, &band->place);
+    recorder->bands[number].is_placed = true;
+    return number;
+}
+
+static double written_share(const struct written_band *written, name_id holder)
+{
+    for (size_t i = 0; i < written->holder_count; i++) {
+        if (written->holders[i].band == holder)
+            return written->holders[i].share;
+    }
+    return 0;
+}
+
+/* A census that happened to sample no holder leaves the last ones standing. */
+static void add_holders(struct recorder *recorder, const struct census_band *band, name_id number,
+                        const name_id *numbers)
+{
+    struct written_band *written = &recorder->bands[number];
+    size_t count = MIN(band->holder_count, (size_t)MAX_BAND_HOLDERS);
+    /* Among few holders a rare one is kept, since a single pointer holds a whole chain. */
+    const bool keeps_rare = count <= FEW_HOLDERS;
+    while (!keeps_rare && count > 0 && band->holders[count - 1].share < 0.01)
+        count--;
+    bool is_news = false;
+    for (size_t i = 0; i < count; i++) {
+        const double before = written_share(written, numbers[band->holders[i].band]);
+        is_news = is_news || (keeps_rare && before == 0) ||
+                  fabs(band->holders[i].share - before) * 100 >= SHARE_STEP_PERCENT;
+    }
+    if (!is_news)
+        return;
+    buffer_printf(&recorder->lines, "holders\t%" PRIu32, number);
+    for (size_t i = 0; i < count; i++) {
+        written->holders[i] =
+            (struct band_holder){numbers[band->holders[i].band], band->holders[i].share};
+        buffer_printf(&recorder->lines, "\t%" PRIu32 "\t%.0f", written->holders[i].band,
+                      100 * CLAMP(band->holders[i].share, 0, 1));
+    }
+    written->holder_count = count;
+    buffer_add_char(&recorder->lines, '\n');
+}
+
+static void add_value(struct recorder *recorder, name_id number, uint64_t bytes, uint64_t objects)
+{
+    struct written_band *written = &recorder->bands[number];
+    if (written->bytes != bytes || written->objects != objects)
+        buffer_printf(&recorder->lines, "%" PRIu32 "\t%" PRIu64 "\t%" PRIu64 "\n", number, bytes,
+                      objects);
+    written->bytes = bytes;
+    written->objects = objects;
+    written->census = recorder->censuses;
+}
+
+static void add_heading(struct buffer *lines, double time, const struct census *census)
+{
+    const struct census_blocks *blocks = &census->blocks;
+    const uint64_t uses[BLOCK_USES - 1] = {blocks->small,   blocks->large,   blocks->pinned,
+                                           blocks->compact, blocks->nursery, blocks->free};
+    uint64_t tables = blocks->total;
+    buffer_printf(lines, "census\t%s\t%" PRIu32, seconds(time).text, census->major_collections);
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        buffer_printf(lines, "\t%" PRIu64, uses[i]);
+        tables -= MIN(tables, uses[i]);
+    }
+    buffer_printf(lines, "\t%" PRIu64 "\n", tables);
+}
+
+void recorder_add_census(struct recorder *recorder, double time, const struct census *census)
+{
+    struct buffer *lines = begin_lines(recorder);
+    name_id *numbers = xcalloc(census->band_count, sizeof *numbers);
+    for (size_t i = 0; i < census->band_count; i++)
+        numbers[i] = number_band(recorder, &census->bands[i]);
+    for (size_t i = 0; i < census->band_count; i++)
+        add_holders(recorder, &census->bands[i], numbers[i], numbers);
+
+    recorder->censuses++;
+    add_heading(lines, time, census);
+    for (size_t i = 0; i < census->band_count; i++)
+        add_value(recorder, numbers[i], census->bands[i].bytes, census->bands[i].objects);
+    for (name_id number = 0; number < recorder->names.count; number++) {
+        if (recorder->bands[number].census != recorder->censuses)
+            add_value(recorder, number, 0, 0);
+    }
+    buffer_printf(lines, "end\n");
+    send_lines(recorder, false);
+    free(numbers);
+}
+
+void recorder_forget(struct recorder *recorder, const char *column)
+{
+    buffer_printf(begin_lines(recorder), "forget\t%s\n", column);
+    send_lines(recorder, false);
+}
+
+void recorder_note_company(struct recorder *recorder)
+{
+    buffer_printf(begin_lines(recorder), "company\n");
+    send_lines(recorder, false);
+}
+
+void recorder_warn(struct recorder *recorder, const char *text)
+{
+    buffer_printf(begin_lines(recorder), "warning");
+    add_field(&recorder->lines, text);
+    buffer_add_char(&recorder->lines, '\n');
+    send_lines(recorder, false);
+}
+
+void recorder_end(struct recorder *recorder)
+{
+    buffer_printf(begin_lines(recorder), "done\n");
+    send_lines(recorder, false);
+}

@@ -1,0 +1,32 @@
+/*
+ * Writes what heaptop measures of a process in the format "process". The same lines go through
+ * that format's parser into the profile, and into a file once one is given.
+ */
+#ifndef HEAPTOP_WATCH_MONITOR_RECORDER_H
+#define HEAPTOP_WATCH_MONITOR_RECORDER_H
+
+#include "ghc/census.h"
+#include "model/profile.h"
+
+struct recorder;
+
+struct recorder *recorder_new(struct profile *profile, struct str title);
+void recorder_free(struct recorder *recorder);
+/* Takes the descriptor over, and writes what has come so far. With -1, nothing is kept. */
+void recorder_keep_in(struct recorder *recorder, int fd);
+bool recorder_has_failed(const struct recorder *recorder);
+
+/* Times are seconds since the watching began. */
+void recorder_add_resident(struct recorder *recorder, double time, int64_t bytes);
+/* Before the first census. */
+void recorder_add_census_columns(struct recorder *recorder, bool is_default);
+void recorder_set_subject(struct recorder *recorder, double time, const char *subject);
+void recorder_add_census(struct recorder *recorder, double time, const struct census *census);
+/* Takes back a column, "rss" or "census", because it was of another program. */
+void recorder_forget(struct recorder *recorder, const char *column);
+/* Says that rss has grown by processes other than the subject. */
+void recorder_note_company(struct recorder *recorder);
+void recorder_warn(struct recorder *recorder, const char *text);
+void recorder_end(struct recorder *recorder);
+
+#endif
