@@ -44,9 +44,13 @@ TESTS = $(system_tests)
 AM_TESTS_ENVIRONMENT = \
 	export HEAPTOP="$(abs_builddir)/heaptop$(EXEEXT)"; \
 	export TAKE_CENSUS="$(abs_builddir)/tests/programs/take-census$(EXEEXT)"; \
+	export HEAPTOP_FIXTURES="$${HEAPTOP_FIXTURES:-$(abs_builddir)/tests/fixtures}"; \
 	export HAVE_ELFUTILS="$(with_elfutils)"; \
 	export HAVE_LIBIBERTY="$(with_libiberty)"; \
 	export HEAPTOP_SOURCE="$$(cd "$(srcdir)" && pwd)";
+
+clean-local:
+	rm -rf tests/fixtures
 
 # A unit test is the .c file of its name, linked with LDADD.
 LDADD = libsupport.a $(product_libs) $(CMOCKA_LIBS) $(NO_LTO_LDFLAGS)

@@ -29,6 +29,7 @@ ln -s "$HEAPTOP" "$scratch/bin/heaptop"
 cd "$scratch/work" || exit 1
 out=$scratch/stdout
 err=$scratch/stderr
+ghc_log=$scratch/ghc.log
 
 export LC_ALL=C.UTF-8 XDG_CONFIG_HOME="$scratch/config" TMPDIR="$scratch/tmp"
 export PATH="$scratch/bin:$PATH"
@@ -76,16 +77,29 @@ fail() {
     return 1
 }
 
+# Whatever is left out prints a line that starts with "SKIP:". In CI, such a line is a failure
+# unless tests/expected-skips lists it.
+
+# skip REASON: ends the test.
 skip() {
     echo "SKIP: $1"
     exit 77
 }
 
-# have TOOL: for a part of a test. CI installs every tool, so there a missing one is a failure.
-have() {
-    command -v "$1" >/dev/null && return
-    if [ -n "${CI:-}" ]; then fail "$1 is not installed"; else echo "SKIP: $topic: no $1"; fi
+# skip_topic REASON: is always false, as in `if CONDITION || skip_topic REASON; then`.
+skip_topic() {
+    echo "SKIP: $topic: $1"
     return 1
+}
+
+# have TOOL: for a topic that needs the tool.
+have() {
+    command -v "$1" >/dev/null || skip_topic "no $1"
+}
+
+# have_shared: for a topic that reads files of HEAPTOP_SHARED.
+have_shared() {
+    [ -d "$corpus" ] || skip_topic "HEAPTOP_SHARED does not name the corpus"
 }
 
 need() {
@@ -239,10 +253,32 @@ hp_profile() {
     hp_samples 1 "$2"
 }
 
-# compile_haskell OUTPUT [FLAG]...: builds programs/Grow.hs.
-compile_haskell() {
-    binary=$1
-    shift
-    ghc -v0 -O0 -outputdir "$scratch/objects$(echo "$*" | grep -o -e -prof | head -n 1)" "$@" \
-        "$programs/Grow.hs" -o "$binary" >"$scratch/ghc.log" 2>&1
+# haskell BINARY PROGRAM [FLAG]...: leaves a copy of programs/PROGRAM.hs, compiled with those flags.
+# Each binary is built once for all tests, in HEAPTOP_FIXTURES. GHC's messages are in $ghc_log.
+haskell() (
+    binary=$PWD/$1
+    program=$2
+    shift 2
+    # Builds that differ only in how they are linked share their objects.
+    key=$({
+        ghc --print-libdir && cat "$programs/$program.hs"
+        printf '%s\n' "$@" | grep -Ev '^-(rtsopts|with-rtsopts|threaded|eventlog)'
+    } | cksum)
+    directory=${HEAPTOP_FIXTURES:-$scratch/fixtures}/$program-${key% *}
+    built=$(echo "$*" | cksum | tr ' ' -)
+    mkdir -p "$directory" && cd "$directory" || exit 1
+    {
+        flock 9
+        if [ ! -f "$built" ]; then
+            cp -f "$programs/$program.hs" .
+            ghc -v0 "$@" "$program.hs" -o "$built.new" >"$ghc_log" 2>&1 || exit 1
+            mv "$built.new" "$built"
+        fi
+    } 9>lock
+    cp "$built" "$binary"
+)
+
+# must_haskell BINARY PROGRAM [FLAG]...: the same, but the test ends if it cannot be built.
+must_haskell() {
+    haskell "$@" || fail "cannot build $2.hs as $1" "$ghc_log" || exit 1
 }
