@@ -4,7 +4,7 @@
  */
 #include "measure.h"
 
-#include "ghc/walker.h"
+#include "ghc/census/walker.h"
 #include "target/process.h"
 
 static struct census *must_take(struct walker *walker)
@@ -24,14 +24,12 @@ int main(int argc, char **argv)
     }
     const int64_t runs = count_argument(argv[1]);
     int input;
-    struct process process = {.pid = start_resting(argv + 2, &input)};
+    struct target_process process = {.pid = start_resting(argv + 2, &input)};
 
     const double start = clock_now();
-    const enum heap_status status = process_identify(&process);
-    if (status != HEAP_OK)
-        fatal("%s", heap_status_message(status));
     const struct target target = process_target(&process);
-    struct walker *walker = walker_new(&target);
+    struct ghc_heap *heap = ghc_heap_new(&target);
+    struct walker *walker = walker_new(heap);
     struct census *census = must_take(walker);
     printf("%.0f MB in %zu bands | first census %.3f s", (double)census->bytes / 1e6,
            census->band_count, clock_now() - start);
@@ -50,6 +48,7 @@ int main(int argc, char **argv)
 
     figures_free(&speeds);
     walker_free(walker);
+    ghc_heap_free(heap);
     process_free(&process);
     close(input);
     waitpid(process.pid, NULL, 0);

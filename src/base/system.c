@@ -22,6 +22,13 @@ double clock_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+double thread_time(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
 void sleep_seconds(double seconds)
 {
     const struct timespec length = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)};

@@ -8,6 +8,8 @@
 
 /* Seconds on a clock that never goes back. */
 double clock_now(void);
+/* Seconds of processor time that the calling thread has used. */
+double thread_time(void);
 void sleep_seconds(double seconds);
 
 const char *temporary_directory(void);

@@ -34,7 +34,7 @@ static uint64_t field(const struct kind *kind, const uint64_t *object, uint64_t 
 static bool read_closure(struct applied *applied, uint64_t address, struct closure *closure)
 {
     const struct survey *survey = applied->survey;
-    closure->words = window_words(applied->window, address, PREFIX_WORDS);
+    closure->words = excerpt_words(applied->excerpt, address, PREFIX_WORDS);
     if (!closure->words) {
         if (extent_has(survey->heap, address) && !survey_has(survey, address, OLD) &&
             !survey_has(survey, address, YOUNG))

@@ -5,8 +5,8 @@
 #ifndef HEAPTOP_GHC_APPLIED_H
 #define HEAPTOP_GHC_APPLIED_H
 
+#include "ghc/excerpt.h"
 #include "ghc/kinds.h"
-#include "ghc/window.h"
 
 struct applied_slot {
     uint64_t address;
@@ -17,9 +17,9 @@ struct applied_slot {
 struct applied {
     struct kinds *kinds;
     const struct survey *survey;
-    const struct window *window;
+    const struct excerpt *excerpt;
 
-    int64_t reads_left; /* of closures outside the window, each of which costs a system call */
+    int64_t reads_left; /* of closures outside the excerpt, each of which costs a system call */
     struct applied_slot cache[1024];
 };
 

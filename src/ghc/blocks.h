@@ -26,7 +26,7 @@ enum block_flag {
 
 #define FREE_GROUP UINT64_MAX
 
-/* bdescr. But for `start`, it is valid only for the first block of a group. */
+/* The runtime's bdescr. Only `start` is valid in the later blocks of a group. */
 struct descriptor {
     uint64_t start;
     uint64_t free; /* the end of the objects, or FREE_GROUP */
@@ -46,17 +46,6 @@ struct megablock {
     struct descriptor descriptors[MEGABLOCK_BLOCKS];
 };
 
-/* The addresses that the megablocks lie within. */
-struct extent {
-    uint64_t start;
-    uint64_t end;
-};
-
-static inline bool extent_has(struct extent extent, uint64_t address)
-{
-    return address >= extent.start && address < extent.end;
-}
-
 /* The block after a group. Beyond MEGABLOCK_BLOCKS if the group covers further megablocks. */
 static inline uint64_t group_end(const struct megablock *megablock, uint64_t block)
 {
@@ -69,7 +58,7 @@ static inline uint64_t group_bytes(const struct descriptor *group)
 }
 
 bool megablock_is_at(const struct target *target, uint64_t address);
-/* Empty if there is no heap. */
+/* The addresses that the megablocks lie within. Empty if there is no heap. */
 struct extent blocks_find_heap(const struct target *target, const struct maps *maps);
 
 enum megablock_state {

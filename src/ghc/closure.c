@@ -4,7 +4,6 @@
 
 enum {
     MAX_FIELDS = 1 << 16,
-    LEAST_TSO_FIELDS = 14,
     TREC_ENTRIES = 16,
 };
 
@@ -111,7 +110,7 @@ static uint64_t fields_before_payload(enum closure_type type)
 }
 
 /* Counted from the end of the header. */
-static struct layout fixed_fields(struct info_table table, bool profiled, bool threaded)
+static struct layout fixed_fields(struct info_table table, const struct runtime *runtime)
 {
     const uint64_t fields = (uint64_t)table.pointers + table.non_pointers;
     switch (table.type) {
@@ -125,9 +124,10 @@ static struct layout fixed_fields(struct info_table table, bool profiled, bool t
     case WEAK: /* holds its value and finalizer, but not its key */
         return (struct layout){MAX(fields, 4), 2, 2};
     case TSO: /* holds its stack */
-        return (struct layout){LEAST_TSO_FIELDS + (profiled ? 1U : 0U), 2, 1};
+        return (struct layout){runtime->layout->fields + (runtime->profiled ? 1U : 0U), TSO_STACK,
+                               1};
     case TREC_CHUNK:
-        return (struct layout){2 + TREC_ENTRIES * (threaded ? 4U : 3U), 0, 1};
+        return (struct layout){2 + TREC_ENTRIES * (runtime->threaded ? 4U : 3U), 0, 1};
     default:
         if (is_thunk(table.type))
             return (struct layout){1 + fields, 1, table.pointers};
@@ -135,7 +135,7 @@ static struct layout fixed_fields(struct info_table table, bool profiled, bool t
     }
 }
 
-bool shape_from_table(struct shape *shape, struct info_table table, bool profiled, bool threaded)
+bool shape_from_table(struct shape *shape, struct info_table table, const struct runtime *runtime)
 {
     if (table.type >= CLOSURE_TYPES || !type_names[table.type] || !fields_agree(table))
         return false;
@@ -143,8 +143,8 @@ bool shape_from_table(struct shape *shape, struct info_table table, bool profile
     const uint64_t before_payload = fields_before_payload(type);
     *shape = (struct shape){
         .type = type,
-        .header_words = profiled ? 1 + PROFILING_WORDS : 1,
-        .least = fixed_fields(table, profiled, threaded),
+        .header_words = runtime_header_words(runtime),
+        .least = fixed_fields(table, runtime),
         .varies = before_payload > 0,
         .leaves_slop =
             is_indirection(type) || type == WHITEHOLE || type == ARR_WORDS || is_small_array(type),

@@ -2,9 +2,7 @@
 #ifndef HEAPTOP_GHC_CLOSURE_H
 #define HEAPTOP_GHC_CLOSURE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "ghc/runtime.h"
 
 /* Stack frames are left out. */
 enum closure_type {
@@ -65,11 +63,8 @@ enum closure_type {
 };
 
 enum {
-    PROFILING_WORDS = 2, /* more in the header of each object of a profiled program */
     /* Enough of an object to measure it, and to see its first pointers. */
     PREFIX_WORDS = 10,
-    /* A TSO has grown from version to version, and nothing records its size. */
-    MAX_TSO_GROWTH = 8,
 
     /* How far before an info pointer there is a 32-bit offset from it to a text. */
     TYPE_TEXT_FIELD = 32, /* only if profiled */
@@ -103,7 +98,7 @@ struct shape {
 };
 
 /* False if it is not the table of a closure. */
-bool shape_from_table(struct shape *shape, struct info_table table, bool profiled, bool threaded);
+bool shape_from_table(struct shape *shape, struct info_table table, const struct runtime *runtime);
 /* Reads no more than the least size. The pointers lie within the size, which may be absurd. */
 struct layout shape_measure(const struct shape *shape, const uint64_t *object, uint64_t address);
 /* The name of a type's band under -hT. */

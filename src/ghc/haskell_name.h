@@ -2,9 +2,7 @@
 #ifndef HEAPTOP_GHC_HASKELL_NAME_H
 #define HEAPTOP_GHC_HASKELL_NAME_H
 
-#include "base/str.h"
-
-enum { MAX_SYMBOL_BYTES = 512 };
+#include "target/target.h"
 
 /* The symbol of some Haskell code, with its z-encoding undone. */
 struct haskell_symbol {

@@ -73,16 +73,13 @@ static bool name_constructor(struct kinds *kinds, struct kind *kind)
     return true;
 }
 
-static void name_code(const struct kinds *kinds, struct kind *kind, const struct mapping *code)
+static void name_code(struct kinds *kinds, struct kind *kind, const struct mapping *code)
 {
-    const struct target *target = kinds->target;
     const enum closure_type type = kind->shape.type;
-    if (!target->find_origin)
-        return;
     if (is_thunk(type) || is_function(type))
-        kind->origin = target->find_origin(target->context, code, kind->code);
+        kind->origin = origin_find(kinds->target, code, kind->code, &kinds->texts);
 
-    const struct census_place *place = &kind->origin.place;
+    const struct code_place *place = &kind->origin.place;
     if ((kind->origin.generic && kind->shape.least.pointers > 0) || type == PAP || type == AP) {
         kind->origin.generic = true;
         kind->naming.function_fields = 1;
@@ -97,7 +94,7 @@ static struct kind *read_kind(struct kinds *kinds, const struct mapping *code, u
     struct info_table table;
     if (kinds_are_full(kinds) ||
         !target_read(kinds->target, info - sizeof table, &table, sizeof table) ||
-        !shape_from_table(&kind.shape, table, kinds->runtime->profiled, kinds->runtime->threaded))
+        !shape_from_table(&kind.shape, table, kinds->runtime))
         return NULL;
 
     kind.type_name = closure_type_name(kind.shape.type);
@@ -138,6 +135,24 @@ struct kind *kinds_derive(struct kinds *kinds, enum closure_type type, const str
         kind.origin.place = function->origin.place;
     }
     return add(kinds, key, &kind);
+}
+
+void kind_write_name(const struct kind *kind, struct buffer *name)
+{
+    const struct code_place *place = &kind->origin.place;
+    buffer_set(name, str_of(kind->type_name));
+    if (is_constructor(kind->shape.type) || !place->module)
+        return;
+    if (place->function)
+        buffer_printf(name, " (%s.%s)", place->module, place->function);
+    else
+        buffer_printf(name, " (%s)", place->module);
+}
+
+void kinds_add_line(struct kinds *kinds, struct kind *kind)
+{
+    if (!is_constructor(kind->shape.type))
+        origin_add_line(&kind->origin, kinds->target, kinds->maps, kind->code, &kinds->texts);
 }
 
 void kinds_clear_tallies(struct kinds *kinds)

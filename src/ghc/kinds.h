@@ -3,6 +3,7 @@
 #define HEAPTOP_GHC_KINDS_H
 
 #include "ghc/closure.h"
+#include "ghc/origin.h"
 #include "ghc/runtime.h"
 
 enum { MAX_KINDS = 1 << 16 };
@@ -30,7 +31,6 @@ struct kind {
     const char *type_name; /* as -hT has it */
     uint64_t code;         /* the address that the origin describes */
     struct origin origin;
-    bool line_sought;
     bool is_dead_caf;
 };
 
@@ -60,6 +60,10 @@ struct kind *kinds_find(struct kinds *kinds, uint64_t word);
  * NULL, whole blocks that count as the type. NULL if there are too many kinds.
  */
 struct kind *kinds_derive(struct kinds *kinds, enum closure_type type, const struct kind *function);
+/* Replaces the buffer with the name of the kind's band: "THUNK_2_0 (Svc.Metrics.recordHit)". */
+void kind_write_name(const struct kind *kind, struct buffer *name);
+/* Adds the source line to the origin of a thunk or a function, if it can be found. */
+void kinds_add_line(struct kinds *kinds, struct kind *kind);
 /* Then no further info pointer is recognised. */
 bool kinds_are_full(const struct kinds *kinds);
 void kinds_clear_tallies(struct kinds *kinds);

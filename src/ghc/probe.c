@@ -8,17 +8,17 @@
 
 enum heap_status heap_probe(pid_t pid)
 {
-    struct process process = {.pid = pid};
+    struct target_process process = {.pid = pid};
     const struct target target = process_target(&process);
     if (megablock_is_at(&target, USUAL_HEAP))
         return HEAP_OK;
-    if (process_failure(&process) != HEAP_NOT_GHC)
-        return process_failure(&process);
+    if (heap_status_of(process.error) != HEAP_NOT_GHC)
+        return heap_status_of(process.error);
 
     struct maps maps = {0};
     struct extent heap = {0};
-    if (target.read_maps(target.context, &maps))
+    if (target_read_maps(&target, &maps))
         heap = blocks_find_heap(&target, &maps);
     maps_free(&maps);
-    return heap.start < heap.end ? HEAP_OK : process_failure(&process);
+    return heap.start < heap.end ? HEAP_OK : heap_status_of(process.error);
 }

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "target/status.h"
+#include "ghc/status.h"
 
 /*
  * HEAP_OK, HEAP_NOT_GHC, HEAP_EXITED, HEAP_NOT_PERMITTED or HEAP_NOT_ON_THIS_SYSTEM. It costs a

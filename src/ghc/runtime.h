@@ -3,9 +3,13 @@
 #define HEAPTOP_GHC_RUNTIME_H
 
 #include "ghc/blocks.h"
-#include "target/status.h"
+#include "ghc/layout.h"
+#include "ghc/status.h"
 
-enum { MAX_GENERATIONS = 16 };
+enum {
+    MAX_GENERATIONS = 16,
+    PROFILING_WORDS = 2, /* more in the header of each object of a profiled program */
+};
 
 /* The start of `generation`, which is the same in every way of building the runtime. */
 struct generation {
@@ -28,6 +32,9 @@ struct generation {
 struct runtime {
     uint64_t generations[MAX_GENERATIONS]; /* their addresses, the youngest first */
     size_t generation_count;
+    const struct version_layout *layout;
+    /* Otherwise the layout is only a guess: a library that C calls has none between calls. */
+    bool has_threads;
     bool threaded;
     bool profiled;
 };
@@ -39,6 +46,11 @@ bool runtime_read_generation(const struct runtime *runtime, const struct target 
                              size_t number, struct generation *generation);
 bool runtime_count_collections(const struct runtime *runtime, const struct target *target,
                                size_t number, uint32_t *count);
+
+static inline uint32_t runtime_header_words(const struct runtime *runtime)
+{
+    return runtime->profiled ? 1 + PROFILING_WORDS : 1;
+}
 
 /* False for a block of the runtime's own tables, whose descriptor may hold anything. */
 static inline bool runtime_owns(const struct runtime *runtime, const struct descriptor *group)

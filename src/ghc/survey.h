@@ -1,6 +1,6 @@
 /*
- * The first pass of a census. From descriptors alone it notes which blocks hold objects, and what
- * is needed to tell later whether a collection has moved them.
+ * The first pass of a census or a snapshot. From descriptors alone it notes which blocks hold
+ * objects, and what is needed to tell later whether a collection has moved them.
  */
 #ifndef HEAPTOP_GHC_SURVEY_H
 #define HEAPTOP_GHC_SURVEY_H
@@ -19,6 +19,17 @@ enum block_use {
     USE_PINNED,
     USE_COMPACT,
     USE_FROM_SPACE, /* being collected */
+};
+
+/* What the runtime's memory is used for, in bytes of whole blocks. No block is in two parts. */
+struct census_blocks {
+    uint64_t small;   /* ordinary objects */
+    uint64_t large;   /* objects with blocks of their own, unless pinned */
+    uint64_t pinned;  /* one live object keeps a whole block */
+    uint64_t compact; /* compact regions */
+    uint64_t nursery; /* with all else that is too young to be in a band */
+    uint64_t free;
+    uint64_t total; /* all megablocks: the parts above, and the runtime's own tables */
 };
 
 struct block_set {

@@ -14,7 +14,7 @@
 #endif
 
 /* Names stay in the file: those of GHC's own library would take more memory than all else. */
-struct symbol {
+struct entry {
     uint32_t position;
     uint32_t name; /* an offset among the strings */
 };
@@ -25,7 +25,7 @@ struct object_file {
     uint64_t code_end;
     uint64_t bias; /* added to such a position, it gives the address that the linker used */
 
-    struct symbol *symbols; /* ascending */
+    struct entry *symbols; /* ascending */
     size_t count;
     size_t capacity;
     uint64_t strings; /* their position */
@@ -81,13 +81,13 @@ static void add_symbol(struct object_file *file, const Elf64_Sym *symbol)
         position < file->code_start || position >= file->code_end || file->count == MAX_SYMBOLS)
         return;
     RESERVE(file->symbols, file->capacity, file->count + 1);
-    file->symbols[file->count++] = (struct symbol){(uint32_t)position, symbol->st_name};
+    file->symbols[file->count++] = (struct entry){(uint32_t)position, symbol->st_name};
 }
 
 static int compare_symbols(const void *left, const void *right)
 {
-    const struct symbol *a = left;
-    const struct symbol *b = right;
+    const struct entry *a = left;
+    const struct entry *b = right;
     return a->position != b->position ? ORDER(a->position, b->position) : ORDER(a->name, b->name);
 }
 
@@ -219,12 +219,8 @@ void object_file_close(struct object_file *file)
     free(file);
 }
 
-size_t object_file_symbol_count(const struct object_file *file)
-{
-    return file->count;
-}
-
-size_t object_file_symbol_from(const struct object_file *file, uint64_t position)
+bool object_file_symbol(const struct object_file *file, uint64_t position, int offset,
+                        struct symbol *symbol)
 {
     size_t low = 0;
     for (size_t high = file->count; low < high;) {
@@ -234,18 +230,13 @@ size_t object_file_symbol_from(const struct object_file *file, uint64_t position
         else
             high = middle;
     }
-    return low;
-}
-
-uint64_t object_file_symbol_position(const struct object_file *file, size_t symbol)
-{
-    return file->symbols[symbol].position;
-}
-
-struct str object_file_symbol_name(const struct object_file *file, size_t symbol,
-                                   char room[MAX_SYMBOL_BYTES])
-{
-    const off_t at = (off_t)(file->strings + file->symbols[symbol].name);
-    const ssize_t got = pread(file->fd, room, MAX_SYMBOL_BYTES, at);
-    return (struct str){room, got > 0 ? strnlen(room, (size_t)got) : 0};
+    /* An offset before the first symbol wraps round to a number past the last. */
+    const size_t index = low + (size_t)offset;
+    if (index >= file->count)
+        return false;
+    const off_t at = (off_t)(file->strings + file->symbols[index].name);
+    const ssize_t got = pread(file->fd, symbol->name, sizeof symbol->name - 1, at);
+    symbol->name[MAX(got, 0)] = '\0';
+    symbol->address = file->symbols[index].position;
+    return true;
 }

@@ -1,11 +1,13 @@
 #include "target/process.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 #include "base/bounds.h"
+#include "base/names.h"
 #include "base/number.h"
 #include "base/system.h"
-#include "ghc/symbols.h"
+#include "target/symbols.h"
 
 #if defined(__linux__) && defined(__x86_64__) && !defined(__ILP32__)
 #define CAN_READ_PROCESSES 1
@@ -39,7 +41,7 @@ static ssize_t read_remote(pid_t pid, const struct span *spans, size_t count)
 
 static size_t read_spans(void *context, const struct span *spans, size_t count)
 {
-    struct process *process = context;
+    struct target_process *process = context;
     if (count == 0 || atomic_load(&process->abandoned))
         return 0;
     const ssize_t got = read_remote(process->pid, spans, count);
@@ -51,7 +53,7 @@ static size_t read_spans(void *context, const struct span *spans, size_t count)
     return whole;
 }
 
-static bool read_proc_file(struct process *process, const char *name, size_t most,
+static bool read_proc_file(struct target_process *process, const char *name, size_t most,
                            struct buffer *content)
 {
     errno = ENOSYS;
@@ -70,45 +72,58 @@ static bool read_maps(void *context, struct maps *maps)
     return true;
 }
 
-static struct origin find_origin(void *context, const struct mapping *code, uint64_t address)
-{
-    const struct process *process = context;
-    return symbols_find_origin(process->symbols, code, address);
-}
-
-static void find_line(void *context, const struct mapping *code, uint64_t address,
-                      struct census_place *place)
-{
-    const struct process *process = context;
-    if (!atomic_load(&process->abandoned))
-        symbols_find_line(process->symbols, code, address, place);
-}
-
-struct target process_target(struct process *process)
+static struct symbols *symbols_of(struct target_process *process)
 {
     if (!process->symbols)
-        return (struct target){process, read_spans, read_maps};
-    return (struct target){process, read_spans, read_maps, find_origin, find_line};
+        process->symbols = symbols_new(process->pid);
+    return process->symbols;
 }
 
-enum heap_status process_failure(const struct process *process)
+static bool find_symbol(void *context, const struct mapping *code, uint64_t address, int offset,
+                        struct symbol *symbol)
 {
-    switch (process->error) {
-    case ESRCH:
-    case ENOENT:
-        return HEAP_EXITED;
-    case EPERM:
-    case EACCES:
-        return HEAP_NOT_PERMITTED;
-    case ENOSYS:
-        return HEAP_NOT_ON_THIS_SYSTEM;
-    default:
-        return HEAP_NOT_GHC;
+    return symbols_find(symbols_of(context), code, address, offset, symbol);
+}
+
+static bool find_line(void *context, const struct mapping *code, uint64_t address,
+                      struct source_line *line)
+{
+    struct target_process *process = context;
+    return !atomic_load(&process->abandoned) &&
+           symbols_find_line(symbols_of(process), code, address, line);
+}
+
+/* Each mapping's line, which starts with its address, is followed by lines such as "Rss: 4 kB". */
+static bool measure_residence(void *context, struct extent extent, struct residence *residence)
+{
+    struct buffer text = {0};
+    const bool is_read = read_proc_file(context, "smaps", 8 * (size_t)MAX_MAPS_BYTES, &text);
+    bool is_within = false;
+    *residence = (struct residence){0};
+    for (struct str rest = buffer_str(&text); rest.length > 0;) {
+        struct str line = str_cut(&rest, '\n');
+        int64_t kibibytes;
+        if (line.length > 0 && !is_upper(line.at[0])) {
+            is_within = extent_has(extent, strtoull(line.at, NULL, 16));
+        } else if (str_take(&line, "Rss:") &&
+                   parse_count(str_word(&line), &kibibytes) == NUMBER_OK) {
+            residence->total += (uint64_t)kibibytes * KIB;
+            residence->within += is_within ? (uint64_t)kibibytes * KIB : 0;
+        }
     }
+    buffer_free(&text);
+    return is_read;
+}
+
+struct target process_target(struct target_process *process)
+{
+    static const struct target_ops ops = {read_spans, read_maps, find_symbol, find_line,
+                                          measure_residence};
+    return (struct target){&ops, process};
 }
 
 /* Only a hash is kept, because the C library makes its stack guard from those bytes. */
-static bool hash_random_bytes(struct process *process, uint64_t *hash)
+static bool hash_random_bytes(struct target_process *process, uint64_t *hash)
 {
     char bytes[RANDOM_BYTES];
     const struct span span = {process->random_address, sizeof bytes, bytes};
@@ -118,7 +133,7 @@ static bool hash_random_bytes(struct process *process, uint64_t *hash)
     return true;
 }
 
-enum heap_status process_identify(struct process *process)
+bool process_identify(struct target_process *process)
 {
     struct buffer auxv = {0};
     const bool listed = read_proc_file(process, "auxv", 4 * (size_t)KIB, &auxv);
@@ -131,23 +146,21 @@ enum heap_status process_identify(struct process *process)
     }
     buffer_free(&auxv);
     /* Tried in any case: it tells a zombie, whose files belong to root, from a refusal. */
-    if (!hash_random_bytes(process, &process->random_hash) || !listed)
-        return process_failure(process);
-    if (!process->symbols)
-        process->symbols = symbols_new(process->pid);
-    return HEAP_OK;
+    return hash_random_bytes(process, &process->random_hash) && listed;
 }
 
-enum heap_status process_check(struct process *process)
+bool process_is_unchanged(struct target_process *process)
 {
     uint64_t hash;
-    if (hash_random_bytes(process, &hash))
-        return hash == process->random_hash ? HEAP_OK : HEAP_REPLACED;
-    const enum heap_status status = process_failure(process);
-    return status == HEAP_NOT_GHC ? HEAP_REPLACED : status;
+    const bool is_read = hash_random_bytes(process, &hash);
+    if (is_read && hash == process->random_hash)
+        return true;
+    if (is_read || process->error == EFAULT)
+        process->error = ENOEXEC;
+    return false;
 }
 
-void process_free(struct process *process)
+void process_free(struct target_process *process)
 {
     symbols_free(process->symbols);
     process->symbols = NULL;

@@ -1,15 +1,15 @@
 /*
- * What a census needs of the program that it counts: a running process, or an image in a test.
- * Nothing that comes through here is trusted, and it may change between two reads.
+ * Another address space: a running process, a copy of one, or an image in a test. Nothing that
+ * comes through here is trusted, and it may change between two reads.
  */
 #ifndef HEAPTOP_TARGET_TARGET_H
 #define HEAPTOP_TARGET_TARGET_H
 
-#include "ghc/census.h"
 #include "target/maps.h"
 
 /* The most spans in one read. It also limits how long the process's mmap_lock is wanted. */
 enum { MAX_SPANS = 256 };
+enum { MAX_SYMBOL_BYTES = 512 };
 
 struct span {
     uint64_t address;
@@ -17,29 +17,65 @@ struct span {
     void *into;
 };
 
-/* What symbols say of some code. The texts last as long as the target. */
-struct origin {
-    struct census_place place;
-    bool generic; /* the runtime's thunk that applies any function, or selects any field */
+struct extent {
+    uint64_t start;
+    uint64_t end;
 };
 
-struct target {
-    void *context;
+/* A global symbol of some code. */
+struct symbol {
+    uint64_t address;
+    char name[MAX_SYMBOL_BYTES]; /* cut short if it is longer */
+};
+
+/* The texts are borrowed until the next call for a line. */
+struct source_line {
+    const char *file;
+    const char *directory; /* where the compiler ran; may be NULL */
+    uint32_t line;
+};
+
+/* In bytes. */
+struct residence {
+    uint64_t total;
+    uint64_t within; /* the extent that was asked about */
+};
+
+struct target_ops {
     /* Reads in order until a span fails. Returns how many were read whole. */
     size_t (*read)(void *context, const struct span *spans, size_t count);
     bool (*read_maps)(void *context, struct maps *maps);
 
-    /* These may be NULL. The first leaves the file and line to the second, which costs more. */
-    struct origin (*find_origin)(void *context, const struct mapping *code, uint64_t address);
-    void (*find_line)(void *context, const struct mapping *code, uint64_t address,
-                      struct census_place *place);
+    /* The rest may be NULL. */
+    /* With `offset` 0, the first symbol at or after the address; with -1, the one before that. */
+    bool (*find_symbol)(void *context, const struct mapping *code, uint64_t address, int offset,
+                        struct symbol *symbol);
+    bool (*find_line)(void *context, const struct mapping *code, uint64_t address,
+                      struct source_line *line);
+    bool (*measure_residence)(void *context, struct extent extent, struct residence *residence);
 };
+
+struct target {
+    const struct target_ops *ops;
+    void *context;
+};
+
+static inline bool extent_has(struct extent extent, uint64_t address)
+{
+    return address >= extent.start && address < extent.end;
+}
+
+/* False unless every span was read. */
+static inline bool target_read_spans(const struct target *target, const struct span *spans,
+                                     size_t count)
+{
+    return target->ops->read(target->context, spans, count) == count;
+}
 
 static inline bool target_read(const struct target *target, uint64_t address, void *into,
                                size_t length)
 {
-    const struct span span = {address, length, into};
-    return target->read(target->context, &span, 1) == 1;
+    return target_read_spans(target, &(struct span){address, length, into}, 1);
 }
 
 /* Reads every span that can be read, and fills the others with zeros. */
@@ -47,10 +83,15 @@ static inline void target_gather(const struct target *target, const struct span 
                                  size_t count)
 {
     for (size_t done = 0; done < count; done++) {
-        done += target->read(target->context, spans + done, count - done);
+        done += target->ops->read(target->context, spans + done, count - done);
         if (done < count)
             memset(spans[done].into, 0, spans[done].length);
     }
+}
+
+static inline bool target_read_maps(const struct target *target, struct maps *maps)
+{
+    return target->ops->read_maps(target->context, maps);
 }
 
 #endif

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "../unit/heap_image.h"
+#include "ghc/census/walker.h"
 #include "ghc/haskell_name.h"
-#include "ghc/walker.h"
 
 enum { MAX_PATCHES = 256, CENSUSES = 2 };
 
@@ -128,7 +128,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(patches, data, patch_count * sizeof *patches);
     subject->image.reads = 0;
 
-    struct walker *walker = walker_new(&subject->image.target);
+    struct ghc_heap *heap = ghc_heap_new(&subject->image.target);
+    struct walker *walker = walker_new(heap);
     for (int i = 0; i < CENSUSES; i++) {
         struct census *census = NULL;
         if (walker_take(walker, &census) == HEAP_OK)
@@ -136,6 +137,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         heap_census_free(census);
     }
     walker_free(walker);
+    ghc_heap_free(heap);
     parse_texts((struct str){(const char *)data, size});
 
     for (; undo_count > 0; undo_count--)

@@ -9,11 +9,11 @@
 #include "base/alloc.h"
 #include "base/number.h"
 #include "ghc/probe.h"
-#include "ghc/watcher.h"
+#include "watch/monitor/watcher.h"
 
 static void print_band(const struct census *census, const struct census_band *band)
 {
-    const struct census_place *place = &band->place;
+    const struct code_place *place = &band->place;
     printf("band\t%s\t%s\t%" PRIu64 "\t%" PRIu64 "\t%s:%" PRIu32 "\t%s\n", band->name, band->type,
            band->bytes, band->objects, place->file ? place->file : "", place->line,
            place->exact ? "exact" : "near");

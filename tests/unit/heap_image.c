@@ -1,6 +1,7 @@
 #include "heap_image.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum {
     TABLE_SPACING = 128, /* the table, its info pointer in the middle, and then its name */
@@ -71,11 +72,16 @@ static bool read_maps(void *context, struct maps *maps)
     return true;
 }
 
-static struct origin find_origin(void *context, const struct mapping *code, uint64_t address)
+static bool find_symbol(void *context, const struct mapping *code, uint64_t address, int offset,
+                        struct symbol *symbol)
 {
     const struct image *image = context;
-    const uint64_t table = (address - code->start) / TABLE_SPACING;
-    return table < image->table_count ? image->origins[table] : (struct origin){0};
+    const uint64_t table = (address - code->start) / TABLE_SPACING + (uint64_t)offset;
+    if (table >= image->table_count || !image->symbols[table])
+        return false;
+    symbol->address = code->start + table * TABLE_SPACING + TABLE_SPACING / 2;
+    snprintf(symbol->name, sizeof symbol->name, "%s", image->symbols[table]);
+    return true;
 }
 
 uint64_t image_add_table(struct image *image, struct info_table table, const char *name)
@@ -93,9 +99,9 @@ uint64_t image_add_table(struct image *image, struct info_table table, const cha
     return info;
 }
 
-static uint64_t add_code(struct image *image, struct info_table table, struct origin origin)
+static uint64_t add_code(struct image *image, struct info_table table, const char *symbol)
 {
-    image->origins[image->table_count] = origin;
+    image->symbols[image->table_count] = symbol;
     return image_add_table(image, table, NULL);
 }
 
@@ -174,13 +180,12 @@ static uint64_t add_cells(struct image *image)
 static void add_thunks(struct image *image, uint64_t step_closure)
 {
     const struct info_table thunk = {2, 0, THUNK_2_0};
-    const uint64_t step = add_code(image, (struct info_table){0, 0, FUN_STATIC},
-                                   (struct origin){{"Main", "step", .exact = true, .own = true}});
-    const uint64_t apply = add_code(image, thunk, (struct origin){.generic = true});
-    const uint64_t wrapper = add_code(image, (struct info_table){1, 0, FUN_1_0},
-                                      (struct origin){{"Data.Map", "insertWith"}});
+    const uint64_t step = add_code(image, (struct info_table){0, 0, FUN_STATIC}, "Main_step_info");
+    const uint64_t apply = add_code(image, thunk, "stg_ap_2_upd_info");
+    const uint64_t wrapper =
+        add_code(image, (struct info_table){1, 0, FUN_1_0}, "containers_DataziMap_insertWith_info");
     const uint64_t library = add_code(image, (struct info_table){3, 0, THUNK},
-                                      (struct origin){{"Data.Map", "insertWithKey"}});
+                                      "containers_DataziMap_insertWithKey_info");
     put_object(image, step_closure, step, (uint64_t[]){0}, 1);
     const uint64_t group = image->thunk_group;
     const uint64_t wrapped = image_add_object(image, group, wrapper, &step_closure, 1) + 3;
@@ -205,20 +210,21 @@ static void add_arrays(struct image *image)
 static void add_caf(struct image *image, uint64_t address, uint64_t value)
 {
     const uint64_t entered = image_add_table(image, (struct info_table){1, 0, IND_STATIC}, NULL);
-    const uint64_t code = add_code(image, (struct info_table){0, 0, THUNK_STATIC},
-                                   (struct origin){{"Main", "cells", .exact = true, .own = true}});
+    const uint64_t code =
+        add_code(image, (struct info_table){0, 0, THUNK_STATIC}, "Main_cells_info");
     put_object(image, address, entered, (uint64_t[]){value, 0, code}, 3);
     image->caf_link = image_at(image, address + (image->profiled ? 4 : 2) * (uint64_t)WORD_BYTES);
 }
 
 void image_build(struct image *image, unsigned char *bytes, uint64_t base, bool profiled)
 {
+    static const struct target_ops ops = {read_spans, read_maps, find_symbol};
     *image = (struct image){
         .base = base,
         .bytes = bytes,
         .mapped_end = base + IMAGE_BYTES,
         .profiled = profiled,
-        .target = {image, read_spans, read_maps, find_origin},
+        .target = {&ops, image},
     };
     const uint64_t statics = data_start(image) + STATIC_CLOSURES;
     const uint64_t no_threads =

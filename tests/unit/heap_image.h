@@ -28,7 +28,7 @@ struct image {
     void (*before_read)(struct image *image);
     size_t reads;
 
-    struct origin origins[32]; /* by info table */
+    const char *symbols[64]; /* by info table; may be NULL */
     size_t table_count;
     uint64_t next_block;
     uint64_t old_group;

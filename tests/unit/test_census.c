@@ -1,12 +1,13 @@
 /* The outside census of made-up heaps: layouts, names, holders, and collections at any moment. */
 #include <stdlib.h>
 
+#include "ghc/census/walker.h"
 #include "ghc/haskell_name.h"
-#include "ghc/walker.h"
 #include "heap_image.h"
 #include "support.h"
 
 static struct image image;
+static struct ghc_heap *heap;
 static struct census *census;
 
 static void build(bool profiled)
@@ -22,6 +23,18 @@ static int set_up(void **state)
     return 0;
 }
 
+static struct walker *new_walker(void)
+{
+    heap = ghc_heap_new(&image.target);
+    return walker_new(heap);
+}
+
+static void free_walker(struct walker *walker)
+{
+    walker_free(walker);
+    ghc_heap_free(heap);
+}
+
 static enum heap_status take_with(struct walker *walker)
 {
     heap_census_free(census);
@@ -31,9 +44,9 @@ static enum heap_status take_with(struct walker *walker)
 
 static enum heap_status take(void)
 {
-    struct walker *walker = walker_new(&image.target);
+    struct walker *walker = new_walker();
     const enum heap_status status = take_with(walker);
-    walker_free(walker);
+    free_walker(walker);
     return status;
 }
 
@@ -96,14 +109,14 @@ static bool caf_holds_after(struct walker *walker, uint32_t major_collections, u
 static void a_caf_holds_nothing_unless_the_collector_reaches_it(void **state)
 {
     (void)state;
-    struct walker *walker = walker_new(&image.target);
+    struct walker *walker = new_walker();
     assert_true(caf_holds_after(walker, 0, 0));
     assert_false(caf_holds_after(walker, 2, 0));
     assert_true(caf_holds_after(walker, 3, 1));
     assert_true(caf_holds_after(walker, 4, 2));
     assert_false(caf_holds_after(walker, 5, 2));
     assert_false(caf_holds_after(walker, 6, 2));
-    walker_free(walker);
+    free_walker(walker);
 }
 
 static void every_block_is_in_one_part(void **state)
@@ -144,7 +157,7 @@ static void objects_give_their_own_sizes(void **state)
         {MUT_ARR_PTRS_DIRTY, {5, 6}, 8},
         {SMALL_MUT_ARR_PTRS_CLEAN, {3}, 4},
         {THUNK_SELECTOR, {0}, 2},
-        {TSO, {0}, 17},
+        {TSO, {0}, 14},
         {TREC_CHUNK, {0}, 50},
     };
     const uint64_t group = image_add_group(&image, 1, 1, BF_EVACUATED);
@@ -289,12 +302,12 @@ static size_t try_at_every_read(void (*happening)(struct image *), void (*check)
     event = happening;
     for (event_read = 1;; event_read++) {
         build(false);
-        struct walker *walker = walker_new(&image.target);
+        struct walker *walker = new_walker();
         assert_int_equal(take_with(walker), HEAP_OK);
         image.reads = 0;
         image.before_read = happen_on_time;
         const enum heap_status status = take_with(walker);
-        walker_free(walker);
+        free_walker(walker);
         if (image.reads <= event_read)
             return spoilt;
         if (status == HEAP_OK)
@@ -386,11 +399,11 @@ static void many_young_are_left_out_only_as_a_last_resort(void **state)
     (void)state;
     image_generation(&image, 0)->n_blocks = 10000;
     image.before_read = collect_at_every_read;
-    struct walker *walker = walker_new(&image.target);
+    struct walker *walker = new_walker();
     int attempts = 1;
     while (take_with(walker) == HEAP_DISTURBED && attempts < 100)
         attempts++;
-    walker_free(walker);
+    free_walker(walker);
     assert_in_range(attempts, 2, 99);
     check_old_sample();
     assert_null(find_band("main:Main.Young"));

@@ -9,11 +9,11 @@
 #endif
 
 #include "base/system.h"
-#include "ghc/pace.h"
 #include "ghc/probe.h"
-#include "ghc/watcher.h"
 #include "heap_image.h"
 #include "support.h"
+#include "watch/monitor/pace.h"
+#include "watch/monitor/watcher.h"
 
 enum { PATIENCE_MS = 60000, NOBODY = 65534 };
 

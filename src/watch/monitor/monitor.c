@@ -1,12 +1,11 @@
 #include "watch/monitor/monitor.h"
 
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/system.h"
 #include "ghc/probe.h"
-#include "ghc/watcher.h"
+#include "watch/monitor/watcher.h"
 
 /* A process of this age that has no GHC heap is unlikely to get one, and is asked less often. */
 enum { NOTABLE_COMPANY = 4 * MIB };
@@ -149,18 +148,11 @@ static void measure_resident(struct monitor *monitor)
     watch_company(monitor, sum);
 }
 
-static double thread_seconds(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
 static void scan(struct monitor *monitor)
 {
-    const double before = thread_seconds();
+    const double before = thread_time();
     process_tree_scan(&monitor->tree);
-    const double cost = thread_seconds() - before;
+    const double cost = thread_time() - before;
     if (monitor->setup.takes_census)
         follow_subject(monitor);
     measure_resident(monitor);

@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 #include "format/memory/process.h"
 #include "format/reader.h"
+#include "ghc/census/census.h"
 #include "model/measurements.h"
 
 /* Of resident memory, while there is no file: about an hour. */
@@ -160,7 +161,7 @@ void recorder_set_subject(struct recorder *recorder, double time, const char *su
     send_lines(recorder, false);
 }
 
-static void add_place(struct buffer *lines, name_id number, const struct census_place *place)
+static void add_place(struct buffer *lines, name_id number, const struct code_place *place)
 {
     buffer_printf(lines, "place\t%" PRIu32 "\t%s%s\t%" PRIu32, number,
                   place->function && !place->exact ? "n" : "", place->own ? "o" : "", place->line);

@@ -5,9 +5,9 @@
 #ifndef HEAPTOP_WATCH_MONITOR_RECORDER_H
 #define HEAPTOP_WATCH_MONITOR_RECORDER_H
 
-#include "ghc/census.h"
 #include "model/profile.h"
 
+struct census;
 struct recorder;
 
 struct recorder *recorder_new(struct profile *profile, struct str title);

@@ -1,9 +1,9 @@
 /* The second pass of a census: steps through the objects, and adds each to the tally of its kind.
  */
-#ifndef HEAPTOP_GHC_COUNT_H
-#define HEAPTOP_GHC_COUNT_H
+#ifndef HEAPTOP_GHC_CENSUS_COUNT_H
+#define HEAPTOP_GHC_CENSUS_COUNT_H
 
-#include "ghc/holders.h"
+#include "ghc/census/holders.h"
 
 /*
  * Lets the inner loop pass over objects like the last one of an info table, until the next that is
@@ -21,7 +21,7 @@ struct shortcut {
 /* Set the first five members and zero the rest. */
 struct counter {
     const struct survey *survey;
-    struct window *window;
+    struct excerpt *excerpt;
     struct kinds *kinds;
     struct applied *applied;
     struct holders *holders;

@@ -1,4 +1,4 @@
-#include "ghc/watcher.h"
+#include "watch/monitor/watcher.h"
 
 #include <math.h>
 #include <poll.h>
@@ -9,10 +9,10 @@
 
 #include "base/bounds.h"
 #include "base/system.h"
-#include "ghc/pace.h"
+#include "ghc/census/walker.h"
 #include "ghc/probe.h"
-#include "ghc/walker.h"
 #include "target/process.h"
+#include "watch/monitor/pace.h"
 
 enum { MAX_REPORTS = 4, STACK_BYTES = MIB };
 
@@ -26,7 +26,7 @@ enum { MAX_REPORTS = 4, STACK_BYTES = MIB };
 enum { UNKNOWN_ATTEMPTS = 3 };
 
 struct watcher {
-    struct process process;
+    struct target_process process;
     double interval;
     pthread_t thread;
     int stop_pipe[2];
@@ -66,6 +66,15 @@ static void post(struct watcher *watcher, struct watcher_report report)
     pthread_mutex_unlock(&watcher->lock);
 }
 
+/* HEAP_OK while it runs the same program and can be read. */
+static enum heap_status check_process(struct watcher *watcher)
+{
+    struct target_process *process = &watcher->process;
+    if (atomic_load(&process->abandoned))
+        return HEAP_EXITED;
+    return process_is_unchanged(process) ? HEAP_OK : heap_status_of(process->error);
+}
+
 /* False if the watcher is being stopped. */
 static bool pause_for(const struct watcher *watcher, double seconds)
 {
@@ -74,20 +83,19 @@ static bool pause_for(const struct watcher *watcher, double seconds)
 }
 
 /* Returns early if the watcher is being stopped or the process has gone. */
-static void await_appointment(struct watcher *watcher, const struct walker *walker,
+static void await_appointment(struct watcher *watcher, const struct ghc_heap *heap,
                               struct appointment appointment)
 {
     for (double left; (left = appointment.earliest - clock_now()) > 0;) {
-        if (!pause_for(watcher, MIN(left, CHECK_INTERVAL)) ||
-            process_check(&watcher->process) != HEAP_OK)
+        if (!pause_for(watcher, MIN(left, CHECK_INTERVAL)) || check_process(watcher) != HEAP_OK)
             return;
     }
     uint32_t before;
     uint32_t majors;
-    if (!walker_major_collections(walker, &before))
+    if (!ghc_heap_major_collections(heap, &before))
         return;
     while (clock_now() < appointment.latest && pause_for(watcher, MAJOR_POLL_INTERVAL) &&
-           walker_major_collections(walker, &majors) && majors == before)
+           ghc_heap_major_collections(heap, &majors) && majors == before)
         continue;
 }
 
@@ -116,7 +124,8 @@ static enum heap_status note_failure(struct watcher *watcher, struct failures *f
 }
 
 /* Returns the reason why there can be no more. */
-static enum heap_status take_censuses(struct watcher *watcher, struct walker *walker)
+static enum heap_status take_censuses(struct watcher *watcher, struct ghc_heap *heap,
+                                      struct walker *walker)
 {
     struct pace pace = {.interval = watcher->interval};
     struct failures failures = {0};
@@ -126,7 +135,7 @@ static enum heap_status take_censuses(struct watcher *watcher, struct walker *wa
         struct census *census = NULL;
         const enum heap_status attempt = walker_take(walker, &census);
         /* Afterwards, so that nothing read from another program is delivered. */
-        enum heap_status status = process_check(&watcher->process);
+        enum heap_status status = check_process(watcher);
         if (status == HEAP_OK && !census)
             status = note_failure(watcher, &failures, attempt);
         if (status != HEAP_OK) {
@@ -141,7 +150,7 @@ static enum heap_status take_censuses(struct watcher *watcher, struct walker *wa
             post(watcher, (struct watcher_report){WATCHER_CENSUS, census, HEAP_OK});
             failures = (struct failures){0};
         }
-        await_appointment(watcher, walker, next);
+        await_appointment(watcher, heap, next);
     }
 }
 
@@ -149,11 +158,11 @@ static enum heap_status take_censuses(struct watcher *watcher, struct walker *wa
 static enum heap_status await_heap(struct watcher *watcher)
 {
     for (;;) {
-        enum heap_status status = process_identify(&watcher->process);
+        enum heap_status status = process_identify(&watcher->process)
+                                      ? heap_probe(watcher->process.pid)
+                                      : heap_status_of(watcher->process.error);
         if (status == HEAP_OK)
-            status = heap_probe(watcher->process.pid);
-        if (status == HEAP_OK)
-            status = process_check(&watcher->process);
+            status = check_process(watcher);
         if ((status != HEAP_NOT_GHC && status != HEAP_REPLACED) ||
             !pause_for(watcher, PROBE_INTERVAL))
             return status;
@@ -166,9 +175,11 @@ static void *watch(void *argument)
     enum heap_status status = await_heap(watcher);
     if (status == HEAP_OK) {
         const struct target target = process_target(&watcher->process);
-        struct walker *walker = walker_new(&target);
-        status = take_censuses(watcher, walker);
+        struct ghc_heap *heap = ghc_heap_new(&target);
+        struct walker *walker = walker_new(heap);
+        status = take_censuses(watcher, heap, walker);
         walker_free(walker);
+        ghc_heap_free(heap);
     }
     process_free(&watcher->process);
     post(watcher, (struct watcher_report){WATCHER_ENDED, NULL, status});

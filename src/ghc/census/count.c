@@ -1,4 +1,4 @@
-#include "ghc/count.h"
+#include "ghc/census/count.h"
 
 enum {
     /* For naming objects after their functions. This many cost a tenth of a megablock's time. */
@@ -22,9 +22,9 @@ void count_begin(struct counter *counter)
     holders_begin(counter->holders);
 }
 
-static uint64_t address_of(const struct window *window, const uint64_t *word)
+static uint64_t address_of(const struct excerpt *excerpt, const uint64_t *word)
 {
-    return window->megablock.address + (uint64_t)(word - window->words) * WORD_BYTES;
+    return excerpt->megablock.address + (uint64_t)(word - excerpt->words) * WORD_BYTES;
 }
 
 /* True if it is time to sample the kind's pointers. */
@@ -71,7 +71,7 @@ static void open_shortcut(struct shortcut *shortcut, const struct kind *kind, st
     const struct shape *shape = &kind->shape;
     const uint64_t words = shape->least.words;
     uint64_t deciding;
-    if (shape->varies || shape->leaves_slop || shape->type == TSO || words > MARGIN_WORDS ||
+    if (shape->varies || shape->leaves_slop || words > MARGIN_WORDS ||
         tally->next_sample <= tally->words || !applied_deciding_word(kind, &deciding))
         return;
     const uint32_t objects =
@@ -88,14 +88,10 @@ static uint64_t count_object(struct counter *counter, struct kind *kind, const u
 {
     if (kind->shape.least.words > room)
         return 0;
-    const uint64_t address = address_of(counter->window, object);
-    struct layout layout = shape_measure(&kind->shape, object, address);
+    const uint64_t address = address_of(counter->excerpt, object);
+    const struct layout layout = shape_measure(&kind->shape, object, address);
     if (layout.words > room)
         return 0;
-    if (kind->shape.type == TSO) {
-        const uint64_t *limit = object + MIN(room, layout.words + MAX_TSO_GROWTH);
-        layout.words = (uint64_t)(next_object(counter, object + layout.words, limit) - object);
-    }
 
     struct shortcut *shortcut = shortcut_for(counter, object[0]);
     struct kind *named = applied_kind(counter->applied, kind, object);
@@ -145,7 +141,7 @@ static void refill(struct counter *counter, struct cursor *cursor, struct cursor
  */
 static void count_small(struct counter *counter, const struct cursor *groups, size_t count)
 {
-    const struct cursor none = {counter->window->words, counter->window->words};
+    const struct cursor none = {counter->excerpt->words, counter->excerpt->words};
     struct cursor a = none;
     struct cursor b = none;
     for (size_t next = 0; next < count; next++) {
@@ -185,15 +181,15 @@ static void count_whole(struct counter *counter, enum closure_type type, uint64_
         counter->stray_words += words;
 }
 
-static void count_window(struct counter *counter)
+static void count_excerpt(struct counter *counter)
 {
-    const struct window *window = counter->window;
+    const struct excerpt *excerpt = counter->excerpt;
     struct cursor small[MEGABLOCK_BLOCKS];
     size_t small_count = 0;
-    for (size_t i = 0; i < window->group_count; i++) {
-        const size_t block = window->groups[i];
-        const struct descriptor *group = &window->megablock.descriptors[block];
-        const uint64_t *start = window->words + block * BLOCK_WORDS;
+    for (size_t i = 0; i < excerpt->group_count; i++) {
+        const size_t block = excerpt->groups[i];
+        const struct descriptor *group = &excerpt->megablock.descriptors[block];
+        const uint64_t *start = excerpt->words + block * BLOCK_WORDS;
         const uint64_t room = group_bytes(group) / WORD_BYTES;
         const enum block_use use = block_use(counter->survey->runtime, group);
         if (use == USE_SMALL) {
@@ -216,10 +212,10 @@ static bool count_megablocks(struct counter *counter, enum age age)
     for (uint64_t at = survey->heap.start; at < survey->heap.end; at += MEGABLOCK_BYTES) {
         if (block_set_is_empty(survey_blocks(survey, at, age)))
             continue;
-        if (!window_load(counter->window, survey, at, age))
+        if (!excerpt_load(counter->excerpt, survey, at, age))
             return false;
         counter->applied->reads_left += READS_PER_MEGABLOCK;
-        count_window(counter);
+        count_excerpt(counter);
         if (++counted % TEST_INTERVAL == 0 && !survey_holds(survey, age))
             return false;
     }

@@ -1,8 +1,9 @@
 /* Turns the tallies of kinds into the named bands of a census. */
-#ifndef HEAPTOP_GHC_BANDS_H
-#define HEAPTOP_GHC_BANDS_H
+#ifndef HEAPTOP_GHC_CENSUS_BANDS_H
+#define HEAPTOP_GHC_CENSUS_BANDS_H
 
-#include "ghc/holders.h"
+#include "ghc/census/census.h"
+#include "ghc/census/holders.h"
 
 /* Fills in the census's bands, bytes and texts. The references must have been resolved. */
 void bands_build(struct census *census, struct kinds *kinds, const struct holders *holders);

@@ -1,10 +1,10 @@
 /* When to attempt the next census. All times are in seconds, on the clock of clock_now. */
-#ifndef HEAPTOP_GHC_PACE_H
-#define HEAPTOP_GHC_PACE_H
+#ifndef HEAPTOP_WATCH_MONITOR_PACE_H
+#define HEAPTOP_WATCH_MONITOR_PACE_H
 
 #include <stdbool.h>
 
-#include "ghc/census.h"
+#include "ghc/census/census.h"
 
 /* Set the first member and zero the rest. */
 struct pace {

@@ -1,11 +1,11 @@
 /* A thread that takes censuses of one process, and hands them to a poll loop. */
-#ifndef HEAPTOP_GHC_WATCHER_H
-#define HEAPTOP_GHC_WATCHER_H
+#ifndef HEAPTOP_WATCH_MONITOR_WATCHER_H
+#define HEAPTOP_WATCH_MONITOR_WATCHER_H
 
 #include <sys/types.h>
 
-#include "ghc/census.h"
-#include "target/status.h"
+#include "ghc/census/census.h"
+#include "ghc/status.h"
 
 struct watcher;
 

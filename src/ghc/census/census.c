@@ -1,4 +1,4 @@
-#include "ghc/census.h"
+#include "ghc/census/census.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,24 @@
-#include "target/status.h"
+#include "ghc/status.h"
+
+#include <errno.h>
+
+enum heap_status heap_status_of(int error)
+{
+    switch (error) {
+    case ESRCH:
+    case ENOENT:
+        return HEAP_EXITED;
+    case ENOEXEC:
+        return HEAP_REPLACED;
+    case EPERM:
+    case EACCES:
+        return HEAP_NOT_PERMITTED;
+    case ENOSYS:
+        return HEAP_NOT_ON_THIS_SYSTEM;
+    default:
+        return HEAP_NOT_GHC;
+    }
+}
 
 const char *heap_status_message(enum heap_status status)
 {

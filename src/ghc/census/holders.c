@@ -1,4 +1,4 @@
-#include "ghc/holders.h"
+#include "ghc/census/holders.h"
 
 #include <stdlib.h>
 
@@ -90,7 +90,7 @@ void holders_sample(struct holders *holders, struct kind *kind, uint64_t address
         const double within = stride > 1 ? erand48(holders->random) : 0;
         const uint64_t index = layout.first_pointer + (uint64_t)(((double)i + within) * stride);
         const uint64_t at = address + index * WORD_BYTES;
-        const uint64_t *copy = window_words(holders->applied->window, at, 1);
+        const uint64_t *copy = excerpt_words(holders->applied->excerpt, at, 1);
         picked[i] = (struct reference){kind, copy ? *copy : 0, .weight = objects * stride,
                                        .variable = is_old_variable ? at : 0};
         if (!copy)
@@ -126,7 +126,7 @@ static void add_cafs_in(struct holders *holders, const uint64_t *words, size_t c
 {
     struct kinds *kinds = holders->applied->kinds;
     const struct extent heap = holders->applied->survey->heap;
-    const size_t header = kinds->runtime->profiled ? 1 + PROFILING_WORDS : 1;
+    const size_t header = runtime_header_words(kinds->runtime);
     for (size_t i = header; i + sizeof(struct caf) / WORD_BYTES <= count; i++) {
         if (!extent_has(heap, words[i]))
             continue;

@@ -1,6 +1,6 @@
 /* Which kinds of object point to which, from a bounded sample of pointers. */
-#ifndef HEAPTOP_GHC_HOLDERS_H
-#define HEAPTOP_GHC_HOLDERS_H
+#ifndef HEAPTOP_GHC_CENSUS_HOLDERS_H
+#define HEAPTOP_GHC_CENSUS_HOLDERS_H
 
 #include "ghc/applied.h"
 

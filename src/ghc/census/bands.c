@@ -1,4 +1,4 @@
-#include "ghc/bands.h"
+#include "ghc/census/bands.h"
 
 #include <stdlib.h>
 
@@ -35,24 +35,12 @@ static uint64_t bytes_of(const struct kind *kind)
     return (kind->tally.words - kind->tally.objects * profiling) * WORD_BYTES;
 }
 
-static void write_name(struct buffer *name, const struct kind *kind)
-{
-    const struct census_place *place = &kind->origin.place;
-    buffer_set(name, str_of(kind->type_name));
-    if (is_constructor(kind->shape.type) || !place->module)
-        return;
-    if (place->function)
-        buffer_printf(name, " (%s.%s)", place->module, place->function);
-    else
-        buffer_printf(name, " (%s)", place->module);
-}
-
 static void add_kind(struct builder *builder, struct kind *kind)
 {
     if (kind->tally.band != 0)
         return;
     struct names *texts = &builder->census->texts;
-    write_name(&builder->name, kind);
+    kind_write_name(kind, &builder->name);
     const name_id id = names_intern(texts, buffer_str(&builder->name));
     if (id == builder->count) {
         RESERVE(builder->drafts, builder->capacity, builder->count + 1);
@@ -88,34 +76,15 @@ static void sort_drafts(struct builder *builder)
     free(ranks);
 }
 
-static void seek_line(const struct kinds *kinds, struct kind *kind)
-{
-    const struct target *target = kinds->target;
-    const struct mapping *code = maps_find(kinds->maps, kind->code);
-    if (!kind->line_sought && target->find_line && code && kind->origin.place.module &&
-        !is_constructor(kind->shape.type))
-        target->find_line(target->context, code, kind->code, &kind->origin.place);
-    kind->line_sought = true;
-}
-
-static const char *copy_text(struct census *census, const char *text)
-{
-    return text ? names_text(&census->texts, names_intern(&census->texts, str_of(text))).at : NULL;
-}
-
 static struct census_band finish_band(struct census *census, const struct draft *draft)
 {
-    struct census_place place = draft->largest->origin.place;
-    place.module = copy_text(census, place.module);
-    place.function = copy_text(census, place.function);
-    place.file = copy_text(census, place.file);
-    place.directory = copy_text(census, place.directory);
+    struct names *texts = &census->texts;
     return (struct census_band){
         .name = draft->name.at,
-        .type = copy_text(census, draft->largest->type_name),
+        .type = names_text(texts, names_intern(texts, str_of(draft->largest->type_name))).at,
         .bytes = draft->bytes,
         .objects = draft->objects,
-        .place = place,
+        .place = code_place_copy(draft->largest->origin.place, texts),
     };
 }
 
@@ -200,7 +169,7 @@ void bands_build(struct census *census, struct kinds *kinds, const struct holder
     census->bands = xcalloc(builder.count, sizeof *census->bands);
     for (size_t i = 0; i < builder.count; i++) {
         if (i < BANDS_WITH_LINES)
-            seek_line(kinds, builder.drafts[i].largest);
+            kinds_add_line(kinds, builder.drafts[i].largest);
         census->bands[i] = finish_band(census, &builder.drafts[i]);
         census->bytes += census->bands[i].bytes;
     }

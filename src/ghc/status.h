@@ -1,6 +1,6 @@
 /* Why there is, or is not, a census of a process. */
-#ifndef HEAPTOP_TARGET_STATUS_H
-#define HEAPTOP_TARGET_STATUS_H
+#ifndef HEAPTOP_GHC_STATUS_H
+#define HEAPTOP_GHC_STATUS_H
 
 enum heap_status {
     HEAP_OK,
@@ -15,6 +15,8 @@ enum heap_status {
     HEAP_UNKNOWN_LAYOUT,
 };
 
+/* For the errno of a process's last failure. An address that is not mapped means HEAP_NOT_GHC. */
+enum heap_status heap_status_of(int error);
 /* A static text that can follow "process 123: ". It gives the remedy where there is one. */
 const char *heap_status_message(enum heap_status status);
 

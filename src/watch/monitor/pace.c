@@ -1,4 +1,4 @@
-#include "ghc/pace.h"
+#include "watch/monitor/pace.h"
 
 #include "base/alloc.h"
 

@@ -1,0 +1,21 @@
+/* The symbols and source lines of a process's code, from the files that it has mapped. */
+#ifndef HEAPTOP_TARGET_SYMBOLS_H
+#define HEAPTOP_TARGET_SYMBOLS_H
+
+#include <sys/types.h>
+
+#include "target/target.h"
+
+struct symbols;
+
+struct symbols *symbols_new(pid_t pid);
+/* Accepts NULL. */
+void symbols_free(struct symbols *symbols);
+
+/* These two are as in `struct target_ops`. */
+bool symbols_find(struct symbols *symbols, const struct mapping *code, uint64_t address, int offset,
+                  struct symbol *symbol);
+bool symbols_find_line(struct symbols *symbols, const struct mapping *code, uint64_t address,
+                       struct source_line *line);
+
+#endif
