@@ -282,3 +282,9 @@ haskell() (
 must_haskell() {
     haskell "$@" || fail "cannot build $2.hs as $1" "$ghc_log" || exit 1
 }
+
+# A line "ACTION KEY..." for each row of the program's key table.
+key_table() {
+    sed -n 's/^    \[[A-Z_0-9]*\] = {"\([a-z0-9-]*\)", "\([^"]*\)",.*/\1 \2/p' \
+        "$HEAPTOP_SOURCE/src/ui/actions.c"
+}
