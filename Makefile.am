@@ -55,7 +55,9 @@ clean-local:
 # A unit test is the .c file of its name, linked with LDADD.
 LDADD = libsupport.a $(product_libs) $(CMOCKA_LIBS) $(NO_LTO_LDFLAGS)
 
-check_PROGRAMS = tests/programs/take-census
+# Programs that the tests in shell run.
+test_drivers = tests/programs/take-census
+check_PROGRAMS = $(test_drivers)
 tests_programs_take_census_LDADD = $(product_libs) $(NO_LTO_LDFLAGS)
 
 if HAVE_CMOCKA
@@ -201,12 +203,15 @@ unit_support = \
 	tests/unit/shapes.c tests/unit/shapes.h \
 	tests/unit/support.c tests/unit/support.h
 
+# The three longest come first, so that none is left to run alone at the end.
 system_tests = \
+	tests/ghc.test \
+	tests/census.test \
+	tests/slow-builds.test \
 	tests/any-key.test \
 	tests/attach.test \
 	tests/budgets.test \
 	tests/cases.test \
-	tests/census.test \
 	tests/compilers.test \
 	tests/config.test \
 	tests/consumers.test \
@@ -214,7 +219,6 @@ system_tests = \
 	tests/detail.test \
 	tests/findings.test \
 	tests/formats.test \
-	tests/ghc.test \
 	tests/keys.test \
 	tests/heaptrack.test \
 	tests/launch.test \
@@ -230,7 +234,6 @@ system_tests = \
 	tests/prof.test \
 	tests/promises.test \
 	tests/saved-files.test \
-	tests/slow-builds.test \
 	tests/tables.test \
 	tests/traces.test \
 	tests/writer.test
@@ -282,6 +285,7 @@ bench_screen_LDADD = $(product_libs)
 
 test_data = \
 	tests/cases \
+	tests/expected-skips \
 	tests/faults \
 	tests/fuzz/findings \
 	tests/fuzz/run \
@@ -317,10 +321,12 @@ development_files = \
 	scripts/check.sh \
 	scripts/circles.awk \
 	scripts/common.sh \
+	scripts/conda.sh \
 	scripts/deb.sh \
 	scripts/demo.sh \
 	scripts/fuzz.sh \
 	scripts/layers.awk \
 	scripts/lint.sh \
 	scripts/packages.sh \
-	scripts/test.sh
+	scripts/test.sh \
+	scripts/thorough.sh

@@ -11,12 +11,36 @@ count_lines() {
     printf '%s' "$1" | awk 'END { print NR }'
 }
 
-# show_skips LOG TEST: a test that passed may still have skipped a part.
-show_skips() {
-    awk -v test="$2" '
-        sub(/^SKIP: |^\[ +SKIPPED +\] /, "") && !/listed below/ && !seen[$0]++ {
-            print "skipped in " test ": " $0
-        }' "$1"
+# skips_of TEST...: a line "TEST: REASON" for each. A test that passed may have skipped a part.
+skips_of() {
+    for test; do
+        awk -v test="${test##*/}" '
+            sub(/^SKIP: |^\[ +SKIPPED +\] /, "") && !/listed below/ && !seen[$0]++ {
+                print test ": " $0
+            }' "$test.log"
+    done
+}
+
+# What is true of this run, in the words of tests/expected-skips. A caller may add to it.
+circumstances=quick
+[ -d "${HEAPTOP_SHARED-}" ] || circumstances="$circumstances no-corpus"
+[ "$(id -u)" -eq 0 ] || circumstances="$circumstances not-root"
+command -v micromamba >/dev/null || circumstances="$circumstances no-micromamba"
+
+# Passes on the lines of skips_of that tests/expected-skips does not allow.
+unexpected_skips() {
+    awk -v circumstances=" $circumstances " '
+        FILENAME != "-" {
+            if (NF > 1 && index(circumstances, " " $1 " ") && sub(/^[^ ]+ +/, ""))
+                expected[$0]
+            next
+        }
+        {
+            for (pattern in expected)
+                if ($0 ~ pattern)
+                    next
+            print
+        }' tests/expected-skips -
 }
 
 # check_in DIR [TEST]...: ends with the line "N passed, N failed, N skipped".
@@ -25,7 +49,7 @@ check_in() {
     shift
     # Only the unit tests that are named are linked.
     [ $# -eq 0 ] || set -- TESTS="$*" \
-        check_PROGRAMS="$(printf '%s\n' "$@" | grep -v '\.test$' | tr '\n' ' ')"
+        check_PROGRAMS="\$(test_drivers) $(printf '%s\n' "$@" | grep -v '\.test$' | tr '\n' ' ')"
     make_in "$dir" check "$@" TESTS= >"$dir/make.log" 2>&1 || {
         cat "$dir/make.log" >&2
         die "the tests did not build"
@@ -38,8 +62,9 @@ check_in() {
         limit="timeout --foreground --kill-after=10 600"
         set -- "$@" LOG_COMPILER="$limit" TEST_LOG_COMPILER="$limit"
     fi
-    # Automake's own summary is replaced by the one below.
-    make -s -j "$JOBS" -C "$dir" check "$@" </dev/null 2>&1 | tee "$dir/make.log" |
+    # Many tests mostly wait, so there are two for each processor. Automake's own summary is
+    # replaced by the one below.
+    make -s -j $((2 * JOBS)) -C "$dir" check "$@" </dev/null 2>&1 | tee "$dir/make.log" |
         while read -r line; do
             case $line in PASS:* | FAIL:* | SKIP:* | ERROR:*) echo "$line" ;; esac
         done
@@ -51,9 +76,13 @@ check_in() {
         printf '\n---- %s.log ----\n' "$test"
         cat "$test.log"
     done
-    for test in $skipped $passed; do
-        show_skips "$test.log" "${test#"$dir"/}"
-    done
+    # shellcheck disable=SC2086 # lists of words
+    skips_of $skipped $passed >"$dir/skips"
+    sed 's/^/skipped in /' "$dir/skips"
+    unexpected=
+    [ -z "${CI-}" ] || unexpected=$(unexpected_skips <"$dir/skips")
+    [ -z "$unexpected" ] || say "tests/expected-skips does not allow:
+$unexpected"
     if ! grep -q '^# TOTAL:' "$dir/make.log"; then
         cat "$dir/make.log" >&2
         die "make stopped before the last test"
@@ -61,5 +90,5 @@ check_in() {
 
     echo "$(count_lines "$passed") passed, $(count_lines "$failed") failed," \
         "$(count_lines "$skipped") skipped"
-    [ -z "$failed" ]
+    [ -z "$failed$unexpected" ]
 }

@@ -12,6 +12,9 @@ if [ -z "${HEAPTOP_SHARED-}" ] && [ -d ../shared ]; then
     export HEAPTOP_SHARED
 fi
 
+# The tests' Haskell programs do not depend on how heaptop is built, so all builds share them.
+export HEAPTOP_FIXTURES="$PWD/build/fixtures"
+
 say() {
     printf 'dev: %s\n' "$*" >&2
 }
@@ -46,18 +49,19 @@ configure_in() {
     printf '%s\n' "$settings" >"$dir/settings"
 }
 
-# Without LTO, since with it every edit pays for optimising the whole program again.
-configure_for_tests() {
-    configure_in build/test --disable-lto
+# Some of gcc's warnings come only from its optimiser.
+configure_strict() {
+    configure_in build/lint --enable-werror --disable-lto CFLAGS=-O2
 }
 
-# configure_sanitized DIR SANITIZERS [CONFIGURE_ARGUMENT]...
+# configure_sanitized DIR SANITIZERS OPTIMISATION [CONFIGURE_ARGUMENT]...
+# The program has a fixed address, because a kernel that randomises widely may otherwise load it
+# where older versions of AddressSanitizer keep their heap.
 configure_sanitized() {
     dir=$1
-    sanitizers=$2
-    shift 2
-    configure_in "$dir" --disable-lto "$@" \
-        CFLAGS="-O1 -g -fno-omit-frame-pointer -fsanitize=$sanitizers -fno-sanitize-recover=all"
+    flags="$3 -g1 -fno-omit-frame-pointer -fsanitize=$2 -fno-sanitize-recover=all"
+    shift 3
+    configure_in "$dir" --disable-lto "$@" CFLAGS="$flags" LDFLAGS=-no-pie
 }
 
 # make_in DIR [GOAL] [MAKE_OPTION]...: one goal at most. Automake's goals start a make of their own,
@@ -69,4 +73,20 @@ make_in() {
 build_heaptop() {
     configure_in build
     make_in build
+}
+
+# run_stages SCRIPT STAGE...: runs `SCRIPT --stage STAGE` for each, and goes on after a failure.
+# Each has a process of its own, because `set -e` has no effect in a function called before `||`.
+run_stages() {
+    script=$1
+    shift
+    failed_stages=
+    for stage; do
+        echo "==== $stage ===="
+        started=$(date +%s)
+        sh "$script" --stage "$stage" </dev/null || failed_stages="$failed_stages $stage"
+        echo "$stage took $(($(date +%s) - started)) s"
+    done
+    [ -z "$failed_stages" ] || die "these stages failed:$failed_stages"
+    say "every stage passed"
 }

@@ -10,8 +10,8 @@ brief) ;;
 '' | 0* | *[!0-9]*) die "usage: ./dev fuzz [SECONDS|brief [TARGET]...]" ;;
 esac
 
-need build clang
-configure_sanitized build/fuzz address,undefined,fuzzer-no-link CC=clang
+need build clang fuzz
+configure_sanitized build/fuzz address,undefined,fuzzer-no-link -O1 CC=clang
 make_in build/fuzz fuzz-targets
 
 binaries=$PWD/build/fuzz/bin

@@ -46,7 +46,8 @@ lint_listed() {
 }
 
 lint_shell() {
-    git grep --untracked -lE '^#!/bin/sh|^# shellcheck shell=' -- ':!*.md' ':!*.c' | xargs shellcheck
+    git grep --untracked -lE '^#!/bin/sh|^# shellcheck shell=' -- ':!*.md' ':!*.c' |
+        xargs -n 8 -P "$JOBS" shellcheck
 }
 
 lint_manual() {
@@ -81,14 +82,27 @@ lint_completions() {
     return "$status"
 }
 
-lint_tidy() {
+# tidy [OPTION]...
+tidy() {
     make_in build/lint compile_flags.txt || return
     c_files '*.c' | xargs -n 4 -P "$JOBS" clang-tidy --quiet -p build/lint \
-        --extra-arg=-fno-caret-diagnostics
+        --extra-arg=-fno-caret-diagnostics "$@"
+}
+
+# Every check, but the static analyser gives up on a function after fewer steps than its default
+# of 225,000. That takes a tenth of the time.
+lint_tidy() {
+    tidy --extra-arg=-Xclang --extra-arg=-analyzer-config \
+        --extra-arg=-Xclang --extra-arg=max-nodes=8000
+}
+
+# The same at full depth. It runs only when it is named, as ./dev thorough does.
+lint_analyser() {
+    tidy
 }
 
 need build lint
-configure_in build/lint --enable-werror --disable-lto CFLAGS=-O2
+configure_strict
 
 failed=
 [ $# -eq 0 ] || checks=$*

@@ -11,10 +11,13 @@ packages_for() {
         ;;
     test)
         echo tmux jq libxml2-utils perl procps xz-utils zstd ncurses-term fonts-dejavu-core \
-            heaptrack patch
+            heaptrack patch util-linux
         ;;
     ghc) echo ghc ghc-prof ;;
-    clang) echo clang libclang-rt-dev llvm ;;
+    clang) echo clang ;;
+    fuzz) echo libclang-rt-dev llvm ;;
+    tools) echo ocaml-nox coq ;;
+    npm) echo npm ;;
     lint) echo git binutils clang-format clang-tidy shellcheck mandoc ;;
     bench) echo mawk nodejs libghc-ghc-events-dev time tmux heaptrack ;;
     deb) echo build-essential debhelper ;;

@@ -28,7 +28,11 @@ done
 # GHC and clang are too large to install unasked; the tests that need them say that they skip.
 need build test ${CI:+ghc clang}
 pkg-config --exists cmocka || die "the unit tests need cmocka"
-configure_for_tests
-say "testing build/test/heaptop"
+# CI insists on the optional libraries, since some checks are left out without them.
+configure_sanitized build/test address,undefined -Og \
+    ${CI:+--with-lzma --with-zstd --with-cairo --with-elfutils --with-libiberty}
+circumstances="$circumstances sanitized"
+export UBSAN_OPTIONS=print_stacktrace=1
+say "testing build/test/heaptop, under AddressSanitizer and UndefinedBehaviorSanitizer"
 # shellcheck disable=SC2086 # a list of words
 check_in build/test $targets

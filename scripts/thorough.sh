@@ -1,0 +1,107 @@
+#!/bin/sh
+# ./dev thorough [STAGE]...: the checks that are too slow for every change. Run it before a release.
+set -eu
+export CI="${CI:-true}"
+. scripts/common.sh
+. scripts/check.sh
+. scripts/conda.sh
+
+stages="analyser distcheck clang minimal tools ghcs fuzz"
+ghc_versions="9.2.8 9.6.7 9.8.4 9.10.2 9.12.1"
+
+stage_analyser() {
+    ./dev lint analyser
+}
+
+# The tarball must build, test, install and uninstall with nothing beside it. This is also the one
+# run of every test on the binary as it ships, with link-time optimisation.
+stage_distcheck() {
+    need build test ghc clang
+    unset HEAPTOP_SHARED
+    configure_in build
+    VERBOSE=1 make_in build distcheck DISTCHECK_CONFIGURE_FLAGS="--quiet --enable-werror"
+}
+
+# clang's warnings do not depend on optimisation, so this build has none.
+stage_clang() {
+    need build clang
+    configure_in build/clang --enable-werror --disable-lto CC=clang CFLAGS=-O0
+    make_in build/clang
+    make_in build/clang bench-programs
+}
+
+# With only the required libraries, heaptop still builds, works, and says what it cannot do.
+stage_minimal() {
+    need build test ghc
+    # The optional libraries are installed here, so their headers are hidden behind broken ones.
+    hidden=$PWD/build/minimal/hidden
+    mkdir -p "$hidden/elfutils" "$hidden/libiberty"
+    for header in lzma.h zstd.h cairo.h dwarf.h gelf.h libelf.h elfutils/libdw.h \
+        elfutils/libdwelf.h elfutils/libdwfl.h libiberty/demangle.h; do
+        echo '#error "this header is of an optional library"' >"$hidden/$header"
+    done
+    configure_in build/minimal --enable-werror --disable-lto CFLAGS=-O1 CPPFLAGS="-I$hidden" \
+        --without-lzma --without-zstd --without-cairo --without-elfutils --without-libiberty \
+        --without-cmocka
+    circumstances="$circumstances minimal"
+    check_in build/minimal tests/census.test tests/formats.test tests/outputs.test
+
+    if readelf -d build/minimal/heaptop | grep -E 'lzma|zstd|cairo|libdw|libelf'; then
+        die "an optional library is linked all the same"
+    fi
+    if build/minimal/heaptop samples/demo.hp -o build/minimal/demo.png 2>build/minimal/png.log; then
+        die "a PNG was written without cairo"
+    fi
+    grep cairo build/minimal/png.log
+}
+
+# The real OCaml, Coq and Lean, and speedscope's importer.
+stage_tools() {
+    need build test clang tools
+    ! command -v micromamba >/dev/null || use_lean
+    command -v npm >/dev/null || need npm
+    npm install --silent --prefix build/tools/speedscope speedscope@1
+    export SPEEDSCOPE="$PWD/build/tools/speedscope/node_modules/speedscope"
+    circumstances=${circumstances#quick}
+    configure_strict
+    check_in build/lint tests/compilers.test tests/consumers.test
+}
+
+# The tests that read a GHC program's memory, with each GHC of conda-forge.
+stage_ghcs() {
+    if ! command -v micromamba >/dev/null; then
+        say "SKIPPED: other GHCs come from conda-forge, and there is no micromamba"
+        return
+    fi
+    need build test clang
+    configure_strict
+    circumstances="$circumstances other-ghc"
+    failed_versions=
+    system_path=$PATH
+    for version in $ghc_versions; do
+        PATH=$system_path
+        use_ghc "$version"
+        ghc --version
+        check_in build/lint tests/census.test tests/attach.test ||
+            failed_versions="$failed_versions $version"
+    done
+    [ -z "$failed_versions" ] || die "tests failed with GHC$failed_versions"
+}
+
+stage_fuzz() {
+    ./dev fuzz 60
+}
+
+if [ "${1-}" = --stage ]; then
+    "stage_$2"
+    exit
+fi
+for stage; do
+    case " $stages " in
+    *" $stage "*) ;;
+    *) die "usage: ./dev thorough [STAGE]...   (stages: $stages)" ;;
+    esac
+done
+# shellcheck disable=SC2086 # a list of words
+[ $# -gt 0 ] || set -- $stages
+run_stages scripts/thorough.sh "$@"
