@@ -25,7 +25,9 @@ static double draw_frame(struct viewer *viewer)
     struct grid grid = grid_new(WIDTH, HEIGHT, viewer->style);
     viewer_draw(viewer, &grid);
     grid_free(&grid);
-    return cpu_now() - start;
+    const double taken = cpu_now() - start;
+    worker_run(0.008);
+    return taken;
 }
 
 /* New data spoils whatever the last frame has cached. */

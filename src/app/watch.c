@@ -17,6 +17,8 @@
 /* The least time between two frames that data causes. Keys are answered at once. */
 static const double live_frame_seconds = 0.03;
 static const double loading_frame_seconds = 0.1;
+/* After each frame, the worker has this long for what the frame left unfinished. */
+static const double work_seconds = 0.008;
 /* A shell's fg sends no signal to a job that is already running. */
 static const double foreground_check_seconds = 0.1;
 
@@ -79,6 +81,7 @@ static void draw(struct watch *watch, bool shows)
                                                   : live_frame_seconds;
         watch->next_frame =
             start + MAX(pause, (watch->needs_frame ? 1 : 2) * (clock_now() - start));
+        worker_run(work_seconds);
     }
     grid_free(&grid);
 }

@@ -1,37 +1,14 @@
 /*
- * Work that is too long for one frame is done a quota at a time. A job that has begun is finished
- * even if its data moves on, or a moving range would never get a result; until then the result
- * before it stands.
+ * A cached result that may take several frames to make. A job that has begun is finished even if
+ * its data moves on, or a moving range would never get a result. Until then the earlier one stands.
  */
 #ifndef HEAPTOP_BASE_JOB_H
 #define HEAPTOP_BASE_JOB_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-/* Counted in units of roughly 10 ns rather than by a clock, so that tests can rely on it. */
-struct quota {
-    size_t left;
-};
-
-enum { FRAME_QUOTA = 400000 };
-
-static inline struct quota quota_for(bool waits)
-{
-    return (struct quota){waits ? SIZE_MAX : FRAME_QUOTA};
-}
-
-/* False once it is used up. The last piece of work may cost more than was left. */
-static inline bool quota_take(struct quota *quota, size_t cost)
-{
-    const bool has_some = quota->left > 0;
-    quota->left -= cost < quota->left ? cost : quota->left;
-    return has_some;
-}
+#include "base/worker.h"
 
 struct job_ops {
-    bool (*advance)(void *work, struct quota *quota); /* true when nothing is left; may be NULL */
+    bool (*run)(void *work); /* as a task's; NULL if the work is complete when it is handed over */
     void (*free)(void *work);
 };
 
@@ -50,21 +27,22 @@ uint64_t job_bits(double number);
 struct job {
     const struct job_ops *ops;
     struct job_key key;
-    void *work;
-    void *previous; /* the finished work on an earlier version, or NULL */
-    bool has_finished;
-    bool is_working; /* the last advance ran out of quota */
+    struct task *task;
+    void *previous;    /* the finished work on an earlier version, or NULL */
+    bool was_reopened; /* the task has been done before, so its work is a result */
 };
 
 /* Whether to call job_start. A caller that `waits` takes no earlier version. */
 bool job_is_due(const struct job *job, struct job_key key, bool waits);
 /* Takes the work over. */
 void job_start(struct job *job, const struct job_ops *ops, struct job_key key, void *work);
-/* Returns job_result. */
-void *job_advance(struct job *job, struct quota quota);
+/* Makes finished work run again, to take in data that has come since. */
+void job_reopen(struct job *job);
+/* Call it in every frame that wants the result. Returns job_result. */
+void *job_ask(struct job *job, bool waits);
 /* The latest work that is finished, or NULL. */
 void *job_result(const struct job *job);
-/* Whether asking again would get closer to the result for this key. */
+/* Whether a later frame would be closer to the result for this key. */
 bool job_is_behind(const struct job *job, struct job_key key);
 void job_free(struct job *job);
 

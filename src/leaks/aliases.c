@@ -7,16 +7,16 @@ struct aliases aliases_of(const struct series *series)
     struct aliases aliases = {0};
     for (size_t band = 0; band < series->band_count && aliases.count < MAX_ALIASED_BANDS; band++) {
         if (series->bands[band].presence == series->samples ||
-            series->bands[band].peak < series->peak / 100)
+            (double)series->bands[band].peak < ALIAS_MIN_SHARE * (double)series->peak)
             continue;
         const struct str name = series_band_name(series, band);
         if (band_name_without_id(name).length < name.length)
-            aliases.bands[aliases.count++] = band;
+            aliases.bands[aliases.count++] = series->bands[band].name;
     }
     return aliases;
 }
 
-static bool is_listed(const struct aliases *aliases, size_t band)
+static bool is_listed(const struct aliases *aliases, name_id band)
 {
     for (size_t i = 0; i < aliases->count; i++) {
         if (aliases->bands[i] == band)
@@ -33,8 +33,9 @@ static size_t find_alike(const struct aliases *aliases, const struct series *ser
     size_t count = 0;
     uint64_t presence = 0;
     for (size_t i = 0; i < aliases->count; i++) {
-        const size_t other = aliases->bands[i];
-        if (str_equal(name, band_name_without_id(series_band_name(series, other)))) {
+        const size_t other = series_band_of(series, aliases->bands[i]);
+        if (other != NO_BAND &&
+            str_equal(name, band_name_without_id(series_band_name(series, other)))) {
             alike[count++] = other;
             presence += series->bands[other].presence;
         }
@@ -46,7 +47,8 @@ bool aliases_floor(const struct aliases *aliases, const struct series *series, s
                    struct floor_line *line)
 {
     size_t alike[MAX_ALIASED_BANDS];
-    const size_t count = is_listed(aliases, band) ? find_alike(aliases, series, band, alike) : 0;
+    const size_t count =
+        is_listed(aliases, series->bands[band].name) ? find_alike(aliases, series, band, alike) : 0;
     if (count < 2) {
         floor_of_band(line, series, band);
         return true;

@@ -4,11 +4,9 @@
 
 #include "leaks/floor.h"
 
-enum { MAX_ALIASED_BANDS = 64 };
-
-/* The larger bands that have a number, and that some samples lack. */
+/* The candidates: the larger bands that have a number, and that some samples lack. */
 struct aliases {
-    size_t bands[MAX_ALIASED_BANDS];
+    name_id bands[MAX_ALIASED_BANDS];
     size_t count;
 };
 

@@ -144,8 +144,10 @@ static void join_likest(struct causes *causes, size_t generic)
     double best = -INFINITY;
     for (size_t i = 0; i < causes->count; i++) {
         const struct growth *other = &causes->growths[i].growth;
-        const bool is_plausible =
-            is_generic(causes, i) ? i < generic : other->gained >= own->gained / 8;
+        const bool is_plausible = is_generic(causes, i)
+                                      ? i < generic
+                                      : other->gained >= COMPANION_MIN_RATIO * own->gained;
+        /* A cosine is within 1 of zero, so any telling band outranks every generic one. */
         const double score = likeness(&own->floor, &other->floor) + 2 * !is_generic(causes, i);
         if (is_plausible && score > best) {
             best = score;
@@ -177,7 +179,8 @@ static size_t most_telling(const struct causes *causes, size_t cause)
 {
     for (size_t i = cause; i < causes->count; i++) {
         if (causes->cause_of[i] == cause && !is_generic(causes, i) &&
-            causes->growths[i].growth.gained >= causes->growths[cause].growth.gained / 4)
+            causes->growths[i].growth.gained >=
+                TELLING_MIN_RATIO * causes->growths[cause].growth.gained)
             return i;
     }
     return cause;

@@ -4,8 +4,6 @@
 
 #include "leaks/growth.h"
 
-enum { MAX_GROWING_BANDS = 96 };
-
 /*
  * The growths, at most MAX_GROWING_BANDS, come largest first. Fills in as many of `found` as it
  * returns, at most `count`: their columns, bands and growth.

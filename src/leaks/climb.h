@@ -7,11 +7,9 @@
 
 #include "leaks/floor.h"
 
-enum { CLIMB_MIN_COLLECTIONS = 3 };
-
-/* Without a break, in bursts, or by doubling. */
+/* Whether it climbs without a break, in bursts, or by doubling. */
 bool climb_find(const struct floor_line *line, struct rise *found);
-/* Live bytes that go up from one major collection to the next. Needs CLIMB_MIN_COLLECTIONS. */
+/* Whether live bytes go up from one major collection to the next. Needs LEAK_MIN_COLLECTIONS. */
 bool climb_of_collections(const struct floor_line *line, struct rise *found);
 /* Whether noise could well have put those collections in rising order. */
 bool climb_may_be_chance(const struct floor_line *line, double since);

@@ -23,17 +23,17 @@ struct evidence {
     size_t column;
     const struct column_spec *spec;
     const struct series *series;
-    /* Where `series` has only major collections: the heap at the minor ones too, dead or alive. */
+    /* If `series` has only major collections, this has the heap at minor ones, garbage included. */
     const struct series *upper_bound;
-    const struct series *itemised; /* where `series` has no bands: those of a few samples */
-    const struct series *objects;  /* how many each band has */
-    /* Where `series` includes garbage: the count of major collections, and the heap's blocks. */
+    const struct series *itemised; /* if `series` has no bands, this has them for a few samples */
+    const struct series *objects;  /* the number of objects in each band */
+    /* If `series` includes garbage, these count the major collections and the heap's blocks. */
     const struct series *majors;
     const struct series *blocks;
     const struct series *resident;
 };
 
-/* The column that speaks for this one: itself, or such as `residency` for GC statistics. */
+/* The column that is judged for this one. That is itself, or `residency` for GC statistics. */
 size_t evidence_column(const struct run *run, size_t column);
 struct evidence evidence_gather(const struct run *run, size_t column, bool is_live,
                                 struct series_source source);

@@ -6,9 +6,6 @@
 #include "leaks/growth.h"
 #include "leaks/place.h"
 
-/* With fewer bytes behind each, ByteStrings are too small for slicing to be the trouble. */
-enum { LEAST_PARENT_BYTES = 1024 };
-
 static void say(struct buffer *text, const char *sentence)
 {
     if (!sentence)
@@ -30,7 +27,8 @@ void explain_doubt(const struct finding *finding, struct buffer *text)
         [DOUBT_UNCOLLECTED] = "it may be garbage, since no major collection has tested it. Keep "
                               "the load on until one comes, or call performMajorGC.",
         [DOUBT_MAY_RECUR] = "it may be one batch of many. The rest of the run would show that.",
-        [DOUBT_COMPANY] = "rss counts the program's other processes too, and those have grown.",
+        [DOUBT_OTHER_PROCESSES] =
+            "rss counts the program's other processes too, and those have grown.",
     };
     if (finding_is_confident(finding))
         return;
@@ -64,7 +62,7 @@ static void explain_bands(const struct run *run, const struct finding *finding, 
     if (term)
         say(text, term->meaning);
     if (finding->byte_strings >= 1 &&
-        finding->byte_array_bytes >= LEAST_PARENT_BYTES * finding->byte_strings)
+        finding->byte_array_bytes >= SLICE_MIN_PARENT * finding->byte_strings)
         explain_slices(finding, text);
     else if (term)
         say(text, term->cure);

@@ -12,13 +12,13 @@ enum finding_kind { FINDING_LEAK, FINDING_BUILDUP, FINDING_OFF_HEAP, FINDING_KIN
 /* Why it is too early to tell. */
 enum doubt {
     DOUBT_NONE,
-    DOUBT_FEW_SAMPLES,     /* too few for a suspect */
-    DOUBT_BRIEF,           /* the run goes on, and the rise is younger than many a warm-up */
-    DOUBT_SLOWING,         /* as what has a bound does */
-    DOUBT_FEW_COLLECTIONS, /* too few major ones to rule out noise */
+    DOUBT_FEW_SAMPLES,     /* there are too few samples for a suspect */
+    DOUBT_BRIEF,           /* the program goes on, and a warm-up could last this long */
+    DOUBT_SLOWING,         /* it slows down, as bounded growth does */
+    DOUBT_FEW_COLLECTIONS, /* there are too few major collections to rule out noise */
     DOUBT_UNCOLLECTED,     /* no major collection has shown that it is alive */
-    DOUBT_MAY_RECUR,       /* a build-up in a run that goes on, which may be one batch of many */
-    DOUBT_COMPANY,         /* resident memory has other processes in it */
+    DOUBT_MAY_RECUR,       /* a build-up in a program that goes on may be one batch of many */
+    DOUBT_OTHER_PROCESSES, /* resident memory includes other processes, which have grown */
     DOUBT_KINDS
 };
 
@@ -46,7 +46,7 @@ struct finding {
     struct source_place place;
     name_id held_by[MAX_HOLDER_CHAIN]; /* from the outermost inwards */
     size_t holder_count;
-    double byte_strings;     /* how many more there are that hold its byte arrays, or zero */
+    double byte_strings;     /* how many more ByteStrings hold its byte arrays, or zero */
     double byte_array_bytes; /* what those arrays gained */
 };
 

@@ -2,22 +2,10 @@
 
 #include <stdlib.h>
 
-#include "leaks/aliases.h"
 #include "leaks/causes.h"
 #include "leaks/holders.h"
 #include "leaks/off_heap.h"
 #include "leaks/place.h"
-
-enum { LEAST_BYTES = 16 * 1024, ALWAYS_BYTES = 64 * 1024 * 1024, SPREAD_BANDS = 3 };
-
-/* What matters, as parts of the peak total. */
-static const double least_leak = 0.005;
-static const double least_buildup = 0.1;
-static const double least_spread_leak = 0.25;
-/* Of a total's gain, where the bands are known at too few times to be judged themselves. */
-static const double least_itemised_share = 0.2;
-/* Beside the largest finding of its kind. */
-static const double least_beside_largest = 0.02;
 
 const char *const finding_kind_names[FINDING_KINDS] = {"leak", "buildup", "off-heap"};
 
@@ -26,18 +14,17 @@ struct growths {
     size_t count;
 };
 
-static double peak_of(const struct evidence *evidence)
-{
-    return series_value(evidence->series, evidence->series->peak);
-}
-
 static bool matters(const struct evidence *evidence, double gained, double least_share)
 {
-    const bool is_bytes = evidence->spec->unit == UNIT_BYTES;
-    if (is_bytes && least_share == least_leak && gained >= ALWAYS_BYTES)
-        return true;
-    return gained > 0 && gained >= least_share * peak_of(evidence) &&
-           (!is_bytes || gained >= LEAST_BYTES);
+    return gained > 0 &&
+           gained >= least_share * series_value(evidence->series, evidence->series->peak) &&
+           (evidence->spec->unit != UNIT_BYTES || gained >= LEAK_MIN_BYTES);
+}
+
+static bool leak_matters(const struct evidence *evidence, double gained)
+{
+    return matters(evidence, gained, LEAK_MIN_SHARE) ||
+           (evidence->spec->unit == UNIT_BYTES && gained >= LEAK_AMPLE_BYTES);
 }
 
 static int largest_first(const void *left, const void *right)
@@ -48,7 +35,7 @@ static int largest_first(const void *left, const void *right)
                                                 : ORDER(a->band, b->band);
 }
 
-/* A leak is charged for going on as long again. */
+/* A leak costs what it has gained, and what it would gain if the run went on as long again. */
 static double cost_of(const struct finding *finding)
 {
     const struct growth *growth = &finding->growth;
@@ -86,8 +73,9 @@ static void add_causes(struct findings *findings, const struct evidence *evidenc
     for (size_t i = 0; i < count; i++) {
         struct finding *finding = &found[i];
         const double gained = finding->growth.gained;
-        if (!matters(evidence, gained, kind == FINDING_LEAK ? least_leak : least_buildup) ||
-            gained < least_beside_largest * largest)
+        const bool is_large = kind == FINDING_LEAK ? leak_matters(evidence, gained)
+                                                   : matters(evidence, gained, BUILDUP_MIN_SHARE);
+        if (!is_large || gained < LEAK_BESIDE_LARGEST * largest)
             continue;
         largest = MAX(largest, finding_is_confident(finding) ? gained : 0);
         finding->kind = kind;
@@ -101,13 +89,12 @@ static void add_causes(struct findings *findings, const struct evidence *evidenc
 static void gather_leaks(struct growths *growths, const struct evidence *evidence,
                          const struct verdict *verdict)
 {
-    const struct aliases aliases = aliases_of(evidence->series);
     growths->count = 0;
     for (size_t i = 0; i < MIN(verdict->count, (size_t)MAX_GROWING_BANDS); i++) {
         const struct suspect *suspect = &verdict->suspects[i];
         const size_t band = series_band_of(evidence->series, suspect->name);
         struct floor_line line;
-        if (band == NO_BAND || !leak_floor(&line, evidence, &aliases, band))
+        if (band == NO_BAND || !leak_floor(&line, evidence, &verdict->aliases, band))
             continue;
         const struct growth growth =
             growth_of_leak(evidence, &line, (struct rise){suspect->rate, suspect->since});
@@ -132,7 +119,7 @@ static void itemise_leak(struct growths *growths, const struct series *itemised)
     for (size_t band = 0; band < itemised->band_count && gain > 0 && found < MAX_FINDINGS; band++) {
         series_band_windows(itemised, band, windows);
         const double share = MIN((windows[top].low - windows[top / 2].low) / gain, 1);
-        if (share < least_itemised_share)
+        if (share < ITEMISED_MIN_SHARE)
             continue;
         struct band_growth *part = &growths->items[found++];
         *part = (struct band_growth){itemised->bands[band].name, whole};
@@ -147,18 +134,18 @@ static void gather_buildups(struct growths *growths, const struct evidence *evid
                             const struct verdict *verdict)
 {
     const struct series *series = evidence->series;
-    const struct aliases aliases = aliases_of(series);
     growths->count = 0;
     for (size_t band = 0, tried = 0; band < series->band_count && tried < MAX_GROWING_BANDS;
          band++) {
         const name_id name = series->bands[band].name;
-        if (series_band_peak(series, band) < series->peak / 50 || verdict_find(verdict, name))
+        if ((double)series_band_peak(series, band) < BUILDUP_BAND_SHARE * (double)series->peak ||
+            verdict_find(verdict, name))
             continue;
         tried++;
         struct floor_line line;
         struct band_growth *next = &growths->items[growths->count];
         next->band = name;
-        growths->count += leak_floor(&line, evidence, &aliases, band) &&
+        growths->count += leak_floor(&line, evidence, &verdict->aliases, band) &&
                           growth_of_buildup(evidence, &line, &next->growth);
     }
     sort_array(growths->items, growths->count, sizeof *growths->items, largest_first);
@@ -195,7 +182,7 @@ static void add_spread_leak(struct findings *findings, const struct evidence *ev
                               .is_spread = true};
     list_largest_gainers(&finding, evidence->series);
     if (finding.band_count > 0 && !growth_is_garbage(&finding.growth) &&
-        matters(evidence, finding.growth.gained, least_spread_leak))
+        matters(evidence, finding.growth.gained, SPREAD_MIN_SHARE))
         add(findings, &finding);
 }
 
@@ -251,7 +238,7 @@ void findings_draw(struct findings *findings, const struct evidence *evidence,
 {
     const enum unit unit = evidence->spec->unit;
     findings->count = 0;
-    findings->why_not = verdict->why_not ? verdict->why_not : leak_begin(evidence).why_not;
+    findings->why_not = verdict->why_not ? verdict->why_not : leak_why_not(evidence);
     if (unit != UNIT_BYTES && unit != UNIT_COUNT) {
         findings->why_not = "this column is neither a size nor a count";
         return;

@@ -48,28 +48,16 @@ struct fit fit_ramp(const struct stretch *stretch, size_t onset, size_t end)
                  to->xy - from->xy - start * (to->y - from->y) - top * to->y);
 }
 
-/* `length` is zero for a parabola. */
-static struct fit fit_curve(const struct stretch *stretch, size_t onset, double length)
+struct fit fit_approach(const struct stretch *stretch, double length)
 {
     double sum = 0;
     double squares = 0;
     double products = 0;
-    for (size_t i = onset + 1; i < stretch->count; i++) {
-        const double distance = stretch->positions[i] - stretch->positions[onset];
-        const double height = length > 0 ? 1 - exp(-distance / length) : distance * distance;
+    for (size_t i = 1; i < stretch->count; i++) {
+        const double height = 1 - exp((stretch->positions[0] - stretch->positions[i]) / length);
         sum += height;
         squares += height * height;
         products += height * (stretch->lows[i] - stretch->mean);
     }
-    return solve(stretch, onset, sum, squares, products);
-}
-
-struct fit fit_parabola(const struct stretch *stretch, size_t onset)
-{
-    return fit_curve(stretch, onset, 0);
-}
-
-struct fit fit_approach(const struct stretch *stretch, size_t onset, double length)
-{
-    return fit_curve(stretch, onset, length);
+    return solve(stretch, 0, sum, squares, products);
 }

@@ -4,7 +4,7 @@
 
 #include "leaks/floor.h"
 
-/* Over some first points: `x` is a position, `y` a low minus the stretch's mean. */
+/* Running sums over the points, where `x` is a position and `y` a low minus the stretch's mean. */
 struct floor_sums {
     double x;
     double xx;
@@ -35,9 +35,7 @@ struct fit {
 void stretch_of(struct stretch *stretch, const struct floor_line *line, size_t first);
 /* Rises by `scale` for each unit of position, from one point to another, and is level after it. */
 struct fit fit_ramp(const struct stretch *stretch, size_t onset, size_t end);
-/* Rises with the square of the distance from the onset. */
-struct fit fit_parabola(const struct stretch *stretch, size_t onset);
-/* Closes in on a level; the gap shrinks by a factor of e in each `length` of position. */
-struct fit fit_approach(const struct stretch *stretch, size_t onset, double length);
+/* Closes in on a level, as a cache does. The gap shrinks by a factor of e in each `length`. */
+struct fit fit_approach(const struct stretch *stretch, double length);
 
 #endif

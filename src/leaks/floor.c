@@ -2,16 +2,12 @@
 
 #include <math.h>
 
-/* An exit takes at most this many samples, or this part of the run if that is longer. */
-enum { EXIT_SAMPLES = 2 };
-static const double exit_share = 0.03;
-
 static double exit_time(const struct series *series)
 {
-    return series->end - exit_share * (series->end - series->start);
+    return series->end - EXIT_PART * (series->end - series->start);
 }
 
-/* One fall, such as the end of a start-up phase, is not usual. */
+/* Leaves out the largest fall, which may be a single event such as the end of a start-up phase. */
 static double usual_fall_of(const struct window *windows, size_t count, double fallen,
                             uint64_t samples)
 {
@@ -21,20 +17,19 @@ static double usual_fall_of(const struct window *windows, size_t count, double f
     return MAX(fallen - largest, 0) / (double)samples;
 }
 
-/* Whether the floor drops after this point, up to its end, as it had not lately done. */
+/* Whether the floor falls unusually far after this point, and stays down to its end. */
 static bool drops_after(const struct floor_line *line, size_t point)
 {
     double largest_fall = 0;
     for (size_t i = point / 2; i < point; i++)
         largest_fall = MAX(largest_fall, line->lows[i] - line->lows[i + 1]);
-    const double unusual = MAX(line->lows[point] - 2 * MAX(largest_fall, line->usual_fall),
-                               0.75 * floor_lowest(line, point / 2, point + 1));
+    const double unusual = MAX(line->lows[point] - EXIT_FALL * MAX(largest_fall, line->usual_fall),
+                               EXIT_LEVEL * floor_lowest(line, point / 2, point + 1));
     return MAX(line->lows[point + 1], line->lows[line->count - 1]) <
            MIN(unusual, line->lows[point]);
 }
 
-/* Before it exits, a program frees or forces what it has leaked. Returns the windows before that.
- */
+/* A program often frees or forces what it has leaked just before it exits. */
 static size_t windows_before_exit(const struct floor_line *line, const struct series *series,
                                   const struct window *windows)
 {
@@ -43,10 +38,8 @@ static size_t windows_before_exit(const struct floor_line *line, const struct se
         sketch->open_samples > 0 ? sketch->open_samples : sketch_window_samples(sketch);
     size_t first = line->count - 1;
     /* Where samples are far apart, a gentle fall over two of them is a phase of its own. */
-    const bool is_sharp = line->lows[first - 1] < 0.75 * line->lows[first - 2];
-    const bool is_soon_over =
-        windows[first - 2].end > series->end - (series->end - series->start) / 10;
-    first -= in_last_window < EXIT_SAMPLES && (is_sharp || is_soon_over);
+    const bool is_sharp = line->lows[first - 1] < EXIT_LEVEL * line->lows[first - 2];
+    first -= in_last_window < EXIT_SAMPLES && is_sharp;
     while (first > line->count - line->count / 4 && windows[first - 1].end > exit_time(series))
         first--;
     while (first < line->count && !drops_after(line, first - 1))
@@ -67,7 +60,7 @@ static void take_windows(struct floor_line *line, const struct series *series,
     if (line->count < count || series->sketch.open_samples == 0)
         return;
     /* A window that is not full has had fewer chances of a low value, so only a trough counts. */
-    if (line->lows[count - 2] - line->lows[count - 1] <= 4 * line->usual_fall) {
+    if (line->lows[count - 2] - line->lows[count - 1] <= TROUGH_FALL * line->usual_fall) {
         line->lows[count - 2] = MIN(line->lows[count - 2], line->lows[count - 1]);
         line->count--;
     }
@@ -180,6 +173,20 @@ double floor_slope(const struct floor_line *line, size_t first)
     }
     const double spread = sum_xx - sum_x * sum_x / count;
     return spread > 0 ? (sum_xy - sum_x * sum_y / count) / spread : 0;
+}
+
+struct rise floor_rise_from(const struct floor_line *line, size_t first)
+{
+    return (struct rise){floor_slope(line, first), line->times[first]};
+}
+
+bool floor_was_above(const struct floor_line *line, size_t end, double level)
+{
+    for (size_t i = 1; i < end; i++) {
+        if (MIN(line->lows[i - 1], line->lows[i]) > level)
+            return true;
+    }
+    return false;
 }
 
 void floor_averaged(struct floor_line *blocks, const struct floor_line *line, size_t size)

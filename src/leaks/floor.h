@@ -1,16 +1,15 @@
-/* The lowest values of a band over time: what it holds on to, whatever comes and goes above. */
+/* A floor is the lowest value of a band in each window of time: what the band holds on to. */
 #ifndef HEAPTOP_LEAKS_FLOOR_H
 #define HEAPTOP_LEAKS_FLOOR_H
 
+#include "leaks/thresholds.h"
 #include "model/series.h"
-
-enum { FLOOR_MIN_SAMPLES = 4 };
 
 struct floor_line {
     size_t count;
     double times[SKETCH_WINDOWS];
     double lows[SKETCH_WINDOWS];
-    double usual_fall; /* from one sample to the next, which is a measure of noise */
+    double usual_fall; /* the mean fall from one sample to the next, which measures noise */
 };
 
 /* How a floor goes up. */
@@ -20,17 +19,17 @@ struct rise {
 };
 
 /*
- * These three give a point for each window of the sketch, but for those in which a program lets go
- * of its memory to exit. The series needs FLOOR_MIN_SAMPLES.
+ * These three give a point for each window of the sketch, except the windows in which the program
+ * frees its memory to exit. The series needs FLOOR_MIN_SAMPLES.
  */
 void floor_of_band(struct floor_line *line, const struct series *series, size_t band);
 void floor_of_total(struct floor_line *line, const struct series *series);
-/* Of bands that are one thing under several names, so that no sample has two of them. */
+/* The bands are one thing under several names, so no sample has two of them. */
 void floor_of_aliases(struct floor_line *line, const struct series *series, const size_t *bands,
                       size_t count);
 /*
- * Of a series whose samples are major collections. They are few and far from evenly spaced, so its
- * windows are of equal time. Those of an exit are left out. The line may be empty.
+ * The samples are major collections, which are few and unevenly spaced, so the windows are of equal
+ * time. Collections during the exit are left out. The line may be empty.
  */
 void floor_of_collections(struct floor_line *line, const struct series *series, bool has_exited);
 
@@ -40,10 +39,14 @@ void floor_in_blocks(struct floor_line *blocks, const struct floor_line *line, s
 void floor_averaged(struct floor_line *blocks, const struct floor_line *line, size_t size);
 
 double floor_lowest(const struct floor_line *line, size_t from, size_t to);
-/* From any point to any later one, among those from `first` on. */
+/* The largest fall from any point to any later one, among the points from `first` on. */
 double floor_largest_fall(const struct floor_line *line, size_t first);
-/* Of the points from `first` on, per unit of time. */
+/* The least-squares slope of the points from `first` on, per unit of time. */
 double floor_slope(const struct floor_line *line, size_t first);
+/* The rise with that slope, since that point. */
+struct rise floor_rise_from(const struct floor_line *line, size_t first);
+/* Whether two neighbours before `end` are both above the level. One alone is only a spike. */
+bool floor_was_above(const struct floor_line *line, size_t end, double level);
 
 /* The rest need a line that is not empty. */
 

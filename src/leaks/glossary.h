@@ -30,8 +30,7 @@ const struct term *glossary_find(struct str band);
 bool glossary_is_library_constructor(struct str band);
 bool glossary_is_list(struct str band);
 bool glossary_is_byte_string(struct str band);
-/* A mutable variable, a thread or a CAF. Such a band mixes all of them, so its holders say little.
- */
+/* Mutable variables, threads or CAFs. Such a band mixes many, so holders say little. */
 bool glossary_is_root(struct str band);
 bool glossary_is_variable(struct str band);
 

@@ -5,18 +5,16 @@
 #include "leaks/climb.h"
 #include "leaks/leak.h"
 
-enum { MOST_SHRINKING_BANDS = 200 };
-
 static bool is_brief(const struct evidence *evidence, double since)
 {
     const struct series *series = evidence->series;
     const double length = series->end - since;
     if (evidence->stage == STAGE_EXITED ||
-        (double)series->samples * length >= GROWTH_SAMPLES * (series->end - series->start))
+        (double)series->samples * length >= BRIEF_SAMPLES * (series->end - series->start))
         return false;
     if (evidence->run->spec.time_unit != UNIT_SECONDS)
         return evidence->stage == STAGE_LIVE;
-    return length < (evidence->stage == STAGE_LIVE ? GROWTH_LIVE_SECONDS : GROWTH_STOPPED_SECONDS);
+    return length < (evidence->stage == STAGE_LIVE ? BRIEF_LIVE_SECONDS : BRIEF_STOPPED_SECONDS);
 }
 
 /* When the last major collection before that time was seen; minus infinity if there was none. */
@@ -43,7 +41,8 @@ static bool is_uncollected(const struct evidence *evidence, const struct floor_l
     const double until = floor_time(line, 1);
     const double major = last_major_before(evidence->majors, until);
     const double before = floor_kept_at(line, since);
-    return floor_kept_at(line, major) - before < (floor_kept_at(line, until) - before) / 5;
+    return floor_kept_at(line, major) - before <
+           COLLECTED_SHARE * (floor_kept_at(line, until) - before);
 }
 
 static enum doubt doubt_about(const struct evidence *evidence, const struct floor_line *line,
@@ -67,7 +66,7 @@ struct growth growth_of_leak(const struct evidence *evidence, const struct floor
     const double kept = floor_kept_at(line, until) - floor_kept_at(line, rise.since);
     /* A floor may end on the way up a tooth, which is no gain. */
     const double gained =
-        line->usual_fall > 0 ? MIN(kept, 1.1 * rise.rate * (until - rise.since)) : kept;
+        line->usual_fall > 0 ? MIN(kept, GAIN_OVER_TREND * rise.rate * (until - rise.since)) : kept;
     return (struct growth){
         .gained = gained,
         .rate = rise.rate,
@@ -87,7 +86,7 @@ bool growth_of_buildup(const struct evidence *evidence, const struct floor_line 
     struct floor_line climb = *line;
     climb.count = top + 1;
     struct rise rise;
-    if (climb.count >= line->count || line->times[top] < floor_time(line, 0.5) ||
+    if (climb.count >= line->count || line->times[top] < floor_time(line, BUILDUP_EARLIEST_TOP) ||
         !leak_rises(evidence, &climb, &rise))
         return false;
 
@@ -98,17 +97,16 @@ bool growth_of_buildup(const struct evidence *evidence, const struct floor_line 
         return false;
     growth->doubt = evidence->stage == STAGE_EXITED ? DOUBT_NONE : DOUBT_MAY_RECUR;
     const double lost = line->lows[top] - line->lows[line->count - 1];
-    const bool is_still_going =
-        lost > growth->gained / 5 && lost > 2 * rise.rate * (floor_time(line, 1) - growth->until);
-    return lost > 1.5 * floor_largest_fall(&climb, climb.count / 4) &&
-           growth->until - growth->since >= (floor_time(line, 1) - floor_time(line, 0)) / 3 &&
-           (lost >= growth->gained / 2 || is_still_going);
+    return lost > BUILDUP_FALL * floor_largest_fall(&climb, climb.count / 4) &&
+           growth->until - growth->since >=
+               BUILDUP_MIN_PART * (floor_time(line, 1) - floor_time(line, 0)) &&
+           lost >= BUILDUP_RELEASED * growth->gained;
 }
 
 bool growth_is_garbage(const struct growth *growth)
 {
     return growth->doubt == DOUBT_UNCOLLECTED &&
-           floor_largest_fall(&growth->floor, 0) > growth->gained / 5;
+           floor_largest_fall(&growth->floor, 0) > GARBAGE_FALL * growth->gained;
 }
 
 /* Zero unless each third of the points from `first` on is lower than the one before. */
@@ -118,7 +116,8 @@ static double steady_loss_rate(const struct floor_line *line, size_t first)
     const double early = floor_lowest(line, first, first + third);
     const double middle = floor_lowest(line, first + third, line->count - third);
     const double late = floor_lowest(line, line->count - third, line->count);
-    const bool is_steady = third > 0 && MIN(early - middle, middle - late) > (early - late) / 5;
+    const bool is_steady =
+        third > 0 && MIN(early - middle, middle - late) > MOVED_EVENNESS * (early - late);
     return is_steady ? MAX(-floor_slope(line, first), 0) : 0;
 }
 
@@ -127,8 +126,7 @@ bool growth_has_moved(const struct evidence *evidence, const struct band_growth 
 {
     const struct series *series = evidence->series;
     const struct growth *largest = &growths[0].growth;
-    /* The earlier part may be a warm-up, in which everything rises. */
-    const double from = largest->since + (largest->until - largest->since) / 3;
+    const double from = largest->since + MOVED_WARM_UP * (largest->until - largest->since);
     double gain_rate = 0;
     for (size_t i = 0; i < count; i++) {
         const struct floor_line *line = &growths[i].growth.floor;
@@ -136,16 +134,16 @@ bool growth_has_moved(const struct evidence *evidence, const struct band_growth 
     }
 
     double loss_rate = 0;
-    for (size_t band = 0, tried = 0; band < series->band_count && tried < MOST_SHRINKING_BANDS;
+    for (size_t band = 0, tried = 0; band < series->band_count && tried < MAX_SHRINKING_BANDS;
          band++) {
         const int64_t peak = series_band_peak(series, band);
         if (series_value(series, peak) - series_value(series, series_band_last(series, band)) <
-            largest->gained / 10)
+            MOVED_MIN_LOSS * largest->gained)
             continue;
         struct floor_line line;
         floor_of_band(&line, series, band);
         loss_rate += steady_loss_rate(&line, floor_point_at(&line, from));
         tried++;
     }
-    return loss_rate > gain_rate * 2 / 3 && loss_rate < gain_rate * 3 / 2;
+    return loss_rate > gain_rate / MOVED_TOLERANCE && loss_rate < gain_rate * MOVED_TOLERANCE;
 }

@@ -5,21 +5,18 @@
 #include "leaks/evidence.h"
 #include "leaks/finding.h"
 
-/* While a program runs, a rise is too early to tell until it has lasted this long. */
-enum { GROWTH_LIVE_SECONDS = 10, GROWTH_STOPPED_SECONDS = 3, GROWTH_SAMPLES = 150 };
-
 struct band_growth {
     name_id band;
     struct growth growth;
 };
 
-/* Of a floor that rises to its end. */
+/* Measures a floor that rises to its end. */
 struct growth growth_of_leak(const struct evidence *evidence, const struct floor_line *line,
                              struct rise rise);
 /* False unless the floor rose as a leak does for much of the run, and has since been released. */
 bool growth_of_buildup(const struct evidence *evidence, const struct floor_line *line,
                        struct growth *growth);
-/* Whether it is untested, in a band that earlier collections have shown to fill with garbage. */
+/* Whether no collection has tested it yet, and earlier ones have emptied the same band. */
 bool growth_is_garbage(const struct growth *growth);
 /* Whether other bands have steadily lost what these gained, so that the bytes only moved. */
 bool growth_has_moved(const struct evidence *evidence, const struct band_growth *growths,

@@ -6,9 +6,6 @@
 #include "leaks/climb.h"
 #include "leaks/rise.h"
 
-/* A guess is made at once, so it is not for a profile that would keep a key waiting. */
-enum { GUESS_MIN_SAMPLES = 6, GUESS_MOST_BANDS = 4000 };
-
 static int weightiest_first(const void *left, const void *right)
 {
     const struct suspect *a = left;
@@ -21,7 +18,7 @@ static void collections_of(struct floor_line *line, const struct evidence *evide
     floor_of_collections(line, evidence->series, evidence->stage == STAGE_EXITED);
 }
 
-static const char *why_not_judged(const struct evidence *evidence)
+const char *leak_why_not(const struct evidence *evidence)
 {
     if (!evidence->series || evidence->spec->kind != COLUMN_LEVEL)
         return "this column is not a level, such as a heap's size";
@@ -35,23 +32,24 @@ static const char *why_not_judged(const struct evidence *evidence)
         return "too few samples: it takes 10";
     struct floor_line line;
     collections_of(&line, evidence);
-    return line.count < CLIMB_MIN_COLLECTIONS
+    return line.count < LEAK_MIN_COLLECTIONS
                ? "too few samples: it takes 3 major collections before the exit"
                : NULL;
 }
 
 struct verdict leak_begin(const struct evidence *evidence)
 {
-    return (struct verdict){.why_not = why_not_judged(evidence),
-                            .column = evidence->column,
-                            .unit = evidence->spec->unit};
+    struct verdict verdict = {leak_why_not(evidence), evidence->column, evidence->spec->unit};
+    if (evidence->series)
+        verdict.aliases = aliases_of(evidence->series);
+    return verdict;
 }
 
 bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found)
 {
     const bool is_sparse =
         evidence->spec->samples_major_collections || evidence->series->samples < LEAK_MIN_SAMPLES;
-    if (is_sparse && line->count >= CLIMB_MIN_COLLECTIONS && climb_of_collections(line, found))
+    if (is_sparse && line->count >= LEAK_MIN_COLLECTIONS && climb_of_collections(line, found))
         return true;
     return evidence->series->samples >= LEAK_MIN_SAMPLES && line->count >= RISE_MIN_POINTS &&
            rise_find(line, found);
@@ -63,14 +61,14 @@ static bool has_stopped_since(const struct series *upper_bound, const struct flo
 {
     const double last_major = majors->times[majors->count - 1];
     if (!upper_bound || upper_bound->samples == 0 ||
-        upper_bound->end - last_major < (upper_bound->end - upper_bound->start) / 4)
+        upper_bound->end - last_major < STOPPED_PART * (upper_bound->end - upper_bound->start))
         return false;
     const struct history *history = &upper_bound->history;
     int64_t highest = 0;
     for (size_t i = history_find(history, last_major); i < history->count; i++)
         highest = MAX(highest, history->slices[i].total);
     return series_value(upper_bound, highest) - majors->lows[majors->count - 1] <
-           rate * (upper_bound->end - last_major) / 3;
+           STOPPED_PACE * rate * (upper_bound->end - last_major);
 }
 
 bool leak_floor(struct floor_line *line, const struct evidence *evidence,
@@ -82,53 +80,49 @@ bool leak_floor(struct floor_line *line, const struct evidence *evidence,
     return line->count > 0;
 }
 
-static bool band_rises(const struct evidence *evidence, const struct aliases *aliases, size_t band,
-                       struct rise *found)
-{
-    struct floor_line line;
-    return leak_floor(&line, evidence, aliases, band) && leak_rises(evidence, &line, found) &&
-           !has_stopped_since(evidence->upper_bound, &line, found->rate);
-}
-
-static void add_suspects(struct verdict *verdict, const struct evidence *evidence, size_t from,
-                         size_t to)
+void leak_judge_band(struct verdict *verdict, const struct evidence *evidence, size_t band)
 {
     const struct series *series = evidence->series;
-    const struct aliases aliases = aliases_of(series);
-    for (size_t name = from; name < MIN(to, series->name_capacity); name++) {
-        const size_t band = series_band_of(series, (name_id)name);
-        struct rise rise;
-        if (band != NO_BAND && band_rises(evidence, &aliases, band, &rise)) {
-            RESERVE(verdict->suspects, verdict->capacity, verdict->count + 1);
-            verdict->suspects[verdict->count++] = (struct suspect){
-                (name_id)name, rise.rate, rise.since, rise.rate * pow(series->end - rise.since, 2)};
-        }
-    }
+    struct floor_line line;
+    struct rise rise;
+    if (!leak_floor(&line, evidence, &verdict->aliases, band) ||
+        !leak_rises(evidence, &line, &rise) ||
+        has_stopped_since(evidence->upper_bound, &line, rise.rate))
+        return;
+    RESERVE(verdict->suspects, verdict->capacity, verdict->count + 1);
+    verdict->suspects[verdict->count++] =
+        (struct suspect){series->bands[band].name, rise.rate, rise.since,
+                         rise.rate * pow(series->end - rise.since, 2)};
+}
+
+void leak_end(struct verdict *verdict)
+{
     sort_array(verdict->suspects, verdict->count, sizeof *verdict->suspects, weightiest_first);
 }
 
-void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, size_t from,
-                      size_t to)
+static void judge_bands(struct verdict *verdict, const struct evidence *evidence)
 {
-    if (!verdict->why_not && !why_not_judged(evidence))
-        add_suspects(verdict, evidence, from, to);
+    for (size_t band = 0; band < evidence->series->band_count; band++)
+        leak_judge_band(verdict, evidence, band);
+    leak_end(verdict);
 }
 
 struct verdict leak_guess(const struct evidence *evidence)
 {
     const struct column_spec *spec = evidence->spec;
-    struct verdict verdict = {.unit = spec->unit};
+    struct verdict verdict = leak_begin(evidence);
     if (evidence->series && spec->kind == COLUMN_LEVEL && !spec->cumulative &&
         !spec->mixes_sources && evidence->series->samples >= GUESS_MIN_SAMPLES &&
-        evidence->series->band_count <= GUESS_MOST_BANDS)
-        add_suspects(&verdict, evidence, 0, SIZE_MAX);
+        evidence->series->band_count <= GUESS_MAX_BANDS)
+        judge_bands(&verdict, evidence);
     return verdict;
 }
 
 struct verdict leak_judge(const struct evidence *evidence)
 {
     struct verdict verdict = leak_begin(evidence);
-    leak_judge_names(&verdict, evidence, 0, SIZE_MAX);
+    if (!verdict.why_not)
+        judge_bands(&verdict, evidence);
     return verdict;
 }
 

@@ -1,12 +1,9 @@
-/* Judges bands by whether their floor keeps rising up to the end. docs/leak-finder.md has the
- * method. */
+/* Finds the suspects: the bands whose floor rises to the end. See docs/leak-finder.md. */
 #ifndef HEAPTOP_LEAKS_LEAK_H
 #define HEAPTOP_LEAKS_LEAK_H
 
 #include "leaks/aliases.h"
 #include "leaks/evidence.h"
-
-enum { LEAK_MIN_SAMPLES = 10 };
 
 struct suspect {
     name_id name;
@@ -17,18 +14,21 @@ struct suspect {
 
 struct verdict {
     const char *why_not; /* NULL if the bands could be judged */
-    size_t column;       /* that was judged, which may stand in for the one asked about */
+    size_t column;       /* the one that was judged; see evidence_column */
     enum unit unit;
+    struct aliases aliases;
     struct suspect *suspects; /* by weight */
     size_t count;
     size_t capacity;
 };
 
+/* Why the evidence cannot be judged, or NULL. */
+const char *leak_why_not(const struct evidence *evidence);
 struct verdict leak_judge(const struct evidence *evidence);
-/* The same in pieces: a verdict without suspects, then those among a range of names. */
+/* The same in three steps, for a caller that pauses between bands. */
 struct verdict leak_begin(const struct evidence *evidence);
-void leak_judge_names(struct verdict *verdict, const struct evidence *evidence, size_t from,
-                      size_t to);
+void leak_judge_band(struct verdict *verdict, const struct evidence *evidence, size_t band);
+void leak_end(struct verdict *verdict);
 /* For a series with too few samples to be judged: the bands that go up with each of them. */
 struct verdict leak_guess(const struct evidence *evidence);
 void verdict_free(struct verdict *verdict);

@@ -3,12 +3,7 @@
 #include "leaks/growth.h"
 #include "leaks/leak.h"
 
-enum { LEAST_BYTES = 2 * 1024 * 1024 };
-
-/* A copying collector lets the heap double, and then needs room for a copy of what is alive. */
-static const double resident_per_live_byte = 4;
-
-/* From its lowest since that part of the run to its peak. The two may have different clocks. */
+/* How far the heap rises after that part of its own time, since rss may be on another clock. */
 static double heap_range(const struct series *heap, double position)
 {
     struct window windows[SKETCH_WINDOWS];
@@ -23,7 +18,7 @@ static double heap_range(const struct series *heap, double position)
     return count > 0 ? highest - windows[first].low : 0;
 }
 
-/* Of the heap's blocks of one use, or of all if that is NULL, in the later half. */
+/* What the heap's blocks of one use gained in the later half. NULL stands for all uses. */
 static double late_gain_of_blocks(const struct series *blocks, const char *use)
 {
     const size_t band =
@@ -43,7 +38,8 @@ static bool is_outside_blocks(const struct evidence *evidence, double late_gain)
 {
     const double beyond = series_value(evidence->resident, evidence->resident->peak) -
                           series_value(evidence->blocks, evidence->blocks->peak);
-    return beyond > late_gain && late_gain > 2 * late_gain_of_blocks(evidence->blocks, NULL);
+    return beyond > late_gain &&
+           late_gain_of_blocks(evidence->blocks, NULL) < BLOCKS_SHARE * late_gain;
 }
 
 bool off_heap_find(const struct evidence *evidence, struct finding *finding)
@@ -66,17 +62,17 @@ bool off_heap_find(const struct evidence *evidence, struct finding *finding)
         .band_count = 1,
     };
     if (resident.spec->has_company)
-        finding->growth.doubt = DOUBT_COMPANY;
+        finding->growth.doubt = DOUBT_OTHER_PROCESSES;
     /* In the later half, the nursery has been touched and the code paged in. */
     const double late_gain = floor_gain(&line, 0.5, 1);
-    if (late_gain < LEAST_BYTES ||
-        late_gain < series_value(resident.series, resident.series->peak) / 50)
+    if (late_gain < OFF_HEAP_MIN_BYTES ||
+        late_gain < OFF_HEAP_MIN_SHARE * series_value(resident.series, resident.series->peak))
         return false;
     const bool outgrows_heap =
-        late_gain > resident_per_live_byte * heap_range(evidence->series, 0.25);
+        late_gain > RESIDENT_PER_LIVE_BYTE * heap_range(evidence->series, OFF_HEAP_WARM_UP);
     if (!evidence->blocks || evidence->blocks->samples < FLOOR_MIN_SAMPLES)
         return outgrows_heap;
     finding->is_fragmentation =
-        outgrows_heap && late_gain_of_blocks(evidence->blocks, "free") > late_gain / 2;
+        outgrows_heap && late_gain_of_blocks(evidence->blocks, "free") > BLOCKS_SHARE * late_gain;
     return finding->is_fragmentation || is_outside_blocks(evidence, late_gain);
 }

@@ -4,8 +4,6 @@
 
 #include "leaks/floor.h"
 
-enum { RISE_MIN_POINTS = 7 };
-
 /* The line needs RISE_MIN_POINTS. */
 bool rise_find(const struct floor_line *line, struct rise *found);
 

@@ -5,8 +5,6 @@
 
 #include "leaks/findings.h"
 
-static const double patience = 0.2;
-
 /* The index of the finding that has a band in common with this one, or else the count. */
 static size_t find_same(const struct findings *findings, const struct finding *finding)
 {
@@ -46,7 +44,7 @@ static void rank(struct steady_findings *steady, const struct steady_findings *u
 void steady_update(struct steady_findings *steady, const struct findings *latest, double start,
                    double now)
 {
-    const double oldest = now - patience * (now - start);
+    const double oldest = now - STEADYING_PART * (now - start);
     const struct findings *before = &steady->shown;
     if (now < steady->time)
         steady->shown.count = 0;

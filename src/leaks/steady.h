@@ -9,12 +9,12 @@ struct steady_findings {
     struct findings shown;
     double time;                       /* of the last update */
     double found_at[MAX_FINDINGS];     /* by shown finding */
-    double confident_at[MAX_FINDINGS]; /* when it last was so by itself */
+    double confident_at[MAX_FINDINGS]; /* when it last had no doubt of its own */
 };
 
 /*
  * What is new or surer shows at once. A finding goes, or loses its confidence, only after a further
- * fifth of the range from `start` to `now` has not borne it out.
+ * STEADYING_PART of the range from `start` to `now` has not confirmed it.
  */
 void steady_update(struct steady_findings *steady, const struct findings *latest, double start,
                    double now);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/worker.h"
+
 /* Collects frames by name. */
 struct tally {
     const struct names *names;
@@ -267,10 +269,9 @@ void frames_sort(struct frames *frames, enum frame_order order)
     sort_array(frames->items, frames->count, sizeof *frames->items, comparisons[order]);
 }
 
-struct merge_sort frames_sorting(struct frames *frames, enum frame_order order)
+bool frames_sort_in_task(struct frames *frames, enum frame_order order)
 {
-    return (struct merge_sort){frames->items, frames->count, sizeof *frames->items,
-                               comparisons[order]};
+    return worker_sort(frames->items, frames->count, sizeof *frames->items, comparisons[order]);
 }
 
 /* By insertion, since only a screenful is ever wanted. */

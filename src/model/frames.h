@@ -2,7 +2,6 @@
 #ifndef HEAPTOP_MODEL_FRAMES_H
 #define HEAPTOP_MODEL_FRAMES_H
 
-#include "base/merge_sort.h"
 #include "format/frame_kind.h"
 #include "model/template_sets.h"
 #include "model/tree.h"
@@ -38,8 +37,8 @@ struct frames frames_of_kind(const struct tree *tree, const struct frames *all,
 /* Their names are those of `sets`. An instantiation within another of its set counts once. */
 struct frames frames_by_template_set(const struct tree *tree, struct template_sets *sets);
 void frames_sort(struct frames *frames, enum frame_order order);
-/* The same, to be done a quota at a time. */
-struct merge_sort frames_sorting(struct frames *frames, enum frame_order order);
+/* The same within a task of the worker. False if the task must stop. */
+bool frames_sort_in_task(struct frames *frames, enum frame_order order);
 /* Puts only the first `most` in their places. */
 void frames_put_first(struct frames *frames, enum frame_order order, size_t most);
 void frames_free(struct frames *frames);

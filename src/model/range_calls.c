@@ -4,8 +4,6 @@
 #include "model/activity.h"
 #include "model/range_query.h"
 
-enum { EVENT_COST = 4 };
-
 /* One replay of the log, into either `calls` or `activity`. */
 struct call_pass {
     struct call_cursor cursor;
@@ -16,7 +14,8 @@ struct call_pass {
     size_t cost_capacity;
 
     struct activity *activity;
-    struct series *series; /* of the activity; NULL when that has changed */
+    struct series *series; /* made from the activity when it is asked for */
+    bool is_series_stale;
 };
 
 /* A cost is taken to accrue evenly over its frame. */
@@ -40,8 +39,7 @@ static void take_event(struct call_pass *pass, const struct call_event *event)
 {
     if (pass->activity) {
         activity_take(pass->activity, event);
-        series_free(pass->series);
-        pass->series = NULL;
+        pass->is_series_stale = true;
     } else if (event->kind == CALL_ENTER) {
         calls_enter(pass->calls, event->thread, event->name, event->class, event->time);
     } else if (event->kind == CALL_ENTER_DETAIL) {
@@ -55,13 +53,14 @@ static void take_event(struct call_pass *pass, const struct call_event *event)
     }
 }
 
-static bool replay(void *work, struct quota *quota)
+static bool replay(void *work)
 {
     struct call_pass *pass = work;
-    for (struct call_event event;
-         quota_take(quota, EVENT_COST) && call_log_next(&pass->cursor, &event);)
-        take_event(pass, &event);
-    return spill_reader_done(&pass->cursor.reader);
+    for (struct call_event event; worker_continues(1); take_event(pass, &event)) {
+        if (!call_log_next(&pass->cursor, &event))
+            return true;
+    }
+    return false;
 }
 
 static void free_pass(void *work)
@@ -77,7 +76,7 @@ static void free_pass(void *work)
 
 static const struct job_ops pass_ops = {replay, free_pass};
 
-/* NULL if the pass that is there goes on. */
+/* Returns the new pass, or NULL if the present one still serves. */
 static struct call_pass *start_if_due(struct range_query *query, const struct run *run,
                                       struct job_key key, struct scope scope)
 {
@@ -90,10 +89,10 @@ static struct call_pass *start_if_due(struct range_query *query, const struct ru
 }
 
 /* Before any pass is finished, the one under way is shown as it grows. */
-static struct call_pass *advance(struct range_query *query, struct job_key key, struct scope scope)
+static struct call_pass *ask(struct range_query *query, struct job_key key, struct scope scope)
 {
-    struct call_pass *finished = range_query_advance(query, key, scope);
-    return finished ? finished : query->job.work;
+    struct call_pass *finished = range_query_ask(query, key, scope);
+    return finished ? finished : query->job.task->work;
 }
 
 static int64_t nanoseconds(double seconds)
@@ -120,7 +119,7 @@ const struct calls *range_calls(struct range_query *query, struct run *run, stru
         for (size_t i = 0; i < run->calls->column_count; i++)
             calls_define_column(pass->calls, i, run->calls->costs[i].kind);
     }
-    return advance(query, key, scope)->calls;
+    return ask(query, key, scope)->calls;
 }
 
 const struct series *range_activity(struct range_query *query, struct run *run, size_t column,
@@ -133,8 +132,11 @@ const struct series *range_activity(struct range_query *query, struct run *run, 
     if (pass)
         pass->activity = activity_new(&run->names, options, nanoseconds(scope.range.from),
                                       nanoseconds(scope.range.to));
-    pass = advance(query, key, scope);
-    if (!pass->series)
+    pass = ask(query, key, scope);
+    if (!pass->series || pass->is_series_stale) {
+        series_free(pass->series);
         pass->series = activity_series(pass->activity);
+        pass->is_series_stale = false;
+    }
     return pass->series;
 }

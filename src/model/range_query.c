@@ -9,9 +9,10 @@ struct job_key range_query_key(uint64_t subject, struct scope scope)
     };
 }
 
-void *range_query_advance(struct range_query *query, struct job_key key, struct scope scope)
+void *range_query_ask(struct range_query *query, struct job_key key, struct scope scope)
 {
-    void *finished = job_advance(&query->job, quota_for(scope.waits));
+    job_reopen(&query->job);
+    void *finished = job_ask(&query->job, scope.waits);
     query->is_working = job_is_behind(&query->job, key);
     return finished;
 }

@@ -1,6 +1,6 @@
 /*
  * A column within a scope, rebuilt from the journal or the call log so that every figure follows
- * what is visible. Each call does one quota of the work, unless the scope waits.
+ * what is visible. Unless the scope waits, a long reading is left to the worker.
  */
 #ifndef HEAPTOP_MODEL_RANGE_QUERY_H
 #define HEAPTOP_MODEL_RANGE_QUERY_H
@@ -12,7 +12,7 @@
 /* A zeroed one is ready. It serves one of the three functions below. */
 struct range_query {
     struct job job;
-    bool is_working; /* asking again would get further */
+    bool is_working; /* a later frame will have more */
 };
 
 /* The results are valid until the next call, and no longer than the run. */
@@ -27,9 +27,9 @@ const struct series *range_activity(struct range_query *query, struct run *run, 
                                     name_id left_out, struct scope scope);
 void range_query_free(struct range_query *query);
 
-/* For those three. `subject` is a hash of what is read. */
+/* The rest is shared by those three functions. `subject` is a hash of what is read. */
 struct job_key range_query_key(uint64_t subject, struct scope scope);
-/* The latest finished work, or NULL. */
-void *range_query_advance(struct range_query *query, struct job_key key, struct scope scope);
+/* Reads what has come since the last call. Returns the latest finished work, or NULL. */
+void *range_query_ask(struct range_query *query, struct job_key key, struct scope scope);
 
 #endif

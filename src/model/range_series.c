@@ -3,7 +3,8 @@
 
 #include "model/range_query.h"
 
-enum { ENTRY_COST = 7, SAMPLE_COST = 8 * ENTRY_COST };
+/* A sample takes as long to read as this many of its values. */
+enum { SAMPLE_STEPS = 8 };
 
 /* One reading of the journal. */
 struct series_pass {
@@ -23,17 +24,16 @@ static struct series *series_like(const struct series *source)
     return series_new(source->names, source->pins, source->history.is_flow, source->history.step);
 }
 
-static bool read_journal(void *work, struct quota *quota)
+static bool read_journal(void *work)
 {
     struct series_pass *pass = work;
-    const struct time_range range = pass->scope.range;
-    for (struct sample sample; pass->exact && !pass->has_passed_range;) {
-        if (quota->left == 0)
+    for (struct sample sample = {0}; pass->exact && !pass->has_passed_range;) {
+        if (!worker_continues(SAMPLE_STEPS + sample.count))
             return false;
+        const struct time_range range = pass->scope.range;
         if ((pass->scope.hides_future && journal_peek(&pass->cursor) > range.to) ||
             !journal_next(&pass->cursor, &sample))
             break;
-        quota_take(quota, SAMPLE_COST + sample.count * ENTRY_COST);
         if (sample.time < range.from && journal_peek(&pass->cursor) < range.from)
             continue;
 
@@ -126,7 +126,7 @@ const struct series *range_series(struct range_query *query, struct run *run, si
     struct job *job = &query->job;
     struct job_key key = range_query_key(JOB_HASH(source->id, pins, has_journal), scope);
     key.version += has_journal ? 0 : source->steps;
-    struct series_pass *pass = job->work;
+    struct series_pass *pass = job->task ? job->task->work : NULL;
     if (pass && key.request == job->key.request && can_extend(pass, scope.range)) {
         pass->scope = scope;
         job->key = key;
@@ -135,13 +135,12 @@ const struct series *range_series(struct range_query *query, struct run *run, si
         job_start(job, &pass_ops, key, pass);
     }
 
-    struct series_pass *finished = range_query_advance(query, key, scope);
+    struct series_pass *finished = range_query_ask(query, key, scope);
     if (finished && finished->exact) {
         series_free(finished->rough);
         finished->rough = NULL;
         return finished->exact;
     }
-    pass = job->work;
     if (!pass->rough)
         pass->rough = read_history(pass);
     return pass->rough;

@@ -2,19 +2,26 @@
 
 #include <stdlib.h>
 
+#include "base/worker.h"
+
 /* Inverting can square the number of stacks. */
 enum { INVERTED_DEPTH = 200, INVERTED_FRACTION = 100000 };
 /* Recursion through more frames than this is left as it is. */
 enum { LONGEST_CYCLE = 64 };
-enum { NEW_NODE_COST = 12, VISIT_COST = 2 };
+/* Adding a node takes a look-up in a large table. */
+enum { NODE_STEPS = 3 };
 
-static void replace_tree(struct arrangement *arrangement)
+/* Puts the new tree in the old one's place, or frees it if the task must stop. */
+static bool replace_tree(struct arrangement *arrangement, struct tree *rebuilt)
 {
-    arrangement->rebuilt->is_rounded = arrangement->tree->is_rounded;
+    if (!worker_continues(rebuilt->count)) {
+        tree_free(rebuilt);
+        return false;
+    }
+    rebuilt->is_rounded = arrangement->tree->is_rounded;
     tree_free(arrangement->tree);
-    arrangement->tree = tree_finish(arrangement->rebuilt, true);
-    arrangement->rebuilt = NULL;
-    arrangement->next_node = 0;
+    arrangement->tree = tree_finish(rebuilt, true);
+    return true;
 }
 
 static uint32_t same_above(const struct tree *tree, uint32_t from, name_id name)
@@ -28,59 +35,46 @@ static uint32_t same_above(const struct tree *tree, uint32_t from, name_id name)
 }
 
 /* Every frame keeps its own cost. What it calls moves up with it. */
-static void collapse(struct arrangement *arrangement, struct quota *quota)
+static struct tree *collapse(const struct tree *tree)
 {
-    const struct tree *tree = arrangement->tree;
-    if (!arrangement->rebuilt) {
-        arrangement->rebuilt = tree_new(tree->run, tree->names, tree->unit, tree->places);
-        arrangement->rebuilt->has_calls = tree->has_calls;
-        arrangement->new_nodes = xcalloc(tree->count, sizeof *arrangement->new_nodes);
-        tree_add_self(arrangement->rebuilt, TREE_ROOT, tree->nodes[TREE_ROOT].self);
-    }
-    struct tree *flat = arrangement->rebuilt;
-    while (arrangement->next_node + 1 < tree->count && quota_take(quota, NEW_NODE_COST)) {
-        const struct node *old = &tree->nodes[++arrangement->next_node];
-        const uint32_t parent = arrangement->new_nodes[old->parent];
+    struct tree *flat = tree_new(tree->run, tree->names, tree->unit, tree->places);
+    uint32_t *new_nodes = xcalloc(tree->count, sizeof *new_nodes);
+    flat->has_calls = tree->has_calls;
+    tree_add_self(flat, TREE_ROOT, tree->nodes[TREE_ROOT].self);
+    for (size_t i = 1; i < tree->count && worker_continues(NODE_STEPS); i++) {
+        const struct node *old = &tree->nodes[i];
+        const uint32_t parent = new_nodes[old->parent];
         uint32_t node = old->is_thread ? TREE_ROOT : same_above(flat, parent, old->name);
         if (node == TREE_ROOT)
             node = tree_child(flat, parent, old->name, old->is_thread);
-        arrangement->new_nodes[arrangement->next_node] = node;
+        new_nodes[i] = node;
         flat->nodes[node].class = old->class;
         flat->nodes[node].calls += old->calls;
         tree_add_self(flat, node, old->self);
     }
-    if (!quota_take(quota, flat->count * VISIT_COST))
-        return;
-    arrangement->collapses = false;
-    replace_tree(arrangement);
+    free(new_nodes);
+    return flat;
 }
 
-static void invert(struct arrangement *arrangement, struct quota *quota)
+static struct tree *invert(const struct tree *tree)
 {
-    const struct tree *tree = arrangement->tree;
-    if (!arrangement->rebuilt)
-        arrangement->rebuilt = tree_new(tree->run, tree->names, tree->unit, tree->places);
-    struct tree *inverted = arrangement->rebuilt;
+    struct tree *inverted = tree_new(tree->run, tree->names, tree->unit, tree->places);
     const int64_t visible = tree->nodes[TREE_ROOT].total / INVERTED_FRACTION;
-    while (arrangement->next_node + 1 < tree->count && quota_take(quota, VISIT_COST)) {
-        const size_t leaf = ++arrangement->next_node;
+    inverted->is_inverted = true;
+    for (size_t leaf = 1, depth = 0; leaf < tree->count && worker_continues(depth * NODE_STEPS);
+         leaf++) {
         const int64_t self = tree->nodes[leaf].self;
         const size_t deepest = self >= visible && inverted->count < MAX_STACKS ? INVERTED_DEPTH : 1;
         uint32_t node = TREE_ROOT;
-        size_t depth = 0;
+        depth = 0;
         for (size_t at = leaf; self > 0 && at != TREE_ROOT && depth++ < deepest;
              at = tree->nodes[at].parent) {
             node = tree_child(inverted, node, tree->nodes[at].name, tree->nodes[at].is_thread);
             inverted->nodes[node].class = tree->nodes[at].class;
         }
         tree_add_self(inverted, node, self);
-        quota_take(quota, depth * NEW_NODE_COST);
     }
-    if (!quota_take(quota, inverted->count * VISIT_COST))
-        return;
-
-    inverted->is_inverted = true;
-    replace_tree(arrangement);
+    return inverted;
 }
 
 struct sibling {
@@ -98,62 +92,39 @@ static int compare_siblings(const void *left, const void *right)
     return order ? order : ORDER(a->node, b->node);
 }
 
-static void gather_children(struct arrangement *arrangement)
+static bool order_siblings(struct tree *tree, enum tree_order order)
 {
-    const struct tree *tree = arrangement->tree;
-    struct sibling *siblings = arrangement->sort.items;
-    size_t count = 0;
-    for (uint32_t i = tree->nodes[arrangement->next_node].first_child; i;
-         i = tree->nodes[i].next_sibling) {
-        RESERVE(siblings, arrangement->sort_capacity, count + 1);
-        siblings[count++] = (struct sibling){
-            .total = arrangement->order == TREE_BY_SIZE ? tree->nodes[i].total : 0,
-            .name = arrangement->order == TREE_BY_NAME ? tree_name(tree, i) : STR(""),
-            .node = i,
-        };
+    struct sibling *siblings = NULL;
+    size_t capacity = 0;
+    size_t parent = 0;
+    for (; parent < tree->count; parent++) {
+        size_t count = 0;
+        for (uint32_t i = tree->nodes[parent].first_child; i; i = tree->nodes[i].next_sibling) {
+            RESERVE(siblings, capacity, count + 1);
+            siblings[count++] = (struct sibling){
+                .total = order == TREE_BY_SIZE ? tree->nodes[i].total : 0,
+                .name = order == TREE_BY_NAME ? tree_name(tree, i) : STR(""),
+                .node = i,
+            };
+        }
+        if (!worker_sort(siblings, count, sizeof *siblings, compare_siblings))
+            break;
+        tree->nodes[parent].first_child = 0;
+        while (count > 0)
+            tree_link_first(tree, siblings[--count].node);
     }
-    arrangement->sort = (struct merge_sort){siblings, count, sizeof *siblings, compare_siblings};
-    arrangement->is_sorting = true;
+    free(siblings);
+    return parent == tree->count;
 }
 
-static void order_children(struct arrangement *arrangement, struct quota *quota)
+bool tree_arrange(struct arrangement *arrangement)
 {
-    struct merge_sort *sort = &arrangement->sort;
-    if (!arrangement->is_sorting) {
-        gather_children(arrangement);
-        quota_take(quota, (sort->count + 1) * VISIT_COST);
-    }
-    if (!merge_sort_advance(sort, quota))
-        return;
-    const struct sibling *siblings = sort->items;
-    arrangement->tree->nodes[arrangement->next_node++].first_child = 0;
-    for (size_t i = sort->count; i-- > 0;)
-        tree_link_first(arrangement->tree, siblings[i].node);
-    arrangement->is_sorting = false;
-}
-
-bool arrangement_advance(struct arrangement *arrangement, struct quota *quota)
-{
-    if (arrangement->collapses)
-        collapse(arrangement, quota);
-    if (arrangement->collapses)
+    if (arrangement->collapses && !replace_tree(arrangement, collapse(arrangement->tree)))
         return false;
-    if (arrangement->inverts && !arrangement->tree->is_inverted)
-        invert(arrangement, quota);
-    if (arrangement->inverts != arrangement->tree->is_inverted)
+    arrangement->collapses = false;
+    if (arrangement->inverts && !replace_tree(arrangement, invert(arrangement->tree)))
         return false;
-    if (arrangement->order == TREE_BY_ARRIVAL)
-        return true;
-    while (arrangement->next_node < arrangement->tree->count && quota->left > 0)
-        order_children(arrangement, quota);
-    return arrangement->next_node == arrangement->tree->count;
-}
-
-void arrangement_free(struct arrangement *arrangement)
-{
-    tree_free(arrangement->tree);
-    tree_free(arrangement->rebuilt);
-    free(arrangement->new_nodes);
-    merge_sort_free(&arrangement->sort);
-    free(arrangement->sort.items);
+    arrangement->inverts = false;
+    return arrangement->order == TREE_BY_ARRIVAL ||
+           order_siblings(arrangement->tree, arrangement->order);
 }

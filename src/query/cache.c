@@ -7,7 +7,7 @@ static struct cached_job *find(struct job_set *set, uint64_t request)
 {
     struct cached_job *oldest = &set->jobs[0];
     for (struct cached_job *each = set->jobs; each < set->jobs + JOBS_OF_A_KIND; each++) {
-        if (each->job.work && each->job.key.request == request)
+        if (each->job.task && each->job.key.request == request)
             return each;
         oldest = each->used_at < oldest->used_at ? each : oldest;
     }
@@ -40,7 +40,7 @@ void *cache_get(struct query *query, struct job_set *set, const struct recipe *r
             job_start(job, &recipe->ops, key, recipe->begin(query, arguments));
             query->jobs_begun++;
         }
-        job_advance(job, quota_for(waits));
+        job_ask(job, waits);
         cached->used_at = now;
     }
     query->is_working = query->is_working || job_is_behind(job, key);
@@ -77,5 +77,6 @@ void cache_free(struct query_cache *cache)
     }
     free(cache->quotes);
     free(cache->series);
+    run_release(cache->run);
     free(cache);
 }

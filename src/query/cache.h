@@ -16,7 +16,7 @@ struct job_set {
     struct cached_job jobs[JOBS_OF_A_KIND];
 };
 
-/* A range query is advanced once in an update, however many panes ask. */
+/* A range query is asked once in an update, however many panes ask. */
 struct cached_range {
     struct range_query query;
     uint64_t used_at;
@@ -24,6 +24,7 @@ struct cached_range {
 };
 
 struct query_cache {
+    struct run *run; /* held, since the worker may still be sorting its names */
     uint64_t updates;
     struct cached_range *series; /* by column */
     size_t series_capacity;
@@ -54,7 +55,7 @@ struct recipe {
     bool is_interchangeable;
 };
 
-/* Does one quota of the work in each update. NULL while there is no result yet. */
+/* Starts the job if it is due. NULL while there is no result yet. */
 void *cache_get(struct query *query, struct job_set *set, const struct recipe *recipe,
                 struct job_key key, const void *arguments);
 /* The latest result for the request, without doing any work; or NULL. */

@@ -153,6 +153,7 @@ void query_update(struct query *query, struct subject subject)
     if (!query->cache || query->run_id != subject.run->id) {
         cache_free(query->cache);
         query->cache = xcalloc(1, sizeof *query->cache);
+        query->cache->run = run_hold(subject.run);
         query->run_id = subject.run->id;
     }
     if (!query->colours) {
@@ -162,6 +163,7 @@ void query_update(struct query *query, struct subject subject)
     RESERVE(query->cache->series, query->cache->series_capacity, subject.run->column_count);
     query->cache->updates++;
     query->is_working = false;
+    worker_begin_frame();
     query->subject = subject;
     query->run = subject.run;
     choose_columns(query);

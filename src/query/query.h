@@ -1,7 +1,7 @@
 /*
  * A view applied to a run. Everything that is drawn or written asks the query for its numbers,
  * which are worked out when first wanted and kept until the run or the view changes. Long work is
- * spread over several updates; meanwhile an earlier result stands in, and `is_working` is set.
+ * left to the worker; meanwhile an earlier result stands in, and `is_working` is set.
  */
 #ifndef HEAPTOP_QUERY_QUERY_H
 #define HEAPTOP_QUERY_QUERY_H

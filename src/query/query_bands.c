@@ -5,8 +5,10 @@
 #include "model/match.h"
 #include "query/cache.h"
 
-/* More bands than one quota can judge are judged and ranked less often while live. */
-enum { JUDGEMENT_COST = 1000, MANY_BANDS = FRAME_QUOTA / JUDGEMENT_COST };
+/* A live series with more than MANY_BANDS is judged and ranked less often than it changes. */
+enum { MANY_BANDS = 400 };
+/* Judging a band takes this many of the worker's steps. */
+enum { BAND_STEPS = 150 };
 
 static enum band_role role_of(const struct view *view, struct str name, bool is_matched)
 {
@@ -102,12 +104,12 @@ const size_t *query_ranking(struct query *query, size_t most, size_t *count)
     return ranking->bands;
 }
 
-/* It goes by name, since names outlast the series that a moving range replaces under it. */
+/* It goes through the names, since a moving range can replace the series while it pauses. */
 struct judgement {
     struct query *query;
     size_t column;
     struct verdict verdict;
-    size_t names_done;
+    name_id next_name;
     uint64_t serial;
 };
 
@@ -131,19 +133,24 @@ static void *begin_judging(struct query *query, const void *given_evidence)
     return judgement;
 }
 
-static bool judge(void *work, struct quota *quota)
+static bool judge(void *work)
 {
     struct judgement *judgement = work;
-    const struct evidence evidence = query_evidence(judgement->query, judgement->column);
-    const struct series *series = evidence.series;
-    if (!series || judgement->names_done == SIZE_MAX)
-        return true;
-    const size_t end = judgement->names_done + quota->left / JUDGEMENT_COST;
-    const bool is_last = series->band_count <= MANY_BANDS || end >= series->names->count;
-    leak_judge_names(&judgement->verdict, &evidence, judgement->names_done,
-                     is_last ? SIZE_MAX : end);
-    judgement->names_done = is_last ? SIZE_MAX : end;
-    return is_last;
+    while (!judgement->verdict.why_not) {
+        if (!worker_continues(BAND_STEPS))
+            return false;
+        /* The frame has already asked for this evidence, so the query only looks it up. */
+        const struct evidence evidence = query_evidence(judgement->query, judgement->column);
+        const struct series *series = evidence.series;
+        size_t band = NO_BAND;
+        while (series && band == NO_BAND && judgement->next_name < series->name_capacity)
+            band = series_band_of(series, judgement->next_name++);
+        if (band == NO_BAND || leak_why_not(&evidence))
+            break;
+        leak_judge_band(&judgement->verdict, &evidence, band);
+    }
+    leak_end(&judgement->verdict);
+    return true;
 }
 
 static void free_judgement(void *judgement)

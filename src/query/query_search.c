@@ -4,7 +4,8 @@
 #include "model/match.h"
 #include "query/cache.h"
 
-enum { MATCH_COST = 30, MATCH_COST_PER_BYTE = 1 };
+/* Matching a name takes this many steps, and one more for every BYTES_PER_STEP. */
+enum { MATCH_STEPS = 6, BYTES_PER_STEP = 5 };
 
 struct search {
     struct matches matches;
@@ -36,12 +37,12 @@ static void *begin_search(struct query *query, const void *frame_names)
     return search;
 }
 
-static bool match_filter(void *work, struct quota *quota)
+static bool match_filter(void *work)
 {
     struct search *search = work;
     for (; search->done < search->matches.count; search->done++) {
         const struct str name = names_text(search->names, (name_id)search->done);
-        if (!quota_take(quota, MATCH_COST + name.length * MATCH_COST_PER_BYTE))
+        if (!worker_continues(MATCH_STEPS + name.length / BYTES_PER_STEP))
             return false;
         search->matches.marks[search->done] = pattern_match(search->filter, name, NULL, 0);
     }

@@ -5,9 +5,6 @@
 #include "model/tree_source.h"
 #include "query/cache.h"
 
-/* Of making a tree's node, and of counting it towards its frame. */
-enum { NODE_COST = 5 };
-
 double query_sample_time(struct query *query)
 {
     const struct series *series = query_main_series(query);
@@ -69,7 +66,6 @@ struct tree *query_new_whole_tree(struct query *query)
 
 struct flame_work {
     struct arrangement arrangement;
-    size_t debt;     /* the tree was made in one piece, and the first quota pays for that */
     uint64_t search; /* the last one whose cost was asked for */
     int64_t matched_cost;
     uint32_t zoomed; /* the last node whose frames were asked for */
@@ -81,21 +77,17 @@ static void *begin_flame(struct query *query, const void *wanted)
     struct flame_work *work = xcalloc(1, sizeof *work);
     work->arrangement = *(const struct arrangement *)wanted;
     work->arrangement.tree = make_tree(query, query->columns[0], true);
-    work->debt = work->arrangement.tree->count * NODE_COST;
     return work;
 }
 
-static bool arrange_flame(void *context, struct quota *quota)
+static bool arrange_flame(void *work)
 {
-    struct flame_work *work = context;
-    quota_take(quota, work->debt);
-    work->debt = 0;
-    return arrangement_advance(&work->arrangement, quota);
+    return tree_arrange(&((struct flame_work *)work)->arrangement);
 }
 
 static void free_flame(void *work)
 {
-    arrangement_free(&((struct flame_work *)work)->arrangement);
+    tree_free(((struct flame_work *)work)->arrangement.tree);
     frames_free(&((struct flame_work *)work)->under_zoomed);
     free(work);
 }
@@ -158,8 +150,6 @@ bool query_matched_cost(struct query *query, double *cost, double *whole)
 struct table_work {
     struct frame_table table;
     struct tree *tree;
-    size_t debt;
-    struct merge_sort sort;
 };
 
 static void *begin_table(struct query *query, const void *order)
@@ -167,28 +157,22 @@ static void *begin_table(struct query *query, const void *order)
     struct table_work *work = xcalloc(1, sizeof *work);
     work->table.tree = work->tree = make_tree(query, query->columns[0], false);
     work->table.order = *(const enum frame_order *)order;
-    work->debt = work->tree->count * NODE_COST;
     return work;
 }
 
-static bool fill_table(void *context, struct quota *quota)
+static bool fill_table(void *context)
 {
     struct table_work *work = context;
-    quota_take(quota, work->debt);
-    work->debt = 0;
-    if (!work->sort.compare) {
-        if (!quota_take(quota, work->tree->count * NODE_COST))
-            return false;
+    if (!worker_continues(work->tree->count))
+        return false;
+    if (!work->table.frames.items)
         work->table.frames = frames_of(work->tree);
-        work->sort = frames_sorting(&work->table.frames, work->table.order);
-    }
-    return merge_sort_advance(&work->sort, quota);
+    return frames_sort_in_task(&work->table.frames, work->table.order);
 }
 
 static void free_table(void *context)
 {
     struct table_work *work = context;
-    merge_sort_free(&work->sort);
     frames_free(&work->table.frames);
     tree_free(work->tree);
     free(work);

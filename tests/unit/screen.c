@@ -7,7 +7,7 @@
 #include "ui/input.h"
 #include "ui/screen.h"
 
-enum { WIDTH = 100, HEIGHT = 30, MOST_FRAMES = 2000 };
+enum { WIDTH = 100, HEIGHT = 30, MOST_FRAMES = 2000, AMPLE_SECONDS = 600 };
 
 struct screen *screen_new(struct reading *reading)
 {
@@ -15,6 +15,7 @@ struct screen *screen_new(struct reading *reading)
     screen->reading = reading;
     screen->width = WIDTH;
     screen->height = HEIGHT;
+    screen->work_seconds = AMPLE_SECONDS;
     screen->keys = key_map_default();
     screen->tab = (struct tab){
         .name = "input", .profile = reading->profile, .horizon = INFINITY, .awaits = ""};
@@ -45,6 +46,7 @@ const char *screen_frame(struct screen *screen)
     grid_free(&screen->grid);
     screen->grid = grid_new(screen->width, screen->height, screen->viewer.style);
     viewer_draw(&screen->viewer, &screen->grid);
+    worker_run(screen->work_seconds);
     buffer_truncate(&screen->text, 0);
     grid_write(&screen->grid, &screen->text);
     return buffer_text(&screen->text);

@@ -11,7 +11,8 @@ struct screen {
     struct tab tab;
     struct key_map keys;
     struct baseline baseline;
-    int width; /* 100x30 at first */
+    double work_seconds; /* for the worker after each frame; at first, enough to finish */
+    int width;           /* 100x30 at first */
     int height;
     struct grid grid; /* of the last frame */
     struct buffer text;

@@ -18,6 +18,7 @@ struct process {
     int64_t live;
     int64_t garbage; /* which each major collection frees */
     int major_every; /* seconds */
+    int last_major;  /* the second after which there are no more, or zero */
     int64_t foreign;
     int64_t free_blocks;
     bool has_company;
@@ -35,13 +36,15 @@ static struct reading *census_of(struct process process)
     struct buffer text = {0};
     buffer_printf(&text, "heaptop process\t1\t./svc 18473\ncolumns\tcensus\nband\t0\tTHUNK\n");
     for (int second = 1; second <= SECONDS; second++) {
-        const intmax_t heap =
-            MEGABYTE + process.live * second + process.garbage * (second % process.major_every);
+        const int majors =
+            MIN(second, process.last_major ? process.last_major : second) / process.major_every;
+        const intmax_t heap = MEGABYTE + process.live * second +
+                              process.garbage * (second - majors * process.major_every);
         const intmax_t unused = process.free_blocks * second;
         buffer_printf(&text, "rss\t%d\t%jd\n", second,
                       heap + unused + process.foreign * second + MEGABYTE);
         buffer_printf(&text, "census\t%d\t%d\t%jd\t0\t0\t0\t0\t%jd\t0\n0\t%jd\t1\nend\n", second,
-                      second / process.major_every, heap, unused, heap);
+                      majors, heap, unused, heap);
     }
     buffer_printf(&text, "%sdone\n", process.has_company ? "company\n" : "");
     struct reading *reading = reading_of(buffer_str(&text));
@@ -64,6 +67,7 @@ static void growth_counts_once_a_major_collection_has_left_it(void **state)
         {{.garbage = MEGABYTE, .major_every = 45}, 0},
         {{.garbage = MEGABYTE, .major_every = 31}, 0},
         {{.garbage = MEGABYTE, .major_every = 7}, 0},
+        {{.garbage = MEGABYTE, .major_every = 14, .last_major = 14}, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct reading *reading = census_of(cases[i].process);
@@ -101,7 +105,7 @@ static void what_other_processes_take_is_no_sure_leak(void **state)
         struct reading *reading = census_of(
             (struct process){.major_every = 7, .foreign = MEGABYTE, .has_company = has_company});
         assert_int_equal(findings_of(reading)->items[0].growth.doubt,
-                         has_company ? DOUBT_COMPANY : DOUBT_NONE);
+                         has_company ? DOUBT_OTHER_PROCESSES : DOUBT_NONE);
         reading_free(reading);
     }
 }
@@ -136,6 +140,9 @@ static void bands_are_one_finding_only_for_a_reason(void **state)
         {{"(1)record/serve/main", "(2)remember/serve/main"}, {90000, 50000}, 2},
         {{"(1)record/main", "(2)main"}, {90000, 50000}, 2},
         {{"keep (a.c:7)", "(overhead)"}, {90000, 50000}, 1},
+        {{"a_info :: Int (App.go App.hs:7:1-5)", "b_info :: Job (App.go App.hs:8:1-5)"},
+         {90000, 50000},
+         1},
         {{"STACK", "TSO"}, {90000, 50000}, 1},
         {{"THUNK", "ARR_WORDS"}, {90000, 50000}, 2},
         {{"main:Main.Job", "main:Main.Session"}, {90000, 50000}, 2},

@@ -2,8 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/merge_sort.h"
-#include "random.h"
 #include "screen.h"
 
 static struct reading *read_and_free(struct buffer *text)
@@ -59,7 +57,7 @@ static uint64_t calls_shown(struct screen *screen)
     return tree->count > 1 ? tree->nodes[1].calls : 0;
 }
 
-/* The range moves in every frame, and the log takes several frames to read. */
+/* The range moves in every frame, and the log is too long to read within one. */
 static void replay(struct screen *screen, double until, void (*check)(struct screen *, double))
 {
     enum { FRAMES_A_SECOND = 10 };
@@ -142,29 +140,84 @@ static void a_key_is_answered_before_its_work_is_done(void **state)
     screen_free(screen);
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
-static void a_sort_gives_the_same_whatever_the_quota(void **state)
+/* With so little time after each frame, every task is interrupted, and many are stopped. */
+static void keys_and_new_names_during_the_work_do_not_change_its_result(void **state)
 {
     (void)state;
-    static const size_t counts[] = {0, 1, 2047, 2048, 2049, 4096, 9001, 30000};
-    struct random random = {1};
-    for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        uint64_t *numbers = xcalloc(counts[i], sizeof *numbers);
-        uint64_t *expected = xcalloc(counts[i], sizeof *expected);
-        for (size_t j = 0; j < counts[i]; j++)
-            numbers[j] = expected[j] = random_below(&random, 5000);
-        sort_array(expected, counts[i], sizeof *expected, compare_numbers);
-        struct merge_sort sort = {numbers, counts[i], sizeof *numbers, compare_numbers};
-        while (!merge_sort_advance(&sort, &(struct quota){random_below(&random, 3000)}))
-            continue;
-        assert_memory_equal(numbers, expected, counts[i] * sizeof *numbers);
-        free(numbers);
-        free(expected);
+    enum { STACKS = 60000, PIECES = 30 };
+    static const char *const keys[] = {"i", "s", "Tab", "s", "Tab Tab", "/ 7 Enter", "Esc"};
+    struct buffer text = {0};
+    for (int i = 0; i < STACKS; i++)
+        buffer_printf(&text, "main;module%d;function%d %d\n", i % 100, i, i % 977 + 1);
+    struct screen *screens[2];
+    for (size_t is_hurried = 0; is_hurried < 2; is_hurried++) {
+        struct screen *screen = screens[is_hurried] = screen_new(reading_of(buffer_str(&text)));
+        screen->work_seconds = is_hurried ? 0.001 : screen->work_seconds;
+        for (size_t i = 0; i < PIECES; i++) {
+            screen_press(screen, keys[i % COUNT_OF(keys)]);
+            for (size_t name = 0; name < STACKS / PIECES; name++)
+                names_intern(&reading_run(screen->reading)->names,
+                             str_of(label_printf("%zu.%zu", i, name).text));
+        }
+        screen->work_seconds = screens[0]->work_seconds;
+        screen_settled(screen);
     }
+    assert_string_equal(buffer_text(&screens[1]->text), buffer_text(&screens[0]->text));
+    screen_free(screens[0]);
+    screen_free(screens[1]);
+    buffer_free(&text);
+}
+
+struct counter {
+    size_t steps;
+    size_t stops;
+    bool may_end;
+};
+
+static bool count_steps(void *work)
+{
+    struct counter *counter = work;
+    while (!counter->may_end) {
+        if (!worker_continues(1)) {
+            counter->stops++;
+            return false;
+        }
+        counter->steps++;
+    }
+    return true;
+}
+
+static void work_until_it_has_moved(const struct counter *counter)
+{
+    for (const size_t before = counter->steps; counter->steps == before;)
+        worker_run(0.001);
+}
+
+static void a_task_that_is_no_longer_asked_for_makes_way(void **state)
+{
+    (void)state;
+    struct counter counters[2] = {{0}};
+    struct task first = {count_steps, &counters[0]};
+    struct task second = {count_steps, &counters[1]};
+    worker_begin_frame();
+    worker_ask(&first, false);
+    worker_ask(&second, false);
+    const size_t tried = counters[1].steps;
+    work_until_it_has_moved(&counters[0]);
+    assert_int_equal(counters[1].steps, tried);
+
+    const struct counter paused = counters[0];
+    worker_begin_frame();
+    worker_ask(&second, false);
+    work_until_it_has_moved(&counters[1]);
+    assert_int_equal(counters[0].steps, paused.steps);
+    assert_int_equal(counters[0].stops, paused.stops + 1);
+
+    counters[1].may_end = true;
+    worker_ask(&second, true);
+    assert_true(second.is_done && !first.is_done);
+    worker_drop(&first);
+    worker_drop(&second);
 }
 
 int main(void)
@@ -174,7 +227,8 @@ int main(void)
         cmocka_unit_test(a_replay_keeps_up_with_a_long_trace),
         cmocka_unit_test(a_moving_window_keeps_up_with_a_long_trace),
         cmocka_unit_test(a_key_is_answered_before_its_work_is_done),
-        cmocka_unit_test(a_sort_gives_the_same_whatever_the_quota),
+        cmocka_unit_test(keys_and_new_names_during_the_work_do_not_change_its_result),
+        cmocka_unit_test(a_task_that_is_no_longer_asked_for_makes_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
