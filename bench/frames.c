@@ -39,7 +39,8 @@ static void repeat_last_sample(struct profile *profile)
     for (size_t i = 0; i < last.count; i++)
         sample_builder_add(&builder, last.keys[i], last.values[i]);
     const struct sample next = sample_built(&builder, series->step_time + 0.1);
-    profile->sink.ops->add_sample(&profile->sink, 0, &next);
+    struct sink *sink = profile_sink(profile, FROM_PROFILE);
+    sink->ops->add_sample(sink, 0, &next);
     sample_builder_free(&builder);
 }
 

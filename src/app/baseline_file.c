@@ -75,8 +75,7 @@ static void load_directory(struct baseline *baseline, const struct settings *set
                            struct profile *profile)
 {
     const char *path = settings->baseline;
-    struct merger *merger =
-        merger_new(files_of(settings), reading_options(settings), profile, &profile->sink);
+    struct merger *merger = merger_new(files_of(settings), reading_options(settings), profile);
     while (!merger->is_over) {
         heed_signals();
         merger_pump(merger, clock_now() + turn_seconds);

@@ -104,14 +104,6 @@ static bool needs_journal(const struct settings *settings)
     return needs;
 }
 
-static bool needs_detail(const struct settings *settings)
-{
-    bool needs = settings->view.group == GROUP_DETAIL || settings->check;
-    for (size_t i = 0; i < settings->output_count; i++)
-        needs = needs || settings->outputs[i].kind->is_for_people;
-    return needs;
-}
-
 static void show_progress(struct input *input)
 {
     const struct label progress = input_describe(input).progress;
@@ -231,7 +223,6 @@ int batch_run(struct settings *settings, int colours)
     };
     const struct profile_options options = {
         .journal_budget = needs_journal(settings) ? UINT64_MAX : 0,
-        .omits_detail = !needs_detail(settings),
         .context = &batch,
         .run_ended = run_ended,
     };

@@ -25,7 +25,8 @@ void check_run(struct check *check, const struct query *query, const struct inpu
     const struct budget_context context = {
         .run = query->run,
         .default_column = query->columns[0],
-        .chose_column = settings->view.columns.count > 0,
+        .chose_column =
+            settings->view.columns.count > 0 || query->columns[0] != run_default_column(query->run),
         .scope = query->scope,
         .baseline = query->subject.baseline,
         .is_partial = loss || check->signal,

@@ -146,18 +146,14 @@ static bool apply(struct settings *settings, const struct arguments *arguments,
     return is_valid;
 }
 
-/* --to names the kind of an -o whose name allows it; otherwise it writes to standard output. */
+/* --to names the kind of every -o whose name does not. If there is none, it is printed. */
 static bool settle_outputs(struct settings *settings, struct buffer *error)
 {
     const struct exporter *to = settings->to;
     bool is_placed = !to;
     for (size_t i = 0; i < settings->output_count; i++) {
         struct destination *output = &settings->outputs[i];
-        struct str path = str_of(output->path);
-        str_take_end(&path, ".gz");
-        if (to && !output->names_kind &&
-            (!output->kind || output->kind == to || output->kind->yields_extension ||
-             (to->also_fits && str_ends(path, to->also_fits)))) {
+        if (to && !output->kind) {
             output->kind = to;
             is_placed = true;
         }
@@ -170,7 +166,7 @@ static bool settle_outputs(struct settings *settings, struct buffer *error)
     }
     if (!is_placed) {
         RESERVE(settings->outputs, settings->output_capacity, settings->output_count + 1);
-        settings->outputs[settings->output_count++] = (struct destination){to, NULL, true};
+        settings->outputs[settings->output_count++] = (struct destination){to, NULL};
     }
 
     for (size_t i = 0; i < settings->output_count; i++) {

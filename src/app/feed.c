@@ -17,7 +17,7 @@ static const double first_data_seconds = 60;
 static void start_reader(struct feed *feed)
 {
     reader_free(feed->reader);
-    feed->reader = reader_new(&feed->options, feed->sink);
+    feed->reader = reader_new(&feed->options, profile_sink(feed->profile, FROM_PROFILE));
     feed->first_run = profile_run(feed->profile)->number;
 }
 
@@ -34,7 +34,6 @@ struct feed *feed_new(struct source *source, struct profile *profile, enum feed_
     struct feed *feed = xcalloc(1, sizeof *feed);
     *feed = (struct feed){.source = source,
                           .profile = profile,
-                          .sink = &profile->sink,
                           .mode = mode,
                           .is_shown = mode == FEED_WATCH,
                           .options = options,
@@ -43,12 +42,6 @@ struct feed *feed_new(struct source *source, struct profile *profile, enum feed_
     start_stream(feed);
     start_reader(feed);
     return feed;
-}
-
-void feed_redirect(struct feed *feed, struct sink *sink)
-{
-    feed->sink = sink;
-    start_reader(feed);
 }
 
 void feed_free(struct feed *feed, bool cut_off)
@@ -169,13 +162,14 @@ bool feed_is_stale(const struct feed *feed)
                feed->patience;
 }
 
-/* Only what came while the feed was waiting for it tells when it was written. */
-static void read_wall_clock(const struct feed *feed)
+/* A sample's arrival tells when it was written only if the feed was waiting for it. */
+static void note_arrival(const struct feed *feed)
 {
     struct run *run = profile_run(feed->profile);
     if (feed->has_grown && run->spec.is_in_mutator_time && run->columns[0]->series->samples > 0)
-        wall_clock_add(&run->wall_clock,
-                       (struct clock_reading){run->columns[0]->series->end, feed->last_byte_time});
+        run_source_add_reading(
+            &run->sources[FROM_PROFILE],
+            (struct clock_reading){run->columns[0]->series->end, feed->last_byte_time});
 }
 
 static void take_quiet(struct feed *feed)
@@ -193,7 +187,7 @@ static void take_quiet(struct feed *feed)
     if (!feed->has_bytes || feed->is_finished || feed->mode == FEED_OUTPUT)
         return;
 
-    read_wall_clock(feed);
+    note_arrival(feed);
     const bool has_ended = profile_run(feed->profile)->has_ended;
     const bool may_finish = feed_is_stale(feed) || (is_file && has_ended && !feed->has_grown);
     if (feed->mode == FEED_WATCH && may_finish && reader_holds_back(feed->reader)) {

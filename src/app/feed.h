@@ -18,7 +18,6 @@ enum feed_mode {
 struct feed {
     struct source *source;
     struct profile *profile; /* borrowed */
-    struct sink *sink;       /* leads to it */
     enum feed_mode mode;
     bool is_shown; /* on the screen, so that a parser holds nothing back while it is quiet */
     struct reader_options options;
@@ -49,8 +48,6 @@ struct feed {
 /* Takes the source over. */
 struct feed *feed_new(struct source *source, struct profile *profile, enum feed_mode mode,
                       struct reader_options options);
-/* Before anything is read: sends to the profile by way of another sink, which is borrowed. */
-void feed_redirect(struct feed *feed, struct sink *sink);
 void feed_free(struct feed *feed, bool cut_off);
 /* Reads until nothing is left or the clock passes the deadline. */
 void feed_pump(struct feed *feed, double deadline);

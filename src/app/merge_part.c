@@ -20,11 +20,10 @@ static bool look_at_bytes(void *context, struct str bytes)
 }
 
 void merge_part_open(struct merge_part *part, const struct found_file *file,
-                     struct reader_options options, bool omits_detail)
+                     struct reader_options options)
 {
     struct buffer error = {0};
-    *part = (struct merge_part){
-        file, profile_new(&(struct profile_options){.omits_detail = omits_detail})};
+    *part = (struct merge_part){file, profile_new(&(struct profile_options){.journal_budget = 0})};
     struct source *source =
         file->error ? NULL : source_open(file->path, (struct source_options){.record = -1}, &error);
     if (source) {
@@ -130,7 +129,7 @@ bool merge_would_take(const struct found_files *files, const char *path,
             return true;
         struct merge_part part;
         struct buffer fault = {0};
-        merge_part_open(&part, file, options, true);
+        merge_part_open(&part, file, options);
         merge_part_read(&part, INFINITY);
         is_taken = merge_part_judge(&part, &fault) == PART_PROFILE;
         merge_part_close(&part);

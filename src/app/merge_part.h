@@ -23,7 +23,7 @@ enum part_verdict {
 };
 
 void merge_part_open(struct merge_part *part, const struct found_file *file,
-                     struct reader_options options, bool omits_detail);
+                     struct reader_options options);
 /* True once enough has been read to judge it. */
 bool merge_part_read(struct merge_part *part, double deadline);
 /* The last two verdicts set `fault`. */

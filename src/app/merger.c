@@ -5,10 +5,10 @@
 #include "base/system.h"
 
 struct merger *merger_new(struct found_files files, struct reader_options options,
-                          struct profile *profile, struct sink *sink)
+                          struct profile *profile)
 {
     struct merger *merger = xcalloc(1, sizeof *merger);
-    *merger = (struct merger){files, options, {sink, profile}};
+    *merger = (struct merger){files, options, {profile}};
     return merger;
 }
 
@@ -106,8 +106,7 @@ void merger_pump(struct merger *merger, double deadline)
             return;
         }
         if (!merger->part.file)
-            merge_part_open(&merger->part, &merger->files.items[merger->next++], merger->options,
-                            merger->merge.profile->options.omits_detail);
+            merge_part_open(&merger->part, &merger->files.items[merger->next++], merger->options);
         if (!merge_part_read(&merger->part, deadline))
             return;
         take_part(merger);

@@ -15,9 +15,9 @@ struct merger {
     bool is_over;
 };
 
-/* Takes the files over. `sink` leads to the profile's present run. */
+/* Takes the files over. */
 struct merger *merger_new(struct found_files files, struct reader_options options,
-                          struct profile *profile, struct sink *sink);
+                          struct profile *profile);
 /* Accepts NULL. */
 void merger_free(struct merger *merger);
 /* Reads until nothing is left or the clock passes the deadline. */

@@ -44,22 +44,8 @@ static void write_output(struct writing *writing, size_t index, struct query *qu
     output->kind->write(&job);
 }
 
-/* One run, as scripts and as people are shown it. */
-struct queries {
-    struct query for_scripts;
-    struct query for_people;
-};
-
-/* A format that needs bands gets the census, where the default column has none. */
-static struct query *query_for(struct queries *queries, const struct exporter *kind)
+static bool can_write(struct writing *writing, struct query *query, const char *name)
 {
-    const bool suits_scripts = !kind->accepts || kind->accepts(&queries->for_scripts);
-    return kind->is_for_people || !suits_scripts ? &queries->for_people : &queries->for_scripts;
-}
-
-static bool can_write(struct writing *writing, struct queries *queries, const char *name)
-{
-    struct query *query = &queries->for_scripts;
     struct buffer error = {0};
     int status = STATUS_DONE;
     if (query->column_error.length > 0) {
@@ -68,7 +54,6 @@ static bool can_write(struct writing *writing, struct queries *queries, const ch
     }
     for (size_t i = 0; i < writing->settings->output_count && status == STATUS_DONE; i++) {
         const struct exporter *kind = writing->settings->outputs[i].kind;
-        query = query_for(queries, kind);
         if (!exporter_accepts(kind, query, &error))
             status = STATUS_USAGE;
         else if (baseline_is_set(query->subject.baseline) && query_has_data(query) &&
@@ -112,7 +97,7 @@ void writing_add_run(struct writing *writing, struct run *run, struct input *inp
     const struct settings *settings = writing->settings;
     const struct tab tab = is_last ? input_describe(input).tab : (struct tab){.horizon = INFINITY};
     const struct label place = label_printf("run %ju", (uintmax_t)run->number);
-    struct subject subject = {
+    const struct subject subject = {
         .run = run,
         .name = is_last ? input->name : "an earlier run",
         .place = run->number > 1 ? place.text : NULL,
@@ -122,21 +107,18 @@ void writing_add_run(struct writing *writing, struct run *run, struct input *inp
         .waits = true,
         .baseline = is_last || settings->check ? &writing->session->baseline : NULL,
     };
-    struct queries queries = {{&settings->view}, {&settings->view}};
-    struct query *query = &queries.for_scripts;
+    struct query *query = &(struct query){&settings->view};
     query_update(query, subject);
-    subject.is_for_people = true;
-    query_update(&queries.for_people, subject);
     writing->runs_written++;
 
     const bool is_usable =
         query->column_count > 0 && (run_has_data(run) || !run->has_failed) && !lacks_range(query);
     if (is_usable &&
-        (is_last ? can_write(writing, &queries, input->name) : query->column_error.length == 0)) {
+        (is_last ? can_write(writing, query, input->name) : query->column_error.length == 0)) {
         for (size_t i = 0; i < settings->output_count; i++) {
             const struct exporter *kind = settings->outputs[i].kind;
             if (is_last || kind->writes_every_run)
-                write_output(writing, i, query_for(&queries, kind));
+                write_output(writing, i, query);
         }
         if (is_last)
             warn_of_view(query, input);
@@ -156,7 +138,6 @@ void writing_add_run(struct writing *writing, struct run *run, struct input *inp
         writing_raise_status(writing, STATUS_FAILED);
     }
     query_free(query);
-    query_free(&queries.for_people);
 }
 
 void writing_close(struct writing *writing)

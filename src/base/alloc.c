@@ -59,11 +59,6 @@ void *xgrow(void *memory, size_t *capacity, size_t needed, size_t size)
     return bytes;
 }
 
-void *xduplicate(const void *array, size_t count, size_t size)
-{
-    return array ? memcpy(xresize(NULL, count, size), array, count * size) : NULL;
-}
-
 char *xstrdup(const char *text)
 {
     return must_have(strdup(text));

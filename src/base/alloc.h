@@ -29,8 +29,6 @@ void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *xresize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 void *xgrow(void *memory, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
-/* NULL for NULL. */
-void *xduplicate(const void *array, size_t count, size_t size);
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 /* Checks what a library allocated: NULL is fatal. */
 void *must_have(void *memory) __attribute__((returns_nonnull));

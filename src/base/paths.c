@@ -50,14 +50,6 @@ uint32_t paths_intern(struct paths *paths, struct path path)
     return *slot - 1;
 }
 
-struct paths paths_copy(const struct paths *paths)
-{
-    struct paths copy = *paths;
-    copy.items = xduplicate(paths->items, paths->capacity, sizeof *paths->items);
-    copy.slots = xduplicate(paths->slots, paths->slot_count, sizeof *paths->slots);
-    return copy;
-}
-
 void paths_free(struct paths *paths)
 {
     free(paths->items);

@@ -1,4 +1,4 @@
-/* Numbers distinct (parent, name, class) triples. A child's number is above its parent's. */
+/* Numbers the distinct paths through a tree. A child's number is above its parent's. */
 #ifndef HEAPTOP_BASE_PATHS_H
 #define HEAPTOP_BASE_PATHS_H
 
@@ -8,6 +8,7 @@ struct path {
     uint32_t parent;
     name_id name;
     name_id class;
+    uint32_t variant; /* tells apart paths that are otherwise the same; usually zero */
 };
 
 /* A zeroed table is empty. */
@@ -25,7 +26,6 @@ uint32_t paths_find(const struct paths *paths, struct path path);
 /* Makes room for that many, which saves growing step by step. */
 void paths_reserve(struct paths *paths, size_t count);
 uint32_t paths_intern(struct paths *paths, struct path path);
-struct paths paths_copy(const struct paths *paths);
 void paths_free(struct paths *paths);
 
 #endif

@@ -5,16 +5,6 @@
 
 #include "model/tree_source.h"
 
-/* Scripts and people are shown different columns and names at once, so each has its own. */
-struct derived {
-    size_t column;
-    enum group_by group;
-    uint64_t source;
-    uint64_t revision;
-    struct summary summary;
-    struct derived *next;
-};
-
 /* Follows the keys of a summary: depth 1 is its own, 2 that of "peak", 3 a band's or frame's. */
 struct reading {
     struct summary *summary;
@@ -154,11 +144,7 @@ void baseline_free(struct baseline *baseline)
 {
     run_release(baseline->run);
     summary_free(&baseline->saved);
-    for (struct derived *derived = baseline->derived, *next; derived; derived = next) {
-        next = derived->next;
-        summary_free(&derived->summary);
-        free(derived);
-    }
+    summary_free(&baseline->derived);
     range_query_free(&baseline->query);
     free(baseline->name);
     *baseline = (struct baseline){0};
@@ -190,9 +176,29 @@ static bool is_saved_for(const struct baseline *baseline, const struct column_sp
            strcmp(saved->column, spec->name) == 0 && saved->names.count > 0;
 }
 
-bool baseline_has(const struct baseline *baseline, const struct column_spec *spec)
+static bool baseline_has(const struct baseline *baseline, const struct column_spec *spec)
 {
     return is_saved_for(baseline, spec) || baseline_column(baseline, spec) != NO_COLUMN;
+}
+
+const char *baseline_column_name(const struct baseline *baseline)
+{
+    if (!baseline->run)
+        return baseline->saved.column;
+    const size_t column = run_default_column(baseline->run);
+    return column == NO_COLUMN ? NULL : baseline->run->columns[column]->spec.name;
+}
+
+size_t baseline_default_column(const struct baseline *baseline, const struct run *run)
+{
+    const size_t own = run_default_column(run);
+    if (!baseline_is_set(baseline) || baseline_has(baseline, &run->columns[own]->spec))
+        return own;
+    const size_t theirs = run_column_named(run, baseline_column_name(baseline));
+    return theirs != NO_COLUMN && !run->columns[theirs]->spec.hidden &&
+                   baseline_has(baseline, &run->columns[theirs]->spec)
+               ? theirs
+               : own;
 }
 
 bool baseline_names_agree(const struct baseline *baseline, const struct run *run,
@@ -202,64 +208,61 @@ bool baseline_names_agree(const struct baseline *baseline, const struct run *run
         return true;
     if (baseline->saved.is_detailed)
         return group == GROUP_DETAIL ||
-               fail(error, "the baseline %s was saved with --group detail; give that here too",
-                    baseline->name);
-    return group != GROUP_DETAIL || !run->detailed ||
+               fail(error,
+                    "the baseline %s has only the names of --group detail; save it with --group %s",
+                    baseline->name, group_by_names[group]);
+    return group != GROUP_DETAIL || !run_has_detail(run) ||
            fail(error,
-                "the baseline %s was saved without --group detail; save it with that, or "
-                "leave it out here",
+                "the baseline %s lacks the names of --group detail; save it again, or leave that "
+                "option out here",
                 baseline->name);
 }
 
-static struct derived *derived_for(struct baseline *baseline, size_t column, enum group_by group)
+static void explain_missing_column(const struct baseline *baseline, const struct column_spec *spec,
+                                   struct buffer *error)
 {
-    struct derived **link = &baseline->derived;
-    while (*link && ((*link)->column != column || (*link)->group != group))
-        link = &(*link)->next;
-    if (!*link) {
-        *link = xcalloc(1, sizeof **link);
-        **link = (struct derived){column, group};
-    }
-    return *link;
+    const char *theirs = baseline_column_name(baseline);
+    fail(error, "the baseline %s has no data in a column \"%s\" to compare with", baseline->name,
+         spec->name);
+    if (theirs && strcmp(theirs, spec->name) != 0)
+        buffer_printf(error, "; its column is \"%s\"", theirs);
+    if (theirs && spec->is_measured && strcmp(theirs, "live") == 0)
+        buffer_add(error, STR(", which this gives: PROGRAM +RTS -S 2>&1 | heaptop"));
 }
 
-/* True if the summary is of something else, and has been dropped. */
-static bool is_stale(struct derived *derived, uint64_t source, uint64_t revision)
+/* True if the derived summary is of something else, and has been dropped. */
+static bool is_stale(struct baseline *baseline, uint64_t version)
 {
-    if (derived->summary.column && derived->source == source && derived->revision == revision)
+    if (baseline->derived.column && baseline->derived_version == version)
         return false;
-    summary_free(&derived->summary);
-    derived->source = source;
-    derived->revision = revision;
+    summary_free(&baseline->derived);
+    baseline->derived_version = version;
     return true;
 }
 
 const struct summary *baseline_summary(struct baseline *baseline, const struct column_spec *spec,
                                        struct scope scope, struct buffer *error)
 {
-    const bool is_tree = spec->kind >= COLUMN_CLOCK;
     if (is_saved_for(baseline, spec))
         return &baseline->saved;
     const size_t column = baseline_column(baseline, spec);
     if (column == NO_COLUMN) {
-        fail(error, "the baseline %s has no data in a column \"%s\" to compare with",
-             baseline->name, spec->name);
+        explain_missing_column(baseline, spec, error);
         return NULL;
     }
 
-    struct derived *derived = derived_for(baseline, column, scope.group);
-    if (is_tree) {
+    if (spec->kind >= COLUMN_CLOCK) {
         const struct calls *calls = range_calls(&baseline->query, baseline->run, scope);
-        const struct tree_options options = {.by_class = group_merges_frames(scope.group)};
-        if (is_stale(derived, calls->id, calls->revision)) {
-            struct tree *tree = tree_from_calls(baseline->run, calls, column, options);
-            derived->summary = summary_of_tree(spec, tree);
+        if (is_stale(baseline, JOB_HASH(column, scope.group, scope.counts_idle, calls->id,
+                                        calls->revision))) {
+            struct tree *tree = tree_from_calls(baseline->run, calls, column, scope, false);
+            baseline->derived = summary_of_tree(spec, tree);
             tree_free(tree);
         }
     } else {
         const struct series *series = range_series(&baseline->query, baseline->run, column, scope);
-        if (is_stale(derived, series->id, series->steps))
-            derived->summary = summary_of_series(spec, series);
+        if (is_stale(baseline, JOB_HASH(column, series->id, series->steps)))
+            baseline->derived = summary_of_series(spec, series);
     }
-    return &derived->summary;
+    return &baseline->derived;
 }

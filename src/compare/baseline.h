@@ -13,7 +13,8 @@ struct baseline {
     struct run *run; /* held */
     struct summary saved;
 
-    struct derived *derived; /* a list, with a summary for each column and grouping asked for */
+    struct summary derived; /* from the run, for the column and scope that were last asked for */
+    uint64_t derived_version;
     struct range_query query;
 };
 
@@ -31,14 +32,17 @@ static inline bool baseline_is_set(const struct baseline *baseline)
 
 /* The baseline's column that answers to this one, or NO_COLUMN. */
 size_t baseline_column(const struct baseline *baseline, const struct column_spec *spec);
-bool baseline_has(const struct baseline *baseline, const struct column_spec *spec);
+/* The name of its default column; may be NULL. */
+const char *baseline_column_name(const struct baseline *baseline);
+/*
+ * The run's default column, or the baseline's where only that compares like with like. The baseline
+ * may be unset, and the run must have a default column.
+ */
+size_t baseline_default_column(const struct baseline *baseline, const struct run *run);
 /* A saved summary has the plain names of frames or the detailed ones, and only those compare. */
 bool baseline_names_agree(const struct baseline *baseline, const struct run *run,
                           enum group_by group, struct buffer *error);
-/*
- * Valid until the next call for that column and grouping. NULL if the baseline has nothing to
- * compare with the column.
- */
+/* Valid until the next call. NULL if the baseline has nothing to compare with the column. */
 const struct summary *baseline_summary(struct baseline *baseline, const struct column_spec *spec,
                                        struct scope scope, struct buffer *error);
 

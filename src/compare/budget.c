@@ -88,8 +88,9 @@ static bool measure_growth(struct test *test)
     const bool is_judged = limit_has_rates(test, spec, series->samples);
     if (is_judged) {
         test->measured = leak_floor_rate(series, 0);
-        buffer_printf(&test->account, "%s",
-                      format_rate(test->measured, spec->unit, run->spec.time_unit).text);
+        buffer_printf(&test->account, "%s%s",
+                      format_rate(test->measured, spec->unit, run->spec.time_unit).text,
+                      run_own_rate(run, column, 0).label);
     }
     series_free(series);
     return is_judged;
@@ -234,24 +235,65 @@ static bool choose_column(struct test *test)
         run_list_columns(run, &test->account);
         return false;
     }
-    /* Where the default column cannot answer, the census may. */
-    const struct column_spec *usual = &run->columns[test->column]->spec;
-    if (!budget->column && !test->context->chose_column &&
-        (usual->is_resident_memory || test->kind == LIMIT_FINDINGS ||
-         (budget->band && !spec_has_bands(usual))))
-        test->column = budget->band || test->kind <= LIMIT_FINDINGS ? run_telling_column(run)
-                                                                    : run_shown_column(run);
     test->spec = &run->columns[test->column]->spec;
-    if (!budget->column && test->spec->is_resident_memory && !test->context->chose_column &&
-        test->kind != LIMIT_FINDINGS)
-        return fail(&test->account, "the program wrote no profile; to test its resident memory, "
-                                    "add `column: rss`");
+    /* A budget for a heap or a compiler's profile must not be tested on what stands in for it. */
+    if (!budget->column && !test->context->chose_column && test->spec->is_resident_memory &&
+        (run->is_compilation || run_column_named(run, "census") != NO_COLUMN))
+        return fail(&test->account, "there is no %s; to test resident memory, add `column: rss`",
+                    run->is_compilation ? "profile" : "census");
     const bool needs_tree = budget->frame || test->kind >= LIMIT_TOTAL;
     const bool needs_series = budget->band || test->kind <= LIMIT_FINDINGS;
     if (column_is_tree(run->columns[test->column]))
         return !needs_series ||
                fail(&test->account, "this is a call profile; use `frame` and `total`");
     return !needs_tree || fail(&test->account, "this profile has no frames; use `band` and `peak`");
+}
+
+/*
+ * Whether the word means spans that --group detail names after their subjects, as "Source" means
+ * all of clang's headers. The exact name of a detailed frame means that frame.
+ */
+static bool names_plain_frames(const struct run *run, const char *word)
+{
+    const struct paths *stacks = &run->calls->stacks;
+    const name_id exact = names_find(&run->names, str_of(word));
+    name_id *ids = xcalloc(stacks->count, sizeof *ids);
+    bool *is_renamed = xcalloc(stacks->count, sizeof *is_renamed);
+    bool *marks = xcalloc(stacks->count, sizeof *marks);
+    size_t count = 0;
+    bool is_detailed_name = false;
+    for (size_t i = 1; i < stacks->count; i++) {
+        const struct path path = stacks->items[i];
+        if (path.class == THREAD_CLASS)
+            continue;
+        is_detailed_name = is_detailed_name || (path.name == exact && path.variant != 0);
+        is_renamed[count] = path.variant != 0;
+        ids[count] = plain_name_of(path);
+        count += ids[count] != NO_NAME;
+    }
+    match_names(word, &run->names, ids, count, marks);
+    bool matches = false;
+    for (size_t i = 0; i < count; i++)
+        matches = matches || (marks[i] && is_renamed[i]);
+    free(marks);
+    free(is_renamed);
+    free(ids);
+    return matches && !is_detailed_name;
+}
+
+/* A budget can name frames that the view renames or leaves out. */
+static struct scope scope_for(const struct budget *budget, const struct budget_context *context)
+{
+    const struct run *run = context->run;
+    struct scope scope = context->scope;
+    if (!budget->frame)
+        return scope;
+    if (run->spec.idle_frame && strcmp(budget->frame, run->spec.idle_frame) == 0)
+        scope.counts_idle = true;
+    if (scope.group == GROUP_DETAIL && run_has_detail(run) && !budget->tests_each &&
+        names_plain_frames(run, budget->frame))
+        scope.group = GROUP_NONE;
+    return scope;
 }
 
 static bool measure(struct test *test)
@@ -300,20 +342,22 @@ static void add_range(const struct budget_context *context, struct buffer *line)
                       isinf(range.to) ? "the end" : format_time(range.to, unit).text);
 }
 
-enum budget_result budget_check(const struct budget *budget, const struct budget_context *context,
+enum budget_result budget_check(const struct budget *budget, const struct budget_context *given,
                                 struct buffer *lines, struct buffer *errors)
 {
+    struct budget_context context = *given;
+    context.scope = scope_for(budget, given);
     static const char *const verdicts[] = {
         [BUDGET_MET] = "ok", [BUDGET_UNPROVEN] = "unproven", [BUDGET_EXCEEDED] = "EXCEEDED"};
     enum budget_result worst = BUDGET_MET;
     for (enum limit_kind kind = 0; kind < LIMIT_KINDS; kind++) {
         if (!budget->limits[kind].text)
             continue;
-        struct test test = {.budget = budget, .context = context, .kind = kind};
+        struct test test = {.budget = budget, .context = &context, .kind = kind};
         struct buffer line = {0};
         const enum budget_result result = !measure(&test)                ? BUDGET_UNJUDGED
                                           : test.measured > test.allowed ? BUDGET_EXCEEDED
-                                          : context->is_partial          ? BUDGET_UNPROVEN
+                                          : context.is_partial           ? BUDGET_UNPROVEN
                                                                          : BUDGET_MET;
         if (result == BUDGET_UNJUDGED)
             buffer_printf(&line, "%s: cannot judge ", budget->place);
@@ -327,7 +371,7 @@ enum budget_result budget_check(const struct budget *budget, const struct budget
             buffer_add(&line, STR("; from rounded percentages"));
         if (result != BUDGET_UNJUDGED && test.may_count_twice)
             buffer_add(&line, STR("; small frames within each other may count twice"));
-        add_range(context, &line);
+        add_range(&context, &line);
 
         struct buffer *out = result == BUDGET_UNJUDGED ? errors : lines;
         utf8_add_safe(out, buffer_str(&line));

@@ -38,14 +38,14 @@ enum budget_result { BUDGET_MET, BUDGET_UNPROVEN, BUDGET_EXCEEDED, BUDGET_UNJUDG
 struct budget_context {
     struct run *run;
     size_t default_column;
-    bool chose_column; /* the user did, with -c */
+    bool chose_column; /* the user chose it with -c, or a baseline did */
     struct scope scope;
     struct baseline *baseline;
     bool is_partial; /* data is missing, so a budget can be exceeded but not met */
 };
 
 /* Appends a line for each limit to `lines`, or to `errors` if it cannot be judged. */
-enum budget_result budget_check(const struct budget *budget, const struct budget_context *context,
+enum budget_result budget_check(const struct budget *budget, const struct budget_context *given,
                                 struct buffer *lines, struct buffer *errors);
 void budget_free(struct budget *budget);
 

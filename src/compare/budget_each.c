@@ -48,9 +48,9 @@ static void describe_outcome(const struct test *test, const struct outcome *outc
     if (test->kind == LIMIT_OVER_BASELINE)
         limit_describe_rise(outcome->before, decimal_value(outcome->amount), unit, text);
     else if (test->kind == LIMIT_GROWTH)
-        buffer_printf(
-            text, "%s",
-            format_rate(outcome->measured, unit, test->context->run->spec.time_unit).text);
+        buffer_printf(text, "%s%s",
+                      format_rate(outcome->measured, unit, test->context->run->spec.time_unit).text,
+                      run_own_rate(test->context->run, test->column, 0).label);
     else
         buffer_printf(text, "%s (%s)", format_amount(outcome->measured, unit).text,
                       format_decimal(outcome->amount).text);
@@ -110,7 +110,7 @@ static bool judge_subjects(struct test *test, const struct subjects *subjects)
                 format_amount(subjects->unnamed, test->spec->unit).text);
 }
 
-static bool measure_subjects(struct test *test)
+bool budget_measure_each(struct test *test)
 {
     struct run *run = test->context->run;
     const struct scope scope = test->context->scope;
@@ -128,36 +128,5 @@ static bool measure_subjects(struct test *test)
                                                      : limit_read(test, test->spec->unit));
     is_judged = is_judged && judge_subjects(test, &subjects);
     subjects_free(&subjects);
-    return is_judged;
-}
-
-static bool has_kind(const struct calls *calls, const char *word)
-{
-    for (size_t i = 1; i < calls->stacks.count; i++) {
-        const struct path path = calls->stacks.items[i];
-        const enum frame_kind kind = path.class == THREAD_CLASS
-                                         ? FRAME_OTHER
-                                         : frame_kind_of(calls->names, path.name, path.class);
-        if (frame_kind_is_called(kind, word))
-            return true;
-    }
-    return false;
-}
-
-/* Such as "header" or "declaration", of which the plain tree has none. */
-static bool is_kind_in_detail(const struct run *run, const char *word)
-{
-    return word && run->detailed && has_kind(run->detailed, word) && !has_kind(run->calls, word);
-}
-
-bool budget_measure_each(struct test *test)
-{
-    const struct budget_context *given = test->context;
-    struct budget_context context = *given;
-    if (context.scope.group == GROUP_NONE && is_kind_in_detail(context.run, test->budget->frame))
-        context.scope.group = GROUP_DETAIL;
-    test->context = &context;
-    const bool is_judged = measure_subjects(test);
-    test->context = given;
     return is_judged;
 }

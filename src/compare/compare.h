@@ -44,7 +44,7 @@ struct comparison {
     bool has_noise; /* that, or any change */
 };
 
-/* Whether people are shown it as a change. */
+/* Whether it stands out from the noise, and so is shown as a change. */
 static inline bool change_is_real(const struct change *change)
 {
     return change->difference.whole.digits != 0 && !change->is_noise;

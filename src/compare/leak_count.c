@@ -64,7 +64,7 @@ static bool is_asked_about(const struct tally *tally, const name_id *names, size
     return false;
 }
 
-static void tally_add(struct tally *tally, name_id band, double rate)
+static void tally_add(struct tally *tally, size_t column, name_id band, double rate)
 {
     const struct run *run = tally->question->run;
     if (tally->count++ >= NAMED)
@@ -72,8 +72,9 @@ static void tally_add(struct tally *tally, name_id band, double rate)
     buffer_add(&tally->names, tally->count > 1 ? STR(", ") : STR(": "));
     utf8_add_safe(&tally->names,
                   utf8_head(band_name_without_id(names_text(&run->names, band)), NAME_CELLS));
-    buffer_printf(&tally->names, " %s",
-                  format_rate(rate, tally->verdict.unit, run->spec.time_unit).text);
+    buffer_printf(&tally->names, " %s%s",
+                  format_rate(rate, tally->verdict.unit, run->spec.time_unit).text,
+                  run_own_rate(run, column, rate).label);
 }
 
 bool count_suspects(const struct leak_question *question, size_t *count, struct buffer *account)
@@ -84,7 +85,7 @@ bool count_suspects(const struct leak_question *question, size_t *count, struct 
     for (size_t i = 0; is_judged && i < tally.verdict.count; i++) {
         const struct suspect *suspect = &tally.verdict.suspects[i];
         if (is_asked_about(&tally, &suspect->name, 1))
-            tally_add(&tally, suspect->name, suspect->rate);
+            tally_add(&tally, question->column, suspect->name, suspect->rate);
     }
     if (is_judged)
         buffer_printf(account, "%zu%s", tally.count, buffer_text(&tally.names));
@@ -111,7 +112,7 @@ bool count_findings(const struct leak_question *question, size_t *count, struct 
             !is_asked_about(&tally, finding->bands, finding->band_count))
             continue;
         if (finding_is_confident(finding))
-            tally_add(&tally, finding->bands[0], finding->growth.rate);
+            tally_add(&tally, finding->column, finding->bands[0], finding->growth.rate);
         else
             doubted++;
     }

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "compare/subjects.h"
 #include "leaks/leak.h"
 
 bool limit_read(struct test *test, enum unit unit)
@@ -39,20 +38,9 @@ bool limit_has_rates(struct test *test, const struct column_spec *spec, uint64_t
 
 bool limit_fail_to_match(struct test *test)
 {
-    const struct budget_context *context = test->context;
-    const char *word = test->budget->frame;
-    if (!column_is_tree(context->run->columns[test->column]))
-        return fail(&test->account, "no band matches \"%s\"", test->budget->band);
-    fail(&test->account, "no frame matches \"%s\"", word);
-    if (context->scope.group == GROUP_DETAIL || !context->run->detailed)
-        return false;
-    struct scope scope = context->scope;
-    scope.group = GROUP_DETAIL;
-    struct subjects detailed = subjects_of_frames(context->run, test->column, scope, word);
-    if (detailed.count > 0)
-        buffer_add(&test->account, STR(", though one does with --group detail"));
-    subjects_free(&detailed);
-    return false;
+    const bool is_tree = column_is_tree(test->context->run->columns[test->column]);
+    return fail(&test->account, "no %s matches \"%s\"", is_tree ? "frame" : "band",
+                is_tree ? test->budget->frame : test->budget->band);
 }
 
 const struct summary *limit_baseline(struct test *test)

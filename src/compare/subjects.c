@@ -10,9 +10,7 @@
 struct tree *tree_in_scope(struct run *run, size_t column, struct scope scope)
 {
     struct range_query query = {0};
-    struct tree *tree =
-        tree_from_calls(run, range_calls(&query, run, scope), column,
-                        (struct tree_options){.by_class = group_merges_frames(scope.group)});
+    struct tree *tree = tree_from_calls(run, range_calls(&query, run, scope), column, scope, false);
     range_query_free(&query);
     return tree;
 }

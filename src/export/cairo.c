@@ -118,11 +118,9 @@ static void write_pdf(const struct export_job *job)
     cairo_surface_destroy(surface);
 }
 
-const struct exporter png_exporter = {
-    .name = "png", .write = write_png, .is_picture = true, .is_for_people = true};
-const struct exporter pdf_exporter = {
-    .name = "pdf", .write = write_pdf, .is_picture = true, .is_for_people = true};
+const struct exporter png_exporter = {.name = "png", .write = write_png, .is_picture = true};
+const struct exporter pdf_exporter = {.name = "pdf", .write = write_pdf, .is_picture = true};
 #else
-const struct exporter png_exporter = {.name = "png", .is_picture = true, .is_for_people = true};
-const struct exporter pdf_exporter = {.name = "pdf", .is_picture = true, .is_for_people = true};
+const struct exporter png_exporter = {.name = "png", .is_picture = true};
+const struct exporter pdf_exporter = {.name = "pdf", .is_picture = true};
 #endif

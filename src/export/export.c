@@ -24,7 +24,7 @@ struct destination destination_of(const char *spelling)
     struct str path = str_of(spelling);
     const struct exporter *named = exporter_named(str_cut(&path, ':'));
     if (named && path.length > 0)
-        return (struct destination){named, path.at, true};
+        return (struct destination){named, path.at};
 
     struct destination destination = {.path = spelling};
     path = str_of(spelling);

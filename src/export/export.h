@@ -18,16 +18,13 @@ struct export_job {
 
 struct exporter {
     const char *name;
-    const char *extension; /* that means it, or NULL */
-    const char *also_fits; /* one that means another kind, but may be given with --to; or NULL */
+    const char *extension; /* that selects it, if that is not its name; or NULL */
     void (*write)(const struct export_job *job); /* NULL in a build without its library */
     bool (*accepts)(const struct query *query);  /* NULL for any input */
-    bool yields_extension; /* to any --to, since scripts gave it to other kinds before it had one */
     bool needs_journal;
     bool writes_every_run;
     bool joins_inputs; /* several inputs can follow each other in one file */
     bool is_picture;
-    bool is_for_people; /* shows the most telling column, where scripts get the default one */
 };
 
 extern const struct exporter text_exporter, report_exporter, markdown_exporter, json_exporter,
@@ -41,7 +38,6 @@ extern const struct exporter *const exporters[];
 struct destination {
     const struct exporter *kind;
     const char *path; /* borrowed; NULL for standard output */
-    bool names_kind;
 };
 
 const struct exporter *exporter_named(struct str name);

@@ -54,7 +54,6 @@ static void write_folded(const struct export_job *job)
 
 const struct exporter folded_exporter = {
     .name = "folded",
-    .also_fits = ".txt",
     .write = write_folded,
     .accepts = has_stacks,
     .needs_journal = true,

@@ -95,6 +95,15 @@ static void add_markers(struct json_writer *json, const struct query *query)
     json_end_array(json);
 }
 
+static void add_clock(struct json_writer *json, const char *key, const struct run *run,
+                      struct shown_rate rate)
+{
+    if (run->spec.time_unit == UNIT_SECONDS)
+        json_text(json, key, rate.is_in_mutator_time ? STR("mutator") : STR("elapsed"));
+    else
+        json_null(json, key);
+}
+
 static void add_suspects(struct json_writer *json, struct query *query)
 {
     const struct verdict *verdict = query_verdict(query);
@@ -107,6 +116,7 @@ static void add_suspects(struct json_writer *json, struct query *query)
         json_begin_object(json, NULL);
         json_text(json, "name", names_text(&query->run->names, verdict->suspects[i].name));
         json_number(json, "rate", rounded(verdict->suspects[i].rate, 6));
+        add_clock(json, "rate_clock", query->run, run_own_rate(query->run, query->columns[0], 0));
         json_number(json, "since", format_real(verdict->suspects[i].since));
         json_end_object(json);
     }
@@ -138,10 +148,7 @@ static void add_finding(struct json_writer *json, const struct run *run,
     const struct shown_rate rate =
         run_shown_rate(run, finding->column, growth->rate, growth->since, growth->until);
     json_number(json, "rate", rounded(rate.rate, 6));
-    if (run->spec.time_unit == UNIT_SECONDS)
-        json_text(json, "rate_clock", rate.is_in_mutator_time ? STR("mutator") : STR("elapsed"));
-    else
-        json_null(json, "rate_clock");
+    add_clock(json, "rate_clock", run, rate);
     json_number(json, "since", format_real(growth->since));
     if (finding->kind == FINDING_BUILDUP)
         json_number(json, "until", format_real(growth->until));
@@ -178,6 +185,7 @@ static void add_findings(struct json_writer *json, struct query *query)
 static void add_series(struct json_writer *json, struct query *query)
 {
     const struct series *series = query_main_series(query);
+    add_clock(json, "clock", query->run, run_own_rate(query->run, query->columns[0], 0));
     json_count(json, "samples", series->samples);
     json_number(json, "start", format_real(series->start));
     json_number(json, "end", format_real(series->end));
@@ -201,7 +209,9 @@ static void add_tree(struct json_writer *json, struct query *query)
                 format_decimal((struct decimal){tree->nodes[TREE_ROOT].total, tree->places}));
     if (tree->is_rounded)
         json_bool(json, "approximate", true);
-    if (query->scope.group == GROUP_DETAIL && query->run->detailed)
+    if (query_hidden_frame(query) != NO_NAME && query_tree_size(query).hidden.digits > 0)
+        json_number(json, "idle", format_decimal(query_tree_size(query).hidden));
+    if (query->scope.group == GROUP_DETAIL && run_has_detail(query->run))
         json_text(json, "group", str_of(group_by_names[GROUP_DETAIL]));
     json_begin_array(json, "frames");
     for (size_t i = 0; i < frames->count; i++) {

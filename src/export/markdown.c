@@ -148,7 +148,5 @@ const struct exporter markdown_exporter = {
     .name = "markdown",
     .extension = ".md",
     .write = write_markdown,
-    .yields_extension = true,
-    .is_for_people = true,
     .joins_inputs = true,
 };

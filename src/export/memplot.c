@@ -107,7 +107,6 @@ static void write_memplot(const struct export_job *job)
 
 const struct exporter memplot_exporter = {
     .name = "memplot",
-    .also_fits = ".csv",
     .write = write_memplot,
     .accepts = is_memory_log,
     .needs_journal = true,

@@ -135,7 +135,6 @@ static void write_passes(const struct export_job *job)
 
 const struct exporter passes_exporter = {
     .name = "passes",
-    .also_fits = ".csv",
     .write = write_passes,
     .accepts = query_is_tree,
 };

@@ -72,8 +72,6 @@ static void write_report(const struct export_job *job)
 
 const struct exporter report_exporter = {
     .name = "report",
-    .also_fits = ".txt",
     .write = write_report,
     .joins_inputs = true,
-    .is_for_people = true,
 };

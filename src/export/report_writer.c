@@ -260,8 +260,6 @@ static void add_changes(struct report *report)
                   caption_change(comparison->before, comparison->difference, unit).text,
                   format_amount(decimal_value(comparison->before), unit).text,
                   format_amount(decimal_value(comparison->after), unit).text);
-    if (query_is_tree(query) && query_tree_size(query).hidden.digits > 0)
-        buffer_printf(&report->text, ", with %s", query->run->spec.idle_frame);
     if (comparison->is_noise)
         buffer_add(&report->text, STR(", within the noise"));
     end_line(report);

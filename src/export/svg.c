@@ -108,5 +108,4 @@ static void write_svg(const struct export_job *job)
     buffer_add(&job->file->text, STR("</svg>\n"));
 }
 
-const struct exporter svg_exporter = {
-    .name = "svg", .write = write_svg, .is_picture = true, .is_for_people = true};
+const struct exporter svg_exporter = {.name = "svg", .write = write_svg, .is_picture = true};

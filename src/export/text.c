@@ -20,5 +20,4 @@ const struct exporter text_exporter = {
     .extension = ".txt",
     .write = write_text,
     .joins_inputs = true,
-    .is_for_people = true,
 };

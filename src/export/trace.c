@@ -84,17 +84,17 @@ static void add_edge(struct trace *trace, uint32_t thread, struct moment *moment
 }
 
 /* The spans as they happened. */
-static void add_logged_spans(struct trace *trace, const struct run *run)
+static void add_logged_spans(struct trace *trace, const struct run *run, enum group_by group)
 {
     struct threads threads = {0};
     struct moment *moments = NULL; /* by thread */
     size_t capacity = 0;
-    struct call_cursor cursor = call_log_start(&run->call_log, false);
+    struct call_cursor cursor = call_log_start(&run->call_log, group == GROUP_DETAIL);
     for (struct call_event event; !trace->job->file->error && call_log_next(&cursor, &event);) {
         struct thread *thread = threads_get(&threads, event.thread);
         const struct decimal time = {event.time, CLOCK_PLACES};
         RESERVE(moments, capacity, (size_t)event.thread + 1);
-        if (event.kind == CALL_ENTER) {
+        if (event.kind == CALL_ENTER || event.kind == CALL_ENTER_DETAIL) {
             if (thread->capacity == 0)
                 add_metadata(trace, "thread_name", event.thread,
                              run_thread_name(run, event.thread));
@@ -195,9 +195,9 @@ static void write_trace(const struct export_job *job)
     add_metadata(&trace, "process_name", 0, caption_title(query));
 
     const bool is_whole = range.from <= query->extent.from && range.to >= query->extent.to;
-    if (query_spec(query)->kind == COLUMN_CLOCK && is_whole && query->scope.group == GROUP_NONE &&
-        run_has_call_times(run)) {
-        add_logged_spans(&trace, run);
+    if (query_spec(query)->kind == COLUMN_CLOCK && is_whole &&
+        !group_merges_frames(query->scope.group) && run_has_call_times(run)) {
+        add_logged_spans(&trace, run, query->scope.group);
     } else if (query_is_tree(query)) {
         struct tree *tree = query_new_tree(query, query->columns[0]);
         add_laid_out_spans(&trace, tree);
@@ -218,7 +218,6 @@ static void write_trace(const struct export_job *job)
 const struct exporter trace_exporter = {
     .name = "trace",
     .extension = ".trace.json",
-    .also_fits = ".json",
     .write = write_trace,
     .needs_journal = true,
 };

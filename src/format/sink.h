@@ -22,8 +22,8 @@ enum column_kind {
 enum column_key {
     KEYED_BY_NOTHING,
     KEYED_BY_NAME,        /* of a band */
-    KEYED_BY_STACK,       /* many of which make a band, as the callers of an allocation site do */
-    KEYED_BY_NAMED_STACK, /* which is a band by itself, and is given by the band's name */
+    KEYED_BY_STACK,       /* many stacks make one band, as the callers of a site do */
+    KEYED_BY_NAMED_STACK, /* each stack is a band, and samples give the band's name */
 };
 
 struct column_spec {
@@ -31,29 +31,29 @@ struct column_spec {
     enum unit unit;
     enum column_kind kind;
     enum column_key key; /* KEYED_BY_NAME may turn into KEYED_BY_NAMED_STACK */
-    bool hidden;         /* keeps its position, but is not offered to the user */
+    bool hidden;         /* it is not offered to the user */
     bool stepped;        /* nothing is known between samples, so they are not joined by slopes */
     bool overlay;        /* drawn as a line over the default column, unless that has bands */
     bool cumulative;     /* can only grow, so its growth says nothing about leaks */
-    bool mixes_sources;  /* its samples take turns between several, so it has no floor to judge */
+    bool mixes_sources;  /* its samples alternate between several things, so it is not judged */
     bool is_rounded;     /* its frames' costs come from rounded shares of an exact total */
-    bool is_measured;    /* by heaptop, in elapsed time, whatever the run's own clock is */
+    bool is_measured;    /* by heaptop, rather than written by the program */
     bool is_resident_memory;
-    bool has_company; /* that is of several processes, and those without a census have grown */
+    bool includes_other_growth; /* rss has grown in processes other than the one that is counted */
     bool is_outside_census;
-    bool is_preferred; /* it is the default column once it has data */
+    bool is_preferred; /* a candidate for the default column; see run_default_column */
     double step;       /* the width of a sample, where the parser makes slices */
     bool samples_major_collections;
     bool has_ghc_names; /* its bands are closure types, constructors or cost centres */
     const char *meter;  /* what it is called as a meter beside another column; or NULL */
-    /* Names of related columns, or NULL. */
+    /* Each of these names a related column, or is NULL. The comments say what that column is. */
     const char *counts_in;   /* how many objects each band has */
     const char *blocks_in;   /* what the heap's blocks are used for */
     const char *majors_in;   /* how many major collections there have been */
-    const char *stands_for;  /* what the column is called in a baseline from another format */
+    const char *stands_for;  /* this column's counterpart in a baseline of another format */
     const char *judged_by;   /* what the leak finder looks at instead */
-    const char *bounded_by;  /* is sampled more often, and is never less */
-    const char *itemised_in; /* has the bands of a few of its samples */
+    const char *bounded_by;  /* an upper bound that is sampled more often */
+    const char *itemised_in; /* the bands of a few of this column's samples */
 };
 
 static inline bool spec_has_bands(const struct column_spec *spec)
@@ -74,20 +74,20 @@ static inline bool spec_has_stacks(const struct column_spec *spec)
 #define CUT_FRAME "(callers cut off)"
 
 struct run_spec {
-    const char *format; /* must outlive the run */
+    const char *format; /* its name, which must outlive the run */
     enum unit time_unit;
     const char *time_label;
     const char *default_column; /* NULL: the first that has data */
     const char *empty_hint;     /* shown while there are no samples */
-    const char *empty_end_hint; /* shown if it ends so */
-    const char *cut_short_hint; /* instead of that, if its end mark is missing; or NULL */
+    const char *empty_end_hint; /* shown if the run ends without samples */
+    const char *cut_short_hint; /* shown instead if the end mark is missing too; or NULL */
     const char *class_label;    /* what a frame's class is; NULL: "class" */
-    const char *idle_frame;     /* stands for doing nothing, so people are not shown it; or NULL */
+    const char *idle_frame;     /* stands for doing nothing, and is left out of trees; or NULL */
     struct label date;          /* as the producer wrote it; may be empty */
     struct calendar calendar;   /* if its rows are dated */
     bool is_in_mutator_time;
     bool hides_in_place;    /* hidden columns count when columns are chosen by position */
-    bool joins_threads;     /* in detail, since one frame's work is spread over them */
+    bool joins_threads;     /* --group detail shows no threads, since a frame's work spans them */
     bool lacks_call_counts; /* entering a frame says nothing about how often it was called */
 };
 
@@ -96,8 +96,7 @@ struct detail_frame {
     name_id name;
     name_id class;
     int64_t calls;
-    /* It takes over `part` of the `whole` nanoseconds that its caller has so far spent by itself.
-     */
+    /* Of the `whole` nanoseconds that its caller has spent by itself, it takes over `part`. */
     int64_t part;
     int64_t whole;
 };
@@ -115,7 +114,7 @@ enum note_kind {
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
-/* They belong to the run, and hold every name and stack that a parser mentions. */
+/* The run's own tables, in which a parser enters every name and stack that it reports. */
 struct run_keys {
     struct names *names;
     struct stacks *stacks;
@@ -129,7 +128,7 @@ struct sink_ops {
     void (*set_title)(struct sink *sink, struct str title);
     /* Which process the census is of, such as "svc (pid 41)". */
     void (*set_subject)(struct sink *sink, struct str subject);
-    /* The producer's own end mark. */
+    /* The input has the mark with which its writer ends a run. */
     void (*end_run)(struct sink *sink);
     /* Takes back everything, because the format was mistaken. */
     void (*discard_run)(struct sink *sink);
@@ -141,7 +140,7 @@ struct sink_ops {
     void (*add_sample)(struct sink *sink, size_t column, const struct sample *sample);
     /* Replaces what was said of the band, or the frame, before. */
     void (*describe_band)(struct sink *sink, name_id band, const struct band_facts *facts);
-    /* Owed after samples that list their changes, before the parser returns. */
+    /* A parser that has sent samples with `changes` must call this before it returns. */
     void (*settle)(struct sink *sink, size_t column);
     /* A tick is drawn without its text. */
     void (*add_marker)(struct sink *sink, double time, struct str text, bool is_tick);
@@ -151,13 +150,13 @@ struct sink_ops {
     void (*name_thread)(struct sink *sink, uint32_t thread, struct str name);
     void (*enter)(struct sink *sink, uint32_t thread, name_id name, name_id class, int64_t time);
     void (*leave)(struct sink *sink, uint32_t thread, int64_t time);
-    /* Like `enter`, for a frame that in detail is called by what it works on. */
+    /* Like `enter`, but the frame is called `subject`, except under --group none and class. */
     void (*enter_about)(struct sink *sink, uint32_t thread, name_id name, name_id class,
                         name_id subject, int64_t time);
     void (*enter_detail)(struct sink *sink, uint32_t thread, const struct detail_frame *frame,
                          int64_t time);
     void (*leave_detail)(struct sink *sink, uint32_t thread, int64_t time);
-    /* These two concern the thread's innermost open frame. */
+    /* These two add to the thread's innermost open frame. */
     void (*add_cost)(struct sink *sink, uint32_t thread, size_t column, struct decimal cost);
     void (*add_detail)(struct sink *sink, uint32_t thread, name_id name, int64_t time,
                        int64_t calls);

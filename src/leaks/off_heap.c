@@ -61,7 +61,7 @@ bool off_heap_find(const struct evidence *evidence, struct finding *finding)
         .bands = {evidence->run->columns[resident.column]->own_band},
         .band_count = 1,
     };
-    if (resident.spec->has_company)
+    if (resident.spec->includes_other_growth)
         finding->growth.doubt = DOUBT_OTHER_PROCESSES;
     /* In the later half, the nursery has been touched and the code paged in. */
     const double late_gain = floor_gain(&line, 0.5, 1);

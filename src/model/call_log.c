@@ -18,8 +18,7 @@ void call_log_add(struct call_log *log, const struct call_event *event)
         return;
     spill_write_number(spill, event->name);
     spill_write_number(spill, (int32_t)event->class);
-    if (event->kind == CALL_ENTER_ABOUT)
-        spill_write_number(spill, event->subject);
+    spill_write_number(spill, (int32_t)event->variant);
     if (event->kind == CALL_ENTER_DETAIL) {
         spill_write_number(spill, event->detail->calls);
         spill_write_number(spill, event->detail->part);
@@ -62,8 +61,7 @@ static void read_event(struct call_cursor *cursor, struct call_event *event)
         return;
     event->name = (name_id)spill_read_number(reader);
     event->class = (name_id)spill_read_number(reader);
-    if (event->kind == CALL_ENTER_ABOUT)
-        event->subject = (name_id)spill_read_number(reader);
+    event->variant = (uint32_t)spill_read_number(reader);
     if (event->kind == CALL_ENTER_DETAIL) {
         cursor->detail = (struct detail_frame){.name = event->name, .class = event->class};
         cursor->detail.calls = spill_read_number(reader);
@@ -81,11 +79,9 @@ bool call_log_next(struct call_cursor *cursor, struct call_event *event)
         read_event(cursor, event);
     } while (!cursor->is_detailed && event->kind >= CALL_ENTER_DETAIL);
 
-    if (event->kind == CALL_ENTER_ABOUT) {
-        event->kind = CALL_ENTER;
-        event->name = cursor->is_detailed ? event->subject : event->name;
-    } else if (event->kind == CALL_LEAVE_DETAIL) {
+    if (event->kind == CALL_LEAVE_DETAIL)
         event->kind = CALL_LEAVE;
-    }
+    if (!cursor->is_detailed && event->variant != 0)
+        event->name = event->variant - 1;
     return true;
 }

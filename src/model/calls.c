@@ -35,26 +35,6 @@ struct calls *calls_new(struct names *names)
     return calls;
 }
 
-struct calls *calls_copy(const struct calls *calls)
-{
-    struct calls *copy = calls_new(calls->names);
-    const uint64_t id = copy->id;
-    paths_free(&copy->stacks);
-    free(copy->counts);
-    *copy = *calls;
-    copy->id = id;
-    copy->stacks = paths_copy(&calls->stacks);
-    copy->counts = xduplicate(calls->counts, calls->capacity, sizeof *calls->counts);
-    for (size_t i = 0; i < calls->column_count; i++)
-        copy->costs[i].by_stack =
-            xduplicate(calls->costs[i].by_stack, calls->capacity, sizeof(int64_t));
-    copy->small = small_frames_copy(&calls->small);
-    copy->threads = threads_copy(&calls->threads);
-    copy->detail_keys = paths_copy(&calls->detail_keys);
-    copy->details = xduplicate(calls->details, calls->detail_capacity, sizeof *calls->details);
-    return copy;
-}
-
 void calls_free(struct calls *calls)
 {
     if (!calls)
@@ -80,13 +60,23 @@ void calls_define_column(struct calls *calls, size_t column, enum column_kind ki
     }
 }
 
+/* Frames that exist only in detail state no total, so those right under them are outermost. */
+static bool is_outermost(const struct calls *calls, const struct thread *thread)
+{
+    size_t depth = thread->depth;
+    while (depth > 1 && calls->stacks.items[thread->open[depth - 2].id].variant == ONLY_IN_DETAIL &&
+           !calls->has_files)
+        depth--;
+    return depth == 1;
+}
+
 static void charge(struct calls *calls, struct stack_costs *costs, const struct thread *thread,
                    int64_t digits)
 {
     if (!costs->by_stack)
         costs->by_stack = xcalloc(calls->capacity, sizeof *costs->by_stack);
     int64_t *cost = &costs->by_stack[calls_present_stack(thread)];
-    const bool adds_to_sum = costs->kind != COLUMN_TOTAL_COST || thread->depth == 1;
+    const bool adds_to_sum = costs->kind != COLUMN_TOTAL_COST || is_outermost(calls, thread);
     int64_t sum;
     if (__builtin_add_overflow(costs->sum, adds_to_sum ? digits : 0, &sum)) {
         calls->overflowed = true;
@@ -115,24 +105,10 @@ static struct thread *advance(struct calls *calls, uint32_t number, int64_t time
     return thread;
 }
 
-void calls_enter(struct calls *calls, uint32_t number, name_id name, name_id class, int64_t time)
+/* The frame that has just been entered takes its share of its caller's time. */
+static void take_share(struct calls *calls, const struct thread *thread,
+                       const struct detail_frame *frame, int64_t time)
 {
-    if (calls->stacks.count >= calls->merge_at)
-        calls_merge_smallest(calls);
-    struct thread *thread = advance(calls, number, time);
-    if (thread->id == 0)
-        thread->id = stack_for(calls, (struct path){0, number, THREAD_CLASS});
-    const uint32_t stack =
-        stack_for(calls, (struct path){calls_present_stack(thread), name, class});
-    calls->counts[stack] += time <= calls->to;
-    thread_push(thread, stack, time);
-}
-
-void calls_enter_detail(struct calls *calls, uint32_t number, const struct detail_frame *frame,
-                        int64_t time)
-{
-    calls_enter(calls, number, frame->name, frame->class, time);
-    const struct thread *thread = threads_get(&calls->threads, number);
     struct open_frame *inner = thread_innermost(thread);
     int64_t *spent = calls->costs[calls->clock].by_stack;
     if (thread->depth > 1 && spent && calls_have_clock(calls)) {
@@ -146,6 +122,22 @@ void calls_enter_detail(struct calls *calls, uint32_t number, const struct detai
     calls->counts[inner->id] += time < calls->from;
     if (inner->cost > 0 || (time >= calls->from && time <= calls->to))
         calls->counts[inner->id] += (uint64_t)frame->calls;
+}
+
+void calls_begin_frame(struct calls *calls, const struct call_event *event)
+{
+    if (calls->stacks.count >= calls->merge_at)
+        calls_merge_smallest(calls);
+    struct thread *thread = advance(calls, event->thread, event->time);
+    if (thread->id == 0)
+        thread->id = stack_for(calls, (struct path){0, event->thread, THREAD_CLASS});
+    const uint32_t stack = stack_for(calls, (struct path){calls_present_stack(thread), event->name,
+                                                          event->class, event->variant});
+    calls->counts[stack] += event->time <= calls->to;
+    calls->has_detail = calls->has_detail || event->variant != 0;
+    thread_push(thread, stack, event->time);
+    if (event->kind == CALL_ENTER_DETAIL)
+        take_share(calls, thread, event->detail, event->time);
 }
 
 void calls_leave(struct calls *calls, uint32_t number, int64_t time)
@@ -184,7 +176,7 @@ void calls_add_cost(struct calls *calls, uint32_t number, size_t column, struct 
 void calls_add_detail(struct calls *calls, uint32_t number, name_id name, struct detail detail)
 {
     const struct thread *thread = threads_get(&calls->threads, number);
-    if (thread->depth == 0)
+    if (thread->depth == 0 || calls->stacks.items[calls_present_stack(thread)].variant != 0)
         return;
     const struct path key = {calls_present_stack(thread), name, NO_NAME};
     const uint32_t index = calls->detail_keys.count < MAX_STACKS

@@ -42,7 +42,8 @@ struct calls {
     bool has_merged;
     struct small_frames small; /* what those were called */
     bool overflowed;
-    bool has_files; /* the outermost frames are the files of a merge, and are always kept */
+    bool has_detail; /* some stack has a variant */
+    bool has_files;  /* the outermost frames are the files of a merge, and are always kept */
 
     struct threads threads;   /* ids are stacks; a thread's is zero until its first frame */
     struct paths detail_keys; /* the parent is a stack */
@@ -58,8 +59,6 @@ struct calls {
 };
 
 struct calls *calls_new(struct names *names);
-/* With the same frames open. */
-struct calls *calls_copy(const struct calls *calls);
 void calls_free(struct calls *calls);
 void calls_define_column(struct calls *calls, size_t column, enum column_kind kind);
 static inline bool calls_have_clock(const struct calls *calls)
@@ -67,11 +66,11 @@ static inline bool calls_have_clock(const struct calls *calls)
     return calls->costs[calls->clock].kind == COLUMN_CLOCK;
 }
 
-void calls_enter(struct calls *calls, uint32_t thread, name_id name, name_id class, int64_t time);
-void calls_enter_detail(struct calls *calls, uint32_t thread, const struct detail_frame *frame,
-                        int64_t time);
+/* Takes a CALL_ENTER or a CALL_ENTER_DETAIL. */
+void calls_begin_frame(struct calls *calls, const struct call_event *event);
 void calls_leave(struct calls *calls, uint32_t thread, int64_t time);
 void calls_add_cost(struct calls *calls, uint32_t thread, size_t column, struct decimal cost);
+/* A frame that is named after its detail does not list it as well. */
 void calls_add_detail(struct calls *calls, uint32_t thread, name_id name, struct detail detail);
 
 /* The innermost open frame's stack, or the thread's own. */

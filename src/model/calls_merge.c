@@ -95,6 +95,8 @@ struct remembered {
     uint32_t *entries; /* or NO_PATH */
     bool *is_recursive;
     bool *is_within_set;
+    bool *is_within_plain;
+    bool *is_within_class;
 };
 
 /* Frames without a class are left out: those of folded stacks can have any number of names. */
@@ -105,18 +107,26 @@ static struct remembered remember_names(struct calls *calls, const bool *kept)
     struct template_sets sets = {.frames = calls->names};
     name_id *names = xcalloc(count, sizeof *names);
     name_id *set_names = xcalloc(count, sizeof *set_names);
+    name_id *plain_names = xcalloc(count, sizeof *plain_names);
+    name_id *classes = xcalloc(count, sizeof *classes);
     for (size_t i = 0; i < count; i++) {
         const struct path path = calls->stacks.items[i];
         const bool has_class = path.class != NO_NAME && path.class != THREAD_CLASS;
         names[i] = has_class ? path.name : NO_NAME;
         set_names[i] = has_class ? template_set_of(&sets, path.name, path.class) : NO_NAME;
+        plain_names[i] = has_class ? plain_name_of(path) : NO_NAME;
+        classes[i] = plain_names[i] != NO_NAME ? path.class : NO_NAME;
         remembered.entries[i] = has_class && !kept[i]
                                     ? small_frames_add(&calls->small, path, calls->counts[i])
                                     : NO_PATH;
     }
     remembered.is_recursive = find_nested(&calls->stacks, names, calls->names->count);
     remembered.is_within_set = find_nested(&calls->stacks, set_names, sets.names.count);
+    remembered.is_within_plain = find_nested(&calls->stacks, plain_names, calls->names->count);
+    remembered.is_within_class = find_nested(&calls->stacks, classes, calls->names->count);
     template_sets_free(&sets);
+    free(classes);
+    free(plain_names);
     free(set_names);
     free(names);
     return remembered;
@@ -131,7 +141,9 @@ static void remember_costs(struct calls *calls, const bool *kept, int64_t *selve
         calls_sum_up(calls, column, selves, totals);
         for (size_t i = 1; i < calls->stacks.count; i++) {
             const struct small_cost cost = {selves[i], remembered.is_recursive[i] ? 0 : totals[i],
-                                            remembered.is_within_set[i] ? 0 : totals[i]};
+                                            remembered.is_within_set[i] ? 0 : totals[i],
+                                            remembered.is_within_plain[i] ? 0 : totals[i],
+                                            remembered.is_within_class[i] ? 0 : totals[i]};
             if (remembered.entries[i] != NO_PATH)
                 small_frames_charge(&calls->small, remembered.entries[i], column, cost);
         }
@@ -139,6 +151,8 @@ static void remember_costs(struct calls *calls, const bool *kept, int64_t *selve
     free(remembered.entries);
     free(remembered.is_recursive);
     free(remembered.is_within_set);
+    free(remembered.is_within_plain);
+    free(remembered.is_within_class);
 }
 
 static void move_costs(struct calls *calls, const bool *kept, const uint32_t *numbers,

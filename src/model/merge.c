@@ -5,7 +5,8 @@
 #include "format/frame_kind.h"
 #include "format/placed_name.h"
 
-#define TELL(merge, call, ...) (merge)->sink->ops->call((merge)->sink, __VA_ARGS__)
+#define SINK(merge) profile_sink((merge)->profile, FROM_PROFILE)
+#define TELL(merge, call, ...) SINK(merge)->ops->call(SINK(merge), __VA_ARGS__)
 
 /* One of the part's columns, on its way into the merged run. */
 struct carried {
@@ -19,8 +20,7 @@ struct copy {
     struct run *run;
     const struct run *part;
     struct str file;
-    bool omits_details; /* their names are most of a build's, and only people are shown them */
-    const struct calls *from; /* the plain trees, or the detailed ones */
+    const struct calls *from;
     struct calls *to;
     name_id *name_after; /* by the part's name: the merged run's plus one */
     struct carried columns[MAX_COLUMNS];
@@ -31,7 +31,7 @@ static void describe(struct merge *merge, const struct run *part)
 {
     struct run_spec *spec = &merge->spec;
     if (merge->file_count++ == 0) {
-        merge->sink->ops->begin_run(merge->sink);
+        SINK(merge)->ops->begin_run(SINK(merge));
         *spec = part->spec;
         spec->date = (struct label){0};
     } else if (strcmp(spec->format, part->spec.format) != 0) {
@@ -44,8 +44,7 @@ static void describe(struct merge *merge, const struct run *part)
     TELL(merge, describe_run, spec);
 }
 
-/* Totals are stated, since that keeps every figure of every kind of column. NO_COLUMN if refused.
- */
+/* A merged column holds totals, which can express every kind of cost. NO_COLUMN if refused. */
 static size_t column_for(struct merge *merge, struct str file, const struct column_spec *wanted)
 {
     struct run *run = profile_run(merge->profile);
@@ -133,10 +132,20 @@ static name_id carry_name(struct copy *copy, name_id name, name_id class)
     return carried;
 }
 
-static void enter(struct copy *copy, uint32_t stack, name_id name, name_id class)
+static struct path carry_frame(struct copy *copy, struct path path)
+{
+    if (path.variant != 0 && path.variant != ONLY_IN_DETAIL)
+        path.variant = carry_name(copy, plain_name_of(path), path.class) + 1;
+    path.name = carry_name(copy, path.name, path.class);
+    path.class = carry_name(copy, path.class, NO_NAME);
+    return path;
+}
+
+static void enter(struct copy *copy, uint32_t stack, struct path frame)
 {
     struct calls *calls = copy->to;
-    calls_enter(calls, 0, name, class, 0);
+    calls_begin_frame(calls, &(struct call_event){CALL_ENTER, .name = frame.name,
+                                                  .class = frame.class, .variant = frame.variant});
     if (stack > 0)
         calls->counts[calls_present_stack(calls->threads.items)] += copy->from->counts[stack] - 1;
     for (size_t i = 0; i < copy->column_count; i++) {
@@ -172,8 +181,8 @@ static void copy_stacks(struct copy *copy)
     struct calls *to = copy->to;
     const struct family stacks = family_of(&from->stacks, from->stacks.count, 1);
     const struct family details = family_of(&from->detail_keys, from->stacks.count, 0);
-    enter(copy, 0, names_intern(&copy->run->names, copy->file),
-          names_intern(&copy->run->names, STR(FILE_CLASS)));
+    const name_id file = names_intern(&copy->run->names, copy->file);
+    enter(copy, 0, (struct path){0, file, names_intern(&copy->run->names, STR(FILE_CLASS))});
     for (uint32_t at = 0, after = stacks.first[0]; after > 0 || at > 0;) {
         if (after == 0) {
             if (paths[at].class != THREAD_CLASS)
@@ -186,9 +195,8 @@ static void copy_stacks(struct copy *copy)
         after = stacks.first[at];
         if (paths[at].class == THREAD_CLASS)
             continue;
-        const name_id name = carry_name(copy, paths[at].name, paths[at].class);
-        enter(copy, at, name, carry_name(copy, paths[at].class, NO_NAME));
-        for (uint32_t i = copy->omits_details ? 0 : details.first[at]; i > 0; i = details.next[i])
+        enter(copy, at, carry_frame(copy, paths[at]));
+        for (uint32_t i = details.first[at]; i > 0; i = details.next[i])
             calls_add_detail(to, 0, carry_name(copy, from->detail_keys.items[i - 1].name, NO_NAME),
                              from->details[i - 1]);
     }
@@ -204,9 +212,7 @@ static void copy_small_frames(struct copy *copy)
 {
     const struct small_frames *small = &copy->from->small;
     for (uint32_t i = 0; i < small->keys.count; i++) {
-        struct path key = small->keys.items[i];
-        key.name = carry_name(copy, key.name, key.class);
-        key.class = carry_name(copy, key.class, NO_NAME);
+        const struct path key = carry_frame(copy, small->keys.items[i]);
         const uint32_t entry = small_frames_add(&copy->to->small, key, small->counts[i]);
         for (size_t j = 0; j < copy->column_count; j++) {
             const struct carried *carried = &copy->columns[j];
@@ -218,8 +224,9 @@ static void copy_small_frames(struct copy *copy)
     copy->to->has_merged = copy->to->has_merged || copy->from->has_merged;
 }
 
-static void copy_calls(struct copy *copy, const struct calls *from, struct calls *to)
+static void copy_calls(struct copy *copy)
 {
+    const struct calls *from = copy->from;
     const size_t count = from->stacks.count;
     int64_t *selves = xcalloc(count, sizeof *selves);
     for (size_t i = 0; i < copy->column_count; i++) {
@@ -227,9 +234,7 @@ static void copy_calls(struct copy *copy, const struct calls *from, struct calls
         calls_sum_up(from, copy->columns[i].source, selves, copy->columns[i].totals);
     }
     free(selves);
-    copy->from = from;
-    copy->to = to;
-    to->has_files = true;
+    copy->to->has_files = true;
     copy_stacks(copy);
     copy_small_frames(copy);
     for (size_t i = 0; i < copy->column_count; i++)
@@ -240,15 +245,12 @@ void merge_add(struct merge *merge, struct str file, const struct run *part)
 {
     describe(merge, part);
     struct run *run = profile_run(merge->profile);
-    struct copy copy = {run, part, file, merge->profile->options.omits_detail,
+    struct copy copy = {run, part, file, part->calls,
                         .name_after = xcalloc(part->names.count, sizeof *copy.name_after)};
     carry_columns(merge, &copy);
     if (run->calls) {
-        if (part->detailed && !run->detailed && !copy.omits_details)
-            run->detailed = calls_copy(run->calls);
-        copy_calls(&copy, part->calls, run->calls);
-        if (run->detailed)
-            copy_calls(&copy, run_calls(part, GROUP_DETAIL), run->detailed);
+        copy.to = run->calls;
+        copy_calls(&copy);
         if (run->calls->overflowed)
             run_add_note(run, NOTE_FAILURE,
                          "the total is too large: it overflows the limit of 63 bits");
@@ -269,7 +271,7 @@ void merge_finish(struct merge *merge)
         TELL(merge, add_note, NOTE_OMISSION, buffer_text(&text));
         buffer_truncate(&text, 0);
     }
-    if (run->calls && (run->calls->has_merged || run_calls(run, GROUP_DETAIL)->has_merged)) {
+    if (run->calls && run->calls->has_merged) {
         buffer_printf(&text,
                       "more than the limit of %d distinct stacks; the smallest are merged into "
                       "(small frames), and the files' totals stay exact",

@@ -7,10 +7,9 @@
 /* The format of a run whose files are of several. */
 #define MIXED_FORMAT "mixed"
 
-/* Set `sink` and `profile`, and zero the rest. */
+/* Set `profile` and zero the rest. */
 struct merge {
-    struct sink *sink; /* leads to the profile's present run */
-    struct profile *profile;
+    struct profile *profile; /* whose present run the files are added to */
 
     struct run_spec spec;
     size_t file_count;

@@ -6,12 +6,34 @@
 
 enum { LONGEST_OUTPUT_LINE = KIB };
 
+static struct profile *profile_of(struct sink *sink)
+{
+    return ((struct profile_sink *)sink)->profile;
+}
+
+static enum source_role source_of(struct sink *sink)
+{
+    return ((struct profile_sink *)sink)->source;
+}
+
 /* Every call of the sink changes something. */
 static struct run *changed_run(struct sink *sink)
 {
-    struct profile *profile = (struct profile *)sink;
-    profile->revision++;
-    return profile_run(profile);
+    profile_of(sink)->revision++;
+    return profile_run(profile_of(sink));
+}
+
+static bool leads(struct sink *sink)
+{
+    return source_of(sink) == run_leading_source(profile_run(profile_of(sink)));
+}
+
+/* Each source numbers its columns from 0, and the run lists them one source after another. */
+static size_t index_in_run(struct sink *sink, size_t column)
+{
+    for (enum source_role role = 0; role < source_of(sink); role++)
+        column += profile_run(profile_of(sink))->sources[role].column_count;
+    return column;
 }
 
 static void append_run(struct profile *profile, uint64_t number)
@@ -50,27 +72,32 @@ void profile_forget_runs(struct profile *profile, uint64_t first_number)
     append_run(profile, first_number);
 }
 
+/* A source joins the present run, unless it is part of that already. */
 static struct run_keys begin_run(struct sink *sink)
 {
-    struct profile *profile = (struct profile *)sink;
+    if (changed_run(sink)->sources[source_of(sink)].spec.format)
+        profile_next_run(profile_of(sink));
     struct run *run = changed_run(sink);
-    if (run->awaits_profile)
-        run->marker_count = 0;
-    else if (run->spec.format)
-        profile_next_run(profile);
-    profile_run(profile)->awaits_profile = false;
-    return (struct run_keys){&profile_run(profile)->names, &profile_run(profile)->stacks};
+    return (struct run_keys){&run->names, &run->stacks};
 }
 
 static void describe_run(struct sink *sink, const struct run_spec *spec)
 {
-    changed_run(sink)->spec = *spec;
+    struct run *run = changed_run(sink);
+    const bool has_led = leads(sink);
+    run->sources[source_of(sink)].spec = *spec;
+    if (leads(sink))
+        run->spec = *spec;
+    /* The markers so far are on the clock of the source that led before. */
+    if (leads(sink) && !has_led)
+        run->marker_count = 0;
 }
 
+/* A compiler's profile says less about its run than the command does. */
 static void set_title(struct sink *sink, struct str title)
 {
     struct run *run = changed_run(sink);
-    if (title.length > 0)
+    if (title.length > 0 && (run->title.length == 0 || (leads(sink) && !run->is_compilation)))
         buffer_set(&run->title, title);
 }
 
@@ -86,7 +113,8 @@ static void set_remark(struct sink *sink, const char *text)
 
 static void end_run(struct sink *sink)
 {
-    changed_run(sink)->has_ended = true;
+    if (leads(sink))
+        changed_run(sink)->has_ended = true;
 }
 
 static void clear_output(struct output_log *log)
@@ -100,7 +128,7 @@ static void clear_output(struct output_log *log)
 
 static void discard_run(struct sink *sink)
 {
-    struct profile *profile = (struct profile *)sink;
+    struct profile *profile = profile_of(sink);
     profile_forget_runs(profile, profile_run(profile)->number);
     clear_output(&profile->output);
 }
@@ -129,18 +157,19 @@ static void start_series(const struct profile *profile, struct column *column)
                                 column->spec.kind == COLUMN_FLOW, column->spec.step);
 }
 
-static void define_column(struct sink *sink, size_t index, const struct column_spec *spec)
+static void define_column(struct sink *sink, size_t number, const struct column_spec *spec)
 {
-    const struct profile *profile = (struct profile *)sink;
+    const struct profile *profile = profile_of(sink);
     struct run *run = changed_run(sink);
-    /* A profile's columns go before those that heaptop measures. */
-    const bool is_new =
-        index == run->column_count || (run->columns[index]->spec.is_measured && !spec->is_measured);
+    const size_t index = index_in_run(sink, number);
+    const bool is_new = number == run->sources[source_of(sink)].column_count;
     if (is_new) {
+        run->sources[source_of(sink)].column_count++;
         RESERVE(run->columns, run->column_capacity, run->column_count + 1);
         memmove(&run->columns[index + 1], &run->columns[index],
                 (run->column_count++ - index) * sizeof(struct column *));
         run->columns[index] = xcalloc(1, sizeof(struct column));
+        run->columns[index]->source = source_of(sink);
         run->columns[index]->own_band = NO_NAME;
         run->columns[index]->journal.budget = profile->options.journal_budget;
     }
@@ -152,23 +181,20 @@ static void define_column(struct sink *sink, size_t index, const struct column_s
         if (!run->calls)
             run->calls = calls_new(&run->names);
         calls_define_column(run->calls, index, spec->kind);
-        if (run->detailed)
-            calls_define_column(run->detailed, index, spec->kind);
     } else if (is_new) {
         start_series(profile, column);
     }
 }
 
-static void clear_column(struct sink *sink, size_t index)
+static void clear_column(struct sink *sink, size_t number)
 {
     struct run *run = changed_run(sink);
-    if (!column_is_tree(run->columns[index])) {
-        start_series((struct profile *)sink, run->columns[index]);
+    struct column *column = run->columns[index_in_run(sink, number)];
+    if (!column_is_tree(column)) {
+        start_series(profile_of(sink), column);
         return;
     }
     calls_free(run->calls);
-    calls_free(run->detailed);
-    run->detailed = NULL;
     call_log_free(&run->call_log);
     run->calls = calls_new(&run->names);
     for (size_t i = 0; i < run->column_count; i++) {
@@ -177,9 +203,10 @@ static void clear_column(struct sink *sink, size_t index)
     }
 }
 
-static void add_sample(struct sink *sink, size_t index, const struct sample *given)
+static void add_sample(struct sink *sink, size_t number, const struct sample *given)
 {
     struct run *run = changed_run(sink);
+    const size_t index = index_in_run(sink, number);
     struct column *column = run->columns[index];
     struct sample sample = *given;
     if (column->spec.key == KEYED_BY_NOTHING) {
@@ -212,19 +239,21 @@ static void describe_band(struct sink *sink, name_id band, const struct band_fac
     run_describe_band(changed_run(sink), band, facts);
 }
 
-static void settle(struct sink *sink, size_t index)
+static void settle(struct sink *sink, size_t number)
 {
-    series_settle(changed_run(sink)->columns[index]->series);
+    series_settle(changed_run(sink)->columns[index_in_run(sink, number)]->series);
 }
 
 static void add_marker(struct sink *sink, double time, struct str text, bool is_tick)
 {
-    run_add_marker(changed_run(sink), time, text, is_tick);
+    if (leads(sink))
+        run_add_marker(changed_run(sink), time, text, is_tick);
 }
 
 static void clear_ticks(struct sink *sink)
 {
-    run_clear_ticks(changed_run(sink));
+    if (leads(sink))
+        run_clear_ticks(changed_run(sink));
 }
 
 static void name_thread(struct sink *sink, uint32_t thread, struct str name)
@@ -246,25 +275,16 @@ static void log_call(struct run *run, const struct call_event *event)
                      "the total is too large: it overflows the limit of 63 bits");
 }
 
-static bool has_merged(const struct run *run)
+/* A profile of counters alone may name its frames before its first column. */
+static void begin_frame(struct sink *sink, const struct call_event *event)
 {
-    return run->calls->has_merged || (run->detailed && run->detailed->has_merged);
-}
-
-static void begin_frame(struct run *run, const struct call_event *event)
-{
-    const bool had_merged = has_merged(run);
-    if (event->kind == CALL_ENTER_DETAIL) {
-        calls_enter_detail(run->detailed, event->thread, event->detail, event->time);
-    } else {
-        calls_enter(run->calls, event->thread, event->name, event->class, event->time);
-        if (run->detailed)
-            calls_enter(run->detailed, event->thread,
-                        event->kind == CALL_ENTER_ABOUT ? event->subject : event->name,
-                        event->class, event->time);
-    }
+    struct run *run = changed_run(sink);
+    if (!run->calls)
+        run->calls = calls_new(&run->names);
+    const bool had_merged = run->calls->has_merged;
+    calls_begin_frame(run->calls, event);
     log_call(run, event);
-    if (has_merged(run) && !had_merged) {
+    if (run->calls->has_merged && !had_merged) {
         char *text = xformat("more than the limit of %d distinct stacks; the smallest are merged "
                              "into " SMALL_FRAMES ", and totals stay exact",
                              MAX_STACKS);
@@ -273,96 +293,64 @@ static void begin_frame(struct run *run, const struct call_event *event)
     }
 }
 
-/* A profile of counters alone may name its frames before its first column. */
-static struct run *run_with_calls(struct sink *sink)
-{
-    struct run *run = changed_run(sink);
-    if (!run->calls)
-        run->calls = calls_new(&run->names);
-    return run;
-}
-
-/* The two trees are the same up to the first detail. */
-static struct run *run_with_detail(struct sink *sink)
-{
-    struct run *run = run_with_calls(sink);
-    if (!run->detailed && !((struct profile *)sink)->options.omits_detail)
-        run->detailed = calls_copy(run->calls);
-    return run;
-}
-
 static void enter(struct sink *sink, uint32_t thread, name_id name, name_id class, int64_t time)
 {
-    begin_frame(run_with_calls(sink),
-                &(struct call_event){CALL_ENTER, thread, time, .name = name, .class = class});
+    begin_frame(sink, &(struct call_event){CALL_ENTER, thread, time, name, class});
 }
 
 static void enter_about(struct sink *sink, uint32_t thread, name_id name, name_id class,
                         name_id subject, int64_t time)
 {
-    begin_frame(run_with_detail(sink),
-                &(struct call_event){CALL_ENTER_ABOUT, thread, time, name, class, subject});
+    begin_frame(sink, &(struct call_event){CALL_ENTER, thread, time, subject, class, name + 1});
 }
 
 static void enter_detail(struct sink *sink, uint32_t thread, const struct detail_frame *frame,
                          int64_t time)
 {
-    struct run *run = run_with_detail(sink);
-    if (run->detailed)
-        begin_frame(run, &(struct call_event){CALL_ENTER_DETAIL, thread, time, frame->name,
-                                              frame->class, .detail = frame});
+    begin_frame(sink, &(struct call_event){CALL_ENTER_DETAIL, thread, time, frame->name,
+                                           frame->class, ONLY_IN_DETAIL, .detail = frame});
 }
 
 static void leave(struct sink *sink, uint32_t thread, int64_t time)
 {
     struct run *run = changed_run(sink);
     calls_leave(run->calls, thread, time);
-    if (run->detailed)
-        calls_leave(run->detailed, thread, time);
     log_call(run, &(struct call_event){CALL_LEAVE, thread, .time = time});
 }
 
 static void leave_detail(struct sink *sink, uint32_t thread, int64_t time)
 {
     struct run *run = changed_run(sink);
-    if (!run->detailed)
-        return;
-    calls_leave(run->detailed, thread, time);
+    calls_leave(run->calls, thread, time);
     log_call(run, &(struct call_event){CALL_LEAVE_DETAIL, thread, .time = time});
 }
 
-static void add_cost(struct sink *sink, uint32_t thread, size_t column, struct decimal cost)
+static void add_cost(struct sink *sink, uint32_t thread, size_t number, struct decimal cost)
 {
     struct run *run = changed_run(sink);
+    const size_t column = index_in_run(sink, number);
     calls_add_cost(run->calls, thread, column, cost);
-    if (run->detailed)
-        calls_add_cost(run->detailed, thread, column, cost);
     log_call(run, &(struct call_event){CALL_COST, thread, .column = column, .cost = cost.digits});
-}
-
-static name_id present_name(struct calls *calls, uint32_t thread)
-{
-    return calls->stacks.items[calls_present_stack(threads_get(&calls->threads, thread))].name;
 }
 
 static void add_detail(struct sink *sink, uint32_t thread, name_id name, int64_t time,
                        int64_t calls)
 {
-    struct run *run = changed_run(sink);
-    calls_add_detail(run->calls, thread, name, (struct detail){time, calls});
-    /* A frame that is named after its detail need not list it. */
-    if (run->detailed && present_name(run->detailed, thread) == present_name(run->calls, thread))
-        calls_add_detail(run->detailed, thread, name, (struct detail){time, calls});
+    calls_add_detail(changed_run(sink)->calls, thread, name, (struct detail){time, calls});
 }
 
+/* A launched compiler's other lines have reached the user already, here and in add_note. */
 static void add_output(struct sink *sink, struct str line)
 {
-    profile_add_output((struct profile *)sink, line);
+    if (!changed_run(sink)->is_compilation)
+        profile_add_output(profile_of(sink), line);
 }
 
 static void add_note(struct sink *sink, enum note_kind kind, const char *text)
 {
-    run_add_note(changed_run(sink), kind, text);
+    struct run *run = changed_run(sink);
+    if (kind != NOTE_CHATTER || !run->is_compilation)
+        run_add_note(run, kind, text);
 }
 
 struct profile *profile_new(const struct profile_options *options)
@@ -394,7 +382,8 @@ struct profile *profile_new(const struct profile_options *options)
         .set_remark = set_remark,
     };
     struct profile *profile = xcalloc(1, sizeof *profile);
-    profile->sink.ops = &ops;
+    for (enum source_role role = 0; role < SOURCE_ROLES; role++)
+        profile->sinks[role] = (struct profile_sink){{&ops}, profile, role};
     profile->options = *options;
     append_run(profile, 1);
     return profile;
@@ -412,7 +401,7 @@ void profile_free(struct profile *profile)
 
 void profile_add_note(struct profile *profile, enum note_kind kind, const char *text)
 {
-    add_note(&profile->sink, kind, text);
+    add_note(profile_sink(profile, FROM_PROFILE), kind, text);
 }
 
 void profile_add_output(struct profile *profile, struct str line)

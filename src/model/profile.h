@@ -8,7 +8,6 @@ struct profile_options {
     struct grouping grouping;
     const struct pins *pins;
     uint64_t journal_budget; /* bytes for each column and for the calls; zero for none */
-    bool omits_detail;       /* nothing will ask for --group detail */
 
     void *context;
     /* Called when the next run begins; never for the last one. May be NULL. */
@@ -23,8 +22,15 @@ struct output_log {
     struct buffer open_line; /* after them, such as a prompt */
 };
 
-struct profile {
+/* Where the parser of one source reports. */
+struct profile_sink {
     struct sink sink;
+    struct profile *profile;
+    enum source_role source;
+};
+
+struct profile {
+    struct profile_sink sinks[SOURCE_ROLES];
     struct profile_options options;
     struct run *runs[MAX_RUNS]; /* oldest first; never empty */
     size_t run_count;
@@ -38,6 +44,11 @@ void profile_free(struct profile *profile);
 static inline struct run *profile_run(const struct profile *profile)
 {
     return profile->runs[profile->run_count - 1];
+}
+
+static inline struct sink *profile_sink(struct profile *profile, enum source_role source)
+{
+    return &profile->sinks[source].sink;
 }
 
 /* Before there is any data. */

@@ -40,10 +40,8 @@ static void take_event(struct call_pass *pass, const struct call_event *event)
     if (pass->activity) {
         activity_take(pass->activity, event);
         pass->is_series_stale = true;
-    } else if (event->kind == CALL_ENTER) {
-        calls_enter(pass->calls, event->thread, event->name, event->class, event->time);
-    } else if (event->kind == CALL_ENTER_DETAIL) {
-        calls_enter_detail(pass->calls, event->thread, event->detail, event->time);
+    } else if (event->kind == CALL_ENTER || event->kind == CALL_ENTER_DETAIL) {
+        calls_begin_frame(pass->calls, event);
     } else if (event->kind == CALL_COST) {
         RESERVE(pass->costs, pass->cost_capacity, pass->cost_count + 1);
         pass->costs[pass->cost_count++] = *event;
@@ -106,9 +104,9 @@ const struct calls *range_calls(struct range_query *query, struct run *run, stru
     const int64_t to = nanoseconds(scope.range.to);
     if (!run_has_call_times(run) || (from <= run->calls->start && to >= run->calls->end)) {
         range_query_free(query);
-        return run_calls(run, scope.group);
+        return run->calls;
     }
-    scope.group = scope.group == GROUP_DETAIL ? GROUP_DETAIL : GROUP_NONE;
+    scope.group = GROUP_DETAIL;
     const struct job_key key =
         range_query_key(JOB_HASH(run->calls->id, run->calls->column_count), scope);
     struct call_pass *pass = start_if_due(query, run, key, scope);

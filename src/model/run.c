@@ -47,7 +47,6 @@ void run_release(struct run *run)
     grouper_free(&run->grouper);
     sample_builder_free(&run->banded);
     calls_free(run->calls);
-    calls_free(run->detailed);
     call_log_free(&run->call_log);
     free(run->columns);
     free(run->thread_name_after);
@@ -204,14 +203,23 @@ name_id run_idle_frame(const struct run *run)
     return run->spec.idle_frame ? names_find(&run->names, str_of(run->spec.idle_frame)) : NO_NAME;
 }
 
-const struct calls *run_calls(const struct run *run, enum group_by group)
+bool run_has_detail(const struct run *run)
 {
-    return group == GROUP_DETAIL && run->detailed ? run->detailed : run->calls;
+    return run->calls && run->calls->has_detail;
 }
 
 bool run_has_call_times(const struct run *run)
 {
     return run->calls && calls_have_clock(run->calls) && call_log_is_whole(&run->call_log);
+}
+
+enum source_role run_leading_source(const struct run *run)
+{
+    for (enum source_role role = 0; role < SOURCE_ROLES; role++) {
+        if (run->sources[role].spec.format)
+            return role;
+    }
+    return FROM_PROFILE;
 }
 
 size_t run_column_named(const struct run *run, const char *name)
@@ -267,7 +275,8 @@ bool run_column_has_data(const struct run *run, size_t column)
            (run->columns[column]->spec.kind == COLUMN_CLOCK && run->calls->stacks.count > 1);
 }
 
-static size_t usual_column(const struct run *run)
+/* The one that its format names, or else its first with data, or else its first. */
+static size_t default_of_leading_source(const struct run *run)
 {
     size_t first = run_column_named(run, run->spec.default_column);
     if (first != NO_COLUMN)
@@ -275,9 +284,9 @@ static size_t usual_column(const struct run *run)
     for (size_t i = 0; i < run->column_count; i++) {
         if (run->columns[i]->spec.hidden)
             continue;
-        /* What heaptop measures stands in only where there is no profile. */
-        if (run_column_has_data(run, i) &&
-            (first == NO_COLUMN || !run->columns[i]->spec.is_measured))
+        if (first != NO_COLUMN && run->columns[i]->source != run->columns[first]->source)
+            break;
+        if (run_column_has_data(run, i))
             return i;
         first = MIN(first, i);
     }
@@ -286,50 +295,42 @@ static size_t usual_column(const struct run *run)
 
 size_t run_default_column(const struct run *run)
 {
-    for (size_t i = 0; i < run->column_count; i++) {
+    const size_t own = default_of_leading_source(run);
+    if (own != NO_COLUMN && !run->columns[own]->spec.is_preferred &&
+        run_column_has_data(run, own) &&
+        (spec_has_bands(&run->columns[own]->spec) || column_is_tree(run->columns[own])))
+        return own;
+    for (size_t i = run->column_count; i-- > 0;) {
         if (run->columns[i]->spec.is_preferred && run_column_has_data(run, i))
             return i;
     }
-    return usual_column(run);
+    return own;
 }
 
-size_t run_telling_column(const struct run *run)
+static const struct run_source *source_of(const struct run *run, size_t column)
 {
-    const size_t usual = usual_column(run);
-    const bool has_bands = usual != NO_COLUMN && spec_has_bands(&run->columns[usual]->spec) &&
-                           run_column_has_data(run, usual);
-    for (size_t i = 0; i < run->column_count && !has_bands; i++) {
-        if (run->columns[i]->spec.is_outside_census && run_column_has_data(run, i))
-            return i;
-    }
-    return usual;
+    return &run->sources[run->columns[column]->source];
 }
 
-size_t run_shown_column(const struct run *run)
+struct shown_rate run_own_rate(const struct run *run, size_t column, double rate)
 {
-    const size_t telling = run_telling_column(run);
-    for (size_t i = 0; i < run->column_count && run->columns[0]->spec.is_resident_memory; i++) {
-        if (column_is_tree(run->columns[i]) && !run->columns[i]->spec.hidden &&
-            run_column_has_data(run, i))
-            return i;
-    }
-    return telling;
+    if (source_of(run, column)->spec.is_in_mutator_time)
+        return (struct shown_rate){rate, true, " (mutator)"};
+    return (struct shown_rate){rate, false, run->spec.is_in_mutator_time ? " (elapsed)" : ""};
 }
 
 struct shown_rate run_shown_rate(const struct run *run, size_t column, double rate, double from,
                                  double to)
 {
-    if (!run->spec.is_in_mutator_time || run->columns[column]->spec.is_measured)
-        return (struct shown_rate){rate, false};
-    const double pace = wall_clock_pace(&run->wall_clock, from, to);
-    return (struct shown_rate){pace > 0 ? rate * pace : rate, pace == 0};
+    const double pace = run_source_pace(source_of(run, column), from, to);
+    return pace > 0 ? (struct shown_rate){rate * pace, false, " (elapsed)"}
+                    : run_own_rate(run, column, rate);
 }
 
 const char *run_time_label(const struct run *run, size_t column)
 {
-    if (run->columns[column]->spec.is_measured)
-        return "elapsed time";
-    return run->spec.time_label ? run->spec.time_label : "";
+    const char *label = source_of(run, column)->spec.time_label;
+    return label ? label : "";
 }
 
 bool run_has_data(const struct run *run)

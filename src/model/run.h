@@ -5,16 +5,17 @@
 #include "model/calls.h"
 #include "model/grouping.h"
 #include "model/journal.h"
+#include "model/run_source.h"
 #include "model/series.h"
-#include "model/wall_clock.h"
 
 #define NO_COLUMN SIZE_MAX
 
 struct column {
     struct column_spec spec; /* its name lives in the run's labels */
-    struct series *series;   /* NULL for a column of the call tree */
-    struct journal journal;  /* by the column's own keys; the series is always by band */
-    name_id own_band;        /* without bands, its values go under its own name */
+    enum source_role source;
+    struct series *series;  /* NULL for a column of the call tree */
+    struct journal journal; /* by the column's own keys; the series is always by band */
+    name_id own_band;       /* without bands, its values go under its own name */
 };
 
 struct marker {
@@ -28,27 +29,26 @@ struct note {
     char *text;
 };
 
-/* What another file tells of the stacks that the bands are named after. It is for people only. */
+/* The stacks that a heap profile's bands are named after, in full, from the same run's .prof. */
 struct whole_stacks {
-    stack_id *after; /* by band: its stack plus one, or zero */
+    stack_id *after; /* by band: its stack plus one, or zero if unknown */
     size_t capacity;
     struct source_place *places; /* by name among the stacks' frames; their texts are labels */
     size_t place_capacity;
 };
 
 struct run {
-    uint64_t id; /* no two runs share one */
-    unsigned holders;
-    uint64_t number;      /* from 1 within its input */
-    struct run_spec spec; /* the format is NULL until one is recognised */
+    uint64_t id;      /* no two runs share one */
+    unsigned holders; /* a reference count */
+    uint64_t number;  /* from 1 within its input */
+    struct run_source sources[SOURCE_ROLES];
+    struct run_spec spec; /* a copy of the leading source's; the format is NULL until one begins */
     struct buffer title;
     struct buffer remark;
     struct buffer subject; /* the process that the census is of; may be empty */
-    struct wall_clock wall_clock;
-    bool awaits_profile; /* it has only what heaptop measures, and a profile would join that */
-    bool has_ended;      /* by the producer's own mark */
-    bool is_compilation; /* what heaptop measures of it matters less than its profile */
-    bool was_stopped;    /* heaptop ended it, or stopped watching, before its own end */
+    bool has_ended;        /* the leading source has written its end mark */
+    bool is_compilation;   /* heaptop launched a compiler, and asked it for a profile */
+    bool was_stopped;      /* heaptop ended it, or stopped watching, before its own end */
 
     struct names names;  /* of bands and frames, from the parser */
     struct names labels; /* of columns, markers, threads and places */
@@ -63,8 +63,7 @@ struct run {
     size_t column_count;
     size_t column_capacity;
 
-    struct calls *calls;    /* NULL without tree columns */
-    struct calls *detailed; /* the same under --group detail; NULL while that makes no difference */
+    struct calls *calls; /* NULL without tree columns */
     struct call_log call_log;
     name_id *thread_name_after; /* by thread: a label plus one */
     size_t thread_capacity;
@@ -76,11 +75,11 @@ struct run {
     struct note *notes;
     size_t note_count;
     size_t note_capacity;
-    uint64_t skipped;
-    uint64_t chatter; /* of those */
+    uint64_t skipped; /* lines and records that were not understood */
+    uint64_t chatter; /* how many of those are plainly other output, so that no data is lost */
     bool is_damaged;
     bool is_only_cut;   /* the damage is that it ends inside a record */
-    bool has_lost_data; /* that was sound: heaptop had no room for it */
+    bool has_lost_data; /* sound data was dropped, because heaptop had no room for it */
     bool has_failed;
 };
 
@@ -89,9 +88,9 @@ struct run *run_new(uint64_t number, struct grouping rules);
 struct run *run_hold(struct run *run);
 void run_release(struct run *run);
 
-/* A text that the run already has is dropped, as is the excess of a flood. */
+/* A note is dropped if the run has the same text already, or has too many of its kind. */
 void run_add_note(struct run *run, enum note_kind kind, const char *text);
-/* Takes back the hints that start so. */
+/* Removes the hints whose text begins with `start`. */
 void run_drop_hints(struct run *run, const char *start);
 /* The first of that kind, or NULL. */
 const char *run_note(const struct run *run, enum note_kind kind);
@@ -109,37 +108,44 @@ struct str run_thread_name(const struct run *run, uint32_t thread);
 /* A sample from the column's journal, by band. Valid until the next call. */
 struct sample run_bands_of(struct run *run, const struct column *column,
                            const struct sample *sample);
-/* NO_NAME if it has none. */
+/* The frame that stands for doing nothing, or NO_NAME. */
 name_id run_idle_frame(const struct run *run);
-/* The recorded calls that a grouping starts from. */
-const struct calls *run_calls(const struct run *run, enum group_by group);
+/* Whether its frames differ between --group detail and --group none. */
+bool run_has_detail(const struct run *run);
 /* Whether the run's calls can be seen over time. */
 bool run_has_call_times(const struct run *run);
 
-/* Finds hidden ones too. The name may be NULL. */
+/* The first source that has begun. It gives the run its format, its markers and its end. */
+enum source_role run_leading_source(const struct run *run);
+
+/* These three return an index, or NO_COLUMN. This one finds hidden columns too, and takes NULL. */
 size_t run_column_named(const struct run *run, const char *name);
-/* What a user means: a name in any case, or a position. */
+/* The column that a user means by a name, in any case, or by a position. */
 size_t run_find_column(const struct run *run, struct str spelling);
+/*
+ * The column for the screen, every output and the budgets. It is the leading source's default if
+ * that has bands or frames, and otherwise the last preferred column that has data.
+ */
 size_t run_default_column(const struct run *run);
-/* The one that tells a person most: the outside census, unless the profile has bands. */
-size_t run_telling_column(const struct run *run);
-/* What people are shown: that, or a compiler's profile where it is only resident memory. */
-size_t run_shown_column(const struct run *run);
 bool run_column_has_data(const struct run *run, size_t column);
 bool run_has_data(const struct run *run);
 bool run_has_bands(const struct run *run);
-/* "0 alloc, 1 copied, ..." */
+/* "alloc (0), copied (1), ..." */
 void run_list_columns(const struct run *run, struct buffer *text);
 
-/* A rate as people are shown it. */
+/* A rate, and whose seconds it is in. */
 struct shown_rate {
     double rate;
     bool is_in_mutator_time; /* otherwise in elapsed time, or in what the run counts instead */
+    const char *label;       /* " (mutator)" or " (elapsed)" if the run has both clocks, else "" */
 };
 
-/* From a rate on the column's own clock, which held between two of its times. */
+/* Leaves a rate on its column's own clock. */
+struct shown_rate run_own_rate(const struct run *run, size_t column, double rate);
+/* Converts it to elapsed time if heaptop saw the samples arrive between these two of its times. */
 struct shown_rate run_shown_rate(const struct run *run, size_t column, double rate, double from,
                                  double to);
+/* The name of the column's time axis, such as "mutator time"; may be empty. */
 const char *run_time_label(const struct run *run, size_t column);
 
 static inline bool column_is_tree(const struct column *column)

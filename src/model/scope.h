@@ -12,6 +12,7 @@ struct time_range {
 struct scope {
     struct time_range range;
     enum group_by group;
+    bool counts_idle;  /* the frame that stands for doing nothing is not left out */
     bool hides_future; /* during a replay: nothing after the range may show */
     bool waits;        /* for exact results, however long they take */
 

@@ -25,7 +25,6 @@ struct threads {
     size_t count;
 };
 
-struct threads threads_copy(const struct threads *threads);
 void threads_free(struct threads *threads);
 
 static inline struct thread *threads_get(struct threads *threads, uint32_t number)

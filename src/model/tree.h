@@ -71,7 +71,7 @@ void tree_fit(struct tree *tree);
 struct str tree_name(const struct tree *tree, uint32_t node);
 /* Where the frame with that name is in the source; NULL unless its line is known. */
 const struct source_place *tree_place(const struct tree *tree, name_id name);
-/* For people: with its unit, and with a ~ if it is rounded. */
+/* With its unit, and with a ~ if it is rounded. */
 struct label tree_amount(const struct tree *tree, int64_t digits);
 size_t tree_depth(const struct tree *tree, uint32_t node);
 /* The node after this one, parents first; zero at the end. Keeps `depth` up to date. */

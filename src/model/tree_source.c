@@ -5,31 +5,59 @@
 #include "format/band_name.h"
 #include "model/sample_walk.h"
 
-static void copy_details(struct tree *tree, const struct calls *calls,
-                         const uint32_t *node_of_stack)
+/* The frame's name under a grouping. NO_NAME if the grouping has no such frame. */
+static name_id name_under(enum group_by group, struct path path)
 {
-    tree->detail_count = calls->detail_keys.count;
-    tree->details = xcalloc(tree->detail_count, sizeof *tree->details);
-    for (size_t i = 0; i < tree->detail_count; i++) {
+    if (group == GROUP_DETAIL)
+        return path.name;
+    const name_id plain = plain_name_of(path);
+    return group == GROUP_NONE || plain == NO_NAME || path.class == NO_NAME ? plain : path.class;
+}
+
+static void add_detail(struct tree *tree, size_t *capacity, struct node_detail detail)
+{
+    RESERVE(tree->details, *capacity, tree->detail_count + 1);
+    tree->details[tree->detail_count++] = detail;
+}
+
+/* Where a span of clang's is called only by its class, its subjects are listed as its details. */
+static void copy_details(struct tree *tree, const struct calls *calls, enum group_by group,
+                         const uint32_t *node_of_stack, const int64_t *totals)
+{
+    size_t capacity = 0;
+    for (size_t i = 0; i < calls->detail_keys.count; i++) {
         const struct path key = calls->detail_keys.items[i];
-        tree->details[i] =
-            (struct node_detail){node_of_stack[key.parent], key.name, calls->details[i]};
+        add_detail(tree, &capacity,
+                   (struct node_detail){node_of_stack[key.parent], key.name, calls->details[i]});
+    }
+    if (group == GROUP_DETAIL || tree->unit != UNIT_MICROSECONDS || tree->places != CLOCK_PLACES)
+        return;
+    for (size_t i = 1; i < calls->stacks.count && calls->has_detail; i++) {
+        const struct path path = calls->stacks.items[i];
+        if (path.variant != 0 && plain_name_of(path) == path.class)
+            add_detail(tree, &capacity,
+                       (struct node_detail){
+                           node_of_stack[i], path.name, {totals[i], (int64_t)calls->counts[i]}});
     }
 }
 
-static void copy_small_frames(struct tree *tree, const struct small_frames *small, size_t column)
+static void copy_small_frames(struct tree *tree, const struct small_frames *small, size_t column,
+                              enum group_by group)
 {
-    tree->small_count = small->keys.count;
-    tree->small = xcalloc(tree->small_count, sizeof *tree->small);
-    for (uint32_t i = 0; i < tree->small_count; i++) {
+    tree->small = xcalloc(small->keys.count, sizeof *tree->small);
+    for (uint32_t i = 0; i < small->keys.count; i++) {
         const struct path key = small->keys.items[i];
-        tree->small[i] = (struct small_frame){key.name, key.class, small->counts[i],
-                                              small_frames_cost(small, i, column)};
+        struct small_cost cost = small_frames_cost(small, i, column);
+        if (group != GROUP_DETAIL)
+            cost.total = group == GROUP_NONE ? cost.plain_total : cost.class_total;
+        if (name_under(group, key) != NO_NAME)
+            tree->small[tree->small_count++] =
+                (struct small_frame){name_under(group, key), key.class, small->counts[i], cost};
     }
 }
 
 struct tree *tree_from_calls(const struct run *run, const struct calls *calls, size_t column,
-                             struct tree_options options)
+                             struct scope scope, bool keeps_threads)
 {
     const size_t count = calls->stacks.count;
     struct tree *tree =
@@ -38,7 +66,7 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
     int64_t *totals = xcalloc(count, sizeof *totals);
     uint32_t *node_of_stack = xcalloc(count, sizeof *node_of_stack);
     calls_sum_up(calls, column, selves, totals);
-    const name_id idle = options.hides_idle ? run_idle_frame(run) : NO_NAME;
+    const name_id idle = scope.counts_idle ? NO_NAME : run_idle_frame(run);
     calls_leave_out(calls, idle, selves, totals);
     tree->is_rounded = run->columns[column]->spec.is_rounded;
     tree->has_calls = !run->spec.lacks_call_counts;
@@ -59,12 +87,18 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
         const bool is_thread = path.class == THREAD_CLASS;
         /* Outside the range, or hidden. */
         const bool is_absent = (calls->counts[i] == 0 || path.name == idle) && totals[i] == 0;
-        if (is_thread ? !options.keeps_threads || threads < 2 : is_absent)
-            continue;
         const bool is_file = calls->has_files && path.parent == 1;
-        const bool by_class = options.by_class && !is_thread && !is_file && path.class != NO_NAME;
-        node_of_stack[i] = (may_merge ? tree_child : tree_add_child)(
-            tree, node_of_stack[path.parent], by_class ? path.class : path.name, is_thread);
+        const name_id name = is_thread || is_file ? path.name : name_under(scope.group, path);
+        const uint32_t parent = node_of_stack[path.parent];
+        if (name == NO_NAME) {
+            /* Its caller takes over its callees and its own cost. */
+            node_of_stack[i] = parent;
+            tree->nodes[parent].self = add_saturating(tree->nodes[parent].self, selves[i]);
+            continue;
+        }
+        if (is_thread ? !keeps_threads || threads < 2 : is_absent)
+            continue;
+        node_of_stack[i] = (may_merge ? tree_child : tree_add_child)(tree, parent, name, is_thread);
         struct node *node = &tree->nodes[node_of_stack[i]];
         if (node->class == NO_NAME && !is_thread)
             node->class = path.class;
@@ -72,9 +106,8 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
         node->total = add_saturating(node->total, totals[i]);
         node->calls += calls->counts[i];
     }
-    copy_details(tree, calls, node_of_stack);
-    if (!options.by_class)
-        copy_small_frames(tree, &calls->small, column);
+    copy_details(tree, calls, scope.group, node_of_stack, totals);
+    copy_small_frames(tree, &calls->small, column, scope.group);
     free(node_of_stack);
     free(selves);
     free(totals);
@@ -124,7 +157,7 @@ static stack_id stack_of(struct run *run, enum column_key keyed_by, uint32_t key
     return stacks_intern(&run->stacks, NO_STACK, band, key);
 }
 
-struct tree *tree_from_sample(struct run *run, size_t index, double time, bool is_for_people)
+struct tree *tree_from_sample(struct run *run, size_t index, double time)
 {
     const struct column *column = run->columns[index];
     struct tree *tree =
@@ -133,7 +166,7 @@ struct tree *tree_from_sample(struct run *run, size_t index, double time, bool i
     struct sample_builder sample = {0};
     const enum column_key keyed_by = column_sample_at(column, time, &sample);
     const struct whole_stacks *whole = &run->whole_stacks;
-    const bool mends = is_for_people && keyed_by == KEYED_BY_NAMED_STACK;
+    const bool mends = keyed_by == KEYED_BY_NAMED_STACK;
     if (mends)
         placement.cut_frame = names_intern(&run->stacks.frames, STR(CUT_FRAME));
     for (size_t i = 0; i < sample.count; i++) {

@@ -2,20 +2,19 @@
 #ifndef HEAPTOP_MODEL_TREE_SOURCE_H
 #define HEAPTOP_MODEL_TREE_SOURCE_H
 
+#include "model/scope.h"
 #include "model/tree.h"
 
-struct tree_options {
-    bool by_class;
-    bool keeps_threads; /* as a level of their own, if there are several */
-    bool hides_idle;
-};
-
-struct tree *tree_from_calls(const struct run *run, const struct calls *calls, size_t column,
-                             struct tree_options options);
 /*
- * From the sample nearest the time. A band that has no stack is a frame by itself. People get the
- * run's whole stacks, and one root for those that stay cut; scripts get what the bands' names say.
+ * With the names that the scope's grouping gives. With `keeps_threads`, threads are a level of
+ * their own if there are several.
  */
-struct tree *tree_from_sample(struct run *run, size_t column, double time, bool is_for_people);
+struct tree *tree_from_calls(const struct run *run, const struct calls *calls, size_t column,
+                             struct scope scope, bool keeps_threads);
+/*
+ * From the sample nearest the time. A band that has no stack is a frame by itself. Stacks that the
+ * profile cut short are completed from the run's .prof, or else stand under CUT_FRAME.
+ */
+struct tree *tree_from_sample(struct run *run, size_t column, double time);
 
 #endif

@@ -197,7 +197,10 @@ static void set_columns(struct table *table, const char *title, int width)
     struct query *query = table->query;
     const enum band_order order = query->view->order;
     const bool has_bands = query_has_bands(query);
-    const bool is_mutator = shown_slope(query, query->columns[0], 0).is_in_mutator_time;
+    const struct shown_rate shown = shown_slope(query, query->columns[0], 0);
+    const char *slope = !*shown.label              ? "slope"
+                        : shown.is_in_mutator_time ? "mutator slope"
+                                                   : "elapsed slope";
     const bool has_suspects = query_verdict(query)->count > 0 && width >= 140;
     table->list = (struct list){
         .column_count = FIXED_COLUMNS,
@@ -210,7 +213,7 @@ static void set_columns(struct table *table, const char *title, int width)
                 [SHARE] = {is_by_area(query_main_series(query)) ? "area" : "share",
                            has_bands ? 7 : 0, 5, order == SORT_SIZE},
                 [COUNT] = {"count", query_spec(query)->counts_in ? 8 : 0, 2},
-                [SLOPE] = {is_mutator ? "mutator slope" : "slope", 15, 3, order == SORT_GROWTH},
+                [SLOPE] = {slope, 15, 3, order == SORT_GROWTH},
                 [STDDEV] = {"stddev", order == SORT_STDDEV ? 10 : 0, 6, order == SORT_STDDEV},
                 [SUSPECT] = {"floor rises", has_suspects ? 37 : 0, 1, .is_left_aligned = true},
             },

@@ -260,7 +260,8 @@ struct label caption_rate(struct query *query, const struct suspect *suspect)
 const char *caption_rate_name(const struct query *query)
 {
     const struct suspect any = {.rate = 1, .since = query->extent.from};
-    return rate_of(query, &any).is_in_mutator_time ? "mutator rate" : "rate";
+    const struct shown_rate shown = rate_of(query, &any);
+    return !*shown.label ? "rate" : shown.is_in_mutator_time ? "mutator rate" : "elapsed rate";
 }
 
 struct label caption_suspect(struct query *query, const struct suspect *suspect)
@@ -268,9 +269,12 @@ struct label caption_suspect(struct query *query, const struct suspect *suspect)
     /* An onset is an estimate, which has no milliseconds. */
     const double since =
         fabs(suspect->since) >= 1 ? round(suspect->since * 10) / 10 : suspect->since;
-    return label_printf("%s since %s%s", caption_rate(query, suspect).text,
+    /* The onset is on the axis's clock, so a label for the rate alone stands before it. */
+    const struct shown_rate shown = rate_of(query, suspect);
+    return label_printf("%s%s since %s%s", caption_rate(query, suspect).text,
+                        shown.is_in_mutator_time ? "" : shown.label,
                         caption_moment(query, since).text,
-                        rate_of(query, suspect).is_in_mutator_time ? " (mutator)" : "");
+                        shown.is_in_mutator_time ? shown.label : "");
 }
 
 struct label caption_change(struct decimal before, struct decimal difference, enum unit unit)

@@ -123,8 +123,7 @@ static void add_headline(const struct run *run, const struct finding *finding, s
     const double length =
         (growth->until - growth->since) * (shown.rate > 0 ? growth->rate / shown.rate : 1);
     buffer_printf(text, ", %s for %s%s", rate_of(run, finding).text,
-                  rough_time(length, run->spec.time_unit).text,
-                  shown.is_in_mutator_time ? " (mutator)" : "");
+                  rough_time(length, run->spec.time_unit).text, shown.label);
     if (finding->kind == FINDING_BUILDUP)
         buffer_printf(text, ", released after %s",
                       rough_time(growth->until, run->spec.time_unit).text);
@@ -227,9 +226,12 @@ void findings_summary(const struct run *run, const struct findings *findings, st
                       finding->kind == FINDING_BUILDUP
                           ? format_change(finding->growth.gained, unit).text
                           : rate_of(run, finding).text);
+        /* Rates in a row that share a clock share its label. */
+        const char *label = shown_rate_of(run, finding).label;
+        if (finding->kind != FINDING_BUILDUP &&
+            (i + 1 == listed || strcmp(label, shown_rate_of(run, finding + 1).label) != 0))
+            buffer_add(text, str_of(label));
     }
-    if (first->kind != FINDING_BUILDUP && shown_rate_of(run, first).is_in_mutator_time)
-        buffer_add(text, STR(" (mutator)"));
     if (findings->count > listed)
         buffer_printf(text, "; %s", format_plural(findings->count - listed, "more finding").text);
 }

@@ -41,20 +41,6 @@ static void choose_spelt(struct query *query, struct str spelling)
     }
 }
 
-/* A baseline from before there was a census is still compared with. */
-static size_t unchosen_column(const struct query *query)
-{
-    const struct baseline *baseline = query->subject.baseline;
-    const size_t shown = run_shown_column(query->run);
-    const size_t usual = run_default_column(query->run);
-    if (!baseline_is_set(baseline))
-        return query->subject.is_for_people ? shown : usual;
-    const bool is_wanted = query->subject.is_for_people ||
-                           (column_is_tree(query->run->columns[shown]) &&
-                            !baseline_has(baseline, &query->run->columns[usual]->spec));
-    return is_wanted && baseline_has(baseline, &query->run->columns[shown]->spec) ? shown : usual;
-}
-
 static bool profile_has_bands(const struct run *run)
 {
     for (size_t i = 0; i < run->column_count; i++) {
@@ -103,7 +89,7 @@ static void choose_columns(struct query *query)
             choose_spelt(query, word);
     }
     if (query->column_count == 0)
-        choose_column(query, unchosen_column(query));
+        choose_column(query, baseline_default_column(query->subject.baseline, query->run));
 
     if (query->column_error.length == 0)
         check_scale(query);
@@ -134,17 +120,24 @@ static enum group_by group_in_effect(const struct query *query)
 {
     const struct baseline *baseline = query->subject.baseline;
     const bool is_saved = baseline_is_set(baseline) && !baseline->run;
-    const bool has_detail = is_saved ? baseline->saved.is_detailed : query->run->detailed != NULL;
+    const bool has_detail = is_saved ? baseline->saved.is_detailed : run_has_detail(query->run);
     const bool is_free = !query->view->chose_group && query->view->group == GROUP_NONE;
-    return is_free && query->subject.is_for_people && has_detail ? GROUP_DETAIL
-                                                                 : query->view->group;
+    return is_free && has_detail ? GROUP_DETAIL : query->view->group;
 }
 
-void query_set_audience(struct query *query, bool is_for_people)
+/* Naming the idle frame brings it back. A saved summary can only be compared as it was saved. */
+static bool counts_idle(const struct query *query)
 {
-    query->subject.is_for_people = is_for_people;
-    query->scope.group = group_in_effect(query);
-    query->cache->updates++;
+    const struct baseline *baseline = query->subject.baseline;
+    const struct words *selected = &query->view->selected;
+    const char *idle = query->run->spec.idle_frame;
+    if (idle && baseline_is_set(baseline) && !baseline->run)
+        return summary_find(&baseline->saved, str_of(idle)) != NULL;
+    for (size_t i = 0; idle && i < selected->count; i++) {
+        if (strcmp(selected->items[i], idle) == 0)
+            return true;
+    }
+    return false;
 }
 
 void query_update(struct query *query, struct subject subject)
@@ -173,6 +166,7 @@ void query_update(struct query *query, struct subject subject)
     *scope = (struct scope){
         .range = view->range,
         .group = group_in_effect(query),
+        .counts_idle = counts_idle(query),
         .hides_future = subject.is_replaying,
         .waits = subject.waits,
         .asked = view->range,
@@ -211,7 +205,7 @@ bool query_has_stacks(const struct query *query)
 
 name_id query_hidden_frame(const struct query *query)
 {
-    return query->subject.is_for_people ? run_idle_frame(query->run) : NO_NAME;
+    return query->scope.counts_idle ? NO_NAME : run_idle_frame(query->run);
 }
 
 const struct series *query_series(struct query *query, size_t column)

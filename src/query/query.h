@@ -24,7 +24,6 @@ struct subject {
     bool is_replaying;
     double horizon;                  /* of a replay */
     bool waits;                      /* for exact figures, however long they take */
-    bool is_for_people;              /* who are shown the most telling column */
     struct baseline *baseline;       /* may be NULL */
     const struct output_log *output; /* NULL if there is none to show */
 };
@@ -51,8 +50,6 @@ struct query {
 
 /* Call whenever the run or the view may have changed. Results are valid until the next update. */
 void query_update(struct query *query, struct subject subject);
-/* Changes the names and what is hidden, but not the columns. It counts as an update. */
-void query_set_audience(struct query *query, bool is_for_people);
 void query_free(struct query *query);
 
 static inline const struct column_spec *query_spec(const struct query *query)
@@ -65,7 +62,7 @@ bool query_is_tree(const struct query *query);
 bool query_has_bands(const struct query *query);
 /* Whether it is a tree, or has samples that open as trees. */
 bool query_has_stacks(const struct query *query);
-/* The idle frame, which trees and activities for people leave out; or NO_NAME. */
+/* The idle frame, if trees and activities leave it out; or NO_NAME. */
 name_id query_hidden_frame(const struct query *query);
 /* For a column of a timed tree, its activity; NULL for one of an untimed tree. */
 const struct series *query_series(struct query *query, size_t column);
@@ -103,7 +100,7 @@ struct quote {
     struct buffer text; /* empty if the file has no such line */
 };
 
-/* On the most telling column, unless the view names one. Those of a live run do not flicker. */
+/* On the main column. Those of a live run do not flicker. */
 const struct findings *query_findings(struct query *query);
 /* The file is read once for each run. */
 const struct quote *query_quote(struct query *query, const struct source_place *place);
@@ -167,8 +164,6 @@ const struct matches *query_matches(struct query *query);
 bool query_matched_cost(struct query *query, double *cost, double *whole);
 /* The tree of any such column, made at once. The caller frees it. */
 struct tree *query_new_tree(struct query *query, size_t column);
-/* That of the main column of a call profile, with nothing hidden, as a baseline has it. */
-struct tree *query_new_whole_tree(struct query *query);
 
 /* ---- query_baseline.c ---- */
 

@@ -25,7 +25,7 @@ static struct scope baseline_scope(const struct query *query)
 static void *compare_with(struct query *query, const void *before)
 {
     struct compared *compared = xcalloc(1, sizeof *compared);
-    struct tree *tree = query_is_tree(query) ? query_new_whole_tree(query) : NULL;
+    struct tree *tree = query_is_tree(query) ? query_new_tree(query, query->columns[0]) : NULL;
     compared->after = tree ? summary_of_tree(query_spec(query), tree)
                            : summary_of_series(query_spec(query), query_main_series(query));
     compared->before = align_commands(before, &compared->after, &compared->aligned);

@@ -11,11 +11,6 @@ struct drawn_findings {
     struct steady_findings *steady; /* NULL unless the run is live */
 };
 
-static size_t judged_column(const struct query *query)
-{
-    return query->view->columns.count > 0 ? query->columns[0] : run_telling_column(query->run);
-}
-
 struct request {
     struct evidence evidence;
     const struct verdict *verdict;
@@ -52,10 +47,9 @@ const struct findings *query_findings(struct query *query)
     static const struct findings compiling = {.why_not = "a compiler's memory grows with its work"};
     if (query->column_count == 0)
         return &no_column;
-    if (query->run->is_compilation && query->subject.is_for_people &&
-        query->view->columns.count == 0)
+    if (query->run->is_compilation && query->view->columns.count == 0)
         return &compiling;
-    struct request request = {.evidence = query_evidence(query, judged_column(query))};
+    struct request request = {.evidence = query_evidence(query, query->columns[0])};
     uint64_t serial;
     request.verdict = query_verdict_on(query, &request.evidence, &serial);
     if (!request.verdict)

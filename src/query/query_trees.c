@@ -35,31 +35,22 @@ uint64_t query_tree_version(struct query *query)
 static struct job_key tree_key(struct query *query, uint64_t variant)
 {
     return (struct job_key){
-        JOB_HASH(query->columns[0], query->scope.group, query->subject.is_for_people, variant),
+        JOB_HASH(query->columns[0], query->scope.group, query->scope.counts_idle, variant),
         query_tree_version(query)};
 }
 
 static struct tree *make_tree(struct query *query, size_t column, bool keeps_threads)
 {
     if (!query_is_tree(query))
-        return tree_from_sample(query->run, column, query_sample_time(query),
-                                query->subject.is_for_people);
+        return tree_from_sample(query->run, column, query_sample_time(query));
     const bool joins_threads = query->scope.group == GROUP_DETAIL && query->run->spec.joins_threads;
-    const struct tree_options options = {group_merges_frames(query->scope.group),
-                                         keeps_threads && !joins_threads,
-                                         query->subject.is_for_people};
-    return tree_from_calls(query->run, calls_in_range(query), column, options);
+    return tree_from_calls(query->run, calls_in_range(query), column, query->scope,
+                           keeps_threads && !joins_threads);
 }
 
 struct tree *query_new_tree(struct query *query, size_t column)
 {
     return make_tree(query, column, false);
-}
-
-struct tree *query_new_whole_tree(struct query *query)
-{
-    const struct tree_options options = {.by_class = group_merges_frames(query->scope.group)};
-    return tree_from_calls(query->run, calls_in_range(query), query->columns[0], options);
 }
 
 /* ---- The flame graph's tree: with threads, inverted if asked, and in the view's order ---- */
@@ -247,6 +238,11 @@ static void *measure_calls(struct query *query, const void *in_range)
     for (size_t i = 1; i < calls->stacks.count; i++)
         size->stacks += calls->stacks.items[i].class != THREAD_CLASS &&
                         (calls->counts[i] > 0 || totals[i] != 0);
+    if (calls->has_detail && query->scope.group != GROUP_DETAIL) {
+        struct tree *tree = make_tree(query, column, false);
+        size->stacks = tree->count - 1;
+        tree_free(tree);
+    }
     free(selves);
     free(totals);
     return size;

@@ -33,7 +33,7 @@ struct view {
     size_t top;           /* zero for those that are thick enough to draw */
     enum band_order order;
     enum group_by group;
-    bool chose_group; /* otherwise people are shown frames in detail */
+    bool chose_group; /* otherwise frames are shown in detail */
 
     struct time_range range;
     double window; /* zero, or how much of the end to show */

@@ -122,7 +122,7 @@ void command_group(struct viewer *viewer, struct command command)
     (void)command;
     view->chose_group = true;
     if (query_is_tree(&viewer->query))
-        view->group = group_after(viewer->query.scope.group, viewer->query.run->detailed != NULL);
+        view->group = group_after(viewer->query.scope.group, run_has_detail(viewer->query.run));
     else
         view->group = view->group >= last ? GROUP_NONE : view->group + 1;
     view_show_alone(view, STR(""));

@@ -23,15 +23,12 @@ static void write_view(struct viewer *viewer, struct destination destination)
     style.colours = destination.kind->is_picture ? 256 : 0;
     style.is_ascii = style.is_ascii && !destination.kind->is_picture;
     viewer_update(viewer, true);
-    /* A script gets the column in view, but with its own names and nothing hidden. */
-    query_set_audience(&viewer->query, destination.kind->is_for_people);
 
     struct buffer error = {0};
     const struct export_job job = {
         outfile_open(destination.path),          &viewer->query,  &style, viewer->pane,
         .run_number = viewer->query.run->number, .is_first = true};
     destination.kind->write(&job);
-    query_set_audience(&viewer->query, true);
     if (outfile_close(job.file, &error))
         message_say(&viewer->message, ROLE_GOOD, "Wrote %s.", destination.path);
     else

@@ -77,7 +77,6 @@ void viewer_update(struct viewer *viewer, bool waits)
                      .is_replaying = !isinf(horizon),
                      .horizon = horizon,
                      .waits = waits,
-                     .is_for_people = true,
                      /* What a failed compiler never came to would pass for a speed-up. */
                      .baseline = is_latest && tab->is_failed_build ? NULL : viewer->baseline,
                      .output = tab->is_program || output->count > 0 ? output : NULL,

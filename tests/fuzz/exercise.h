@@ -25,7 +25,8 @@ static inline struct profile *read_in_pieces(struct str bytes, const char *forma
 {
     struct profile *profile =
         profile_new(&(struct profile_options){.journal_budget = (uint64_t)16 * MIB});
-    struct reader *reader = reader_new(&(struct reader_options){.format = format}, &profile->sink);
+    struct reader *reader =
+        reader_new(&(struct reader_options){.format = format}, profile_sink(profile, FROM_PROFILE));
     uint64_t choices = hash_bytes(bytes);
     const size_t piece = 1 + take_choice(&choices, 2000);
     const bool pauses = take_choice(&choices, 2);

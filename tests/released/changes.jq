@@ -1,11 +1,15 @@
 # Prints each place where the JSON texts in $now break a script written against those in $released.
-# An object may gain keys, and a summary's columns may gain names at the end.
+# An object may gain keys, and a summary's columns may gain names at the end. The keys in
+# `may_improve` must stay, but their values are judgements and wording that later releases refine.
+
+def may_improve: IN("suspects", "findings", "skipped", "notes");
 
 def changes($path; $old; $new):
     if ($old | type) == "object" and ($new | type) == "object" then
         ($old | keys_unsorted[]) as $key
         | "\($path).\($key)" as $inner
         | if $new | has($key) | not then "\($inner) is missing"
+          elif $key | may_improve then empty
           elif $key == "columns" then changes($inner; $old[$key]; $new[$key][:$old[$key] | length])
           else changes($inner; $old[$key]; $new[$key])
           end

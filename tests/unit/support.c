@@ -106,7 +106,8 @@ struct reading *reading_new(void)
     reading->query = (struct query){.view = &reading->view};
     reading->profile = profile_new(
         &(struct profile_options){.pins = &reading->view.pins, .journal_budget = UINT64_MAX});
-    reading->reader = reader_new(&(struct reader_options){0}, &reading->profile->sink);
+    reading->reader =
+        reader_new(&(struct reader_options){0}, profile_sink(reading->profile, FROM_PROFILE));
     return reading;
 }
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/system.h"
-#include "model/wall_clock.h"
 #include "present/caption.h"
 #include "support.h"
 #include "watch/monitor/subject.h"
@@ -152,19 +151,19 @@ static void a_rate_is_in_elapsed_time_or_says_that_it_is_not(void **state)
     for (int time = 1; time <= SAMPLES; time++)
         buffer_printf(&text, "BEGIN_SAMPLE %d\nleak\t%d\nEND_SAMPLE %d\n", time, 700 * time, time);
     struct reading *reading = reading_of(buffer_str(&text));
-    struct wall_clock *clock = &reading_run(reading)->wall_clock;
+    struct run_source *source = &reading_run(reading)->sources[FROM_PROFILE];
     struct label caption;
     assert_contains(leak_caption(reading, &caption), "+700 B/s since 1 s (mutator)");
 
     /* As fast as a file is copied. */
     for (int time = 1; time <= SAMPLES; time++)
-        wall_clock_add(clock, (struct clock_reading){time, time / 1500.0});
+        run_source_add_reading(source, (struct clock_reading){time, time / 1500.0});
     assert_contains(leak_caption(reading, &caption), "+700 B/s since 1 s (mutator)");
 
-    *clock = (struct wall_clock){0};
+    *source = (struct run_source){source->spec, source->column_count};
     for (int time = 1; time <= SAMPLES; time++)
-        wall_clock_add(clock, (struct clock_reading){time, 7.0 * time});
-    assert_string_equal(leak_caption(reading, &caption), "+100 B/s since 1 s");
+        run_source_add_reading(source, (struct clock_reading){time, 7.0 * time});
+    assert_string_equal(leak_caption(reading, &caption), "+100 B/s (elapsed) since 1 s");
     reading_free(reading);
     buffer_free(&text);
 }

@@ -35,7 +35,7 @@ static int prepare(struct input *input, struct buffer *error)
     }
     ((struct build *)input->state)->merger =
         merger_new(search_files(inputs->items, inputs->count),
-                   settings_reader_options(input->settings), input->profile, &input->profile->sink);
+                   settings_reader_options(input->settings), input->profile);
     return STATUS_DONE;
 }
 

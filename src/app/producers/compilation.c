@@ -16,7 +16,6 @@ static struct reader_options reading_options(const struct compilation *compilati
 static void add_feed(struct compilation *compilation, struct input *input, struct source *source)
 {
     struct feed *feed = feed_new(source, input->profile, FEED_TAIL, reading_options(compilation));
-    feed_redirect(feed, &compilation->annex.sink);
     feed->is_shown = input->has_screen;
     input_add_feed(input, feed);
 }
@@ -71,7 +70,6 @@ void compilation_plan(struct compilation *compilation, struct input *input,
 {
     const struct compiler_plan *plan = &compilation->plan;
     compilation->plan = compiler_plan(setup->path, input->settings->command);
-    compilation->annex = annex_of(input->profile);
     if (plan->warning)
         profile_add_note(input->profile, NOTE_WARNING, plan->warning);
     if (!plan->format)
@@ -137,8 +135,7 @@ bool compilation_collect(struct compilation *compilation, struct input *input)
             add_file_feed(compilation, input, traces.items[0].path,
                           (struct source_options){.record = -1});
         if (traces.count > 1)
-            compilation->merger = merger_new(traces, reading_options(compilation), input->profile,
-                                             &compilation->annex.sink);
+            compilation->merger = merger_new(traces, reading_options(compilation), input->profile);
         else
             found_files_free(&traces);
     }

@@ -6,14 +6,12 @@
 
 #include "app/merger.h"
 #include "app/producer.h"
-#include "model/annex.h"
 #include "watch/child.h"
 #include "watch/compiler.h"
 
 /* A zeroed one is for a program that is no compiler. It must not move once it is planned. */
 struct compilation {
     struct compiler_plan plan;
-    struct annex annex;
     struct stat *before; /* by file of the plan; zeroed where there was none */
     struct merger *merger;
     int sweeper;

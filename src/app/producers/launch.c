@@ -142,8 +142,6 @@ static struct monitor *start_monitor(const struct input *input)
         .takes_census = launch->takes_census,
         .expects_census =
             launch->takes_census && (launch->abilities.is_ghc || settings_name_census(settings)),
-        .prefers_census =
-            launch->is_build_tool || settings->census == CENSUS_OUTSIDE || settings->process,
         .interval = settings->interval,
         .wanted = settings->process,
     };

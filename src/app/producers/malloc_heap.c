@@ -59,7 +59,7 @@ void malloc_heap_suggest(struct malloc_heap *heap, struct input *input, const ch
     if (heap->has_spoken || monitor->resident_peak - heap->settled < MAX(MIB, heap->settled / 10))
         return;
     heap->has_spoken = true;
-    if (profile_run(input->profile)->awaits_profile && !monitor->subject_name &&
+    if (run_leading_source(profile_run(input->profile)) == FROM_MONITOR && !monitor->subject_name &&
         !heaptrack_refusal(path))
         profile_add_note(input->profile, NOTE_HINT,
                          "rss is rising. To see who allocates: heaptop --malloc -- PROGRAM");
@@ -68,7 +68,7 @@ void malloc_heap_suggest(struct malloc_heap *heap, struct input *input, const ch
 void malloc_heap_end(const struct malloc_heap *heap, struct input *input)
 {
     const struct run *run = profile_run(input->profile);
-    if (heap->feed && (run->awaits_profile || !run_column_has_data(run, 0)))
+    if (heap->feed && (run_leading_source(run) == FROM_MONITOR || !run_column_has_data(run, 0)))
         profile_add_note(input->profile, NOTE_DAMAGE,
                          "heaptrack recorded nothing: the program was killed or replaced at "
                          "once, is setuid, or has an allocator of its own");

@@ -43,7 +43,6 @@ static bool start(struct input *input, struct buffer *error)
         .is_attached = true,
         .takes_census = true,
         .expects_census = settings_name_census(settings),
-        .prefers_census = true,
         .interval = settings->interval,
         .wanted = settings->process,
     };

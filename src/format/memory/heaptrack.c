@@ -53,7 +53,7 @@ static const struct run_spec run = {
 };
 
 static const struct column_spec columns[COLUMNS] = {
-    [MALLOC] = {.name = "malloc", .unit = UNIT_BYTES, .key = KEYED_BY_STACK, .is_preferred = true},
+    [MALLOC] = {.name = "malloc", .unit = UNIT_BYTES, .key = KEYED_BY_STACK},
     [ALLOCATIONS] = {.name = "allocations", .kind = COLUMN_FLOW, .key = KEYED_BY_STACK},
     [TEMPORARY] = {.name = "temporary", .kind = COLUMN_FLOW, .key = KEYED_BY_STACK},
     [RESIDENT] = {.name = "rss", .unit = UNIT_BYTES, .is_resident_memory = true, .meter = "rss"},

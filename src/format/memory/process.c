@@ -44,8 +44,9 @@ static const struct column_spec columns[COLUMNS] = {
     [RESIDENT] = {"rss", UNIT_BYTES, .is_measured = true, .is_resident_memory = true,
                   .meter = "rss"},
     [CENSUS] = {"census", UNIT_BYTES, .key = KEYED_BY_NAME, .is_measured = true,
-                .is_outside_census = true, .has_ghc_names = true, .counts_in = "objects",
-                .blocks_in = "blocks", .majors_in = "major-gcs", .stands_for = "heap"},
+                .is_outside_census = true, .is_preferred = true, .has_ghc_names = true,
+                .counts_in = "objects", .blocks_in = "blocks", .majors_in = "major-gcs",
+                .stands_for = "heap"},
     [OBJECTS] = {"objects", UNIT_COUNT, .key = KEYED_BY_NAME, .is_measured = true,
                  .has_ghc_names = true, .majors_in = "major-gcs"},
     [BLOCKS] = {"blocks", UNIT_BYTES, .key = KEYED_BY_NAME, .is_measured = true,
@@ -127,13 +128,12 @@ static bool read_resident(struct parser *parser, struct str line)
     return true;
 }
 
+/* Stored recordings may name rss here, but the census is the default column of them all. */
 static bool read_columns(struct parser *parser, struct str line)
 {
-    for (size_t i = CENSUS; i < COLUMNS; i++) {
-        struct column_spec spec = columns[i];
-        spec.is_preferred = i == CENSUS && str_is(line, "census");
-        TELL(parser, define_column, i, &spec);
-    }
+    (void)line;
+    for (size_t i = CENSUS; i < COLUMNS; i++)
+        TELL(parser, define_column, i, &columns[i]);
     return ((struct recording *)parser->state)->has_census_columns = true;
 }
 
@@ -174,10 +174,10 @@ static bool read_forget(struct parser *parser, struct str line)
     return true;
 }
 
-static bool read_company(struct parser *parser, struct str line)
+static bool read_other_processes(struct parser *parser, struct str line)
 {
     struct column_spec spec = columns[RESIDENT];
-    spec.has_company = true;
+    spec.includes_other_growth = true;
     TELL(parser, define_column, RESIDENT, &spec);
     return line.length == 0;
 }
@@ -340,10 +340,18 @@ static const struct {
     const char *keyword;
     bool (*read)(struct parser *parser, struct str rest);
 } records[] = {
-    {"rss", read_resident},    {"columns", read_columns}, {"subject", read_subject},
-    {"forget", read_forget},   {"band", read_band},       {"place", read_place},
-    {"holders", read_holders}, {"census", read_census},   {"end", read_end},
-    {"warning", read_warning}, {"company", read_company}, {"done", read_done},
+    {"rss", read_resident},
+    {"columns", read_columns},
+    {"subject", read_subject},
+    {"forget", read_forget},
+    {"band", read_band},
+    {"place", read_place},
+    {"holders", read_holders},
+    {"census", read_census},
+    {"end", read_end},
+    {"warning", read_warning},
+    {"company", read_other_processes},
+    {"done", read_done},
 };
 
 static bool read_record(struct parser *parser, struct str line)

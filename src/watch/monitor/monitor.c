@@ -7,9 +7,10 @@
 #include "ghc/probe.h"
 #include "watch/monitor/watcher.h"
 
-/* A process of this age that has no GHC heap is unlikely to get one, and is asked less often. */
-enum { NOTABLE_COMPANY = 4 * MIB };
+/* Once the other processes have grown by this much, rss is no longer the subject's alone. */
+enum { NOTABLE_GROWTH_OF_OTHERS = 4 * MIB };
 
+/* A process of this age that has no GHC heap is unlikely to get one, and is asked less often. */
 static const double young_seconds = 2;
 static const double old_look_seconds = 1;
 /* A large tree is scanned less often, so as to use no more than this much of a core. */
@@ -41,9 +42,9 @@ static void look_for_heaps(struct monitor *monitor)
         /* Any script may run a setuid program, which is no reason for a warning. */
         const bool is_refused = status == HEAP_NOT_PERMITTED || status == HEAP_NOT_ON_THIS_SYSTEM;
         const bool matters = monitor->setup.is_attached || monitor->setup.expects_census;
-        if (is_refused && matters && monitor->subject.pid == 0 && !monitor->has_refusal) {
+        if (is_refused && matters && monitor->subject.pid == 0 && !monitor->has_warned_of_refusal) {
             warn_about(monitor, process->pid, status);
-            monitor->has_refusal = true;
+            monitor->has_warned_of_refusal = true;
         }
     }
 }
@@ -77,7 +78,7 @@ static void change_subject(struct monitor *monitor, const struct process *proces
     const bool follows = role == subject->role && !subject_find(subject, &monitor->tree);
     take_reports(monitor);
     watcher_stop(monitor->watcher);
-    recorder_add_census_columns(monitor->recorder, monitor->setup.prefers_census);
+    recorder_add_census_columns(monitor->recorder);
     if (subject->pid != 0 && !follows)
         recorder_forget(monitor->recorder, "census");
     if (monitor->setup.is_build_tool && role == PROGRAM_USERS && subject->role != role &&
@@ -88,8 +89,8 @@ static void change_subject(struct monitor *monitor, const struct process *proces
 
     *subject = (struct subject_process){process->pid, process->seen_since, role, process->resident,
                                         is_chosen || monitor->setup.wanted};
-    monitor->least_company = INT64_MAX;
-    monitor->has_noted_company = false;
+    monitor->least_of_others = INT64_MAX;
+    monitor->have_others_grown = false;
     free(monitor->subject_name);
     monitor->subject_name = str_copy(path_base_name(process->program));
     char *text = xformat("%s (pid %jd)", monitor->subject_name, (intmax_t)process->pid);
@@ -117,19 +118,19 @@ static void add_resident(struct monitor *monitor, int64_t bytes)
 }
 
 /* What a linker or a worker takes would otherwise pass for a leak outside the subject's heap. */
-static void watch_company(struct monitor *monitor, int64_t sum)
+static void watch_other_processes(struct monitor *monitor, int64_t sum)
 {
     const struct process *subject = subject_find(&monitor->subject, &monitor->tree);
-    if (!subject || subject->resident == 0 || monitor->has_noted_company)
+    if (!subject || subject->resident == 0 || monitor->have_others_grown)
         return;
-    const int64_t company = sum - subject->resident;
-    monitor->least_company = MIN(monitor->least_company, company);
-    monitor->has_noted_company = company - monitor->least_company > NOTABLE_COMPANY;
-    if (monitor->has_noted_company)
-        recorder_note_company(monitor->recorder);
+    const int64_t others = sum - subject->resident;
+    monitor->least_of_others = MIN(monitor->least_of_others, others);
+    monitor->have_others_grown = others - monitor->least_of_others > NOTABLE_GROWTH_OF_OTHERS;
+    if (monitor->have_others_grown)
+        recorder_note_other_processes(monitor->recorder);
 }
 
-/* A peak that came and went since the last scan counts; of several, only one is sure to. */
+/* Adds the highest peak that came and went since the last scan. Two may not have coincided. */
 static void measure_resident(struct monitor *monitor)
 {
     int64_t sum = 0;
@@ -145,7 +146,7 @@ static void measure_resident(struct monitor *monitor)
     /* A process that is exiting reports zero, which is no measurement. */
     if (sum > 0)
         add_resident(monitor, sum + passed);
-    watch_company(monitor, sum);
+    watch_other_processes(monitor, sum);
 }
 
 static void scan(struct monitor *monitor)
@@ -175,7 +176,7 @@ struct monitor *monitor_new(struct monitor_setup setup, struct profile *profile,
         .start_time = clock_now(),
     };
     if (setup.expects_census)
-        recorder_add_census_columns(monitor->recorder, setup.prefers_census);
+        recorder_add_census_columns(monitor->recorder);
     scan(monitor);
     return monitor;
 }

@@ -12,7 +12,6 @@ struct monitor_setup {
     bool is_build_tool; /* cabal or stack was started, whose memory is not what is meant */
     bool takes_census;
     bool expects_census; /* its columns are there from the start */
-    bool prefers_census; /* as the default column */
     double interval;     /* between censuses, or zero to adapt */
     const char *wanted;  /* --process, or NULL */
 };
@@ -25,14 +24,14 @@ struct monitor {
     double next_scan;
     bool is_over;
     int64_t resident_peak;
-    bool has_refusal; /* it has been said that a process may not be read */
+    bool has_warned_of_refusal; /* that a process may not be read */
 
     struct subject_process subject;
     char *subject_name; /* NULL while there is none */
     struct watcher *watcher;
     bool has_census;
-    int64_t least_company; /* the resident bytes of the other processes, since it became that */
-    bool has_noted_company;
+    int64_t least_of_others; /* the lowest rss of the other processes since the subject changed */
+    bool have_others_grown;
 };
 
 /* Takes a first look at once. */

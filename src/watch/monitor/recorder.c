@@ -10,11 +10,10 @@
 #include "format/memory/process.h"
 #include "format/reader.h"
 #include "ghc/census/census.h"
-#include "model/measurements.h"
 
-/* Of resident memory, while there is no file: about an hour. */
+/* Until a file is chosen, this many bytes of rss lines are kept for it: about an hour's. */
 enum { MOST_BACKLOG = MIB };
-/* Holders are estimates, so their shares wander. Less than this is no news. */
+/* The shares of holders are estimates that wander, so a smaller change is not written. */
 enum { FEW_HOLDERS = 3, SHARE_STEP_PERCENT = 10 };
 
 /* What the recording last said of a band. */
@@ -28,7 +27,7 @@ struct written_band {
 };
 
 struct recorder {
-    struct measurements sink;
+    struct profile *profile;
     struct reader *reader;
     uint64_t run_id; /* that the reader writes to */
     struct buffer title;
@@ -62,7 +61,7 @@ static void write_to_file(struct recorder *recorder, struct str bytes)
     if (recorder->fd < 0 || write_all(recorder->fd, bytes))
         return;
     char *text = xformat("the recording stopped: %s", strerror(errno));
-    profile_add_note(recorder->sink.profile, NOTE_WARNING, text);
+    profile_add_note(recorder->profile, NOTE_WARNING, text);
     free(text);
     close_fd(&recorder->fd);
     recorder->has_failed = true;
@@ -82,12 +81,12 @@ static void send_lines(struct recorder *recorder, bool may_be_dropped)
 /* A second profile from the program starts a new run, where everything has to be said again. */
 static struct buffer *begin_lines(struct recorder *recorder)
 {
-    const uint64_t run_id = profile_run(recorder->sink.profile)->id;
+    const uint64_t run_id = profile_run(recorder->profile)->id;
     if (recorder->run_id != run_id) {
         recorder->run_id = run_id;
         reader_free(recorder->reader);
-        recorder->reader =
-            reader_new(&(struct reader_options){.format = "process"}, &recorder->sink.sink);
+        recorder->reader = reader_new(&(struct reader_options){.format = "process"},
+                                      profile_sink(recorder->profile, FROM_MONITOR));
         names_free(&recorder->names);
         buffer_printf(&recorder->lines, "%s\t%d", RECORDING_MARK, RECORDING_VERSION);
         add_field(&recorder->lines, buffer_text(&recorder->title));
@@ -100,7 +99,7 @@ static struct buffer *begin_lines(struct recorder *recorder)
 struct recorder *recorder_new(struct profile *profile, struct str title)
 {
     struct recorder *recorder = xcalloc(1, sizeof *recorder);
-    *recorder = (struct recorder){.sink = measurements_of(profile), .awaits_file = true, .fd = -1};
+    *recorder = (struct recorder){.profile = profile, .awaits_file = true, .fd = -1};
     buffer_set(&recorder->title, title);
     begin_lines(recorder);
     return recorder;
@@ -138,12 +137,12 @@ void recorder_add_resident(struct recorder *recorder, double time, int64_t bytes
     send_lines(recorder, true);
 }
 
-void recorder_add_census_columns(struct recorder *recorder, bool is_default)
+void recorder_add_census_columns(struct recorder *recorder)
 {
     if (recorder->preamble.length > 0)
         return;
     struct buffer *lines = begin_lines(recorder);
-    buffer_printf(lines, "columns\t%s\n", is_default ? "census" : "rss");
+    buffer_printf(lines, "columns\tcensus\n");
     buffer_set(&recorder->preamble, buffer_str(lines));
     send_lines(recorder, false);
 }
@@ -279,7 +278,7 @@ void recorder_forget(struct recorder *recorder, const char *column)
     send_lines(recorder, false);
 }
 
-void recorder_note_company(struct recorder *recorder)
+void recorder_note_other_processes(struct recorder *recorder)
 {
     buffer_printf(begin_lines(recorder), "company\n");
     send_lines(recorder, false);

@@ -19,13 +19,13 @@ bool recorder_has_failed(const struct recorder *recorder);
 /* Times are seconds since the watching began. */
 void recorder_add_resident(struct recorder *recorder, double time, int64_t bytes);
 /* Before the first census. */
-void recorder_add_census_columns(struct recorder *recorder, bool is_default);
+void recorder_add_census_columns(struct recorder *recorder);
 void recorder_set_subject(struct recorder *recorder, double time, const char *subject);
 void recorder_add_census(struct recorder *recorder, double time, const struct census *census);
 /* Takes back a column, "rss" or "census", because it was of another program. */
 void recorder_forget(struct recorder *recorder, const char *column);
 /* Says that rss has grown by processes other than the subject. */
-void recorder_note_company(struct recorder *recorder);
+void recorder_note_other_processes(struct recorder *recorder);
 void recorder_warn(struct recorder *recorder, const char *text);
 void recorder_end(struct recorder *recorder);
 
