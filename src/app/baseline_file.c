@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/merger.h"
 #include "app/signals.h"
 #include "base/progress.h"
 #include "base/system.h"
 #include "format/decode.h"
+#include "watch/feed/merger.h"
 
 enum { SNIFFED_BYTES = 4 * KIB, LARGEST_SUMMARY = 256 * MIB };
 

@@ -159,8 +159,8 @@ static void read_present_input(struct batch *batch)
     }
     if (!input->producer->is_process && input_describe(input).is_active)
         input->producer->stop(input);
-    for (size_t i = 0; i < input->feed_count; i++)
-        feed_finish(input->feeds[i]);
+    for (size_t i = 0; i < input->feeds.count; i++)
+        feed_finish(input->feeds.items[i]);
 }
 
 /* Reads all inputs and writes all but the last. False if that one is not reached. */

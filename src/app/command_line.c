@@ -269,6 +269,8 @@ void command_line_help(struct buffer *text)
                                   : needs_argument(spec)
                                       ? label_printf("%s %s", spec->name, spec->argument)
                                       : label_printf("%s[=%s", spec->name, spec->argument + 1);
+        if (spec->heading)
+            buffer_printf(text, "%s%s:\n", i > 0 ? "\n" : "", spec->heading);
         buffer_printf(text, "  %3s --%-15s %s\n", letter.text, name.text, spec->help);
     }
     enum { FIRST_LINE_OF_KINDS = 58 };

@@ -15,8 +15,8 @@ static void start(struct load *load, const char *command, struct input *input)
     int ends[2] = {-1, STDERR_FILENO};
     if (input->has_screen) {
         open_pipe(ends);
-        input_add_feed(input, feed_new(source_from_descriptor(ends[0], -1), input->profile,
-                                       FEED_OUTPUT, (struct reader_options){0}));
+        feeds_add(&input->feeds, feed_new(source_from_descriptor(ends[0], -1), input->profile,
+                                          FEED_OUTPUT, (struct reader_options){0}));
     }
     struct words arguments = {0};
     words_add(&arguments, STR("sh"));

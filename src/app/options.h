@@ -14,6 +14,7 @@ struct option_spec {
     bool shapes_view; /* so a configuration may set it */
     /* For one that may be repeated: forgets what an earlier source gave. */
     void (*reset)(struct settings *settings);
+    const char *heading; /* of the group that it starts in --help, or NULL */
 };
 
 extern const struct option_spec option_specs[];

@@ -51,7 +51,7 @@ int report_input(struct input *input)
 {
     int status = report_run(input, input->name, profile_run(input->profile));
     bool record_failed = input_describe(input).record_failed;
-    for (size_t i = 0; i < input->feed_count; i++)
-        record_failed = record_failed || input->feeds[i]->record_failed;
+    for (size_t i = 0; i < input->feeds.count; i++)
+        record_failed = record_failed || input->feeds.items[i]->record_failed;
     return record_failed && input->record >= 0 ? STATUS_FAILED : status;
 }

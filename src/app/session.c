@@ -85,7 +85,7 @@ static void add_inputs(struct session *session, bool has_screen, struct profile_
         producer = producers[kind++];
         producer->list(session->settings, &session->operands);
     } while (kind < COUNT_OF(producers) && session->operands.count == 0);
-    /* What has no end needs a limit. */
+    /* The screen may follow a stream for ever, so its journal needs a limit. */
     if (has_screen)
         options.journal_budget = MAX_STREAM_JOURNAL_BYTES;
     session->input_count = session->operands.count;
@@ -96,6 +96,7 @@ static void add_inputs(struct session *session, bool has_screen, struct profile_
             .producer = producer,
             .state = xcalloc(1, producer->state_size),
             .settings = session->settings,
+            .baseline = &session->baseline,
             .operand = operand,
             .name = xstrdup(strcmp(operand, "-") == 0 ? "standard input" : operand),
             .has_screen = has_screen,
@@ -173,13 +174,12 @@ int session_open(struct session *session, struct settings *settings, bool has_sc
     options.pins = &settings->view.pins;
     add_inputs(session, has_screen, options);
 
-    int status = STATUS_DONE;
+    int status = load_baseline(session, options, &error) ? STATUS_DONE : STATUS_FAILED;
     for (size_t i = 0; i < session->input_count && status == STATUS_DONE; i++)
         status = session->inputs[i].producer->prepare(&session->inputs[i], &error);
     if (status == STATUS_DONE)
         status = check_destinations(session, &error);
-    if (status == STATUS_DONE && !(load_baseline(session, options, &error) &&
-                                   open_record(session, &error) && start_inputs(session, &error)))
+    if (status == STATUS_DONE && !(open_record(session, &error) && start_inputs(session, &error)))
         status = STATUS_FAILED;
     if (status != STATUS_DONE)
         complain("%s", buffer_text(&error));
@@ -189,20 +189,20 @@ int session_open(struct session *session, struct settings *settings, bool has_sc
 
 static void close_feeds(struct input *input, bool cut_off)
 {
-    while (input->feed_count > 0)
-        feed_free(input->feeds[--input->feed_count], cut_off);
+    while (input->feeds.count > 0)
+        feed_free(input->feeds.items[--input->feeds.count], cut_off);
 }
 
 static void close_input(struct input *input, bool cut_off)
 {
     /* What was refused from its start is not drained: it may have no end. */
     const bool is_refused =
-        input->feed_count > 0 && input_describe(input).is_hopeless && !input->producer->is_process;
+        input->feeds.count > 0 && input_describe(input).is_hopeless && !input->producer->is_process;
     if (input->producer->release)
         input->producer->release(input);
     close_feeds(input, cut_off || is_refused);
     profile_free(input->profile);
-    free(input->feeds);
+    free(input->feeds.items);
     free(input->state);
     free(input->name);
 }
@@ -278,10 +278,10 @@ static void add_input_waits(struct waits *waits, const struct input *input)
 {
     if (input->producer->add_waits)
         input->producer->add_waits(input, waits);
-    for (size_t i = 0; i < input->feed_count && !input->is_paused; i++) {
-        if (!input->feeds[i]->is_over)
-            waits_add(waits, source_descriptor(input->feeds[i]->source));
-        waits_limit(waits, feed_timeout(input->feeds[i]));
+    for (size_t i = 0; i < input->feeds.count && !input->is_paused; i++) {
+        if (!input->feeds.items[i]->is_over)
+            waits_add(waits, source_descriptor(input->feeds.items[i]->source));
+        waits_limit(waits, feed_timeout(input->feeds.items[i]));
     }
 }
 
@@ -324,9 +324,10 @@ void session_pump(struct session *session)
 {
     for (size_t i = session->first_open; i < session->open_end; i++) {
         struct input *input = &session->inputs[i];
-        for (size_t j = 0; j < input->feed_count && !input->is_paused; j++)
-            feed_pump(input->feeds[j], clock_now() + TURN_SECONDS / (double)(session->open_end -
-                                                                             session->first_open));
+        for (size_t j = 0; j < input->feeds.count && !input->is_paused; j++)
+            feed_pump(input->feeds.items[j],
+                      clock_now() +
+                          TURN_SECONDS / (double)(session->open_end - session->first_open));
         if (input->producer->attend)
             input->producer->attend(input);
     }

@@ -8,11 +8,11 @@
 #include "export/export.h"
 #include "format/reader.h"
 #include "ui/actions.h"
+#include "watch/launch/launch.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_OVER_BUDGET };
 
 enum colour_choice { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
-enum census_choice { CENSUS_AUTO, CENSUS_OUTSIDE, CENSUS_RUNTIME };
 
 /* Plain pointers to text are borrowed from argv. */
 struct settings {

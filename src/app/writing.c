@@ -77,7 +77,7 @@ char *name_of_run(const struct input *input, const struct run *run, bool is_last
 static void warn_of_view(struct query *query, const struct input *input)
 {
     struct buffer text = {0};
-    remarks_describe_mistaken_file(query, &text);
+    remarks_describe_unmatched(query, &text);
     if (text.length > 0)
         complain("%s: warning: %s", input->name, buffer_text(&text));
     if (!query_has_data(query) && !input->producer->is_process)

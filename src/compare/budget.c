@@ -238,6 +238,7 @@ static bool choose_column(struct test *test)
     test->spec = &run->columns[test->column]->spec;
     /* A budget for a heap or a compiler's profile must not be tested on what stands in for it. */
     if (!budget->column && !test->context->chose_column && test->spec->is_resident_memory &&
+        test->kind != LIMIT_FINDINGS &&
         (run->is_compilation || run_column_named(run, "census") != NO_COLUMN))
         return fail(&test->account, "there is no %s; to test resident memory, add `column: rss`",
                     run->is_compilation ? "profile" : "census");
@@ -293,6 +294,12 @@ static struct scope scope_for(const struct budget *budget, const struct budget_c
     if (scope.group == GROUP_DETAIL && run_has_detail(run) && !budget->tests_each &&
         names_plain_frames(run, budget->frame))
         scope.group = GROUP_NONE;
+    /* The kinds from declarations on, such as "header", exist only in detail. */
+    for (enum frame_kind kind = FRAME_DECLARATION; kind < FRAME_KINDS; kind++) {
+        if (budget->tests_each && scope.group == GROUP_NONE && run_has_detail(run) &&
+            strcmp(budget->frame, frame_kind_names[kind]) == 0)
+            scope.group = GROUP_DETAIL;
+    }
     return scope;
 }
 

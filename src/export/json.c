@@ -9,6 +9,7 @@
 #include "leaks/place.h"
 #include "present/band_notes.h"
 #include "present/caption.h"
+#include "present/remarks.h"
 
 /* Fits and estimates carry rounding noise in their last digits. */
 static struct label rounded(double number, int digits)
@@ -116,8 +117,8 @@ static void add_suspects(struct json_writer *json, struct query *query)
         json_begin_object(json, NULL);
         json_text(json, "name", names_text(&query->run->names, verdict->suspects[i].name));
         json_number(json, "rate", rounded(verdict->suspects[i].rate, 6));
-        add_clock(json, "rate_clock", query->run, run_own_rate(query->run, query->columns[0], 0));
         json_number(json, "since", format_real(verdict->suspects[i].since));
+        add_clock(json, "rate_clock", query->run, run_own_rate(query->run, query->columns[0], 0));
         json_end_object(json);
     }
     json_end_array(json);
@@ -286,9 +287,14 @@ static void add_change(struct json_writer *json, const struct comparison *compar
 }
 
 /* How the input was read, and what of it is not shown. */
-static void add_notes(struct json_writer *json, const struct run *run)
+static void add_notes(struct json_writer *json, struct query *query)
 {
+    const struct run *run = query->run;
+    struct buffer unmatched = {0};
     json_begin_array(json, "notes");
+    remarks_describe_unmatched(query, &unmatched);
+    add_text_if_known(json, NULL, buffer_str(&unmatched));
+    buffer_free(&unmatched);
     for (size_t i = 0; i < run->note_count; i++) {
         if (run->notes[i].kind <= NOTE_OMISSION)
             json_text(json, NULL, str_of(run->notes[i].text));
@@ -324,7 +330,7 @@ static void write_json(const struct export_job *job)
     const struct comparison *comparison = query_comparison(query, NULL);
     if (comparison)
         add_change(&json, comparison, query_is_tree(query));
-    add_notes(&json, run);
+    add_notes(&json, query);
     json_end_object(&json);
     json_writer_free(&json);
     buffer_add_char(&job->file->text, '\n');

@@ -8,6 +8,7 @@
 #include "present/band_notes.h"
 #include "present/caption.h"
 #include "present/change_list.h"
+#include "present/remarks.h"
 
 enum { LISTED = 5, NAME_CELLS = 70, SUBJECT_CELLS = 120 };
 
@@ -278,9 +279,12 @@ static void add_changes(struct report *report)
     change_list_free(&list);
 }
 
-static void add_notes(const struct report *report)
+static void add_notes(struct report *report)
 {
     const struct run *run = report->query->run;
+    remarks_describe_unmatched(report->query, &report->text);
+    if (report->text.length > 0)
+        end_line(report);
     for (size_t i = 0; i < run->note_count; i++) {
         if (run->notes[i].kind <= NOTE_OMISSION)
             report->layout->line(report->out, str_of(run->notes[i].text));

@@ -76,31 +76,43 @@ static bool matches_band(const char *word, const struct series *series)
     return matches;
 }
 
-void remarks_describe_mistaken_file(const struct query *query, struct buffer *text)
+static bool matches_frame(const char *word, const struct names *names)
 {
-    const struct series *series = query->run->columns[query->columns[0]]->series;
-    for (size_t i = 0; i < query->view->selected.count && text->length == 0; i++) {
-        const char *word = query->view->selected.items[i];
-        struct stat status;
-        if (stat(word, &status) == 0 && !S_ISDIR(status.st_mode) &&
-            !(series && matches_band(word, series)))
-            buffer_printf(
-                text, "\"%s\" was taken for a band, and matches none; to read the file, write ./%s",
-                word, word);
+    for (name_id id = 0; id < names->count; id++) {
+        bool matches = false;
+        if (match_names(word, names, &id, 1, &matches) > 0)
+            return true;
     }
+    return false;
 }
 
-static void describe_unmatched(struct query *query, struct buffer *text)
+/* An operand selects bands or frames, and where there are neither it may name a column. */
+static bool matches_anything(struct query *query, const char *word)
 {
-    if (!query->subject.is_live)
-        remarks_describe_mistaken_file(query, text);
-    const struct series *series = query->run->columns[query->columns[0]]->series;
-    if (!series || !spec_has_bands(query_spec(query)) || query_roles(query)->selected_count > 0)
-        return;
-    for (size_t i = 0; i < query->view->selected.count && text->length == 0; i++) {
-        if (!matches_band(query->view->selected.items[i], series))
-            buffer_printf(text, "No band matches \"%s\"%s.", query->view->selected.items[i],
-                          query->subject.is_live ? " yet" : "");
+    const struct run *run = query->run;
+    const struct series *series = run->columns[query->columns[0]]->series;
+    if (!query_has_bands(query) &&
+        (str_all_digits(str_of(word)) || run_find_column(run, str_of(word)) != NO_COLUMN))
+        return true;
+    if (!series)
+        return matches_frame(word, &run->names);
+    return matches_band(word, series) || matches_band(word, query_main_series(query)) ||
+           matches_frame(word, &run->stacks.frames) ||
+           run_find_column(run, str_of(word)) == query->columns[0];
+}
+
+void remarks_describe_unmatched(struct query *query, struct buffer *text)
+{
+    for (size_t i = 0; i < query->view->selected.count && query_has_data(query); i++) {
+        const char *word = query->view->selected.items[i];
+        struct stat status;
+        if (matches_anything(query, word))
+            continue;
+        buffer_separate(text, " ");
+        buffer_printf(text, "No %s matches \"%s\"%s.", query_is_tree(query) ? "frame" : "band",
+                      word, query->subject.is_live ? " yet" : "");
+        if (!query->subject.is_live && stat(word, &status) == 0 && !S_ISDIR(status.st_mode))
+            buffer_printf(text, " It was taken for a band; to read the file, write ./%s", word);
     }
 }
 
@@ -143,7 +155,7 @@ static void describe_last_words(const struct output_log *output, struct buffer *
 static void add_results(struct remarks *remarks, struct query *query)
 {
     struct buffer text = {0};
-    describe_unmatched(query, &text);
+    remarks_describe_unmatched(query, &text);
     add_remark(remarks, ROLE_WARNING, &text);
     describe_blank(query, &text);
     add_remark(remarks, ROLE_WARNING, &text);

@@ -21,7 +21,7 @@ struct remarks {
 
 void remarks_gather(struct remarks *remarks, struct query *query);
 void remarks_free(struct remarks *remarks);
-/* Sets `text` if a selected band that matches nothing is the name of a file. */
-void remarks_describe_mistaken_file(const struct query *query, struct buffer *text);
+/* Adds a sentence for each selected word that matches no band and no frame. */
+void remarks_describe_unmatched(struct query *query, struct buffer *text);
 
 #endif

@@ -13,11 +13,10 @@ struct given {
     size_t last_argument; /* the index in the command of the last flag there, or zero */
 };
 
-static struct given given_flags(const struct rts_abilities *abilities, char *const *command,
-                                const char *environment_flags)
+static struct given given_flags(const struct rts_abilities *abilities, char *const *command)
 {
     struct given given = {0};
-    const char *lists[] = {buffer_text(&abilities->linked_flags), environment_flags};
+    const char *lists[] = {buffer_text(&abilities->linked_flags), getenv("GHCRTS")};
     for (size_t i = 0; i < COUNT_OF(lists) && lists[i]; i++) {
         for (struct str rest = str_trim(str_of(lists[i])); rest.length > 0;)
             words_add(&given.flags, str_word(&rest));
@@ -89,28 +88,25 @@ static void add_census_flags(struct run_plan *plan, const struct rts_abilities *
 {
     const char best = abilities->is_profiled ? 'c' : 'T';
     const double interval = wishes.interval > 0 ? wishes.interval : default_interval;
-    plan->adds_census = !chooses_breakdown(given);
-    if (plan->adds_census)
+    const bool adds_census = !chooses_breakdown(given);
+    if (adds_census)
         words_add(added,
                   str_of(label_printf("-h%c", wishes.breakdown ? wishes.breakdown : best).text));
     if (abilities->is_profiled && !flag_value(given, "-L"))
         words_add(added, STR("-L100"));
     if (abilities->takes_all_flags && !flag_value(given, "-i"))
         words_add(added, str_of(label_printf("-i%s", format_real(interval).text).text));
-    if (!abilities->is_profiled && plan->adds_census)
+    if (!abilities->is_profiled && adds_census)
         plan->hint = "These are closure types; build with -prof -fprof-auto to see cost centres.";
 }
 
-static bool means_standard_error(const char *file)
-{
-    return !*file || strcmp(file, "stderr") == 0;
-}
-
 /*
- * Of -S, -s, -t and -T only the last counts. What -S writes includes what -s does, and -T writes
- * nothing, so those two can give way to it. True if -S is to be added.
+ * Statistics are read only from a file, which takes -rtsopts: on standard error they would break
+ * up the program's own lines. Of -S, -s, -t and -T only the last counts, so -S may replace only
+ * -T, which writes nothing.
  */
-static bool plan_statistics(struct run_plan *plan, const char *program, const struct words *given)
+static void plan_statistics(struct run_plan *plan, const struct rts_abilities *abilities,
+                            const char *program, const struct words *given, struct words *added)
 {
     const char *last = "-T";
     for (size_t i = 0; i < given->count; i++) {
@@ -118,17 +114,16 @@ static bool plan_statistics(struct run_plan *plan, const char *program, const st
         if (flag[0] == '-' && flag[1] && strchr("SstT", flag[1]))
             last = flag;
     }
-    if (last[1] == 't' || (last[1] == 's' && !means_standard_error(last + 2)))
-        return false;
-
-    plan->format = "stats";
-    plan->shows_rows = last[1] == 'S';
-    plan->shows_summary = last[1] != 'T';
-    if (means_standard_error(last + 2))
-        plan->statistics_copy = xformat("%.*s.stat", STR_ARG(path_base_name(program)));
-    else
+    if (last[1] == 'T' && abilities->takes_all_flags) {
+        char *flag = xformat("-S%.*s.stat", STR_ARG(path_base_name(program)));
+        words_add(added, str_of(flag));
+        free(flag);
+        last = added->items[added->count - 1];
+    }
+    if (last[1] == 'S' && last[2] && strcmp(last + 2, "stderr") != 0) {
+        plan->format = "stats";
         words_add(&plan->files, str_of(last + 2));
-    return !plan->shows_rows;
+    }
 }
 
 /* heaptop's flags go in front, where a --RTS cannot hide them, or else after `after`. */
@@ -152,7 +147,7 @@ struct run_plan rts_plan(const struct rts_abilities *abilities, char *const *com
                          struct rts_wishes wishes)
 {
     struct run_plan plan = {0};
-    struct given given = given_flags(abilities, command, wishes.environment_flags);
+    struct given given = given_flags(abilities, command);
     const struct words *flags = &given.flags;
     struct words added = {0};
     size_t after = 0;
@@ -167,8 +162,8 @@ struct run_plan rts_plan(const struct rts_abilities *abilities, char *const *com
         expect_heap_profile(&plan, command[0], flags);
         if (may_add)
             add_census_flags(&plan, abilities, wishes, flags, &added);
-    } else if (may_add && plan_statistics(&plan, command[0], flags)) {
-        words_add(&added, STR("-S"));
+    } else if (may_add) {
+        plan_statistics(&plan, abilities, command[0], flags, &added);
         after = given.last_argument;
     }
     compose(&plan, command, &added, after);
@@ -177,15 +172,16 @@ struct run_plan rts_plan(const struct rts_abilities *abilities, char *const *com
     return plan;
 }
 
-const char *rts_refusal(const struct rts_abilities *abilities, char *const *command,
-                        struct rts_wishes wishes)
+const char *rts_refusal(const struct rts_abilities *abilities, char *const *command, char breakdown)
 {
-    struct given given = given_flags(abilities, command, wishes.environment_flags);
+    struct given given = given_flags(abilities, command);
     const char *cores = flag_value(&given.flags, "-N");
     const bool is_parallel =
         (cores && strcmp(cores, "1") != 0) || flag_value(&given.flags, "-maxN");
     const char *refusal = NULL;
-    if (wishes.breakdown != 'T' && !abilities->is_profiled)
+    if (!abilities->is_ghc)
+        refusal = "heaptop can pass runtime flags only to a GHC program that it starts directly.";
+    else if (breakdown != 'T' && !abilities->is_profiled)
         refusal = "That takes a program built with -prof.";
     else if (!abilities->takes_flags || !(abilities->takes_all_flags || abilities->is_profiled))
         refusal = "That takes a program linked with -rtsopts.";
@@ -193,7 +189,7 @@ const char *rts_refusal(const struct rts_abilities *abilities, char *const *comm
         refusal = "The program's own flags already choose a breakdown.";
     else if (!collector_allows_census(&given.flags))
         refusal = "The runtime cannot take a census under the collector that the program uses.";
-    else if (wishes.breakdown == 'b' && is_parallel)
+    else if (breakdown == 'b' && is_parallel)
         refusal = "The runtime refuses -hb together with -N.";
     words_free(&given.flags);
     return refusal;
@@ -203,5 +199,4 @@ void run_plan_free(struct run_plan *plan)
 {
     words_free(&plan->arguments);
     words_free(&plan->files);
-    free(plan->statistics_copy);
 }

@@ -108,8 +108,9 @@ static void the_smallest_band_can_be_the_only_suspect(void **state)
 {
     (void)state;
     struct reading *reading = reading_of_case("small-leak.hp");
-    assert_contains(reading_export(reading, "json"),
-                    "\"suspects\":[{\"name\":\"leak\",\"rate\":100,\"since\":1}]");
+    assert_contains(
+        reading_export(reading, "json"),
+        "\"suspects\":[{\"name\":\"leak\",\"rate\":100,\"since\":1,\"rate_clock\":\"mutator\"}]");
     reading_free(reading);
 }
 

@@ -7,62 +7,6 @@
 #include "watch/monitor/subject.h"
 #include "watch/output_filter.h"
 #include "watch/rts_plan.h"
-#include "watch/stats_filter.h"
-
-#define HEADER                                                                                     \
-    "    Alloc    Copied     Live     GC     GC      TOT      TOT  Page Flts\n"                    \
-    "    bytes     bytes     bytes   user   elap     user     elap\n"
-#define SIZES "    52760      3320 1234567890"
-#define FIGURES "  0.000  0.000    0.001    0.001    0    0  (Gen:  1)\n"
-#define EXIT_ROW "        0                      0.000  0.000\n\n"
-#define SUMMARY "   52,760 bytes allocated in the heap\n\n  Productivity  23.8% of total user\n\n"
-
-static void statistics_leave_the_programs_own_bytes_alone(void **state)
-{
-    (void)state;
-    /* One write each: its own text, or the runtime's. */
-    static const struct {
-        const char *bytes;
-        bool is_own;
-    } writes[] = {
-        {HEADER},        {"\033[31mName? ", true},       {SIZES}, {FIGURES}, {"count 17", true},
-        {SIZES FIGURES}, {"\r 3 of 5 (Gen: x)\n", true}, {SIZES}, {FIGURES}, {EXIT_ROW},
-        {SUMMARY},       {"  at exit\n", true},
-    };
-    for (size_t batch = 1; batch <= COUNT_OF(writes); batch++) {
-        struct stats_filter filter = {0};
-        struct buffer own = {0};
-        struct buffer statistics = {0};
-        struct buffer pending = {0};
-        for (size_t i = 0; i < COUNT_OF(writes); i++) {
-            buffer_add(writes[i].is_own ? &own : &statistics, str_of(writes[i].bytes));
-            buffer_add(&pending, str_of(writes[i].bytes));
-            if ((i + 1) % batch != 0 && i + 1 < COUNT_OF(writes))
-                continue;
-            stats_filter_feed(&filter, buffer_str(&pending), false);
-            buffer_truncate(&pending, 0);
-            if (writes[i].is_own)
-                assert_string_equal(buffer_text(&filter.others), buffer_text(&own));
-        }
-        assert_string_equal(buffer_text(&filter.statistics), buffer_text(&statistics));
-        stats_filter_free(&filter);
-        buffer_free(&own);
-        buffer_free(&statistics);
-        buffer_free(&pending);
-    }
-}
-
-static void what_only_looks_like_a_row_is_handed_on(void **state)
-{
-    (void)state;
-    struct stats_filter filter = {0};
-    stats_filter_feed(&filter, STR(SIZES), false);
-    assert_int_equal(filter.others.length, 0);
-    stats_filter_feed(&filter, STR(""), true);
-    assert_string_equal(buffer_text(&filter.others), SIZES);
-    assert_int_equal(filter.statistics.length, 0);
-    stats_filter_free(&filter);
-}
 
 static void no_flag_is_added_that_would_harm_or_cancel(void **state)
 {
@@ -74,16 +18,16 @@ static void no_flag_is_added_that_would_harm_or_cancel(void **state)
         const char *given;
         const char *planned;
     } rows[] = {
-        {DEFAULT, "", "p a", "p +RTS -S -RTS a"},
-        {DEFAULT, "", "p +RTS -s -RTS a", "p +RTS -s -S -RTS a"},
-        {DEFAULT, "-T", "p", "p +RTS -S -RTS"},
-        {DEFAULT, "-sfile", "p", "p"},
-        {DEFAULT, "", "p +RTS -t", "p +RTS -t"},
-        {DEFAULT, "", "p +RTS -S", "p +RTS -S"},
+        {DEFAULT, "", "p a", "p a"},
+        {DEFAULT, "-T", "p +RTS -s -RTS a", "p +RTS -s -RTS a"},
+        {RTSOPTS, "-w -sfile", "p", "p"},
+        {RTSOPTS, "-w", "p +RTS -s", "p +RTS -s"},
+        {RTSOPTS, "-w", "p +RTS -Smine", "p +RTS -Smine"},
+        {RTSOPTS, "-w", "p +RTS -T -RTS a", "p +RTS -T -Sp.stat -RTS a"},
         {RTSOPTS, "", "p --RTS +RTS -w", "p +RTS -hT -i0.05 -RTS --RTS +RTS -w"},
-        {RTSOPTS, "--nonmoving-gc", "p", "p +RTS -S -RTS"},
+        {RTSOPTS, "--nonmoving-gc", "p", "p +RTS -Sp.stat -RTS"},
         {RTSOPTS, "", "p +RTS -xn -t", "p +RTS -xn -t"},
-        {RTSOPTS, "", "p +RTS -w", "p +RTS -w -S"},
+        {RTSOPTS, "", "p +RTS -w", "p +RTS -w -Sp.stat"},
         {PROFILED, "", "p +RTS -hy -i1", "p +RTS -L100 -RTS +RTS -hy -i1"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -227,8 +171,6 @@ static void a_compilers_own_lines_are_handed_on(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(statistics_leave_the_programs_own_bytes_alone),
-        cmocka_unit_test(what_only_looks_like_a_row_is_handed_on),
         cmocka_unit_test(a_compilers_own_lines_are_handed_on),
         cmocka_unit_test(no_flag_is_added_that_would_harm_or_cancel),
         cmocka_unit_test(the_users_program_is_the_subject),

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "app/merger.h"
 #include "app/producer.h"
 #include "base/system.h"
+#include "watch/feed/merger.h"
 
 struct build {
     struct merger *merger;

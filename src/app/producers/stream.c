@@ -67,7 +67,7 @@ static bool start(struct input *input, struct buffer *error)
                                                     : FEED_ONCE;
     struct feed *feed = feed_new(source, input->profile, mode, settings_reader_options(settings));
     prof_beside_expect(&feed->prof_beside, input->operand);
-    input_add_feed(input, feed);
+    feeds_add(&input->feeds, feed);
     return true;
 }
 
@@ -96,7 +96,7 @@ static struct label progress_of(const struct feed *feed)
 
 static void describe(struct input *input, struct input_status *status)
 {
-    const struct feed *feed = input->feeds[0];
+    const struct feed *feed = input->feeds.items[0];
     const enum source_kind kind = source_kind(feed->source);
     const struct run *run = profile_run(feed->profile);
     struct tab *tab = &status->tab;
@@ -123,7 +123,7 @@ static void describe(struct input *input, struct input_status *status)
 
 static void stop(struct input *input)
 {
-    feed_finish(input->feeds[0]);
+    feed_finish(input->feeds.items[0]);
 }
 
 static void release(struct input *input)

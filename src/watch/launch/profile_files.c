@@ -1,4 +1,4 @@
-#include "app/producers/profile_files.h"
+#include "watch/launch/profile_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,23 +7,13 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "watch/role.h"
+#include "watch/launch/mode.h"
 
 /* Another heaptop holds the directory for milliseconds, unless it was suspended just then. */
 static const double lock_patience = 5;
 /* A runtime opens its profile as it starts. Older processes are looked at this often. */
 static const double young_seconds = 2;
 static const double old_look_seconds = 5;
-
-static struct feed *add_feed(struct input *input, struct source *source, const char *format)
-{
-    struct reader_options options = settings_reader_options(input->settings);
-    options.format = format;
-    options.may_be_empty = true;
-    struct feed *feed = feed_new(source, input->profile, FEED_TAIL, options);
-    input_add_feed(input, feed);
-    return feed;
-}
 
 /*
  * The runtime always writes PROGRAM.hp, so two launches in one directory would share it. They take
@@ -39,12 +29,14 @@ static void take_turn(struct profile_files *files)
         sleep_seconds(0.01);
 }
 
-bool profile_files_foresee(struct profile_files *files, struct input *input,
-                           const struct run_plan *plan, int record, struct buffer *error)
+bool profile_files_foresee(struct profile_files *files, struct launch *launch, struct buffer *error)
 {
-    const struct source_options fresh = {
-        .waits = true, .only_fresh = true, .keeps_file = plan->has_census, .record = record};
-    files->record = record;
+    const struct run_plan *plan = &launch->plan;
+    const struct source_options fresh = {.waits = true,
+                                         .only_fresh = true,
+                                         .keeps_file = plan->has_census,
+                                         .record = launch->record};
+    files->record = launch->record;
     if (plan->has_census)
         take_turn(files);
     for (size_t i = 0; i < MIN(plan->files.count, COUNT_OF(files->foreseen)); i++) {
@@ -53,7 +45,7 @@ bool profile_files_foresee(struct profile_files *files, struct input *input,
         struct source *source = source_open(path, fresh, error);
         if (!source)
             return fail(error, "%s: %s", path, buffer_text(error));
-        struct feed *feed = add_feed(input, source, plan->format);
+        struct feed *feed = launch_add_feed(launch, source, launch->options.reading, plan->format);
         prof_beside_expect(&feed->prof_beside, path);
         files->foreseen[files->foreseen_count++] = feed;
     }
@@ -109,9 +101,9 @@ static bool is_worth_a_look(const struct profile_files *files, const struct proc
 }
 
 /* One at a time: when its writer has ended, the next program's starts a new run. */
-void profile_files_pick_up(struct profile_files *files, struct input *input,
-                           const struct process_tree *tree)
+void profile_files_pick_up(struct profile_files *files, struct launch *launch)
 {
+    const struct process_tree *tree = &launch->monitor->tree;
     if (files->open && (files->writer == 0 || process_tree_find(tree, files->writer)))
         return;
     struct buffer name = {0};
@@ -132,8 +124,9 @@ void profile_files_pick_up(struct profile_files *files, struct input *input,
             feed_finish(files->open);
         }
         profile_files_release(files);
-        files->open = add_feed(input, source_from_descriptor(fd, files->record),
-                               format_of(path_base_name(buffer_text(&name))));
+        files->open =
+            launch_add_feed(launch, source_from_descriptor(fd, files->record),
+                            launch->options.reading, format_of(path_base_name(buffer_text(&name))));
         prof_beside_expect(&files->open->prof_beside, buffer_text(&name));
     }
     buffer_free(&name);

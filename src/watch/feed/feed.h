@@ -1,12 +1,15 @@
 /* Carries one source's bytes through unpacking and a reader into a profile. */
-#ifndef HEAPTOP_APP_FEED_H
-#define HEAPTOP_APP_FEED_H
+#ifndef HEAPTOP_WATCH_FEED_FEED_H
+#define HEAPTOP_WATCH_FEED_FEED_H
 
-#include "app/prof_beside.h"
 #include "format/reader.h"
 #include "input/source.h"
 #include "input/unpack.h"
 #include "model/profile.h"
+#include "watch/feed/prof_beside.h"
+
+/* One turn of reading lasts at most this long, so that keys stay prompt under a flood. */
+#define TURN_SECONDS 0.008
 
 enum feed_mode {
     FEED_ONCE,   /* to the end of the file, or until the writer leaves */
@@ -21,8 +24,7 @@ struct feed {
     enum feed_mode mode;
     bool is_shown; /* on the screen, so that a parser holds nothing back while it is quiet */
     struct reader_options options;
-    /* Sees the unpacked bytes first, and keeps them from the reader by returning true. May be NULL.
-     */
+    /* If not NULL, it sees the unpacked bytes first, and can keep them by returning true. */
     bool (*intercept)(void *context, struct str bytes);
     void *context;
     struct prof_beside prof_beside;
@@ -44,6 +46,20 @@ struct feed {
     double last_byte_time;
     double patience; /* how long a file must be quiet to count as finished */
 };
+
+/* The feeds of one input. A zeroed list is empty. */
+struct feeds {
+    struct feed **items;
+    size_t count;
+    size_t capacity;
+};
+
+/* Takes the feed over, and returns it. */
+static inline struct feed *feeds_add(struct feeds *feeds, struct feed *feed)
+{
+    RESERVE(feeds->items, feeds->capacity, feeds->count + 1);
+    return feeds->items[feeds->count++] = feed;
+}
 
 /* Takes the source over. */
 struct feed *feed_new(struct source *source, struct profile *profile, enum feed_mode mode,

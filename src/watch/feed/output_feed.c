@@ -1,4 +1,4 @@
-#include "app/output_feed.h"
+#include "watch/feed/output_feed.h"
 
 #include "format/lines.h"
 

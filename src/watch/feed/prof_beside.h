@@ -1,6 +1,6 @@
 /* The .prof that GHC may have written beside a .hp file. */
-#ifndef HEAPTOP_APP_PROF_BESIDE_H
-#define HEAPTOP_APP_PROF_BESIDE_H
+#ifndef HEAPTOP_WATCH_FEED_PROF_BESIDE_H
+#define HEAPTOP_WATCH_FEED_PROF_BESIDE_H
 
 #include <sys/types.h>
 

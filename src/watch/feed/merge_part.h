@@ -1,9 +1,9 @@
 /* One file of a merge: reads it, and tells a call profile from a damaged one and from any other. */
-#ifndef HEAPTOP_APP_MERGE_PART_H
-#define HEAPTOP_APP_MERGE_PART_H
+#ifndef HEAPTOP_WATCH_FEED_MERGE_PART_H
+#define HEAPTOP_WATCH_FEED_MERGE_PART_H
 
-#include "app/feed.h"
 #include "input/search.h"
+#include "watch/feed/feed.h"
 
 /* A zeroed one is closed. It must not move while it is open. */
 struct merge_part {

@@ -1,4 +1,4 @@
-#include "app/prof_beside.h"
+#include "watch/feed/prof_beside.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "app/merge_part.h"
+#include "watch/feed/merge_part.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
-#include "app/feed.h"
+#include "watch/feed/feed.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "app/output_feed.h"
 #include "base/system.h"
+#include "watch/feed/output_feed.h"
 
 /* Regular files always poll as ready, so they are looked at this often. */
 static const double file_interval = 0.02;

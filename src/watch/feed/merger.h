@@ -1,10 +1,10 @@
 /* Reads files one after another, each by itself, and adds the call profiles among them to a run. */
-#ifndef HEAPTOP_APP_MERGER_H
-#define HEAPTOP_APP_MERGER_H
+#ifndef HEAPTOP_WATCH_FEED_MERGER_H
+#define HEAPTOP_WATCH_FEED_MERGER_H
 
-#include "app/merge_part.h"
 #include "base/waits.h"
 #include "model/merge.h"
+#include "watch/feed/merge_part.h"
 
 struct merger {
     struct found_files files;

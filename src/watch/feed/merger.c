@@ -1,4 +1,4 @@
-#include "app/merger.h"
+#include "watch/feed/merger.h"
 
 #include <stdlib.h>
 

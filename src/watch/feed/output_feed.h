@@ -1,6 +1,6 @@
 /* Turns what a program writes to its terminal into plain lines for the output pane. */
-#ifndef HEAPTOP_APP_OUTPUT_FEED_H
-#define HEAPTOP_APP_OUTPUT_FEED_H
+#ifndef HEAPTOP_WATCH_FEED_OUTPUT_FEED_H
+#define HEAPTOP_WATCH_FEED_OUTPUT_FEED_H
 
 #include "model/profile.h"
 
