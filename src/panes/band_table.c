@@ -278,7 +278,7 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
     list->box = (struct box){0, top, grid->width, grid->height - top};
     list_begin(list, first + count, first + focus, &pane->scroll);
     for (size_t i = 0; i < count; i++)
-        targets_add(&pane->targets, list_row(list, first + i), series->bands[bands[i]].name);
+        hit_boxes_add(&pane->hit_boxes, list_row(list, first + i), series->bands[bands[i]].name);
     for (size_t row = list->first; row < list->end; row++) {
         if (row < first)
             draw_whole_column(table, row, table->whole_rows[row]);
@@ -300,7 +300,7 @@ static bool available(const struct query *query)
 /* Without a focus the bands were ranked only as far as they were seen, so a far move needs all. */
 static void move(struct pane *pane, struct query *query, int by)
 {
-    if (pane->focus != NO_NAME || by <= 0 || (size_t)by <= pane->targets.count) {
+    if (pane->focus != NO_NAME || by <= 0 || (size_t)by <= pane->hit_boxes.count) {
         pane_move_focus(pane, by);
         return;
     }

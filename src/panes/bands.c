@@ -8,7 +8,7 @@ static struct str band_to_act_on(struct pane *pane, struct controls controls)
         message_say(controls.message, ROLE_FAINT, "There are no bands here.");
         return STR("");
     }
-    if (targets_find(&pane->targets, pane->focus) == pane->targets.count)
+    if (hit_boxes_find(&pane->hit_boxes, pane->focus) == pane->hit_boxes.count)
         pane_move_focus(pane, 1);
     const struct str name = pane_focus_name(pane, controls.query);
     if (name.length == 0)

@@ -61,7 +61,7 @@ static int draw_graph_above(struct query *query, struct grid *grid, name_id focu
     if (height < SHORTEST_GRAPH)
         return grid->height > list_height;
     struct grid window = grid_window(grid, (struct box){0, 0, grid->width, height});
-    struct targets legend = {0};
+    struct hit_boxes legend = {0};
     struct dashboard dashboard = {focus, &legend, .omits_text = true};
     draw_dashboard(&window, query, &dashboard);
     graph_free(&dashboard.graph);
@@ -91,7 +91,7 @@ static void draw_list(struct pane *pane, struct query *query, struct grid *grid,
         grid_say(grid, i < 9, box.y, label_printf("%zu.", i + 1).text,
                  i == state->focus ? ROLE_FOCUS : ROLE_FAINT);
         draw_finding(grid, grid->style, box, &findings->items[i], &texts[i]);
-        targets_add(&pane->targets, box, (uint32_t)i);
+        hit_boxes_add(&pane->hit_boxes, box, (uint32_t)i);
         finding_text_free(&texts[i]);
     }
 }
@@ -172,18 +172,18 @@ static bool act(struct pane *pane, struct controls controls, enum action_id acti
         return false;
     else if (by > 0 ? state->hidden_rows > 0 : state->rows_into > 0)
         state->rows_into += CLAMP(by, -state->rows_into, state->hidden_rows);
-    else if (state->focus + 1 < pane->targets.count || by < 0)
-        move_focus(state, position_moved(state->focus, by, MAX(pane->targets.count, 1) - 1));
+    else if (state->focus + 1 < pane->hit_boxes.count || by < 0)
+        move_focus(state, position_moved(state->focus, by, MAX(pane->hit_boxes.count, 1) - 1));
     return true;
 }
 
 static bool point(struct pane *pane, struct controls controls, struct pointer_event event)
 {
     (void)controls;
-    const size_t target = targets_at(&pane->targets, event.x, event.y);
-    if (event.kind != POINTER_PRESS || target == pane->targets.count)
+    const size_t hit = hit_boxes_at(&pane->hit_boxes, event.x, event.y);
+    if (event.kind != POINTER_PRESS || hit == pane->hit_boxes.count)
         return false;
-    move_focus(pane->state, target);
+    move_focus(pane->state, hit);
     return true;
 }
 

@@ -53,7 +53,7 @@ static void draw(struct pane *pane, struct query *query, struct grid *grid)
 
     struct flame flame = flame_lay_out(query, tree, &pane->zoom, 2.0 / grid->width);
     const uint32_t focus = query->subject.waits ? NO_PATH : focused_node(pane, tree);
-    pane->page = draw_flame(grid, &flame, focus, &pane->scroll, &pane->targets);
+    pane->page = draw_flame(grid, &flame, focus, &pane->scroll, &pane->hit_boxes);
     flame_free(&flame);
 }
 
@@ -168,8 +168,8 @@ static bool point(struct pane *pane, struct controls controls, struct pointer_ev
         move_up_or_down(pane, tree, event.by);
         return true;
     }
-    const size_t hit = targets_at(&pane->targets, event.x, event.y);
-    const uint32_t node = hit < pane->targets.count ? pane->targets.items[hit].id : NO_PATH;
+    const size_t hit = hit_boxes_at(&pane->hit_boxes, event.x, event.y);
+    const uint32_t node = hit < pane->hit_boxes.count ? pane->hit_boxes.items[hit].id : NO_PATH;
     if (!tree || event.kind != POINTER_PRESS || node >= tree->count)
         return false;
     const bool is_top = node != TREE_ROOT && node == frame_path_follow(&pane->zoom, tree);

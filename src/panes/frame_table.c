@@ -130,7 +130,7 @@ static void draw_table(struct pane *pane, struct query *query, struct grid *grid
     add_other_columns(&list, query, others, titles);
     list_begin(&list, count, focus, &pane->scroll);
     for (size_t row = 0; row < count; row++)
-        targets_add(&pane->targets, list_row(&list, row), rows[row]->name);
+        hit_boxes_add(&pane->hit_boxes, list_row(&list, row), rows[row]->name);
     for (size_t row = list.first; row < list.end; row++) {
         draw_frame_row(&list, row, tree, rows[row]);
         draw_other_costs(&list, row, others, rows[row]->name);

@@ -32,7 +32,7 @@ static void release(struct pane *pane)
 static void draw(struct pane *pane, struct query *query, struct grid *grid)
 {
     release(pane);
-    struct dashboard dashboard = {pane->focus, &pane->targets};
+    struct dashboard dashboard = {pane->focus, &pane->hit_boxes};
     draw_dashboard(grid, query, &dashboard);
     ((struct graph_state *)pane->state)->graph = dashboard.graph;
     pane->shows_detail = dashboard.shows_detail;

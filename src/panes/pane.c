@@ -18,7 +18,7 @@ void pane_free(struct pane *pane)
         pane->ops->release(pane);
     free(pane->state);
     free(pane->zoom.names);
-    free(pane->targets.items);
+    free(pane->hit_boxes.items);
 }
 
 static void forget_run(struct pane *pane, uint64_t next_run)
@@ -36,7 +36,7 @@ void pane_draw(struct pane *pane, struct query *query, struct grid *grid, struct
         forget_run(pane, query->run_id);
     struct grid window = grid_window(grid, box);
     pane->box = box;
-    pane->targets.count = 0;
+    pane->hit_boxes.count = 0;
     pane->shows_detail = false;
     pane->page = MAX(box.height, 1);
     if (window.width == 0 || window.height == 0)
@@ -49,7 +49,7 @@ void pane_draw(struct pane *pane, struct query *query, struct grid *grid, struct
 
     /* No key should act on a band that a filter has taken away. */
     if (pane->ops->focuses_names && !query->is_working &&
-        targets_find(&pane->targets, pane->focus) == pane->targets.count)
+        hit_boxes_find(&pane->hit_boxes, pane->focus) == pane->hit_boxes.count)
         pane->focus = NO_NAME;
 }
 
@@ -118,34 +118,34 @@ size_t position_moved(size_t position, int by, size_t last)
 
 void pane_move_focus(struct pane *pane, int by)
 {
-    const struct targets *targets = &pane->targets;
-    if (targets->count == 0)
+    const struct hit_boxes *hit_boxes = &pane->hit_boxes;
+    if (hit_boxes->count == 0)
         return;
-    const size_t present = targets_find(targets, pane->focus);
-    const size_t last = targets->count - 1;
+    const size_t present = hit_boxes_find(hit_boxes, pane->focus);
+    const size_t last = hit_boxes->count - 1;
     const size_t next =
         present > last ? position_moved(0, by - 1, last) : position_moved(present, by, last);
-    pane->focus = targets->items[next].id;
+    pane->focus = hit_boxes->items[next].id;
 }
 
 void pane_cycle_focus(struct pane *pane, int by)
 {
-    const struct targets *targets = &pane->targets;
-    const size_t present = targets_find(targets, pane->focus);
-    if (targets->count == 0)
+    const struct hit_boxes *hit_boxes = &pane->hit_boxes;
+    const size_t present = hit_boxes_find(hit_boxes, pane->focus);
+    if (hit_boxes->count == 0)
         return;
-    const size_t last = targets->count - 1;
+    const size_t last = hit_boxes->count - 1;
     const bool starts_over = present > last || present == (by > 0 ? last : 0);
     pane->focus =
-        targets->items[starts_over ? (by > 0 ? 0 : last) : position_moved(present, by, last)].id;
+        hit_boxes->items[starts_over ? (by > 0 ? 0 : last) : position_moved(present, by, last)].id;
 }
 
 bool pane_focus_at(struct pane *pane, struct pointer_event event)
 {
-    const size_t hit = targets_at(&pane->targets, event.x, event.y);
-    if (event.kind != POINTER_PRESS || hit == pane->targets.count)
+    const size_t hit = hit_boxes_at(&pane->hit_boxes, event.x, event.y);
+    if (event.kind != POINTER_PRESS || hit == pane->hit_boxes.count)
         return false;
-    pane->focus = pane->targets.items[hit].id;
+    pane->focus = pane->hit_boxes.items[hit].id;
     return true;
 }
 

@@ -6,7 +6,7 @@
 #define HEAPTOP_PANES_PANE_H
 
 #include "panes/action_id.h"
-#include "present/cells/targets.h"
+#include "present/cells/hit_boxes.h"
 #include "present/picture/page.h"
 
 struct pane;
@@ -41,7 +41,7 @@ struct pane_ops {
     bool (*act)(struct pane *pane, struct controls controls, enum action_id action, int by);
     const enum action_id *hints; /* worth a place on the hint line; ends in ACTION_COUNT */
     bool needs_no_data;
-    bool focuses_names; /* its targets are the run's names */
+    bool focuses_names; /* its hit boxes are the run's names */
 
     /* These may be NULL. */
     bool (*point)(struct pane *pane, struct controls controls, struct pointer_event event);
@@ -64,7 +64,7 @@ struct pane {
 
     /* As last drawn. */
     struct box box;
-    struct targets targets;
+    struct hit_boxes hit_boxes;
     bool shows_detail; /* of what has the focus */
     int page;          /* the rows that a page key moves by */
 };
@@ -89,11 +89,11 @@ void message_say(struct message *message, enum role role, const char *format, ..
 
 /* For the kinds of pane. */
 size_t position_moved(size_t position, int by, size_t last);
-/* Among the targets. Without a focus, it moves down from above the first. */
+/* Among the hit boxes. Without a focus, it moves down from above the first. */
 void pane_move_focus(struct pane *pane, int by);
 /* For a list that has only matches in it: to the next row, and round from the end. */
 void pane_cycle_focus(struct pane *pane, int by);
-/* True if the event is a press on a target, which then has the focus. */
+/* True if the event is a press on a hit box, which then has the focus. */
 bool pane_focus_at(struct pane *pane, struct pointer_event event);
 /* Frames know three orders: by total, by name, and the one that `third` names. */
 void pane_next_frame_order(struct controls controls, const char *third);

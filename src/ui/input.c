@@ -6,7 +6,7 @@
 
 static void take_pointer(struct viewer *viewer, struct pointer_event event)
 {
-    const size_t tab = targets_at(&viewer->view_tabs, event.x, event.y);
+    const size_t tab = hit_boxes_at(&viewer->view_tabs, event.x, event.y);
     if (viewer->dialog == DIALOG_NONE && event.kind == POINTER_PRESS &&
         tab < viewer->view_tabs.count)
         viewer->view->kind = (enum view_kind)viewer->view_tabs.items[tab].id;

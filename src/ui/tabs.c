@@ -42,7 +42,7 @@ static int lay_out(struct viewer *viewer, struct grid *grid, int x, enum fullnes
         x += box.width + (fullness != PADDED);
         if (!grid)
             continue;
-        targets_add(&viewer->view_tabs, box, ops->kind);
+        hit_boxes_add(&viewer->view_tabs, box, ops->kind);
         if (is_shown) {
             struct pen pen =
                 grid->style->colours >= 256

@@ -85,7 +85,7 @@ struct viewer {
     struct pane panes[PANE_KINDS];
     struct pane *pane; /* the one that is shown; NULL before the first update */
     struct label place;
-    struct targets view_tabs; /* as last drawn; their ids are kinds of view */
+    struct hit_boxes view_tabs; /* as last drawn; their ids are kinds of view */
 
     enum dialog dialog;
     struct buffer typed;

@@ -21,11 +21,11 @@ static struct drawn draw(struct reading *reading)
 {
     reading->style.colours = 256;
     struct drawn graph = {.grid = grid_new(WIDTH, HEIGHT, &reading->style)};
-    struct targets targets = {0};
-    struct dashboard dashboard = {NO_NAME, &targets};
+    struct hit_boxes hit_boxes = {0};
+    struct dashboard dashboard = {NO_NAME, &hit_boxes};
     draw_dashboard(&graph.grid, reading_query(reading), &dashboard);
     graph.drawing = dashboard.graph;
-    free(targets.items);
+    free(hit_boxes.items);
     return graph;
 }
 

@@ -21,10 +21,10 @@ static void draw(struct drawn *drawn, struct reading *reading, struct box size, 
 {
     reading->style.colours = colours;
     drawn->grid = grid_new(size.width, size.height, &reading->style);
-    struct targets targets = {0};
-    struct dashboard dashboard = {NO_NAME, &targets};
+    struct hit_boxes hit_boxes = {0};
+    struct dashboard dashboard = {NO_NAME, &hit_boxes};
     draw_dashboard(&drawn->grid, reading_query(reading), &dashboard);
-    free(targets.items);
+    free(hit_boxes.items);
     drawn->graph = dashboard.graph;
     drawn->panel = &drawn->graph.plot.panels[0];
 }

@@ -124,7 +124,7 @@ static void check_side_by_side(struct reading *reading, struct pane *panes)
         char *expected = text_of(&alone, grid_box(&alone));
         char *seen = text_of(&both, halves[i]);
         assert_string_equal(seen, expected);
-        assert_true(panes[i].targets.count > 0);
+        assert_true(panes[i].hit_boxes.count > 0);
         free(expected);
         free(seen);
         grid_free(&alone);

@@ -115,12 +115,12 @@ static void draw_with_sidebar(struct grid *grid, struct query *query, struct das
         return;
     draw_divider(grid, side.x - 2, side);
 
-    if (dashboard->targets) {
+    if (dashboard->hit_boxes) {
         const int rows = MIN((int)plot_layer_count(plot) + 1, side.height);
         draw_legend(
             grid, query, plot,
             (struct legend){
-                {side.x, side.y, side.width, rows}, 1, dashboard->focus, dashboard->targets});
+                {side.x, side.y, side.width, rows}, 1, dashboard->focus, dashboard->hit_boxes});
         side = below(side, rows);
         if (!dashboard->omits_text &&
             side.height - draw_headlines(NULL, side, query) >= ROOMY_DETAIL)
@@ -187,7 +187,7 @@ static void draw_with_strip(struct grid *grid, struct query *query, struct dashb
                        query, dashboard);
     }
     draw_legend(grid, query, plot,
-                (struct legend){legend, columns, dashboard->focus, dashboard->targets});
+                (struct legend){legend, columns, dashboard->focus, dashboard->hit_boxes});
 }
 
 void draw_dashboard(struct grid *grid, struct query *query, struct dashboard *dashboard)
@@ -195,7 +195,7 @@ void draw_dashboard(struct grid *grid, struct query *query, struct dashboard *da
     dashboard->shows_detail = false;
     if (has_bands(query) && grid->width >= SIDEBAR_FROM) {
         draw_with_sidebar(grid, query, dashboard);
-    } else if (dashboard->targets) {
+    } else if (dashboard->hit_boxes) {
         draw_with_strip(grid, query, dashboard);
     } else {
         plot_choose(&dashboard->graph.plot, query,

@@ -6,13 +6,13 @@
 #define HEAPTOP_PRESENT_CELLS_DASHBOARD_H
 
 #include "present/cells/graph.h"
-#include "present/cells/targets.h"
+#include "present/cells/hit_boxes.h"
 
 struct dashboard {
     /* Set these. */
     name_id focus;
-    struct targets
-        *targets;    /* gets the legend's entries; NULL for no legend, where a table is one */
+    struct hit_boxes
+        *hit_boxes;  /* gets the legend's entries; NULL for no legend, where a table is one */
     bool omits_text; /* since the findings are told in full beside it */
 
     struct graph graph; /* as it was drawn */

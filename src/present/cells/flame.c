@@ -138,7 +138,7 @@ static const struct flame_box *box_showing(const struct flame *flame, uint32_t n
 }
 
 static void draw_frames(struct grid *grid, const struct flame *flame, const struct flame_key *key,
-                        const struct flame_box *focus, size_t scroll, struct targets *targets)
+                        const struct flame_box *focus, size_t scroll, struct hit_boxes *hit_boxes)
 {
     const size_t rows = (size_t)grid->height;
     for (const struct flame_box *box = flame->boxes; box < flame->boxes + flame->count; box++) {
@@ -150,7 +150,7 @@ static void draw_frames(struct grid *grid, const struct flame *flame, const stru
         draw_frame(grid, cells, flame, box,
                    box == focus ? (struct pen){NO_COLOUR, NO_COLOUR, REVERSE | BOLD}
                                 : pen_of(grid->style, flame, key, box));
-        targets_add(targets, (struct box){cells.x, cells.y + 1, cells.width, 1}, box->node);
+        hit_boxes_add(hit_boxes, (struct box){cells.x, cells.y + 1, cells.width, 1}, box->node);
     }
     if (flame->rows > scroll + rows) {
         const struct label more = label_printf(" %s %zu deeper ", style_text(grid->style, "↓", "v"),
@@ -161,7 +161,7 @@ static void draw_frames(struct grid *grid, const struct flame *flame, const stru
 }
 
 int draw_flame(struct grid *grid, const struct flame *flame, uint32_t focus, size_t *scroll,
-               struct targets *targets)
+               struct hit_boxes *hit_boxes)
 {
     const struct flame_key key =
         flame_key_of(flame, &grid->style->theme, (size_t)grid->height * 2 / 3, grid->width - 1);
@@ -184,7 +184,7 @@ int draw_flame(struct grid *grid, const struct flame *flame, uint32_t focus, siz
     draw_breadcrumb(grid, grid_box(grid), flame);
     struct grid window = grid_window(grid, (struct box){0, 1, grid->width, (int)rows});
     if (window.height > 0)
-        draw_frames(&window, flame, &key, focused, *scroll, targets);
+        draw_frames(&window, flame, &key, focused, *scroll, hit_boxes);
     int y = 1 + (int)rows;
     if (key_rows > 0)
         draw_key(grid, y++, &key);

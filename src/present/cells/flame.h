@@ -2,14 +2,14 @@
 #ifndef HEAPTOP_PRESENT_CELLS_FLAME_H
 #define HEAPTOP_PRESENT_CELLS_FLAME_H
 
-#include "present/cells/targets.h"
+#include "present/cells/hit_boxes.h"
 #include "present/flame.h"
 
 /*
  * Fills the grid, and scrolls to `focus`: a node under the flame's top, or NO_PATH for none. The
- * frames are added to the targets. Returns how many rows of frames fit.
+ * frames are added to the hit boxes. Returns how many rows of frames fit.
  */
 int draw_flame(struct grid *grid, const struct flame *flame, uint32_t focus, size_t *scroll,
-               struct targets *targets);
+               struct hit_boxes *hit_boxes);
 
 #endif

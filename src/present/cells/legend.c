@@ -183,7 +183,7 @@ void draw_legend(struct grid *grid, struct query *query, const struct plot *plot
             entry = (struct box){entry.x + width + GUTTER, box.y + heading_rows, width, 1};
         const bool is_listed = i >= first && entry.x + width <= box.x + box.width;
         if (layer->name != NO_NAME)
-            targets_add(legend.targets, is_listed ? entry : (struct box){0}, layer->name);
+            hit_boxes_add(legend.hit_boxes, is_listed ? entry : (struct box){0}, layer->name);
         if (!is_listed)
             continue;
         if (heading_rows > 0 && entry.y == box.y + 1)

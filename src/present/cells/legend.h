@@ -2,7 +2,7 @@
 #ifndef HEAPTOP_PRESENT_CELLS_LEGEND_H
 #define HEAPTOP_PRESENT_CELLS_LEGEND_H
 
-#include "present/cells/targets.h"
+#include "present/cells/hit_boxes.h"
 #include "present/plot.h"
 
 enum { NARROWEST_LEGEND_COLUMN = 36 };
@@ -11,7 +11,7 @@ struct legend {
     struct box box; /* with a row for the heading, if it has more rows than entries need */
     int columns;
     name_id focus;
-    struct targets *targets; /* gets one for each band */
+    struct hit_boxes *hit_boxes; /* gets one for each band */
 };
 
 void draw_legend(struct grid *grid, struct query *query, const struct plot *plot,
