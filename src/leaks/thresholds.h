@@ -1,7 +1,7 @@
 /*
- * Every threshold of the leak finder, each with its reason. docs/leak-finder.md has the method, and
- * says how to measure a change. A "part" is a part of the judged time, from 0 to 1. "Noise" is a
- * floor's usual fall from one sample to the next.
+ * Every threshold of the leak finder, each with its reason. docs/leak-finder.md has the method.
+ * After a change, run `./dev test findings leak leak_benchmark`. A "part" is a part of the judged
+ * time, from 0 to 1. "Noise" is a floor's usual fall from one sample to the next.
  */
 #ifndef HEAPTOP_LEAKS_THRESHOLDS_H
 #define HEAPTOP_LEAKS_THRESHOLDS_H
