@@ -108,6 +108,7 @@ manuals = \
 
 documents = \
 	COPYING \
+	NEWS \
 	README \
 	docs/architecture.md \
 	docs/census.md \

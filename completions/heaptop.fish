@@ -17,7 +17,7 @@ end
 
 set -l columns all heap live size blocks alloc copied residency alloc-rate gc-share gc-cpu \
     gc-elapsed cpu elapsed faults-gc faults-mut gen siztot cpttot asiz acpt dsiz dcpt rss census objects major-gcs time \
-    heartbeats minor major top-heap count
+    heartbeats minor major top-heap count malloc allocations temporary entries user
 set -l formats hp stats eventlog prof memlog massif heaptrack columns lean coq-time trace firefox passes folded process
 set -l kinds text report markdown json csv hp memplot folded trace passes svg png pdf
 
