@@ -1,5 +1,7 @@
 #include "app/yaml_file.h"
 
+#include <stdlib.h>
+
 #include "app/options.h"
 
 enum { DEEPEST_YAML = 16, MOST_ALIASES = 256, MOST_VALUES = 10000 };
@@ -73,13 +75,12 @@ bool yaml_file_load(struct yaml_file *file, struct str text)
 
 bool yaml_fail(const struct yaml_file *file, const yaml_node_t *node, const char *format, ...)
 {
-    struct buffer problem = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&problem, format, arguments);
+    char *problem = xvformat(format, arguments);
     va_end(arguments);
-    fail_at(file, node->start_mark, buffer_text(&problem));
-    buffer_free(&problem);
+    fail_at(file, node->start_mark, problem);
+    free(problem);
     return false;
 }
 

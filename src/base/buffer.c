@@ -58,6 +58,14 @@ void buffer_truncate(struct buffer *buffer, size_t length)
     }
 }
 
+void buffer_replace(struct buffer *buffer, size_t start, const char *unwanted, char replacement)
+{
+    for (size_t i = start; i < buffer->length; i++) {
+        if (buffer->bytes[i] != '\0' && strchr(unwanted, buffer->bytes[i]))
+            buffer->bytes[i] = replacement;
+    }
+}
+
 void buffer_drop_front(struct buffer *buffer, size_t count)
 {
     if (count == 0)
@@ -70,6 +78,21 @@ void buffer_free(struct buffer *buffer)
 {
     free(buffer->bytes);
     *buffer = (struct buffer){0};
+}
+
+char *xvformat(const char *format, va_list arguments)
+{
+    char *text;
+    return must_have(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *xformat(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvformat(format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 bool fail(struct buffer *error, const char *format, ...)
@@ -85,21 +108,16 @@ bool fail(struct buffer *error, const char *format, ...)
     return false;
 }
 
-char *xformat(const char *format, ...)
+void words_take(struct words *words, char *word)
 {
-    struct buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    return must_have(text.bytes);
+    RESERVE(words->items, words->capacity, words->count + 2);
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
 }
 
 void words_add(struct words *words, struct str word)
 {
-    RESERVE(words->items, words->capacity, words->count + 2);
-    words->items[words->count++] = str_copy(word);
-    words->items[words->count] = NULL;
+    words_take(words, str_copy(word));
 }
 
 void words_free(struct words *words)

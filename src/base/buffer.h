@@ -31,6 +31,8 @@ void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments
 /* Starts the next item of a list: adds the separator unless the buffer is empty. */
 void buffer_separate(struct buffer *buffer, const char *separator);
 void buffer_truncate(struct buffer *buffer, size_t length);
+/* From `start` on, replaces every byte that is among the unwanted ones. */
+void buffer_replace(struct buffer *buffer, size_t start, const char *unwanted, char replacement);
 void buffer_drop_front(struct buffer *buffer, size_t count);
 void buffer_free(struct buffer *buffer);
 
@@ -38,6 +40,7 @@ void buffer_free(struct buffer *buffer);
 bool fail(struct buffer *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A formatted string that the caller frees. */
 char *xformat(const char *format, ...) PRINTF_LIKE(1, 2);
+char *xvformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 /* A list of owned strings, ending in NULL once it has any, like argv. */
 struct words {
@@ -47,6 +50,8 @@ struct words {
 };
 
 void words_add(struct words *words, struct str word);
+/* Adds an allocated string, which the list then owns. */
+void words_take(struct words *words, char *word);
 void words_free(struct words *words);
 
 #endif

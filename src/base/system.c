@@ -5,13 +5,11 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "base/bounds.h"
 
@@ -150,11 +148,6 @@ void set_nonblocking(int fd)
     fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
 }
 
-void set_close_on_exec(int fd)
-{
-    fcntl(fd, F_SETFD, FD_CLOEXEC);
-}
-
 void open_pipe(int ends[2])
 {
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -188,11 +181,7 @@ void close_all_but(const int *kept, size_t kept_count)
 
 void set_process_name(const char *name)
 {
-#ifdef __linux__
     prctl(PR_SET_NAME, name);
-#else
-    (void)name;
-#endif
 }
 
 bool fork_helper(const char *name, const int *kept, size_t kept_count)

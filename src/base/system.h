@@ -38,7 +38,6 @@ bool read_file(const char *path, size_t most, struct buffer *content);
 int create_afresh(const char *path);
 
 void set_nonblocking(int fd);
-void set_close_on_exec(int fd);
 /* Both ends are closed on exec. Failure is fatal. */
 void open_pipe(int ends[2]);
 /* Closes the descriptor unless it is -1, and sets it to -1. */

@@ -79,8 +79,8 @@ static void add_frame_name(struct buffer *path, struct str name, size_t depth)
 {
     if (depth > 1)
         buffer_add_char(path, ';');
-    for (size_t i = 0; i < name.length; i++)
-        buffer_add_char(path, name.at[i] == ';' ? ':' : name.at[i]);
+    buffer_add(path, name);
+    buffer_replace(path, path->length - name.length, ";", ':');
 }
 
 static void add_stacks(const struct export_job *job, size_t column)

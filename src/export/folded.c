@@ -14,10 +14,7 @@ static void add_name(struct buffer *path, struct str name, size_t depth)
         buffer_add_char(path, ';');
     const size_t start = path->length;
     utf8_add_safe(path, str_trim(name).length > 0 ? str_trim(name) : STR("(unnamed)"));
-    for (size_t i = start; i < path->length; i++) {
-        if (path->bytes[i] == ';')
-            path->bytes[i] = ':';
-    }
+    buffer_replace(path, start, ";", ':');
 
     /* flamegraph.pl would read "OfNat Nat 1 500" as a difference of two counts, and "# a" is a
      * comment. */

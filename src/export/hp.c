@@ -44,10 +44,7 @@ static void add_name(struct buffer *out, struct str name)
     utf8_add_safe(out, str_head(name, LONGEST_TEXT));
     if (name.length > LONGEST_TEXT)
         buffer_printf(out, "...%08x", (unsigned)hash_bytes(name));
-    for (size_t i = start; i < out->length; i++) {
-        if (out->bytes[i] == ' ')
-            out->bytes[i] = '_';
-    }
+    buffer_replace(out, start, " ", '_');
 }
 
 static void add_sample(const struct export_job *job, const struct sample *sample)

@@ -61,10 +61,7 @@ static void add_row(const struct export_job *job, double seconds, struct row *ro
                   starts_like_formula(name) ? "'" : "");
     const size_t start = out->length;
     utf8_add_safe(out, name);
-    for (size_t i = start; i < out->length; i++) {
-        if (out->bytes[i] == ',')
-            out->bytes[i] = '_';
-    }
+    buffer_replace(out, start, ",", '_');
     for (size_t i = 0; i < COUNTERS; i++)
         buffer_printf(out, ", %" PRId64, row->values[i]);
     buffer_add_char(out, '\n');

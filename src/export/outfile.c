@@ -77,15 +77,13 @@ static void open_temporary(struct outfile *file, const char *path, const struct 
     umask(mask);
     fatal_add_hook(outfile_discard_all);
     const sigset_t before = hold_signals();
-    file->fd = mkstemp(file->temporary);
+    file->fd = mkostemp(file->temporary, O_CLOEXEC);
     file->error = file->fd < 0 ? errno : 0;
     file->next = unfinished;
     unfinished = file;
     sigprocmask(SIG_SETMASK, &before, NULL);
-    if (file->fd >= 0) {
-        set_close_on_exec(file->fd);
+    if (file->fd >= 0)
         fchmod(file->fd, old ? old->st_mode & 0777 : 0666 & ~mask);
-    }
 }
 
 struct outfile *outfile_open(const char *path)

@@ -16,10 +16,7 @@ static void add_plain(struct buffer *out, struct str name, const char *forbidden
 {
     const size_t start = out->length;
     utf8_add_safe(out, str_trim(name).length > 0 ? str_trim(name) : STR("(unnamed)"));
-    for (size_t i = start; i < out->length; i++) {
-        if (strchr(forbidden, out->bytes[i]))
-            out->bytes[i] = '_';
-    }
+    buffer_replace(out, start, forbidden, '_');
 }
 
 static void add_name(struct buffer *path, struct str name, size_t depth)

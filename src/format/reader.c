@@ -271,14 +271,6 @@ static void drop_head(struct reader *reader)
     }
 }
 
-static void returns_to_newlines(struct buffer *text)
-{
-    for (size_t i = 0; i < text->length; i++) {
-        if (text->bytes[i] == '\r')
-            text->bytes[i] = '\n';
-    }
-}
-
 /* A spreadsheet's "CSV (Macintosh)" has no newline at all. True if the head has changed. */
 static bool notice_bare_returns(struct reader *reader, bool ended)
 {
@@ -287,7 +279,7 @@ static bool notice_bare_returns(struct reader *reader, bool ended)
         (!ended && start.length < GUESS_BYTES) || reader->decoder.encoding == ENCODING_BINARY ||
         str_has(start, "\n") || !str_has(start, "\r"))
         return false;
-    returns_to_newlines(&reader->head);
+    buffer_replace(&reader->head, 0, "\r", '\n');
     return reader->has_bare_returns = true;
 }
 
@@ -323,7 +315,7 @@ static void take(struct reader *reader, struct str bytes, double now, bool ended
     struct str text = decoder_feed(&reader->decoder, bytes, ended);
     if (reader->has_bare_returns) {
         buffer_set(&reader->with_newlines, text);
-        returns_to_newlines(&reader->with_newlines);
+        buffer_replace(&reader->with_newlines, 0, "\r", '\n');
         text = buffer_str(&reader->with_newlines);
     }
     if (reader->is_certain)

@@ -86,11 +86,7 @@ static void forward(struct relay *relay, struct str bytes)
 /* Room for a whole large sample, so that the writer need not wait for the scheduler. */
 static void enlarge_pipe(int fd)
 {
-#ifdef F_SETPIPE_SZ
     fcntl(fd, F_SETPIPE_SZ, MIB);
-#else
-    (void)fd;
-#endif
 }
 
 /* Opening anew before closing clears the hang-up and leaves no moment without a reader. */

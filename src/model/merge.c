@@ -52,11 +52,10 @@ static size_t column_for(struct merge *merge, struct str file, const struct colu
     const struct column_spec *before = known == NO_COLUMN ? NULL : &run->columns[known]->spec;
     if (before ? before->unit != wanted->unit || before->is_measured
                : run->column_count == MAX_COLUMNS) {
-        char *text = xformat("%.*s: its column \"%s\" is left out: %s", STR_ARG(file), wanted->name,
-                             before ? "an earlier file has it in another unit"
-                                    : "there are more columns than the limit");
-        run_add_note(run, NOTE_DAMAGE, text);
-        free(text);
+        run_format_note(run, NOTE_DAMAGE, "%.*s: its column \"%s\" is left out: %s", STR_ARG(file),
+                        wanted->name,
+                        before ? "an earlier file has it in another unit"
+                               : "there are more columns than the limit");
         return NO_COLUMN;
     }
     const struct column_spec spec = {wanted->name, wanted->unit, COLUMN_TOTAL_COST,
@@ -105,7 +104,7 @@ static void carry_place(struct copy *copy, name_id name, name_id carried)
         run_describe_band(copy->run, carried, &(struct band_facts){0});
 }
 
-/* `class` is NO_NAME for what is no frame's name. */
+/* Returns the name's id in the merged run. `class` is NO_NAME unless the name is a frame's. */
 static name_id carry_name(struct copy *copy, name_id name, name_id class)
 {
     if (name == NO_NAME)
@@ -173,7 +172,7 @@ static struct family family_of(const struct paths *children, size_t parent_count
     return family;
 }
 
-/* Through the calls that a parser would make, so that the cap on stacks holds all the while. */
+/* Enters and leaves frames as a parser would, so that the cap on stacks holds all the while. */
 static void copy_stacks(struct copy *copy)
 {
     const struct calls *from = copy->from;
@@ -207,7 +206,7 @@ static void copy_stacks(struct copy *copy)
     free(details.next);
 }
 
-/* Of a file that by itself had more stacks than the limit. */
+/* A file has small frames only if it had more stacks than the limit by itself. */
 static void copy_small_frames(struct copy *copy)
 {
     const struct small_frames *small = &copy->from->small;
@@ -261,24 +260,19 @@ void merge_add(struct merge *merge, struct str file, const struct run *part)
 void merge_finish(struct merge *merge)
 {
     struct run *run = profile_run(merge->profile);
-    struct buffer text = {0};
+    merge->profile->revision++;
     for (name_id i = 0; i < merge->columns.count; i++) {
-        if (merge->files_with[i] == merge->file_count)
-            continue;
-        buffer_printf(&text, "The column \"%s\" is in only %s of the %s files.",
-                      names_text(&merge->columns, i).at, format_grouped(merge->files_with[i]).text,
-                      format_grouped(merge->file_count).text);
-        TELL(merge, add_note, NOTE_OMISSION, buffer_text(&text));
-        buffer_truncate(&text, 0);
+        if (merge->files_with[i] != merge->file_count)
+            run_format_note(run, NOTE_OMISSION, "The column \"%s\" is in only %s of the %s files.",
+                            names_text(&merge->columns, i).at,
+                            format_grouped(merge->files_with[i]).text,
+                            format_grouped(merge->file_count).text);
     }
-    if (run->calls && run->calls->has_merged) {
-        buffer_printf(&text,
-                      "more than the limit of %d distinct stacks; the smallest are merged into "
-                      "(small frames), and the files' totals stay exact",
-                      MAX_STACKS);
-        TELL(merge, add_note, NOTE_WARNING, buffer_text(&text));
-    }
-    buffer_free(&text);
+    if (run->calls && run->calls->has_merged)
+        run_format_note(run, NOTE_WARNING,
+                        "more than the limit of %d distinct stacks; the smallest are merged into "
+                        "(small frames), and the files' totals stay exact",
+                        MAX_STACKS);
 }
 
 void merge_free(struct merge *merge)

@@ -133,7 +133,7 @@ static void discard_run(struct sink *sink)
     clear_output(&profile->output);
 }
 
-/* For a journal or a log of calls that takes no more. */
+/* Warns that a journal or a log of calls is full, or cannot be written. */
 static void note_end_of_log(struct run *run, const struct spill_log *spill, uint64_t budget)
 {
     struct buffer text = {0};
@@ -284,13 +284,11 @@ static void begin_frame(struct sink *sink, const struct call_event *event)
     const bool had_merged = run->calls->has_merged;
     calls_begin_frame(run->calls, event);
     log_call(run, event);
-    if (run->calls->has_merged && !had_merged) {
-        char *text = xformat("more than the limit of %d distinct stacks; the smallest are merged "
-                             "into " SMALL_FRAMES ", and totals stay exact",
-                             MAX_STACKS);
-        run_add_note(run, NOTE_WARNING, text);
-        free(text);
-    }
+    if (run->calls->has_merged && !had_merged)
+        run_format_note(run, NOTE_WARNING,
+                        "more than the limit of %d distinct stacks; the smallest are merged "
+                        "into " SMALL_FRAMES ", and totals stay exact",
+                        MAX_STACKS);
 }
 
 static void enter(struct sink *sink, uint32_t thread, name_id name, name_id class, int64_t time)
@@ -339,7 +337,7 @@ static void add_detail(struct sink *sink, uint32_t thread, name_id name, int64_t
     calls_add_detail(changed_run(sink)->calls, thread, name, (struct detail){time, calls});
 }
 
-/* A launched compiler's other lines have reached the user already, here and in add_note. */
+/* The user has already seen a launched compiler's other lines, so these two drop them. */
 static void add_output(struct sink *sink, struct str line)
 {
     if (!changed_run(sink)->is_compilation)

@@ -81,6 +81,16 @@ void run_add_note(struct run *run, enum note_kind kind, const char *text)
         kind, xstrdup(alike == MOST_NOTES ? "more of this kind is not listed" : text)};
 }
 
+void run_format_note(struct run *run, enum note_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvformat(format, arguments);
+    va_end(arguments);
+    run_add_note(run, kind, text);
+    free(text);
+}
+
 void run_drop_hints(struct run *run, const char *start)
 {
     size_t kept = 0;
@@ -117,9 +127,8 @@ static void thin_markers(struct run *run)
     for (size_t i = 0; i < run->marker_count; i += 2)
         run->markers[kept++] = run->markers[i];
     run->marker_count = kept;
-    char *text = xformat("more than the limit of %d markers; only some are kept", MAX_MARKERS);
-    run_add_note(run, run->markers[0].is_tick ? NOTE_HINT : NOTE_WARNING, text);
-    free(text);
+    run_format_note(run, run->markers[0].is_tick ? NOTE_HINT : NOTE_WARNING,
+                    "more than the limit of %d markers; only some are kept", MAX_MARKERS);
 }
 
 void run_add_marker(struct run *run, double time, struct str text, bool is_tick)

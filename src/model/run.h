@@ -90,6 +90,8 @@ void run_release(struct run *run);
 
 /* A note is dropped if the run has the same text already, or has too many of its kind. */
 void run_add_note(struct run *run, enum note_kind kind, const char *text);
+void run_format_note(struct run *run, enum note_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 /* Removes the hints whose text begins with `start`. */
 void run_drop_hints(struct run *run, const char *start);
 /* The first of that kind, or NULL. */

@@ -5,13 +5,11 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "base/bounds.h"
 #include "base/system.h"
@@ -93,9 +91,7 @@ static _Noreturn void keep(const struct child_setup *setup, int report, int news
     sigprocmask(SIG_SETMASK, &all, &before);
     if (setup->detached)
         setsid();
-#ifdef __linux__
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-#endif
     /* Until its exec a child is a copy of this process, and its peak counts that. */
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -123,10 +119,7 @@ static _Noreturn void keep(const struct child_setup *setup, int report, int news
 
 static bool receive(int fd, void *bytes, size_t length)
 {
-    ssize_t got;
-    while ((got = read(fd, bytes, length)) < 0 && errno == EINTR)
-        continue;
-    return got == (ssize_t)length;
+    return TEMP_FAILURE_RETRY(read(fd, bytes, length)) == (ssize_t)length;
 }
 
 bool child_start(struct child *child, const struct child_setup *setup, struct buffer *error)
@@ -165,8 +158,7 @@ static void take_news(struct child *child)
 {
     struct news news;
     if (!receive(child->news, &news, sizeof news)) {
-        while (waitpid(child->keeper, NULL, 0) < 0 && errno == EINTR)
-            continue;
+        TEMP_FAILURE_RETRY(waitpid(child->keeper, NULL, 0));
         close(child->news);
         child->keeper = 0;
         /* Only a keeper that was killed leaves before the program. */

@@ -47,11 +47,9 @@ static void add_lean_flags(struct compiler_call *call, bool may_guard_messages)
         expect_lines(call, "lean", LINES_OF_LEAN);
         return;
     }
-    char *flag = xformat("-Dtrace.profiler.output=%s", path);
-    call_add_flag(call, flag);
+    words_take(&call->plan.arguments, xformat("-Dtrace.profiler.output=%s", path));
     call_add_flag(call, "-Dtrace.profiler.output.pp=true");
     expect_file(call, "firefox", path);
-    free(flag);
     free(path);
 }
 

@@ -55,15 +55,14 @@ const char *call_source(const struct compiler_call *call, const char *endings)
 
 void call_decline(struct compiler_call *call, const char *format, ...)
 {
-    struct buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    char *reason = xvformat(format, arguments);
     va_end(arguments);
     free(call->plan.warning);
-    call->plan.warning = xformat("no profile is taken: %s", buffer_text(&text));
+    call->plan.warning = xformat("no profile is taken: %s", reason);
     call->plan.format = NULL;
-    buffer_free(&text);
+    free(reason);
 }
 
 /* The answer is short, so the pipe holds it until the compiler has ended. */

@@ -56,9 +56,7 @@ static void expect_trace(struct compiler_call *call, const char *before, struct 
     const char *dot = str_find_last(path, '.');
     if (dot && !memchr(dot, '/', (size_t)(str_end(path) - dot)))
         path = str_between(path.at, dot);
-    char *trace = xformat("%s%.*s.json", before, STR_ARG(path));
-    words_add(&call->plan.files, str_of(trace));
-    free(trace);
+    words_take(&call->plan.files, xformat("%s%.*s.json", before, STR_ARG(path)));
 }
 
 /* A trace is named after its object. `directory` is empty, or ends in a slash. */
@@ -134,19 +132,16 @@ static bool foresee_old_traces(struct compiler_call *call)
 static void add_flag_with_place(struct compiler_call *call, const char *directory)
 {
     const bool is_direct = call_has(call, "-fsyntax-only");
-    char *flag = xformat("-ftime-trace=%s%s", directory, is_direct ? "trace.json" : "");
     if (is_direct)
         call_add_flag(call, "-Xclang");
-    call_add_flag(call, flag);
-    free(flag);
+    words_take(&call->plan.arguments,
+               xformat("-ftime-trace=%s%s", directory, is_direct ? "trace.json" : ""));
 }
 
 static void add_plain_flag(struct compiler_call *call, const char *directory)
 {
-    char *variable = xformat("TMPDIR=%s", directory);
-    words_add(&call->plan.variables, str_of(variable));
+    words_take(&call->plan.variables, xformat("TMPDIR=%s", directory));
     call_add_flag(call, "-ftime-trace");
-    free(variable);
 }
 
 static void add_clang_flag(struct compiler_call *call)

@@ -2,14 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <link.h>
-#endif
 
 #include "base/bounds.h"
 #include "base/system.h"
@@ -54,7 +52,6 @@ bool heaptrack_find(struct heaptrack_setup *setup, struct buffer *error)
 
 static bool is_static(int fd)
 {
-#ifdef __linux__
     ElfW(Ehdr) header;
     ElfW(Phdr) segment;
     if (!read_all_at(fd, &header, sizeof header, 0) ||
@@ -66,10 +63,6 @@ static bool is_static(int fd)
             return false;
     }
     return true;
-#else
-    (void)fd;
-    return false;
-#endif
 }
 
 const char *heaptrack_refusal(const char *path)
@@ -98,18 +91,16 @@ static bool interpret(const char *interpreter, int input, int output)
         _exit(127);
     }
     int status = -1;
-    while (pid > 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    if (pid > 0)
+        TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
     return status == 0;
 }
 
 static void drain(int fd)
 {
     char unread[64 * KIB];
-    for (ssize_t got; (got = read(fd, unread, sizeof unread)) != 0;) {
-        if (got < 0 && errno != EINTR)
-            return;
-    }
+    while (TEMP_FAILURE_RETRY(read(fd, unread, sizeof unread)) > 0)
+        continue;
 }
 
 static void start_helper(const char *interpreter, const char *directory, const char *fifo,
@@ -138,24 +129,17 @@ static int open_fifo(struct heaptrack_setup *setup, const char *path)
         return -1;
     }
     fcntl(input, F_SETFL, 0);
-#ifdef F_SETPIPE_SZ
     /* The program then runs on while the interpreter loads symbols. */
     fcntl(input, F_SETPIPE_SZ, MIB);
-#endif
     return input;
 }
 
 static void set_variables(struct heaptrack_setup *setup, const char *fifo)
 {
     const char *others = getenv("LD_PRELOAD");
-    struct buffer text = {0};
-    buffer_printf(&text, "LD_PRELOAD=%s%s%s", setup->library, others ? ":" : "",
-                  others ? others : "");
-    words_add(&setup->variables, buffer_str(&text));
-    buffer_truncate(&text, 0);
-    buffer_printf(&text, "DUMP_HEAPTRACK_OUTPUT=%s", fifo);
-    words_add(&setup->variables, buffer_str(&text));
-    buffer_free(&text);
+    words_take(&setup->variables, xformat("LD_PRELOAD=%s%s%s", setup->library, others ? ":" : "",
+                                          others ? others : ""));
+    words_take(&setup->variables, xformat("DUMP_HEAPTRACK_OUTPUT=%s", fifo));
 }
 
 int heaptrack_start(struct heaptrack_setup *setup, struct buffer *error)

@@ -106,13 +106,6 @@ void output_filter_feed(struct output_filter *filter, struct str bytes, bool is_
     buffer_drop_front(&filter->held, filter->held.length - rest.length);
 }
 
-void output_filter_free(struct output_filter *filter)
-{
-    buffer_free(&filter->others);
-    buffer_free(&filter->profile);
-    buffer_free(&filter->held);
-}
-
 static _Noreturn void run_filter(enum profile_lines lines, int from, int others, int profile)
 {
     struct output_filter filter = {lines};

@@ -28,7 +28,6 @@ struct output_filter {
 };
 
 void output_filter_feed(struct output_filter *filter, struct str bytes, bool is_last);
-void output_filter_free(struct output_filter *filter);
 
 /*
  * Runs a filter in a process of its own, heap-stdout, until `from` ends. It outlives heaptop, as

@@ -65,9 +65,7 @@ static bool collector_allows_census(const struct words *flags)
 
 static void add_profile_file(struct run_plan *plan, struct str stem)
 {
-    char *path = xformat("%s%.*s.hp", str_is(stem, "-") ? "./" : "", STR_ARG(stem));
-    words_add(&plan->files, str_of(path));
-    free(path);
+    words_take(&plan->files, xformat("%s%.*s.hp", str_is(stem, "-") ? "./" : "", STR_ARG(stem)));
 }
 
 static void expect_heap_profile(struct run_plan *plan, const char *program,
@@ -115,9 +113,7 @@ static void plan_statistics(struct run_plan *plan, const struct rts_abilities *a
             last = flag;
     }
     if (last[1] == 'T' && abilities->takes_all_flags) {
-        char *flag = xformat("-S%.*s.stat", STR_ARG(path_base_name(program)));
-        words_add(added, str_of(flag));
-        free(flag);
+        words_take(added, xformat("-S%.*s.stat", STR_ARG(path_base_name(program))));
         last = added->items[added->count - 1];
     }
     if (last[1] == 'S' && last[2] && strcmp(last + 2, "stderr") != 0) {

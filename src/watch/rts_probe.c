@@ -9,11 +9,6 @@
 
 enum { SCAN_BYTES = MIB, SCAN_OVERLAP = 64 };
 
-static bool is_native_program(struct str start)
-{
-    return str_starts(start, "\177ELF") || str_starts(start, "\xcf\xfa\xed\xfe");
-}
-
 /* Each mark is matched in two halves, so that heaptop's own binary does not contain it. */
 static bool has_mark(struct str bytes, const char *first_half, const char *second_half)
 {
@@ -47,7 +42,7 @@ struct rts_abilities rts_inspect(const char *path)
          at += SCAN_BYTES - SCAN_OVERLAP) {
         const ssize_t got = pread(fd, chunk, SCAN_BYTES, at);
         const struct str bytes = {chunk, (size_t)MAX(got, 0)};
-        if (got <= 0 || (at == 0 && !is_native_program(bytes)))
+        if (got <= 0 || (at == 0 && !str_starts(bytes, "\177ELF")))
             break;
         abilities.is_ghc = abilities.is_ghc || has_mark(bytes, "(\"GHC RTS\", ", "\"YES\")") ||
                            has_mark(bytes, "libHS", "rts");

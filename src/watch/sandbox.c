@@ -15,7 +15,7 @@
 
 static const double deadline_seconds = 3;
 
-#if defined __linux__ && (defined __x86_64__ || defined __aarch64__)
+#if defined __x86_64__ || defined __aarch64__
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>

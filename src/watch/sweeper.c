@@ -32,9 +32,7 @@ static void sweep(const struct compiler_plan *plan)
 static _Noreturn void stand_by(const struct compiler_plan *plan, pid_t compiler, int fd)
 {
     char dismissal;
-    ssize_t got;
-    while ((got = read(fd, &dismissal, 1)) < 0 && errno == EINTR)
-        continue;
+    const ssize_t got = TEMP_FAILURE_RETRY(read(fd, &dismissal, 1));
     while (got <= 0 && kill(compiler, 0) == 0)
         sleep_seconds(look_seconds);
     if (got <= 0)

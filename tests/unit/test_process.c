@@ -133,7 +133,9 @@ static void check_filter(enum profile_lines kind, const struct output_line *line
             output_filter_feed(&filter, str_head(rest, step), rest.length <= step);
         assert_string_equal(buffer_text(&filter.others), buffer_text(&own));
         assert_string_equal(buffer_text(&filter.profile), buffer_text(&profile));
-        output_filter_free(&filter);
+        buffer_free(&filter.others);
+        buffer_free(&filter.profile);
+        buffer_free(&filter.held);
     }
     buffer_free(&all);
     buffer_free(&own);

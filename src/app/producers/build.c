@@ -16,12 +16,9 @@ static void list(const struct settings *settings, struct words *operands)
     const struct words *inputs = &settings->inputs;
     if (!settings->merges)
         return;
-    struct buffer name = {0};
-    buffer_add(&name, str_of(inputs->items[0]));
-    if (inputs->count > 1)
-        buffer_printf(&name, " and %s more", format_grouped(inputs->count - 1).text);
-    words_add(operands, buffer_str(&name));
-    buffer_free(&name);
+    words_take(operands, inputs->count == 1 ? xstrdup(inputs->items[0])
+                                            : xformat("%s and %s more", inputs->items[0],
+                                                      format_grouped(inputs->count - 1).text));
 }
 
 static int prepare(struct input *input, struct buffer *error)

@@ -30,9 +30,10 @@ static struct run *merged_run(const struct merger *merger)
 
 static void note_of_file(struct merger *merger, enum note_kind kind, const char *text)
 {
-    char *placed = xformat("%s: %s", merger->part.file->path, text);
-    run_add_note(merged_run(merger), kind, kind == NOTE_HINT ? text : placed);
-    free(placed);
+    if (kind == NOTE_HINT)
+        run_add_note(merged_run(merger), kind, text);
+    else
+        run_format_note(merged_run(merger), kind, "%s: %s", merger->part.file->path, text);
 }
 
 /* A compiler's other lines are normal, and would only bury the records that were lost. */
@@ -82,20 +83,17 @@ static void finish(struct merger *merger)
 {
     struct run *run = merged_run(merger);
     const size_t others = merger->files.passed_over;
-    struct buffer text = {0};
     merger->is_over = true;
     merge_finish(&merger->merge);
-    if (merger->merge.file_count == 0 && !run->has_failed) {
-        fail(&text,
-             "found no call profile to merge, among %s; compile with clang -ftime-trace, coqc "
-             "-profile or -time, lean -D trace.profiler=true or ocamlopt -dprofile",
-             format_plural(others, "other file").text);
-        run_add_note(run, NOTE_FAILURE, buffer_text(&text));
-    } else if (others > 0) {
-        fail(&text, "Passed over: %s with no call profile.", format_plural(others, "file").text);
-        run_add_note(run, NOTE_HINT, buffer_text(&text));
-    }
-    buffer_free(&text);
+    if (merger->merge.file_count == 0 && !run->has_failed)
+        run_format_note(
+            run, NOTE_FAILURE,
+            "found no call profile to merge, among %s; compile with clang -ftime-trace, coqc "
+            "-profile or -time, lean -D trace.profiler=true or ocamlopt -dprofile",
+            format_plural(others, "other file").text);
+    else if (others > 0)
+        run_format_note(run, NOTE_HINT, "Passed over: %s with no call profile.",
+                        format_plural(others, "file").text);
 }
 
 void merger_pump(struct merger *merger, double deadline)
@@ -120,11 +118,10 @@ void merger_stop(struct merger *merger)
     if (merger->is_over)
         return;
     const size_t unread = merger->files.count - merger->next + (merger->part.file != NULL);
-    char *text = xformat("reading was stopped with %s to go", format_plural(unread, "file").text);
     if (unread > 0)
-        run_add_note(merged_run(merger), merger->merge.file_count > 0 ? NOTE_DAMAGE : NOTE_FAILURE,
-                     text);
-    free(text);
+        run_format_note(merged_run(merger),
+                        merger->merge.file_count > 0 ? NOTE_DAMAGE : NOTE_FAILURE,
+                        "reading was stopped with %s to go", format_plural(unread, "file").text);
     merge_part_close(&merger->part);
     finish(merger);
 }

@@ -55,11 +55,8 @@ void prof_beside_look(struct prof_beside *beside, struct profile *profile)
         read_lines(file, finder);
     fclose(file);
     const char *mismatch = finder ? stack_finder_finish(finder) : NULL;
-    if (mismatch) {
-        char *text = xformat("%.*s is of another run, so its stacks are not used: %s.",
-                             STR_ARG(path_base_name(beside->path)), mismatch);
-        run_add_note(run, NOTE_HINT, text);
-        free(text);
-    }
+    if (mismatch)
+        run_format_note(run, NOTE_HINT, "%.*s is of another run, so its stacks are not used: %s.",
+                        STR_ARG(path_base_name(beside->path)), mismatch);
     profile->revision++;
 }

@@ -39,12 +39,12 @@ static void warn_of_no_runtime_census(const struct launch *launch)
 {
     const struct rts_abilities *abilities = &launch->abilities;
     const bool writes_statistics = abilities->takes_flags && !launch->plan.format;
-    char *text =
-        xformat("--census runtime: %s The heap is counted from outside instead.%s",
-                rts_refusal(abilities, launch->options.command, 'T'),
-                writes_statistics ? " For GC statistics, run: PROGRAM +RTS -S 2>&1 | heaptop" : "");
-    profile_add_note(launch->options.profile, NOTE_WARNING, text);
-    free(text);
+    run_format_note(
+        profile_run(launch->options.profile), NOTE_WARNING, "--census runtime: %s %s%s",
+        rts_refusal(abilities, launch->options.command, 'T'),
+        abilities->is_ghc && launch->plan.format ? "Its GC statistics are read instead."
+                                                 : "The heap is counted from outside instead.",
+        writes_statistics ? " For GC statistics, run: PROGRAM +RTS -S 2>&1 | heaptop" : "");
 }
 
 static bool connect(struct launch *launch, struct child_setup *setup, struct buffer *error)
