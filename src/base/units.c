@@ -83,6 +83,11 @@ struct label format_amount(double value, enum unit unit)
     return label_printf("%.*f%s", places, scaled + 0.0, multiple.suffix);
 }
 
+struct label format_estimate(double value, enum unit unit, bool is_approximate)
+{
+    return label_printf("%s%s", is_approximate ? "~" : "", format_amount(value, unit).text);
+}
+
 struct label format_change(double value, enum unit unit)
 {
     return label_printf("%s%s", value > 0 ? "+" : "", format_amount(value, unit).text);

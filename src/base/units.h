@@ -29,6 +29,8 @@ struct multiple unit_multiple(enum unit unit, double value);
 
 /* Three significant digits: "25.9 MiB". */
 struct label format_amount(double value, enum unit unit);
+/* The same, after a "~" if the value is approximate. */
+struct label format_estimate(double value, enum unit unit, bool is_approximate);
 /* The same with a sign. */
 struct label format_change(double value, enum unit unit);
 /* "+1.2 KiB/s" */

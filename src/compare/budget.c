@@ -16,7 +16,7 @@
 const char *const limit_names[LIMIT_KINDS] = {"peak",          "growth", "suspects", "findings",
                                               "over_baseline", "total",  "self"};
 
-/* The matching bands of a column, added up into one. NULL if none match, and one must. */
+/* Adds the matching bands of a column into one. NULL if none match and the budget needs one. */
 static struct series *summed_bands(struct run *run, size_t column, const struct budget *budget,
                                    struct time_range range)
 {
@@ -113,27 +113,23 @@ static bool frame_cost(struct run *run, size_t column, struct test *test, struct
 {
     struct tree *tree = tree_in_scope(run, column, test->context->scope);
     struct frames frames = frames_of(tree);
-    name_id *ids = xcalloc(frames.count, sizeof *ids);
     bool *marks = xcalloc(frames.count, sizeof *marks);
     bool *marked_names = xcalloc(run->names.count, sizeof *marked_names);
-    for (size_t i = 0; i < frames.count; i++)
-        ids[i] = frames.items[i].name;
     const char *word = test->budget->frame;
-    const size_t matches = word ? match_names(word, &run->names, ids, frames.count, marks) : 1;
+    const size_t matches = word ? match_frames(word, &run->names, &frames, marks) : 1;
     if (matches > 1 && tree->small_count > 0 && test->kind != LIMIT_SELF)
         test->may_count_twice = true;
 
     int64_t self = 0;
     for (size_t i = 0; i < frames.count; i++) {
-        marked_names[ids[i]] = marks[i] || !word;
-        self = add_saturating(self, marked_names[ids[i]] ? frames.items[i].self : 0);
+        marked_names[frames.items[i].name] = marks[i] || !word;
+        self = add_saturating(self, marks[i] || !word ? frames.items[i].self : 0);
     }
     *cost = (struct decimal){
         test->kind == LIMIT_SELF ? self : frames_covered(tree, marked_names, run->names.count),
         tree->places};
     free(marked_names);
     free(marks);
-    free(ids);
     frames_free(&frames);
     tree_free(tree);
     return matches > 0 || test->budget->is_optional;
@@ -154,20 +150,16 @@ static double saved_amount(const struct summary *summary, const char *word)
 {
     if (!word)
         return decimal_value(summary->whole);
-    name_id *ids = xcalloc(summary->names.count, sizeof *ids);
     bool *marks = xcalloc(summary->names.count, sizeof *marks);
-    for (name_id id = 0; id < summary->names.count; id++)
-        ids[id] = id;
-    match_names(word, &summary->names, ids, summary->names.count, marks);
+    match_names(word, &summary->names, NULL, summary->names.count, marks);
     double sum = 0;
     for (size_t i = 0; i < summary->names.count; i++)
         sum += marks[i] ? decimal_value(summary->measures[i].whole) : 0;
     free(marks);
-    free(ids);
     return sum;
 }
 
-/* Commands are looked for under the places that they have now. False if the word means others. */
+/* Finds commands in the baseline even if their lines have moved. False for other frames. */
 static bool moved_amount(const struct test *test, const struct summary *before, double *amount)
 {
     const struct budget_context *context = test->context;

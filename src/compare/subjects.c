@@ -37,13 +37,10 @@ struct subjects subjects_of_frames(struct run *run, size_t column, struct scope 
     struct frames frames = frames_of(tree);
     struct subjects subjects = {.items = xcalloc(frames.count, sizeof *subjects.items),
                                 .all = summary_of_tree(&run->columns[column]->spec, tree)};
-    name_id *ids = xcalloc(frames.count, sizeof *ids);
     bool *marks = xcalloc(frames.count, sizeof *marks);
-    for (size_t i = 0; i < frames.count; i++)
-        ids[i] = frames.items[i].name;
     subjects.are_of_class = word && mark_class(tree, &frames, word, marks);
     if (word && !subjects.are_of_class)
-        match_names(word, tree->names, ids, frames.count, marks);
+        match_frames(word, tree->names, &frames, marks);
 
     for (size_t i = 0; i < frames.count; i++) {
         const struct frame *frame = &frames.items[i];
@@ -55,7 +52,6 @@ struct subjects subjects_of_frames(struct run *run, size_t column, struct scope 
                 frame->text, {{frame->total, tree->places}, {frame->self, tree->places}}};
     }
     free(marks);
-    free(ids);
     frames_free(&frames);
     tree_free(tree);
     return subjects;

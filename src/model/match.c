@@ -25,7 +25,7 @@ size_t match_names(const char *word, const struct names *names, const name_id *i
 
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct str name = names_text(names, ids[i]);
+        const struct str name = names_text(names, ids ? ids[i] : (name_id)i);
         const struct str plain = band_name_without_id(name);
         if (str_equal(plain, whole) || str_equal(plain, core) || str_is(plain, dotted) ||
             str_equal(name, whole)) {
@@ -35,7 +35,8 @@ size_t match_names(const char *word, const struct names *names, const name_id *i
     }
     const bool is_exact = found > 0;
     for (size_t i = 0; i < count && !is_exact; i++) {
-        if (str_find(band_name_without_id(names_text(names, ids[i])), core)) {
+        const struct str name = names_text(names, ids ? ids[i] : (name_id)i);
+        if (str_find(band_name_without_id(name), core)) {
             marks[i] = true;
             found++;
         }
@@ -50,6 +51,17 @@ size_t match_bands(const char *word, const struct series *series, bool *marks)
     for (size_t i = 0; i < series->band_count; i++)
         ids[i] = series->bands[i].name;
     const size_t found = match_names(word, series->names, ids, series->band_count, marks);
+    free(ids);
+    return found;
+}
+
+size_t match_frames(const char *word, const struct names *names, const struct frames *frames,
+                    bool *marks)
+{
+    name_id *ids = xcalloc(frames->count, sizeof *ids);
+    for (size_t i = 0; i < frames->count; i++)
+        ids[i] = frames->items[i].name;
+    const size_t found = match_names(word, names, ids, frames->count, marks);
     free(ids);
     return found;
 }

@@ -16,11 +16,9 @@ struct entry {
     size_t band;
 };
 
-/* With a single sample there is no area yet. */
 static double band_size(const struct series *series, size_t band)
 {
-    const bool has_area = series->area != 0 && !series->history.is_flow;
-    return has_area ? series_band_area(series, band) : series_band_sum(series, band);
+    return series_has_area(series) ? series_band_area(series, band) : series_band_sum(series, band);
 }
 
 double rank_score(const struct series *series, size_t band, enum band_order order)

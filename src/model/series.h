@@ -81,6 +81,7 @@ struct trend {
     double stddev;
 };
 
+/* The lowest and highest value in one stretch of time. */
 struct window {
     double start;
     double end;
@@ -93,14 +94,23 @@ struct series *series_new(const struct names *names, const struct pins *pins, bo
 void series_free(struct series *series);
 /* Times must not decrease. */
 void series_add(struct series *series, const struct sample *sample);
-/* After samples that list their changes, nothing of the bands may be read before this. */
+/*
+ * A sample that lists only its changes leaves the other bands out of date. This brings them up to
+ * date, and must be called before any band is read.
+ */
 void series_settle(struct series *series);
-/* A neighbour outside the range: it is drawn towards, but counts for nothing. */
+/* Adds a sample just outside the range. The graph runs towards it, but no figure counts it. */
 void series_add_context(struct series *series, const struct sample *sample);
 
 static inline double series_value(const struct series *series, int64_t digits)
 {
     return decimal_value((struct decimal){digits, series->places});
+}
+
+/* Whether a band's size is its area. A flow, or a series of one sample, goes by its sum. */
+static inline bool series_has_area(const struct series *series)
+{
+    return series->area != 0 && !series->history.is_flow;
 }
 
 static inline size_t series_band_of(const struct series *series, name_id name)
@@ -113,7 +123,7 @@ static inline struct str series_band_name(const struct series *series, size_t ba
     return names_text(series->names, series->bands[band].name);
 }
 
-/* The band of what some samples measured but did not attribute; NO_BAND if all or none did. */
+/* The band that holds the samples without a breakdown. NO_BAND if all or none have one. */
 size_t series_unattributed_band(const struct series *series);
 
 /* In digits. */

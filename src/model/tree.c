@@ -111,8 +111,7 @@ const struct source_place *tree_place(const struct tree *tree, name_id name)
 
 struct label tree_amount(const struct tree *tree, int64_t digits)
 {
-    return label_printf("%s%s", tree->is_rounded ? "~" : "",
-                        format_amount(tree_value(tree, digits), tree->unit).text);
+    return format_estimate(tree_value(tree, digits), tree->unit, tree->is_rounded);
 }
 
 size_t tree_depth(const struct tree *tree, uint32_t node)

@@ -15,7 +15,7 @@
 #include "present/colours.h"
 #include "present/finding_text.h"
 
-/* After these come the other chosen columns that have the same bands. */
+/* The table's fixed columns. One follows for each other chosen column that has the same bands. */
 enum { NAME, SPARKLINE, LAST, PEAK, SHARE, COUNT, SLOPE, STDDEV, SUSPECT, FIXED_COLUMNS };
 enum { LOWEST_GRAPH = 10, GRAPH_FROM = 25 /* rows */, OTHER_WIDTH = 10 };
 
@@ -33,13 +33,6 @@ static struct shown_rate shown_slope(const struct query *query, size_t column, d
                           query->scope.range.to);
 }
 
-static void put_figure(const struct list *list, size_t row, size_t column,
-                       const struct series *series, struct label figure, enum role role)
-{
-    list_cell(list, row, column,
-              label_printf("%s%s", series->is_approximate ? "~" : "", figure.text).text, role);
-}
-
 /* `band` is NO_BAND for the total of a column that has several. */
 static void draw_figures(const struct table *table, size_t row, size_t column, size_t band,
                          enum role role, struct pen spark)
@@ -52,24 +45,20 @@ static void draw_figures(const struct table *table, size_t row, size_t column, s
     const struct curve curve = curve_of_band(series, band, list->columns[SPARKLINE].width - 2);
     draw_sparkline(list->grid, list->columns[SPARKLINE].x + 2, list_row(list, row).y, &curve,
                    spark);
-    list_cell(
-        list, row, LAST,
-        format_amount(
-            series_value(series, is_total ? series->last : series_band_last(series, band)), unit)
-            .text,
-        role);
-    put_figure(
-        list, row, PEAK, series,
-        format_amount(
-            series_value(series, is_total ? series->peak : series_band_peak(series, band)), unit),
-        role);
+    const double last =
+        series_value(series, is_total ? series->last : series_band_last(series, band));
+    const double peak =
+        series_value(series, is_total ? series->peak : series_band_peak(series, band));
+    list_cell(list, row, LAST, format_amount(last, unit).text, role);
+    list_cell(list, row, PEAK, format_estimate(peak, unit, series->is_approximate).text, role);
     if (is_total)
         return;
     const struct trend trend = series_band_trend(series, band);
-    put_figure(
-        list, row, SLOPE, series,
-        format_rate(shown_slope(table->query, column, trend.slope).rate, unit, run->spec.time_unit),
-        role == ROLE_PLAIN ? ROLE_FAINT : role);
+    const struct label slope =
+        format_rate(shown_slope(table->query, column, trend.slope).rate, unit, run->spec.time_unit);
+    list_cell(list, row, SLOPE,
+              label_printf("%s%s", series->is_approximate ? "~" : "", slope.text).text,
+              role == ROLE_PLAIN ? ROLE_FAINT : role);
     list_cell(list, row, STDDEV, format_amount(trend.stddev, unit).text, role);
 }
 
@@ -107,7 +96,7 @@ static void draw_whole_column(const struct table *table, size_t row, size_t colu
     draw_figures(table, row, column, has_bands ? NO_BAND : 0, ROLE_PLAIN, spark);
 }
 
-/* The short name, and faintly what it leaves out, since short names can be alike. */
+/* Short names can be alike, so the rest of the whole name follows in faint ink. */
 static int draw_name(const struct table *table, size_t row, name_id name, enum role role)
 {
     const struct list *list = &table->list;
@@ -147,12 +136,6 @@ static void draw_other_columns(const struct table *table, size_t row, name_id na
     }
 }
 
-/* Whether a band's share is that of the area under the graph. */
-static bool is_by_area(const struct series *series)
-{
-    return series->area != 0 && !series->history.is_flow;
-}
-
 static void draw_band(const struct table *table, size_t row, size_t band)
 {
     const struct list *list = &table->list;
@@ -177,8 +160,9 @@ static void draw_band(const struct table *table, size_t row, size_t band)
         grid_say(list->grid, list->box.x, y, band_role == BAND_SELECTED ? "*" : "x", ROLE_ACCENT);
 
     draw_figures(table, row, query->columns[0], band, role, spark);
-    const double whole = is_by_area(series) ? (double)series->area / decimal_unit(series->places)
-                                            : series_value(series, series->sum);
+    const double whole = series_has_area(series)
+                             ? (double)series->area / decimal_unit(series->places)
+                             : series_value(series, series->sum);
     list_cell(list, row, SHARE, format_share(rank_score(series, band, SORT_SIZE), whole).text,
               role);
     int64_t count;
@@ -210,7 +194,7 @@ static void set_columns(struct table *table, const char *title, int width)
                 [SPARKLINE] = {"trend", CLAMP(width / 6, 12, 40), 4, .is_left_aligned = true},
                 [LAST] = {"last", 11, 7, order == SORT_LAST},
                 [PEAK] = {"peak", 11, 8, order == SORT_PEAK},
-                [SHARE] = {is_by_area(query_main_series(query)) ? "area" : "share",
+                [SHARE] = {series_has_area(query_main_series(query)) ? "area" : "share",
                            has_bands ? 7 : 0, 5, order == SORT_SIZE},
                 [COUNT] = {"count", query_spec(query)->counts_in ? 8 : 0, 2},
                 [SLOPE] = {slope, 15, 3, order == SORT_GROWTH},
@@ -233,7 +217,7 @@ static void set_columns(struct table *table, const char *title, int width)
     }
 }
 
-/* It takes what the rows leave, and on a tall screen some of theirs. Returns its height. */
+/* The graph gets the room that the rows leave, and more on a tall screen. Returns its height. */
 static int draw_graph_above(struct pane *pane, struct query *query, struct grid *grid, size_t rows)
 {
     const int spare = grid->height - 1 - (int)MIN(rows, (size_t)grid->height);

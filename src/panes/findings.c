@@ -147,17 +147,13 @@ static void show_in_graph(struct controls controls, const struct finding *findin
     view->kind = VIEW_GRAPH;
     view_reset_scale(view);
     view_clear_selection(view);
-    if (finding->column != controls.query->columns[0] && !spec->hidden) {
-        words_free(&view->columns);
-        words_add(&view->columns, str_of(spec->name));
-    }
+    if (finding->column != controls.query->columns[0] && !spec->hidden)
+        view_choose_column(view, spec->name);
     if (!spec_has_bands(spec))
         return;
-    view_show_alone(view, STR(""));
-    view_set_filter(view, STR(""), NULL);
     for (size_t i = 0; i < finding->band_count; i++)
         view_mark(view, names_text(&run->names, finding->bands[i]), MARK_SELECTED);
-    view->fits_selection = true;
+    view_fit_to_selection(view);
 }
 
 static bool act(struct pane *pane, struct controls controls, enum action_id action, int by)

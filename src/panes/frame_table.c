@@ -81,9 +81,7 @@ static void draw_other_costs(const struct list *list, size_t row, const struct f
         for (size_t i = 0; i < COUNT_OF(figures) && name < others->name_count; i++) {
             const double value = decimal_value((struct decimal){figures[i][name], others->places});
             list_cell(list, row, at + i,
-                      label_printf("%s%s", others->spec->is_rounded ? "~" : "",
-                                   format_amount(value, others->spec->unit).text)
-                          .text,
+                      format_estimate(value, others->spec->unit, others->spec->is_rounded).text,
                       ROLE_PLAIN);
         }
     }

@@ -47,8 +47,7 @@ struct label caption_time_name(const struct query *query, struct time_range rang
 
 static struct label amount(const struct series *series, int64_t digits, enum unit unit)
 {
-    return label_printf("%s%s", series->is_approximate ? "~" : "",
-                        format_amount(series_value(series, digits), unit).text);
+    return format_estimate(series_value(series, digits), unit, series->is_approximate);
 }
 
 size_t caption_figures(struct query *query, struct figure figures[MAX_FIGURES])
@@ -212,10 +211,11 @@ void caption_flame(struct query *query, struct buffer *text)
     double matched;
     double whole;
     if (query_matched_cost(query, &matched, &whole))
-        add_phrase(text, "/%s/ matches %s (%s%s)",
-                   view->filter.source ? view->filter.source : view->selected.items[0],
-                   format_share(matched, whole).text, query_spec(query)->is_rounded ? "~" : "",
-                   format_amount(matched, query_spec(query)->unit).text);
+        add_phrase(
+            text, "/%s/ matches %s (%s)",
+            view->filter.source ? view->filter.source : view->selected.items[0],
+            format_share(matched, whole).text,
+            format_estimate(matched, query_spec(query)->unit, query_spec(query)->is_rounded).text);
 }
 
 struct str caption_fit(struct str caption, int width)

@@ -17,12 +17,8 @@ struct search {
 static void match_words(struct search *search, const struct words *words)
 {
     const size_t count = search->matches.count;
-    name_id *ids = xcalloc(count, sizeof *ids);
-    for (name_id id = 0; id < count; id++)
-        ids[id] = id;
     for (size_t i = 0; i < words->count; i++)
-        match_names(words->items[i], search->names, ids, count, search->matches.marks);
-    free(ids);
+        match_names(words->items[i], search->names, NULL, count, search->matches.marks);
     search->done = count;
 }
 

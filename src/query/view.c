@@ -33,6 +33,12 @@ void view_reset_scale(struct view *view)
     view->bottom = view->bottom == BOTTOM_GIVEN ? BOTTOM_ZERO : view->bottom;
 }
 
+void view_choose_column(struct view *view, const char *name)
+{
+    words_free(&view->columns);
+    words_add(&view->columns, str_of(name));
+}
+
 static void pin(struct view *view, struct str part)
 {
     if (view->pins.parts.count < MOST_PINS)
@@ -110,6 +116,13 @@ void view_show_alone(struct view *view, struct str name)
     free(view->alone);
     view->alone = name.length > 0 ? str_copy(name) : NULL;
     note_change(view);
+}
+
+void view_fit_to_selection(struct view *view)
+{
+    pattern_free(&view->filter);
+    view_show_alone(view, STR(""));
+    view->fits_selection = true;
 }
 
 bool view_set_filter(struct view *view, struct str expression, struct buffer *error)

@@ -69,6 +69,9 @@ void view_free(struct view *view);
 /* Forgets both ends of the vertical scale, as when its unit changes. */
 void view_reset_scale(struct view *view);
 
+void view_choose_column(struct view *view, const char *name);
+/* Draws the selected bands by themselves, and lifts any filter that could hide them. */
+void view_fit_to_selection(struct view *view);
 /* Selects whatever the word matches, now or later. */
 void view_select(struct view *view, struct str word);
 void view_mark(struct view *view, struct str name, enum band_mark mark);

@@ -79,8 +79,7 @@ void command_next_column(struct viewer *viewer, struct command command)
         message_say(&viewer->message, ROLE_FAINT, "There is no other column.");
     if (!run_has_bands(run) && !run->calls)
         view_clear_selection(viewer->view);
-    words_free(&viewer->view->columns);
-    words_add(&viewer->view->columns, str_of(run->columns[column]->spec.name));
+    view_choose_column(viewer->view, run->columns[column]->spec.name);
     view_reset_scale(viewer->view);
 }
 
@@ -105,7 +104,7 @@ void command_toggle(struct viewer *viewer, struct command command)
         view_reset_scale(view);
 }
 
-/* Of frames: in detail, by their plain names, by class. */
+/* The groupings of frames come in this order: detail, plain names, class. */
 static enum group_by group_after(enum group_by group, bool has_detail)
 {
     if (group_merges_frames(group))

@@ -6,19 +6,15 @@ static void show_suspects(struct view *view, const struct query *query,
                           const struct verdict *verdict)
 {
     const struct column_spec *judged = &query->run->columns[verdict->column]->spec;
-    if (verdict->column != query->columns[0] || !spec_has_bands(judged)) {
-        words_free(&view->columns);
-        words_add(&view->columns, str_of(judged->name));
-    }
+    if (verdict->column != query->columns[0] || !spec_has_bands(judged))
+        view_choose_column(view, judged->name);
     view_clear_selection(view);
     view_reset_scale(view);
     if (!spec_has_bands(judged))
         return;
-    view_show_alone(view, STR(""));
-    view_set_filter(view, STR(""), NULL);
     for (size_t i = 0; i < MIN(verdict->count, (size_t)MAX_TOP); i++)
         view_mark(view, names_text(&query->run->names, verdict->suspects[i].name), MARK_SELECTED);
-    view->fits_selection = true;
+    view_fit_to_selection(view);
 }
 
 void command_select_suspects(struct viewer *viewer, struct command command)

@@ -138,11 +138,9 @@ static void draw_entry(struct grid *grid, struct box box, const struct entry_lay
     const bool peak_leads = layout->leads_with_peak && panel->bucket == 0;
     struct label texts[FIGURE_COLUMNS] = {{""}};
     texts[peak_leads ? SECOND : LEAD] =
-        label_printf("%s%s", layer->is_value_estimated ? "~" : "",
-                     format_amount(layer->value, panel->spec.unit).text);
+        format_estimate(layer->value, panel->spec.unit, layer->is_value_estimated);
     texts[peak_leads ? LEAD : SECOND] =
-        label_printf("%s%s", layer->is_approximate ? "~" : "",
-                     format_amount(layer->peak, panel->spec.unit).text);
+        format_estimate(layer->peak, panel->spec.unit, layer->is_approximate);
     if (panel->is_banded && !layer->is_context)
         texts[SHARE] = format_share(layer->value, panel->total);
     if (layer->suspect)
