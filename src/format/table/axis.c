@@ -4,12 +4,12 @@
 
 enum { DAY = 24 * 60 * 60, YEAR = 365 * DAY, QUOTED_BYTES = 40 };
 
-static const char *name_of(const struct layout *layout, size_t column)
+static const char *name_of(const struct table_layout *layout, size_t column)
 {
     return column < layout->names.count ? layout->names.items[column] : "";
 }
 
-static bool has_name(const struct layout *layout, const char *name)
+static bool has_name(const struct table_layout *layout, const char *name)
 {
     for (size_t i = 0; i < layout->names.count; i++) {
         if (strcmp(layout->names.items[i], name) == 0)
@@ -19,7 +19,7 @@ static bool has_name(const struct layout *layout, const char *name)
 }
 
 /* ps and top write a process's start and its CPU time like times of day. */
-static bool is_about_process(const struct layout *layout, size_t column)
+static bool is_about_process(const struct table_layout *layout, size_t column)
 {
     const struct str name = str_of(name_of(layout, column));
     const bool lists_processes =
@@ -45,7 +45,7 @@ static bool read_age(struct str cell, struct instant *age)
     return true;
 }
 
-static bool is_age(const struct layout *layout, size_t column, const struct fields *row)
+static bool is_age(const struct table_layout *layout, size_t column, const struct fields *row)
 {
     struct instant age;
     return column < row->count && strcmp(name_of(layout, column), "ELAPSED") == 0 &&
@@ -53,7 +53,7 @@ static bool is_age(const struct layout *layout, size_t column, const struct fiel
 }
 
 /* Dates make an axis whatever their column is called; numbers need a fitting name. */
-size_t axis_find(const struct layout *layout, const struct fields *row)
+size_t axis_find(const struct table_layout *layout, const struct fields *row)
 {
     size_t found = NO_CELL;
     for (size_t i = 0; layout->width > 1 && i < row->count; i++) {
@@ -88,8 +88,8 @@ static bool read_instant(struct time_axis *axis, const struct fields *row, struc
     return true;
 }
 
-bool axis_begin(struct time_axis *axis, const struct parser *parser, const struct layout *layout,
-                const struct fields *row, size_t column)
+bool axis_begin(struct time_axis *axis, const struct parser *parser,
+                const struct table_layout *layout, const struct fields *row, size_t column)
 {
     *axis = (struct time_axis){
         .kind = parser->is_live ? AXIS_ARRIVAL : AXIS_ROWS,
@@ -131,13 +131,13 @@ static void carry_over(struct time_axis *axis, const struct instant *instant)
     axis->latest = instant->seconds;
 }
 
-bool axis_read(struct time_axis *axis, const struct layout *layout, const struct fields *row,
+bool axis_read(struct time_axis *axis, const struct table_layout *layout, const struct fields *row,
                double *time)
 {
     if (axis->column >= row->count)
         return false;
     if (axis->kind == AXIS_NUMBERS) {
-        const struct cell cell = cell_read(row->cells[axis->column], layout->notation);
+        const struct table_cell cell = cell_read(row->cells[axis->column], layout->notation);
         *time =
             decimal_value(cell.number) / (cell.kind == CELL_NUMBER ? axis->ticks_per_second : 1);
         return cell.kind == CELL_NUMBER ||
@@ -174,7 +174,8 @@ static bool looks_like_epoch(struct str cell)
 }
 
 /* Days since 1900, for a date from 1982 to 2064. */
-static bool looks_like_serial_date(const struct layout *layout, struct str cell, const char *name)
+static bool looks_like_serial_date(const struct table_layout *layout, struct str cell,
+                                   const char *name)
 {
     const double days = decimal_value(cell_read(cell, layout->notation).number);
     const struct str start = str_head(str_of(name), strlen("date"));
@@ -183,7 +184,7 @@ static bool looks_like_serial_date(const struct layout *layout, struct str cell,
 }
 
 void axis_warn_of_unread(const struct time_axis *axis, struct parser *parser,
-                         const struct layout *layout, const struct fields *row)
+                         const struct table_layout *layout, const struct fields *row)
 {
     const bool is_clock = axis->kind == AXIS_INSTANTS && !axis->first.has_date;
     for (size_t i = 0; is_clock && !layout->header && i < axis->column; i++) {

@@ -22,16 +22,16 @@ struct time_axis {
 };
 
 /* The column that is the axis unless the user names another; NO_CELL if there is none. */
-size_t axis_find(const struct layout *layout, const struct fields *row);
+size_t axis_find(const struct table_layout *layout, const struct fields *row);
 /* Starts at this row. False if the column, which may be NO_CELL, holds no times. */
-bool axis_begin(struct time_axis *axis, const struct parser *parser, const struct layout *layout,
-                const struct fields *row, size_t column);
+bool axis_begin(struct time_axis *axis, const struct parser *parser,
+                const struct table_layout *layout, const struct fields *row, size_t column);
 struct calendar axis_calendar(const struct time_axis *axis);
 /* The seconds of a row, for an axis that has a column. False if its cell is no time. */
-bool axis_read(struct time_axis *axis, const struct layout *layout, const struct fields *row,
+bool axis_read(struct time_axis *axis, const struct table_layout *layout, const struct fields *row,
                double *time);
 /* Warns of a column that seems to be a time, or a part of one, and is not in the axis. */
 void axis_warn_of_unread(const struct time_axis *axis, struct parser *parser,
-                         const struct layout *layout, const struct fields *row);
+                         const struct table_layout *layout, const struct fields *row);
 
 #endif

@@ -78,7 +78,8 @@ static char grouping_mark(struct str number, char separator)
     return '\0';
 }
 
-static enum number_status read_number(struct str text, struct notation notation, struct cell *cell)
+static enum number_status read_number(struct str text, struct notation notation,
+                                      struct table_cell *cell)
 {
     /* A comma at the end separates. */
     if (str_ends(text, ","))
@@ -106,7 +107,7 @@ static enum number_status read_number(struct str text, struct notation notation,
     return NUMBER_OK;
 }
 
-static enum cell_kind apply_unit(struct str unit, struct cell *cell)
+static enum cell_kind apply_unit(struct str unit, struct table_cell *cell)
 {
     if (unit.length == 1 && strchr("mgtp", unit.at[0]))
         return CELL_SCALED;
@@ -131,7 +132,8 @@ static struct str letters_at_end(struct str text)
     return str_from(text, length);
 }
 
-static enum cell_kind read_amount(struct str given, struct notation notation, struct cell *cell)
+static enum cell_kind read_amount(struct str given, struct notation notation,
+                                  struct table_cell *cell)
 {
     if (given.length > LONGEST_NUMBER)
         return str_all_digits(given) ? CELL_TOO_LARGE : CELL_TEXT;
@@ -151,7 +153,7 @@ static enum cell_kind read_amount(struct str given, struct notation notation, st
 }
 
 /* Digits, with a point that cannot be a thousands separator or that the table has proved. */
-static bool read_plain(struct str text, struct notation notation, struct cell *cell)
+static bool read_plain(struct str text, struct notation notation, struct table_cell *cell)
 {
     const char *end = str_end(text);
     const char *point = scan_count(text.at, end, &cell->number.digits);
@@ -164,9 +166,9 @@ static bool read_plain(struct str text, struct notation notation, struct cell *c
     return true;
 }
 
-struct cell cell_read(struct str text, struct notation notation)
+struct table_cell cell_read(struct str text, struct notation notation)
 {
-    struct cell cell = {.kind = text.length > 0 ? CELL_NUMBER : CELL_EMPTY};
+    struct table_cell cell = {.kind = text.length > 0 ? CELL_NUMBER : CELL_EMPTY};
     if (text.length == 0 || read_plain(text, notation, &cell))
         return cell;
     cell.kind = is_missing(text)        ? CELL_MISSING
@@ -180,7 +182,7 @@ struct cell cell_read(struct str text, struct notation notation)
     return cell;
 }
 
-void cell_warn_of_mark(struct parser *parser, struct str text, const struct cell *cell)
+void cell_warn_of_mark(struct parser *parser, struct str text, const struct table_cell *cell)
 {
     parser_note(parser, NOTE_WARNING,
                 "%.*s is ambiguous and is read as %s; write numbers with a decimal point and no "

@@ -23,7 +23,7 @@ struct notation {
     char decimal_mark; /* zero unless the table's numbers prove one, and only one */
 };
 
-struct cell {
+struct table_cell {
     enum cell_kind kind;
     struct decimal number;       /* of a quantity, in bytes or seconds */
     enum quantity_kind measures; /* QUANTITY_PLAIN unless it is a quantity */
@@ -32,8 +32,8 @@ struct cell {
     bool is_ambiguous;           /* nothing tells its one mark from a thousands separator */
 };
 
-struct cell cell_read(struct str text, struct notation notation);
+struct table_cell cell_read(struct str text, struct notation notation);
 /* Says how an ambiguous number was read. */
-void cell_warn_of_mark(struct parser *parser, struct str text, const struct cell *cell);
+void cell_warn_of_mark(struct parser *parser, struct str text, const struct table_cell *cell);
 
 #endif

@@ -11,7 +11,7 @@ enum { REMEMBERED_HEADINGS = 16, QUOTED_BYTES = 40 };
 
 struct columns {
     bool has_layout;
-    struct layout layout;
+    struct table_layout layout;
     bool has_times[MAX_COLUMNS];
     struct records records;
     struct names headings; /* the lines above the first row, which may come again */
@@ -21,7 +21,7 @@ struct columns {
     struct schema schema;
     struct sources sources;
     struct pivot pivot;
-    struct cell cells[MAX_COLUMNS]; /* of the present row */
+    struct table_cell cells[MAX_COLUMNS]; /* of the present row */
     uint64_t rows;
     double time;
     bool writer_left;
@@ -30,7 +30,7 @@ struct columns {
 
 static bool resembles(struct str start)
 {
-    struct layout layout;
+    struct table_layout layout;
     const bool is_table = layout_find(start, &layout) && layout_is_table(&layout);
     layout_free(&layout);
     return is_table && !foreign_report(start);
@@ -126,7 +126,7 @@ static bool settle_unit(struct parser *parser, size_t index)
 {
     struct columns *table = parser->state;
     struct table_column *column = &table->schema.columns[index];
-    const struct cell *cell = &table->cells[index];
+    const struct table_cell *cell = &table->cells[index];
     if (cell->kind == CELL_SCALED ||
         (column->has_unit && cell->measures != column->measures && cell->number.digits != 0)) {
         parser_note(parser, NOTE_FAILURE,
@@ -149,7 +149,7 @@ static bool settle_unit(struct parser *parser, size_t index)
 static bool accept_cell(struct parser *parser, size_t index)
 {
     struct columns *table = parser->state;
-    const struct cell *cell = &table->cells[index];
+    const struct table_cell *cell = &table->cells[index];
     const struct str text = table->records.fields.cells[index];
     if (cell->kind == CELL_EMPTY || cell->kind == CELL_MISSING)
         return false;
@@ -219,7 +219,7 @@ static void send_row(struct parser *parser, double time)
 static bool read_row(struct parser *parser, struct str record)
 {
     struct columns *table = parser->state;
-    const struct layout *layout = &table->layout;
+    const struct table_layout *layout = &table->layout;
     struct fields *fields = &table->records.fields;
     if (layout->ends_in_phrase && fields->count > layout->width) {
         struct str *last = &fields->cells[layout->width - 1];
@@ -257,7 +257,7 @@ static bool is_cut_short(const struct parser *parser, struct str record)
 static void read_record(struct parser *parser, struct str record)
 {
     struct columns *table = parser->state;
-    const struct layout *layout = &table->layout;
+    const struct table_layout *layout = &table->layout;
     size_t numbers = 0;
     const bool fits = parser->line > layout->header && read_cells(table, &numbers);
     const bool is_early = parser->line < layout->first_row;

@@ -96,7 +96,7 @@ static bool number_in(struct parser *parser, size_t index, struct decimal *numbe
 {
     struct exported *table = parser->state;
     const struct str text = table->records.fields.cells[index];
-    const struct cell cell = cell_read(text, (struct notation){table->records.separator});
+    const struct table_cell cell = cell_read(text, (struct notation){table->records.separator});
     if (cell.is_ambiguous && !table->warned_of_mark)
         cell_warn_of_mark(parser, text, &cell);
     table->warned_of_mark |= cell.is_ambiguous;

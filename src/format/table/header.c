@@ -31,7 +31,7 @@ static void join_units(struct fields *fields)
 }
 
 /* "date time" stands over one cell. */
-static void join_date_and_time(struct fields *fields, const struct layout *layout,
+static void join_date_and_time(struct fields *fields, const struct table_layout *layout,
                                const struct fields *row)
 {
     for (size_t i = 0; i < MIN(row->count, (size_t)MAX_COLUMNS) && i + 1 < fields->count; i++) {
@@ -41,7 +41,7 @@ static void join_date_and_time(struct fields *fields, const struct layout *layou
     }
 }
 
-static enum header_fit split_aligned(struct str line, const struct layout *layout,
+static enum header_fit split_aligned(struct str line, const struct table_layout *layout,
                                      const struct fields *row, struct fields *fields)
 {
     struct date_cache dates = {0};
@@ -86,8 +86,8 @@ static bool is_mostly_names(const struct fields *fields, struct notation notatio
     return names > numbers;
 }
 
-enum header_fit header_read(struct str line, const struct layout *layout, const struct fields *row,
-                            struct words *names)
+enum header_fit header_read(struct str line, const struct table_layout *layout,
+                            const struct fields *row, struct words *names)
 {
     struct fields fields;
     enum header_fit fit;

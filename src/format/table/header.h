@@ -11,8 +11,8 @@ enum header_fit {
 };
 
 /* Adds a name for each column, unless the line does not fit. `row` is the first one's cells. */
-enum header_fit header_read(struct str line, const struct layout *layout, const struct fields *row,
-                            struct words *names);
+enum header_fit header_read(struct str line, const struct table_layout *layout,
+                            const struct fields *row, struct words *names);
 /* What a line above the rows has in common with its repetitions: all but a leading time. */
 struct str header_key(struct str line);
 /* A header may be written as a comment. */

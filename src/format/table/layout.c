@@ -18,7 +18,7 @@ struct record {
 
 /* The first lines as one separator splits them. */
 struct trial {
-    struct layout layout;
+    struct table_layout layout;
     enum header_fit fit;
     struct records records;
     struct record items[LINES_LOOKED_AT];
@@ -44,7 +44,7 @@ static void take_record(void *context, struct str text, uint64_t line)
     struct record *record = &trial->items[trial->count++];
     *record = (struct record){.text = str_copy(text), .line = line, .count = fields->count};
     for (size_t i = 0; i < kept(fields->count); i++) {
-        struct cell cell = cell_read(fields->cells[i], trial->layout.notation);
+        struct table_cell cell = cell_read(fields->cells[i], trial->layout.notation);
         struct instant instant;
         if (cell.kind == CELL_TEXT &&
             instant_parse(fields->cells[i], &trial->records.dates, &instant))
@@ -95,7 +95,7 @@ static enum content content_of(const size_t counts[CELL_KINDS])
 
 static void find_contents(struct trial *trial)
 {
-    struct layout *layout = &trial->layout;
+    struct table_layout *layout = &trial->layout;
     for (size_t i = 0; i < kept(layout->width); i++) {
         size_t counts[CELL_KINDS] = {0};
         for (const struct record *each = trial->items; each < trial->items + trial->count; each++)
@@ -106,7 +106,7 @@ static void find_contents(struct trial *trial)
         layout->contents[i] = HOLDS_NUMBERS;
 }
 
-bool layout_admits(const struct layout *layout, size_t count)
+bool layout_admits(const struct table_layout *layout, size_t count)
 {
     if (!separator_aligns(layout->notation.separator))
         return count <= layout->width;
@@ -114,7 +114,8 @@ bool layout_admits(const struct layout *layout, size_t count)
 }
 
 /* A sound row is whole, and has no cell of the wrong kind. */
-static bool is_row(const struct layout *layout, const struct record *record, bool must_be_sound)
+static bool is_row(const struct table_layout *layout, const struct record *record,
+                   bool must_be_sound)
 {
     size_t numbers = 0;
     size_t misfits = 0;
@@ -144,7 +145,7 @@ static bool find_first_row(struct trial *trial, bool must_be_sound)
 /* Of the lines that fit, the last; but in a spreadsheet, units come under the names. */
 static void find_header(struct trial *trial)
 {
-    struct layout *layout = &trial->layout;
+    struct table_layout *layout = &trial->layout;
     const char separator = layout->notation.separator;
     const struct record *first = &trial->items[trial->first_row];
     struct fields *row = &trial->records.fields;
@@ -196,7 +197,7 @@ static bool repeats_title(const struct trial *trial, const struct record *record
 
 static void count_lines(struct trial *trial)
 {
-    struct layout *layout = &trial->layout;
+    struct table_layout *layout = &trial->layout;
     bool has_point = false;
     bool has_comma = false;
     for (const struct record *each = trial->items; each < trial->items + trial->count; each++) {
@@ -220,7 +221,7 @@ static void count_lines(struct trial *trial)
 
 static void try_separator(struct trial *trial, struct str start, char separator)
 {
-    struct layout *layout = &trial->layout;
+    struct table_layout *layout = &trial->layout;
     layout->notation.separator = separator;
     trial->records = (struct records){separator, .take = take_record, .context = trial};
     for (uint64_t line = 1; line <= LINES_LOOKED_AT && start.length > 0; line++)
@@ -241,7 +242,7 @@ static void try_separator(struct trial *trial, struct str start, char separator)
     records_free(&trial->records);
 }
 
-static size_t count_columns(const struct layout *layout, enum content content)
+static size_t count_columns(const struct table_layout *layout, enum content content)
 {
     size_t count = 0;
     for (size_t i = 0; i < kept(layout->width); i++)
@@ -252,7 +253,7 @@ static size_t count_columns(const struct layout *layout, enum content content)
 /* More rows win, then cells with no separator left in them, a header, and more plain numbers. */
 static size_t score(const struct trial *trial)
 {
-    const struct layout *layout = &trial->layout;
+    const struct table_layout *layout = &trial->layout;
     const size_t numeric = count_columns(layout, HOLDS_NUMBERS);
     /* Gaps exist for names with blanks, and a word is the safer cell where there are no names. */
     if (layout->rows == 0 || (layout->notation.separator == GAPS && !layout->header))
@@ -263,11 +264,11 @@ static size_t score(const struct trial *trial)
     return score * (MAX_COLUMNS + 1) + numeric;
 }
 
-bool layout_find(struct str start, struct layout *layout)
+bool layout_find(struct str start, struct table_layout *layout)
 {
     /* A tie goes to the first: between tabs, semicolons or blanks, a comma is a decimal one. */
     static const char separators[] = {'\t', ';', BLANKS, ',', '|', GAPS};
-    *layout = (struct layout){0};
+    *layout = (struct table_layout){0};
     size_t best = 0;
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
         if (separators[i] == GAPS
@@ -288,12 +289,12 @@ bool layout_find(struct str start, struct layout *layout)
     return best > 0;
 }
 
-void layout_free(struct layout *layout)
+void layout_free(struct table_layout *layout)
 {
     words_free(&layout->names);
 }
 
-bool layout_is_table(const struct layout *layout)
+bool layout_is_table(const struct table_layout *layout)
 {
     /* Records of several kinds, of which one would pass for the whole. */
     if (layout->other_rows > 2 && 3 * layout->other_rows > layout->rows)

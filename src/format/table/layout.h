@@ -16,7 +16,7 @@ enum content {
     HOLDS_MISSING, /* only words such as NA so far */
 };
 
-struct layout {
+struct table_layout {
     struct notation notation;
     size_t width;        /* in cells; can exceed MAX_COLUMNS */
     bool ends_in_phrase; /* the last column of an aligned table is text, and takes the rest */
@@ -37,11 +37,11 @@ static inline bool content_is_numeric(enum content content)
 }
 
 /* False if no separator gives rows of numbers. Free the layout either way. */
-bool layout_find(struct str start, struct layout *layout);
-void layout_free(struct layout *layout);
+bool layout_find(struct str start, struct table_layout *layout);
+void layout_free(struct table_layout *layout);
 /* Whether a record with so many cells may be a row. */
-bool layout_admits(const struct layout *layout, size_t count);
+bool layout_admits(const struct table_layout *layout, size_t count);
 /* Whether the rows make up enough of the text to call it a table. */
-bool layout_is_table(const struct layout *layout);
+bool layout_is_table(const struct table_layout *layout);
 
 #endif

@@ -7,7 +7,7 @@
 enum { LISTED_NAMES = 8, QUOTED_BYTES = 40 };
 
 /* Between blanks each word has a position, but a date in numbers shares one with its time. */
-static size_t positions_taken(const struct layout *layout, size_t column, struct str cell)
+static size_t positions_taken(const struct table_layout *layout, size_t column, struct str cell)
 {
     if (layout->notation.separator != BLANKS || layout->contents[column] != HOLDS_INSTANTS)
         return 1;
@@ -18,7 +18,7 @@ static size_t positions_taken(const struct layout *layout, size_t column, struct
     return words - (starts_with_date && words > 1);
 }
 
-static void name_columns(struct schema *schema, const struct layout *layout,
+static void name_columns(struct schema *schema, const struct table_layout *layout,
                          const struct fields *row)
 {
     schema_free(schema);
@@ -31,7 +31,7 @@ static void name_columns(struct schema *schema, const struct layout *layout,
         const bool is_named = layout->contents[i] == HOLDS_INSTANTS
                                   ? header_key(str_of(name)).length > 0
                                   : *name != '\0';
-        const struct cell value = cell_read(cell, layout->notation);
+        const struct table_cell value = cell_read(cell, layout->notation);
         schema->columns[i] = (struct table_column){
             .name = is_named ? xstrdup(name) : xformat("%zu", position),
             .position = position,
@@ -70,7 +70,7 @@ static size_t find_column(const struct schema *schema, struct parser *parser, co
 }
 
 static void choose_axis_and_bands(struct schema *schema, struct parser *parser,
-                                  const struct layout *layout, const struct fields *row)
+                                  const struct table_layout *layout, const struct fields *row)
 {
     const struct table_options *options = &parser->table;
     schema->by = options->by ? find_column(schema, parser, "--by", options->by) : NO_CELL;
@@ -97,7 +97,7 @@ static void choose_axis_and_bands(struct schema *schema, struct parser *parser,
 
 /* The first of plain numbers, so that it stays the same whichever units are understood. */
 static const char *default_column(const struct schema *schema, struct parser *parser,
-                                  const struct layout *layout, const struct fields *row)
+                                  const struct table_layout *layout, const struct fields *row)
 {
     for (size_t i = 0; i < row->count; i++) {
         const struct table_column *column = &schema->columns[i];
@@ -203,7 +203,7 @@ static void tell_reading(const struct schema *schema, struct parser *parser)
 }
 
 static void warn_of_units(const struct schema *schema, struct parser *parser,
-                          const struct layout *layout, const struct fields *row)
+                          const struct table_layout *layout, const struct fields *row)
 {
     for (size_t i = 0; i < row->count; i++) {
         if (layout->contents[i] == HOLDS_OTHER_UNIT && !schema->columns[i].has_values &&
@@ -215,8 +215,8 @@ static void warn_of_units(const struct schema *schema, struct parser *parser,
     }
 }
 
-void schema_begin_run(struct schema *schema, struct parser *parser, const struct layout *layout,
-                      const struct fields *row)
+void schema_begin_run(struct schema *schema, struct parser *parser,
+                      const struct table_layout *layout, const struct fields *row)
 {
     parser_begin_run(parser, &(struct run_spec){.format = "columns"}, NULL, 0);
     name_columns(schema, layout, row);

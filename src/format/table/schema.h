@@ -23,8 +23,8 @@ struct schema {
 };
 
 /* Begins a run at this row. If --time or --by names nothing that fits, the parser fails. */
-void schema_begin_run(struct schema *schema, struct parser *parser, const struct layout *layout,
-                      const struct fields *row);
+void schema_begin_run(struct schema *schema, struct parser *parser,
+                      const struct table_layout *layout, const struct fields *row);
 /* Tells the sink of a column again, after a change. */
 void schema_define(const struct schema *schema, struct parser *parser, size_t column);
 void schema_free(struct schema *schema);

@@ -23,7 +23,7 @@ struct piece {
     int64_t room; /* what no other piece has taken */
 };
 
-struct layout {
+struct subtime_layout {
     struct piece pieces[MOST_PIECES];
     size_t count;
 };
@@ -66,7 +66,7 @@ static int longest_first(const void *left, const void *right)
                                             : ORDER(a->name, b->name);
 }
 
-static void add_piece(struct layout *layout, size_t parent, struct trace_subtime time)
+static void add_piece(struct subtime_layout *layout, size_t parent, struct trace_subtime time)
 {
     layout->pieces[parent].room -= time.nanoseconds;
     layout->pieces[layout->count++] = (struct piece){time, parent, time.nanoseconds};
@@ -77,7 +77,7 @@ static void add_piece(struct layout *layout, size_t parent, struct trace_subtime
  * room for it. Otherwise it must overlap them, and goes into the first that has room, or into
  * several.
  */
-static void place(struct layout *layout, struct trace_subtime time)
+static void place(struct subtime_layout *layout, struct trace_subtime time)
 {
     const size_t count = layout->count;
     for (size_t i = 0; i < count && count < MOST_PIECES; i++) {
@@ -96,7 +96,8 @@ static void place(struct layout *layout, struct trace_subtime time)
     }
 }
 
-static void send_pieces(struct layout *layout, struct parser *parser, const struct ended_span *span)
+static void send_pieces(struct subtime_layout *layout, struct parser *parser,
+                        const struct ended_span *span)
 {
     for (size_t i = 0; i < layout->count; i++)
         layout->pieces[i].room = layout->pieces[i].time.nanoseconds;
@@ -119,7 +120,7 @@ static void send_pieces(struct layout *layout, struct parser *parser, const stru
 static void send_own(struct list *own, int64_t self, struct parser *parser,
                      const struct ended_span *span)
 {
-    struct layout layout;
+    struct subtime_layout layout;
     layout.pieces[0] = (struct piece){.time.nanoseconds = self, .room = self};
     layout.count = 1;
     sort_array(own->items, own->count, sizeof *own->items, longest_first);

@@ -21,7 +21,7 @@ struct trace {
     /* Of an event that yajl is reading. */
     struct buffer text;
     enum trace_key keys[2]; /* the present one of the event, and of its arguments */
-    struct extent inner_key;
+    struct text_span inner_key;
 
     uint32_t last_thread;
     struct str last_ids[2]; /* its pid and tid, within its name */
@@ -60,15 +60,15 @@ static struct str value_of(const struct trace *trace, enum trace_key key)
     return trace_fields_value(&trace->fields, key);
 }
 
-static struct extent keep(struct parser *parser, struct str text)
+static struct text_span keep(struct parser *parser, struct str text)
 {
     struct trace *trace = parser->state;
     if (trace->text.length + text.length > MAX_TRACE_EVENT_BYTES) {
         parser_note(parser, NOTE_FAILURE, "an event is longer than the limit of %d MiB",
                     MAX_TRACE_EVENT_BYTES / MIB);
-        return (struct extent){0};
+        return (struct text_span){0};
     }
-    const struct extent extent = {(uint32_t)trace->text.length, (uint32_t)text.length};
+    const struct text_span extent = {(uint32_t)trace->text.length, (uint32_t)text.length};
     buffer_add(&trace->text, text);
     trace->fields.text = buffer_text(&trace->text);
     return extent;
@@ -361,7 +361,7 @@ static int on_map(void *context)
         trace_fields_clear(&trace->fields);
         trace->fields.text = buffer_text(&trace->text);
         trace->keys[0] = trace->keys[1] = KEY_OTHER;
-        trace->inner_key = (struct extent){0};
+        trace->inner_key = (struct text_span){0};
     }
     return json_stream_open(&trace->stream);
 }

@@ -16,14 +16,15 @@ static struct str kept_text(struct counters *counters, struct str text)
 static void add_counter(struct counters *counters, struct parser *parser,
                         const struct trace_fields *fields, size_t column)
 {
-    struct counter *counter = &counters->items[column];
+    struct trace_counter *counter = &counters->items[column];
     counter->column = column;
     counter->process = kept_text(counters, trace_fields_value(fields, KEY_PROCESS));
     counter->id = kept_text(counters, trace_fields_value(fields, KEY_ID));
     struct buffer *label = &counters->label;
     buffer_set(label, trace_fields_value(fields, KEY_NAME));
 
-    struct counter **first = &counters->firsts[names_intern(&counters->names, buffer_str(label))];
+    struct trace_counter **first =
+        &counters->firsts[names_intern(&counters->names, buffer_str(label))];
     if (!*first) {
         *first = counter;
     } else {
@@ -48,7 +49,7 @@ static size_t find_column(struct counters *counters, struct parser *parser,
                           const struct trace_fields *fields, size_t *column_count)
 {
     const name_id name = names_find(&counters->names, trace_fields_value(fields, KEY_NAME));
-    for (const struct counter *each = name == NO_NAME ? NULL : counters->firsts[name]; each;
+    for (const struct trace_counter *each = name == NO_NAME ? NULL : counters->firsts[name]; each;
          each = each->namesake) {
         if (str_equal(each->process, trace_fields_value(fields, KEY_PROCESS)) &&
             str_equal(each->id, trace_fields_value(fields, KEY_ID)))

@@ -5,17 +5,17 @@
 #include "base/buffer.h"
 #include "format/trace/trace_fields.h"
 
-struct counter {
+struct trace_counter {
     size_t column;
     struct str process; /* these two are in `texts` */
     struct str id;
-    struct counter *namesake; /* the next with the same name, or NULL */
+    struct trace_counter *namesake; /* the next with the same name, or NULL */
 };
 
 /* Zeroed, it knows none. */
 struct counters {
-    struct counter items[MAX_COLUMNS];   /* by column */
-    struct counter *firsts[MAX_COLUMNS]; /* by the id of their name */
+    struct trace_counter items[MAX_COLUMNS];   /* by column */
+    struct trace_counter *firsts[MAX_COLUMNS]; /* by the id of their name */
     struct names names;
     struct names texts;
     struct buffer label;

@@ -45,7 +45,7 @@ enum trace_key trace_argument_key(struct str text)
 
 void trace_fields_clear(struct trace_fields *fields)
 {
-    static const struct extent none[KEPT_KEYS];
+    static const struct text_span none[KEPT_KEYS];
     memcpy(fields->values, none, sizeof none);
     fields->member_count = fields->subtime_count = 0;
     fields->has_arguments = false;
@@ -57,7 +57,8 @@ void trace_fields_free(struct trace_fields *fields)
     free(fields->subtimes);
 }
 
-void trace_fields_add_member(struct trace_fields *fields, struct extent key, struct extent value)
+void trace_fields_add_member(struct trace_fields *fields, struct text_span key,
+                             struct text_span value)
 {
     if (fields->member_count == MAX_BANDS)
         return;

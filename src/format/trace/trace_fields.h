@@ -27,21 +27,21 @@ enum trace_key {
 };
 
 /* A piece of the event's text, which may move as it grows. */
-struct extent {
+struct text_span {
     uint32_t start;
     uint32_t length;
 };
 
 /* A number among the arguments. Only the phase, which may come later, tells if it is a counter. */
 struct trace_member {
-    struct extent key;
-    struct extent value;
+    struct text_span key;
+    struct text_span value;
     struct decimal number;
 };
 
 struct trace_fields {
     const char *text; /* borrowed */
-    struct extent values[KEPT_KEYS];
+    struct text_span values[KEPT_KEYS];
     struct trace_member *members;
     size_t member_count;
     size_t member_capacity;
@@ -56,11 +56,13 @@ enum trace_key trace_argument_key(struct str text);
 
 void trace_fields_clear(struct trace_fields *fields);
 void trace_fields_free(struct trace_fields *fields);
-void trace_fields_add_member(struct trace_fields *fields, struct extent key, struct extent value);
+void trace_fields_add_member(struct trace_fields *fields, struct text_span key,
+                             struct text_span value);
 void trace_fields_add_subtime(struct trace_fields *fields, struct parser *parser, struct str name,
                               struct str value);
 
-static inline struct str trace_fields_text(const struct trace_fields *fields, struct extent extent)
+static inline struct str trace_fields_text(const struct trace_fields *fields,
+                                           struct text_span extent)
 {
     return (struct str){fields->text + extent.start, extent.length};
 }

@@ -64,9 +64,9 @@ static inline bool take_number(struct cursor *cursor, struct str *text)
     return true;
 }
 
-static inline struct extent extent_of(const struct trace_fields *fields, struct str text)
+static inline struct text_span extent_of(const struct trace_fields *fields, struct str text)
 {
-    return (struct extent){(uint32_t)(text.at - fields->text), (uint32_t)text.length};
+    return (struct text_span){(uint32_t)(text.at - fields->text), (uint32_t)text.length};
 }
 
 /* From after the event's opening brace. Returns where it ends, or NULL. */
