@@ -83,12 +83,6 @@ static void forward(struct relay *relay, struct str bytes)
     spool_chunk(relay);
 }
 
-/* Room for a whole large sample, so that the writer need not wait for the scheduler. */
-static void enlarge_pipe(int fd)
-{
-    fcntl(fd, F_SETPIPE_SZ, MIB);
-}
-
 /* Opening anew before closing clears the hang-up and leaves no moment without a reader. */
 static void await_next_writer(struct relay *relay)
 {
@@ -184,7 +178,8 @@ int relay_start(const struct relay_setup *setup)
 
     struct relay relay = {.setup = *setup, .viewer = sockets[1]};
     relay.spool = spool_new(MAX_SPOOL_BYTES);
-    enlarge_pipe(setup->input);
+    /* With room for a whole large sample, the writer need not wait for the scheduler. */
+    fcntl(setup->input, F_SETPIPE_SZ, MIB);
     fifo_lock_as_relay(&setup->lock);
     while (relay.viewer >= 0 || relay.setup.input >= 0)
         poll_once(&relay);
