@@ -1,8 +1,8 @@
 /* A query's findings, and the lines of source that they point to. */
 #include <stdlib.h>
 
+#include "base/source_file.h"
 #include "leaks/findings.h"
-#include "leaks/source_file.h"
 #include "leaks/steady.h"
 #include "query/cache.h"
 

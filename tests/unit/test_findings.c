@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/source_file.h"
 #include "base/system.h"
 #include "format/place_text.h"
-#include "leaks/source_file.h"
 #include "leaks/steady.h"
 #include "present/finding_text.h"
 #include "support.h"
