@@ -104,7 +104,7 @@ int main(int argc, char **argv)
     if (session_open(&session, &settings, true,
                      (struct profile_options){.journal_budget = UINT64_MAX}) != STATUS_DONE)
         return 1;
-    while (session.inputs[0].feeds[0]->is_busy)
+    while (session.inputs[0].feeds.items[0]->is_busy)
         session_pump(&session);
     if (!run_has_data(profile_run(session.inputs[0].profile)))
         fatal("%s has no samples", argv[1]);

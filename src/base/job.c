@@ -37,8 +37,9 @@ void job_start(struct job *job, const struct job_ops *ops, struct job_key key, v
         job->task->work = NULL;
     }
     job_free(job);
-    *job = (struct job){ops, key, xcalloc(1, sizeof *job->task), previous};
-    *job->task = (struct task){ops->run, work, .is_done = !ops->run};
+    struct task *task = xcalloc(1, sizeof *task);
+    *task = (struct task){ops->run, work, .is_done = !ops->run};
+    *job = (struct job){ops, key, task, previous};
 }
 
 void job_reopen(struct job *job)

@@ -130,7 +130,7 @@ const struct series *range_series(struct range_query *query, struct run *run, si
     if (pass && key.request == job->key.request && can_extend(pass, scope.range)) {
         pass->scope = scope;
         job->key = key;
-    } else if (job_is_due(job, key, scope.waits)) {
+    } else if (!pass || job_is_due(job, key, scope.waits)) {
         pass = new_pass(run, column, scope, has_journal);
         job_start(job, &pass_ops, key, pass);
     }

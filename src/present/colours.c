@@ -1,47 +1,12 @@
 #include "present/colours.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/names.h"
 #include "format/band_name.h"
 
 enum { NO_SLOT = -1 };
-
-struct remembered {
-    int slot;
-    uint64_t frame; /* the latest in which it was drawn */
-    size_t place;
-};
-
-struct colour_memory {
-    struct names names;
-    struct remembered *bands; /* by name */
-    size_t capacity;
-    uint64_t frame;
-};
-
-struct colour_memory *colour_memory_new(void)
-{
-    return xcalloc(1, sizeof(struct colour_memory));
-}
-
-void colour_memory_free(struct colour_memory *memory)
-{
-    if (!memory)
-        return;
-    names_free(&memory->names);
-    free(memory->bands);
-    free(memory);
-}
-
-static struct remembered *remembered(struct colour_memory *memory, struct str name)
-{
-    const name_id id = names_intern(&memory->names, name);
-    RESERVE(memory->bands, memory->capacity, (size_t)id + 1);
-    return &memory->bands[id];
-}
 
 struct look {
     struct oklab exact;
@@ -144,26 +109,6 @@ void colours_assign(struct colour_memory *memory, struct colour_request request,
             assignment.uses[slots[i]]--;
         take_slot(&assignment, i, best_slot(&assignment, i));
     }
-    if (!memory)
-        return;
-    memory->frame++;
-    for (size_t i = 0; i < request.count; i++)
-        *remembered(memory, request.names[i]) = (struct remembered){slots[i], memory->frame, i};
-}
-
-void colour_memory_forget_order(struct colour_memory *memory)
-{
-    for (size_t i = 0; memory && i < memory->names.count; i++)
-        memory->bands[i].place = NO_PLACE;
-}
-
-bool colour_memory_recall(const struct colour_memory *memory, struct str name, size_t *place,
-                          int *slot)
-{
-    const name_id id = memory ? names_find(&memory->names, name) : NO_NAME;
-    if (id == NO_NAME || memory->bands[id].frame != memory->frame)
-        return false;
-    *place = memory->bands[id].place;
-    *slot = memory->bands[id].slot;
-    return true;
+    if (memory)
+        colour_memory_store(memory, request.names, slots, request.count);
 }

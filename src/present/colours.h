@@ -6,14 +6,10 @@
 #define HEAPTOP_PRESENT_COLOURS_H
 
 #include "present/theme.h"
-
-#define NO_PLACE SIZE_MAX
+#include "query/colour_memory.h"
 
 /* Between neighbours, in OKLab, both as given and as rounded to 256 colours. */
 static const double least_colour_distance = 0.15;
-
-/* Keeps a band's colour, and its place in the stack, steady from one frame to the next. */
-struct colour_memory;
 
 /* Names that are drawn one upon the other, unless all touch. */
 struct colour_request {
@@ -27,13 +23,5 @@ struct colour_request {
 
 /* Fills in a slot for each name. The memory may be NULL. */
 void colours_assign(struct colour_memory *memory, struct colour_request request, int *slots);
-
-struct colour_memory *colour_memory_new(void);
-void colour_memory_free(struct colour_memory *memory);
-/* Bands keep their colours, but not their places. The memory may be NULL. */
-void colour_memory_forget_order(struct colour_memory *memory);
-/* The name's place in the latest stack, and its slot; false if it was not in it. */
-bool colour_memory_recall(const struct colour_memory *memory, struct str name, size_t *place,
-                          int *slot);
 
 #endif

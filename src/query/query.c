@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "present/colours.h"
 #include "query/cache.h"
+#include "query/colour_memory.h"
 
 void query_free(struct query *query)
 {

@@ -11,6 +11,7 @@
 
 #include "base/bounds.h"
 #include "base/system.h"
+#include "format/memory/heaptrack.h"
 #include "watch/child.h"
 
 /* heaptrack's script finds its parts from its own place too. */

@@ -12,9 +12,6 @@
 
 #include "base/buffer.h"
 
-/* Ends the data if the interpreter failed. To heaptrack's own tools it is a comment. */
-#define HEAPTRACK_FAILURE_LINE "# heaptrack_interpret failed"
-
 /* A zeroed one has not been found. */
 struct heaptrack_setup {
     char *library;

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "format/lines.h"
+#include "format/memory/heaptrack.h"
 #include "format/memory/heaptrack_stacks.h"
 #include "format/memory/ledger.h"
-#include "watch/heaptrack.h"
 
 enum { MALLOC, ALLOCATIONS, TEMPORARY, RESIDENT, COLUMNS };
 enum { NEWEST_VERSION = 3, FIRST_WITH_LENGTHS = 3, LONGEST_NUMBER = 16 };
