@@ -24,6 +24,7 @@ static const struct {
     {"ForeignPtr", 1, 8, 8},
     {"Text Vector MVector IOVector STVector", 1, 16, 16},
     {"ByteString", 1, 16, 24},
+    {"Text ByteString", 2, 17, 24}, /* the lazy ones, whose sums GHC 9.6 can unpack */
     {"Chan TChan TQueue UTCTime NonEmpty Ratio Rational", 2, 0, 0},
     {"Array IOArray STArray UArray IOUArray STUArray", 3, 8, 8},
     {"TBQueue", 4, 8, 8},

@@ -107,21 +107,22 @@ static bool try_optimised(struct placement *placement, struct build build)
 }
 
 /*
- * If unknown types might always have any size, hardly a record would be certain. So they may be
- * large only if the usual builds do not explain the counts, or explain them by a field of any
- * size; and they may be empty only if nothing else fits.
+ * If unknown types might always have any size, hardly a record would be certain. So a flag that
+ * the source does not show may give them any size only if the usual builds do not explain the
+ * counts, or explain them by a field of any size.
  */
 static bool try_builds(struct placement *placement)
 {
     bool does_fit = try_build(placement, (struct build){.is_optimised = false});
     does_fit |= try_optimised(placement, (struct build){0});
     const bool is_in_doubt = !does_fit || placement->is_open;
-    struct build build = {.unboxes_all = true, .unboxes_unknown = is_in_doubt};
-    if (try_optimised(placement, build) || does_fit)
-        return true;
-    build.allows_empty = true;
-    does_fit = try_optimised(placement, (struct build){.allows_empty = true});
-    return try_optimised(placement, build) || does_fit;
+    does_fit |= try_optimised(placement, (struct build){.allows_empty = true});
+    const struct build unboxing = {
+        .unboxes_all = true,
+        .unboxes_unknown = is_in_doubt,
+        .allows_empty = is_in_doubt,
+    };
+    return try_optimised(placement, unboxing) || does_fit;
 }
 
 bool placement_find(struct project *project, const struct source_module *module,
