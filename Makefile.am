@@ -184,6 +184,7 @@ unit_tests = \
 	tests/unit/test_corpus \
 	tests/unit/test_damage \
 	tests/unit/test_dashboard \
+	tests/unit/test_declarations \
 	tests/unit/test_layers \
 	tests/unit/test_findings \
 	tests/unit/test_formats \
@@ -223,6 +224,7 @@ system_tests = \
 	tests/keys.test \
 	tests/heaptrack.test \
 	tests/launch.test \
+	tests/layout.test \
 	tests/malloc.test \
 	tests/limits.test \
 	tests/other-users.test \
