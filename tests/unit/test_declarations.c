@@ -215,6 +215,19 @@ static void pragmas_of_the_file_count(void **state)
     check_names("B", "R", 0, "a a b");
 }
 
+static void a_build_file_may_raise_doubt(void **state)
+{
+    (void)state;
+    write_source("shop/src/A.hs", "module A where\n"
+                                  "data R = R { a :: !Mystery, b :: !(), c :: [Int], d :: Int }\n"
+                                  "data S = S { e :: !Mystery, f :: [Int] }\n");
+    write_source("other/other.cabal", "ghc-options: -funbox-strict-fields\n");
+    check_names("A", "R", 0, "a b c d");
+    write_source("shop/shop.cabal", "ghc-options: -funbox-strict-fields\n");
+    check_names("A", "R", 0, "a - c d");
+    check_names("A", "S", 0, "e f");
+}
+
 static void every_style_of_declaration_is_read(void **state)
 {
     (void)state;
@@ -381,6 +394,22 @@ static void endless_types_have_an_end(void **state)
     check_place(layout_of("A", "Last", UINT32_MAX, UINT32_MAX), 7, "A.hs", 46);
 }
 
+static void wide_records_are_named_unless_all_is_open(void **state)
+{
+    (void)state;
+    struct buffer source = {0};
+    buffer_add(&source, STR("data Wide = Wide { "));
+    repeat(&source, "n :: !Int, m :: !Mystery, ", 200);
+    buffer_add(&source, STR("final :: [Int] }\ndata Open = Open { "));
+    repeat(&source, "u :: {-# UNPACK #-} !Mystery, ", 500);
+    buffer_add(&source, STR("end :: [Int] }\n"));
+    write_bytes("A.hs", buffer_str(&source));
+    buffer_free(&source);
+    const struct constructor_layout wide = layout_of("Main", "Wide", 201, 200);
+    assert_string_equal(declarations_field(declarations, wide, 200).name, "final");
+    assert_null(declarations_field(declarations, layout_of("Main", "Open", 512, 400), 511).name);
+}
+
 static void any_text_leaves_earlier_declarations_whole(void **state)
 {
     (void)state;
@@ -454,12 +483,14 @@ int main(void)
         TEST(types_are_followed_through_imports),
         TEST(unknown_types_leave_doubt_only_where_it_matters),
         TEST(pragmas_of_the_file_count),
+        TEST(a_build_file_may_raise_doubt),
         TEST(every_style_of_declaration_is_read),
         TEST(conditionals_are_refused),
         TEST(main_may_be_any_file),
         TEST(nothing_outside_the_directory_is_read),
         TEST(lines_belong_to_their_bindings),
         TEST(endless_types_have_an_end),
+        TEST(wide_records_are_named_unless_all_is_open),
         TEST(any_text_leaves_earlier_declarations_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

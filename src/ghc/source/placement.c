@@ -5,7 +5,8 @@
 #include "ghc/blocks.h"
 #include "ghc/source/representation.h"
 
-enum { MOST_STEPS = 1 << 18 };
+/* These bound the time for one build. A real record has about one size for each field. */
+enum { MOST_STEPS = 1 << 17, MOST_SIZES = 2048 };
 
 /* An object's parts are its dictionaries, together, and then each field. */
 enum { DICTIONARIES = 0, UNCLAIMED = -1, DISPUTED = -2 };
@@ -55,28 +56,44 @@ static bool fits(const struct placement *placement, struct byte_range range)
            range.most + WORD_BYTES > placement->bytes;
 }
 
-/* Claims each run of pointers that the part may have, given those before it and after it. */
+/* From each pointer, claims the longest run that the parts before and after it leave room for. */
 static void claim(struct placement *placement, int32_t part, const struct byte_range *before,
                   const struct byte_range *after)
 {
-    for (uint32_t own = 1; own <= MOST_FIELD_POINTERS; own++) {
-        const struct byte_range bytes = placement->parts[part].with_pointers[own];
-        for (uint32_t first = 0; bytes.is_possible && first + own <= placement->pointers; first++) {
-            const struct byte_range others =
-                byte_range_sum(before[first], after[placement->pointers - first - own]);
-            if (!fits(placement, byte_range_sum(others, bytes)))
-                continue;
-            for (int32_t *at = &placement->claims[first]; at < &placement->claims[first + own];
-                 at++)
-                *at = *at == UNCLAIMED || *at == part ? part : DISPUTED;
-        }
+    const struct byte_range *sizes = placement->parts[part].with_pointers;
+    uint32_t largest = MOST_FIELD_POINTERS;
+    while (largest > 0 && !sizes[largest].is_possible)
+        largest--;
+    for (uint32_t first = 0; first < placement->pointers; first++) {
+        const uint32_t rest = placement->pointers - first;
+        uint32_t own = before[first].is_possible ? MIN(largest, rest) : 0;
+        while (own > 0 && !fits(placement, byte_range_sum(byte_range_sum(before[first], sizes[own]),
+                                                          after[rest - own])))
+            own--;
+        for (int32_t *at = &placement->claims[first]; at < &placement->claims[first + own]; at++)
+            *at = *at == UNCLAIMED || *at == part ? part : DISPUTED;
     }
+}
+
+static size_t count_sizes(const struct placement *placement)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < placement->part_count; i++) {
+        for (uint32_t own = 0; own <= MOST_FIELD_POINTERS; own++)
+            count += placement->parts[i].with_pointers[own].is_possible;
+    }
+    return count;
 }
 
 /* Adds the claims of every assignment of sizes that fits. False if there is none. */
 static bool try_build(struct placement *placement, struct build build)
 {
     measure_parts(placement, build);
+    if (count_sizes(placement) > MOST_SIZES) {
+        for (uint32_t i = 0; i < placement->pointers; i++)
+            placement->claims[i] = DISPUTED;
+        return true;
+    }
     const size_t count = placement->part_count;
     const size_t width = (size_t)placement->pointers + 1;
     /* Row i is of the first i parts, or of the last i parts. */
@@ -108,14 +125,15 @@ static bool try_optimised(struct placement *placement, struct build build)
 
 /*
  * If unknown types might always have any size, hardly a record would be certain. So a flag that
- * the source does not show may give them any size only if the usual builds do not explain the
- * counts, or explain them by a field of any size.
+ * the source does not show may give them any size only if a build file mentions it, if the usual
+ * builds do not explain the counts, or if they explain them by a field of any size.
  */
 static bool try_builds(struct placement *placement)
 {
     bool does_fit = try_build(placement, (struct build){.is_optimised = false});
     does_fit |= try_optimised(placement, (struct build){0});
-    const bool is_in_doubt = !does_fit || placement->is_open;
+    const bool is_in_doubt =
+        !does_fit || placement->is_open || project_may_unbox(placement->project, placement->module);
     does_fit |= try_optimised(placement, (struct build){.allows_empty = true});
     const struct build unboxing = {
         .unboxes_all = true,

@@ -12,19 +12,53 @@ enum { MOST_ENTRIES = 20000, LARGEST_FILE = 2 * MIB, MOST_BYTES_READ = 64 * MIB 
 struct project_file {
     name_id base_name;   /* without ".hs" */
     name_id module_name; /* NO_NAME until it has been read */
-    bool is_unreadable;
+    bool is_left_out;    /* it is not Haskell, or cannot be read */
     struct source_module *module;
 };
+
+static bool read_within_limit(struct project *project, const char *path, struct buffer *content)
+{
+    const bool is_read = project->bytes_left > 0 && source_file_read(path, LARGEST_FILE, content);
+    project->bytes_left -= MIN(content->length, project->bytes_left);
+    return is_read;
+}
+
+static bool is_build_file(struct str name)
+{
+    return str_ends(name, ".cabal") || str_starts(name, "cabal.project") ||
+           str_is(name, "package.yaml") || str_is(name, "stack.yaml") || str_is(name, "Makefile");
+}
+
+static void read_build_file(struct project *project, const char *path)
+{
+    struct buffer content = {0};
+    if (read_within_limit(project, path, &content) &&
+        str_has(buffer_str(&content), "-funbox-strict-fields"))
+        words_add(&project->unboxing_directories,
+                  str_between(path + strlen(project->list.root), path_base_name(path).at));
+    buffer_free(&content);
+}
+
+bool project_may_unbox(const struct project *project, const struct source_module *module)
+{
+    for (size_t i = 0; i < project->unboxing_directories.count; i++) {
+        if (str_starts(str_of(module->file), project->unboxing_directories.items[i]))
+            return true;
+    }
+    return false;
+}
 
 struct project *project_open(const char *directory)
 {
     struct project *project = xcalloc(1, sizeof *project);
-    project->list = source_list_search(directory, ".hs", MOST_ENTRIES);
+    project->list = source_list_search(directory, "", MOST_ENTRIES);
     project->files = xcalloc(project->list.paths.count + 1, sizeof *project->files);
     project->bytes_left = MOST_BYTES_READ;
     for (size_t i = 0; i < project->list.paths.count; i++) {
         struct str name = path_base_name(project->list.paths.items[i]);
-        str_take_end(&name, ".hs");
+        if (is_build_file(name))
+            read_build_file(project, project->list.paths.items[i]);
+        project->files[i].is_left_out = !str_take_end(&name, ".hs");
         project->files[i].base_name = names_intern(&project->names, name);
         project->files[i].module_name = NO_NAME;
     }
@@ -45,6 +79,7 @@ void project_free(struct project *project)
     names_free(&project->names);
     names_free(&project->module_names);
     names_free(&project->file_names);
+    words_free(&project->unboxing_directories);
     source_list_free(&project->list);
     free(project);
 }
@@ -58,15 +93,14 @@ static bool is_wanted(const struct project_file *file, name_id wanted)
 static bool load(struct project *project, size_t index, name_id wanted)
 {
     struct project_file *file = &project->files[index];
-    if (file->module || file->is_unreadable || !is_wanted(file, wanted))
+    if (file->module || file->is_left_out || !is_wanted(file, wanted))
         return true;
     if (project->bytes_left == 0)
         return false;
     const char *path = project->list.paths.items[index];
     struct buffer source = {0};
-    file->is_unreadable = !source_file_read(path, LARGEST_FILE, &source);
-    project->bytes_left -= MIN(source.length, project->bytes_left);
-    if (!file->is_unreadable) {
+    file->is_left_out = !read_within_limit(project, path, &source);
+    if (!file->is_left_out) {
         file->module_name = names_intern(&project->names, module_name(buffer_str(&source)));
         if (is_wanted(file, wanted))
             file->module = module_parse(buffer_str(&source), path + strlen(project->list.root),

@@ -1,4 +1,4 @@
-/* The Haskell files under a directory. They are listed once, and parsed when they are needed. */
+/* The files under a directory. They are listed once, and modules are parsed when needed. */
 #ifndef HEAPTOP_GHC_SOURCE_PROJECT_H
 #define HEAPTOP_GHC_SOURCE_PROJECT_H
 #include "base/source_file.h"
@@ -9,6 +9,7 @@ struct project {
     struct source_list list;
     struct project_file *files; /* one for each path of the list */
     size_t bytes_left;
+    struct words unboxing_directories; /* relative, each with its final slash */
 
     /* Answers that were given, each by the id of its question. */
     struct names module_names;
@@ -32,5 +33,7 @@ void project_free(struct project *project);
 struct module_set project_modules(struct project *project, struct str name);
 /* The file may be named as for source_file_find. NULL if there is none. */
 const struct source_module *project_file(struct project *project, struct str name);
+/* Whether a build file beside the module or above it mentions -funbox-strict-fields. */
+bool project_may_unbox(const struct project *project, const struct source_module *module);
 
 #endif
