@@ -88,6 +88,7 @@ library_sources =
 include src/base/files.am
 include src/input/files.am
 include src/target/files.am
+include src/graph/files.am
 include src/ghc/files.am
 include src/format/files.am
 include src/model/files.am

@@ -8,7 +8,7 @@ function complain(message)
 }
 
 BEGIN {
-    count = split("base input target ghc graph format model leaks compare query present panes " \
+    count = split("base input target graph ghc format model leaks compare query present panes " \
         "export ui watch app", layers)
     for (i = 1; i <= count; i++)
         rank[layers[i]] = i

@@ -146,6 +146,29 @@ static bool apply(struct settings *settings, const struct arguments *arguments,
     return is_valid;
 }
 
+/* A recording is written as the data comes, so -o FILE.census is another way to say --record. */
+static bool settle_recording(struct settings *settings, struct buffer *error)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < settings->output_count; i++) {
+        const struct destination output = settings->outputs[i];
+        if (output.kind || !str_ends(str_of(output.path), ".census")) {
+            settings->outputs[kept++] = output;
+        } else if (!settings->command && !settings->pid) {
+            return fail(error, "-o %s: a recording is made of -p or of a program to run",
+                        output.path);
+        } else if (settings->record) {
+            return fail(error, "-o %s: there is only one recording, and it goes to %s", output.path,
+                        settings->record);
+        } else {
+            settings->record = output.path;
+            settings->is_headless = true;
+        }
+    }
+    settings->output_count = kept;
+    return true;
+}
+
 /* --to names the kind of every -o whose name does not. If there is none, it is printed. */
 static bool settle_outputs(struct settings *settings, struct buffer *error)
 {
@@ -192,6 +215,11 @@ static bool check_combination(const struct settings *settings, struct buffer *er
         return fail(error, "give -p or a program to run, not both");
     if (settings->pid && settings->census == CENSUS_RUNTIME)
         return fail(error, "--census runtime needs flags, which a running process cannot be given");
+    if (settings->wants_snapshot && settings->command)
+        return fail(error, "--snapshot is for a program that is already running, with -p; one that "
+                           "heaptop starts gets snapshots for as long as it runs");
+    if (settings->may_pause && (!has_process || settings->census == CENSUS_RUNTIME))
+        return fail(error, "--pause is for snapshots, with -p or a program to run");
     if (settings->tracks_malloc && !settings->command)
         return fail(error, "--malloc is for a program to run: heaptop --malloc -- PROGRAM");
     if (settings->tracks_malloc && settings->census == CENSUS_RUNTIME)
@@ -239,7 +267,8 @@ bool command_line_read(struct settings *settings, int argc, char **argv, struct 
     }
     if (is_valid && !settings->wants_help && !settings->wants_version)
         is_valid = config_load_all(settings, error) && apply(settings, &arguments, error) &&
-                   check_combination(settings, error) && settle_outputs(settings, error);
+                   settle_recording(settings, error) && check_combination(settings, error) &&
+                   settle_outputs(settings, error);
     free(arguments.items);
     return is_valid;
 }
@@ -251,6 +280,7 @@ void command_line_usage(struct buffer *text)
                         "       heaptop [OPTION]... -p PID\n"
                         "Show a heap or compiler profile, live.\n\n"
                         "  heaptop -p 4121               a program that is already running\n"
+                        "  heaptop -p 4121 --snapshot    who holds its memory now\n"
                         "  heaptop -- cabal run prog     run a program and watch its heap\n"
                         "  heaptop prog.hp               a file, a FIFO or a socket\n"
                         "  heaptop -- lean F.lean        or coqc, ocamlopt, clang++: its time\n"

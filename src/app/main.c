@@ -53,7 +53,7 @@ static int run(struct settings *settings)
         return print_usage();
 
     const struct terminal_abilities terminal = terminal_ask();
-    if (settings->output_count > 0 || settings->check)
+    if (settings->output_count > 0 || settings->check || settings->is_headless)
         return batch_run(settings, terminal.colours);
     if (terminal.has_screen)
         return watch_run(settings, terminal.colours);

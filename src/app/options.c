@@ -80,6 +80,8 @@ SWITCH(set_whole_names, view.has_whole_names)
 SWITCH(set_ascii, is_ascii)
 SWITCH(set_follow, follows)
 SWITCH(set_malloc, tracks_malloc)
+SWITCH(set_snapshot, wants_snapshot)
+SWITCH(set_pause, may_pause)
 SWITCH(set_merge, merges)
 SWITCH(set_mkfifo, makes_fifo)
 SWITCH(set_strict, is_strict)
@@ -288,10 +290,13 @@ static bool add_output(struct settings *settings, const char *text, struct buffe
 const struct option_spec option_specs[] = {
     {"pid", 'p', "PID", "watch a running process and its descendants", set_pid,
      .heading = "Watching a program"},
-    {"process", 0, "NAME", "which GHC process of a tree to take a census of", set_process},
+    {"snapshot", 0, NULL, "with -p: take one snapshot of who holds the heap, and end",
+     set_snapshot},
+    {"pause", 0, NULL, "allow the program to be stopped during each snapshot", set_pause},
+    {"process", 0, "NAME", "which GHC process of a tree to look into", set_process},
     {"census", 0, "WHO", "who counts a GHC heap: outside (default) or runtime", set_census},
     {"malloc", 0, NULL, "run the program under heaptrack: malloc by call site", set_malloc},
-    {"interval", 'i', "T", "time between censuses", set_interval},
+    {"interval", 'i', "T", "time between snapshots, and between censuses", set_interval},
     {"for", 0, "T", "stop after T, and end a launched program", set_duration},
     {"load", 0, "COMMAND", "run a shell command, and stop when it ends", set_load},
 
@@ -313,7 +318,8 @@ const struct option_spec option_specs[] = {
     {"band", 'b', "BAND", "select a band; may be repeated", add_band, true, reset_bands},
     {"top", 'n', "N", "draw N bands, however thin, and sum the rest", set_top, true},
     {"sort", 0, "ORDER", "size, peak, last, growth, stddev or name", set_sort, true},
-    {"group", 0, "BY", "module, package, name, type, class, detail or none", set_group, true},
+    {"group", 0, "BY", "owner, name, module, package, type, class, detail or none", set_group,
+     true},
     {"window", 0, "T", "scroll over the last T, such as 2m", set_window, true},
     {"range", 0, "A:B", "look only at the time from A to B", set_range, true},
     {"slice", 0, "T", "width of a time slice", set_slice, true},

@@ -44,15 +44,33 @@ struct reader_options settings_reader_options(const struct settings *settings)
     };
 }
 
-bool settings_name_census(const struct settings *settings)
+static bool names_column(const struct settings *settings, const char *name)
 {
     for (size_t i = 0; i < settings->view.columns.count; i++) {
         for (struct str rest = str_of(settings->view.columns.items[i]); rest.length > 0;) {
-            if (str_is_caseless(str_trim(str_cut(&rest, ',')), "census"))
+            if (str_is_caseless(str_trim(str_cut(&rest, ',')), name))
                 return true;
         }
     }
     return false;
+}
+
+struct watcher_wishes settings_watcher_wishes(const struct settings *settings)
+{
+    const bool is_for_censuses =
+        names_column(settings, "census") && !names_column(settings, "live");
+    const enum watcher_aim aim = settings->wants_snapshot ? AIM_ONE_SNAPSHOT
+                                 : is_for_censuses        ? AIM_CENSUSES
+                                 : settings->check        ? AIM_BUDGETS
+                                                          : AIM_SNAPSHOTS;
+    return (struct watcher_wishes){aim, settings->interval, settings->may_pause,
+                                   settings->view.source};
+}
+
+bool settings_name_census(const struct settings *settings)
+{
+    return names_column(settings, "census") || names_column(settings, "threads") ||
+           settings->may_pause;
 }
 
 struct style settings_style(const struct settings *settings, int colours)

@@ -29,7 +29,9 @@ struct settings {
     const char *process;  /* which GHC process of the tree, or NULL */
     enum census_choice census;
     bool tracks_malloc;
-    double interval;  /* between censuses, or zero */
+    bool wants_snapshot; /* only one */
+    bool may_pause;
+    double interval;  /* between snapshots or censuses, or zero */
     double duration;  /* or zero */
     const char *load; /* or NULL */
     const char *format;
@@ -39,6 +41,7 @@ struct settings {
     bool makes_fifo;
     bool is_strict;
     const char *record;
+    bool is_headless;    /* the recording was asked for as an output */
     double replay_speed; /* zero for none */
 
     const char *config;
@@ -65,7 +68,8 @@ struct settings {
 struct settings settings_new(void);
 void settings_free(struct settings *settings);
 struct reader_options settings_reader_options(const struct settings *settings);
-/* Whether -c asks for the outside census. */
+struct watcher_wishes settings_watcher_wishes(const struct settings *settings);
+/* Whether the options ask for a heap to be read from outside. */
 bool settings_name_census(const struct settings *settings);
 /* `colours` is what the terminal has, or zero for a file. */
 struct style settings_style(const struct settings *settings, int colours);

@@ -41,6 +41,8 @@ static int on_key(void *context, const unsigned char *text, size_t length)
         buffer_set(&reading->keys[reading->depth], (struct str){(const char *)text, length});
     if (reading->depth == 1 && key_is(reading, 1, "frames"))
         reading->summary->is_tree = true;
+    if (reading->depth == 1 && key_is(reading, 1, "snapshot"))
+        reading->summary->has_snapshot = true;
     return 1;
 }
 
@@ -164,16 +166,20 @@ size_t baseline_column(const struct baseline *baseline, const struct column_spec
     if (column == NO_COLUMN)
         return NO_COLUMN;
     const struct column *found = baseline->run->columns[column];
-    return column_is_tree(found) == (spec->kind >= COLUMN_CLOCK) && found->spec.unit == spec->unit
+    return column_is_tree(found) == (spec->kind >= COLUMN_CLOCK) &&
+                   found->spec.unit == spec->unit &&
+                   found->spec.is_of_snapshots == spec->is_of_snapshots
                ? column
                : NO_COLUMN;
 }
 
+/* The runtime's statistics also have a column "live", which counts old garbage as live. */
 static bool is_saved_for(const struct baseline *baseline, const struct column_spec *spec)
 {
     const struct summary *saved = &baseline->saved;
     return !baseline->run && saved->is_tree == (spec->kind >= COLUMN_CLOCK) &&
-           strcmp(saved->column, spec->name) == 0 && saved->names.count > 0;
+           strcmp(saved->column, spec->name) == 0 && saved->names.count > 0 &&
+           (strcmp(spec->name, "live") != 0 || saved->has_snapshot == spec->is_of_snapshots);
 }
 
 static bool baseline_has(const struct baseline *baseline, const struct column_spec *spec)
@@ -226,8 +232,11 @@ static void explain_missing_column(const struct baseline *baseline, const struct
          spec->name);
     if (theirs && strcmp(theirs, spec->name) != 0)
         buffer_printf(error, "; its column is \"%s\"", theirs);
-    if (theirs && spec->is_measured && strcmp(theirs, "live") == 0)
-        buffer_add(error, STR(", which this gives: PROGRAM +RTS -S 2>&1 | heaptop"));
+    const bool has_snapshots =
+        baseline->run ? baseline->run->snapshots.count > 0 : baseline->saved.has_snapshot;
+    if (theirs && spec->is_measured && strcmp(theirs, "live") == 0 && !has_snapshots)
+        buffer_add(error,
+                   STR("; it has GC statistics, which this gives: PROGRAM +RTS -S 2>&1 | heaptop"));
 }
 
 /* True if the derived summary is of something else, and has been dropped. */

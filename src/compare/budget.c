@@ -215,6 +215,16 @@ static bool measure_rise(struct test *test)
     return true;
 }
 
+static bool matches_any(const struct run *run, size_t column, const char *word)
+{
+    const struct series *series = run->columns[column]->series;
+    bool *marks = series ? xcalloc(series->band_count, sizeof *marks) : NULL;
+    const bool matches = series && match_bands(word, series, marks) > 0;
+    free(marks);
+    return matches;
+}
+
+/* A band that is no owner may be a kind of object. */
 static bool choose_column(struct test *test)
 {
     const struct run *run = test->context->run;
@@ -227,6 +237,9 @@ static bool choose_column(struct test *test)
         run_list_columns(run, &test->account);
         return false;
     }
+    if (budget->band && test->kind != LIMIT_FINDINGS &&
+        !matches_any(run, test->column, budget->band))
+        test->column = run_column_to_group(run, test->column, GROUP_NAME);
     test->spec = &run->columns[test->column]->spec;
     /* A budget for a heap or a compiler's profile must not be tested on what stands in for it. */
     if (!budget->column && !test->context->chose_column && test->spec->is_resident_memory &&

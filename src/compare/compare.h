@@ -15,6 +15,7 @@ struct summary {
     uint64_t id; /* no two summaries share one */
     bool is_tree;
     bool is_detailed; /* it was saved with the names of --group detail */
+    bool has_snapshot;
     char *column;
     enum unit unit;
     struct decimal whole;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "export/export.h"
-#include "export/json_writer.h"
+#include "export/json_snapshot.h"
 #include "leaks/explain.h"
 #include "leaks/findings.h"
 #include "leaks/place.h"
@@ -72,7 +72,7 @@ static void add_bands(struct json_writer *json, struct query *query, const struc
         json_number(json, "area", format_real(series_band_area(series, bands[i])));
         json_number(json, "slope", rounded(trend.slope, 12));
         json_number(json, "r2", rounded(round(trend.r2 * 1e12) / 1e12, 12));
-        if (query_spec(query)->is_outside_census)
+        if (query_spec(query)->counts_in)
             add_census_facts(json, query, series->bands[bands[i]].name);
         json_end_object(json);
     }
@@ -266,8 +266,10 @@ static void add_changes_of(struct json_writer *json, const char *key,
         json_end_array(json);
 }
 
-static void add_change(struct json_writer *json, const struct comparison *comparison, bool is_tree)
+static void add_change(struct json_writer *json, struct query *query,
+                       const struct comparison *comparison)
 {
+    const bool is_tree = query_is_tree(query);
     const char *whole = is_tree ? "total" : "peak";
     json_begin_object(json, "change");
     json_number(json, whole, format_decimal(comparison->difference));
@@ -283,6 +285,7 @@ static void add_change(struct json_writer *json, const struct comparison *compar
     json_end_array(json);
     add_changes_of(json, "files", comparison, FRAME_FILE);
     add_changes_of(json, "commands", comparison, FRAME_COMMAND);
+    json_add_path_changes(json, query);
     json_end_object(json);
 }
 
@@ -325,11 +328,12 @@ static void write_json(const struct export_job *job)
     json_text(&json, "time_unit",
               str_of(unit_name(query_is_tree(query) ? UNIT_MICROSECONDS : run->spec.time_unit)));
     (query_is_tree(query) ? add_tree : add_series)(&json, query);
+    json_add_snapshot(&json, query);
     add_findings(&json, query);
 
     const struct comparison *comparison = query_comparison(query, NULL);
     if (comparison)
-        add_change(&json, comparison, query_is_tree(query));
+        add_change(&json, query, comparison);
     add_notes(&json, query);
     json_end_object(&json);
     json_writer_free(&json);

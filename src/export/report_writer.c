@@ -5,10 +5,12 @@
 
 #include "base/utf8.h"
 #include "format/band_name.h"
+#include "graph/owners.h"
 #include "present/band_notes.h"
 #include "present/caption.h"
 #include "present/change_list.h"
 #include "present/remarks.h"
+#include "present/snapshot_text.h"
 
 enum { LISTED = 5, NAME_CELLS = 70, SUBJECT_CELLS = 120 };
 
@@ -291,6 +293,92 @@ static void add_notes(struct report *report)
     }
 }
 
+static void add_owners(struct report *report, const struct snapshot *snapshot, bool is_ascii)
+{
+    const struct owner_paths *paths = query_paths(report->query);
+    size_t count;
+    struct owner *owners = owners_list(snapshot, paths, &count);
+    const size_t listed = MIN(count, report->most_listed);
+    account_describe(snapshot, &report->text);
+    end_line(report);
+    if (snapshot_describe_flaws(snapshot, &report->text))
+        end_line(report);
+    buffer_printf(&report->text, "Who holds the live bytes at %s (%zu of %s)",
+                  caption_moment(report->query, snapshot->time).text, listed,
+                  format_plural(count, "owner").text);
+    end_heading(report, "Retained");
+    for (size_t i = 0; i < listed; i++) {
+        const struct label figures = label_printf(
+            "%9s %4s", format_amount((double)owners[i].retained, UNIT_BYTES).text,
+            format_share((double)owners[i].retained, (double)snapshot->account[ACCOUNT_LIVE]).text);
+        report->layout->item(report->out, figures.text, owner_paths_text(paths, owners[i].name));
+        path_describe(paths, snapshot->holdings[owner_innermost(snapshot, &owners[i])].step,
+                      is_ascii, &report->text);
+        report->layout->item(report->out, label_printf("%14s", "").text, buffer_str(&report->text));
+        buffer_truncate(&report->text, 0);
+    }
+    free(owners);
+}
+
+static void add_threads(struct report *report, const struct snapshot *snapshot)
+{
+    int64_t total = 0;
+    for (size_t i = 0; i < snapshot->thread_count; i++)
+        total += snapshot->threads[i].count;
+    if (total <= FEW_RECORDS)
+        return;
+    buffer_printf(&report->text, "Where the %s threads are, with what they keep",
+                  format_grouped((uint64_t)total).text);
+    end_heading(report, "Threads, retained");
+    for (size_t i = 0; i < MIN(snapshot->thread_count, report->most_listed); i++) {
+        const struct thread_group *group = &snapshot->threads[i];
+        thread_group_write_name(group, query_paths(report->query), &report->text);
+        add_item(report,
+                 label_printf("%7s %9s", format_grouped((uint64_t)group->count).text,
+                              format_amount((double)group->retained, UNIT_BYTES).text)
+                     .text,
+                 buffer_str(&report->text));
+        buffer_truncate(&report->text, 0);
+    }
+}
+
+static void add_path_changes(struct report *report, bool is_ascii)
+{
+    struct path_changes changes = query_path_changes(report->query);
+    if (changes.count > 0) {
+        buffer_add(&report->text, STR("Paths that changed most between the last snapshots"));
+        end_heading(report, "Change");
+    }
+    for (size_t i = 0; i < MIN(changes.count, report->most_listed); i++) {
+        const struct path_change *change = &changes.items[i];
+        const struct label amount =
+            format_change((double)(change->after - change->before), UNIT_BYTES);
+        path_describe(change->paths, change->step, is_ascii, &report->text);
+        report->layout->item(report->out, label_printf("%10s", amount.text).text,
+                             buffer_str(&report->text));
+        buffer_truncate(&report->text, 0);
+    }
+    free(changes.items);
+}
+
+/* One snapshot has no peak and no trend, so then only its owners are listed. */
+static void add_snapshots(struct report *report, bool is_ascii)
+{
+    struct query *query = report->query;
+    const struct series *series = query_main_series(query);
+    if (series->samples > 1)
+        add_findings(report, is_ascii);
+    if (query->scope.group != GROUP_NONE)
+        add_bands(report);
+    else if (series->samples > 1)
+        add_peak(report, series, UNIT_BYTES);
+    add_owners(report, query_snapshot(query), is_ascii);
+    add_threads(report, query_snapshot(query));
+    add_changes(report);
+    add_path_changes(report, is_ascii);
+    add_notes(report);
+}
+
 static void add_title(struct report *report)
 {
     const struct query *query = report->query;
@@ -317,6 +405,8 @@ void report_write(const struct export_job *job, const struct report_layout *layo
         add_frames(&report);
         add_changes(&report);
         add_notes(&report);
+    } else if (query_spec(query)->is_of_snapshots && query_snapshot(query)) {
+        add_snapshots(&report, job->style->is_ascii);
     } else {
         add_findings(&report, job->style->is_ascii);
         add_bands(&report);

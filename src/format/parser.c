@@ -15,6 +15,7 @@ void parser_begin_run(struct parser *parser, const struct run_spec *spec,
     const struct run_keys keys = parser->sink->ops->begin_run(parser->sink);
     parser->names = keys.names;
     parser->stacks = keys.stacks;
+    parser->paths = keys.paths;
     sample_builder_clear(&parser->sample);
     TELL(parser, describe_run, spec);
     for (size_t i = 0; i < column_count; i++)

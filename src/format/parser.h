@@ -13,6 +13,7 @@ struct parser {
     struct sink *sink;
     struct names *names; /* NULL until a run has begun */
     struct stacks *stacks;
+    struct owner_paths *paths;
     struct sample_builder sample;
 
     struct table_options table;

@@ -7,6 +7,7 @@
 #include "format/band_facts.h"
 #include "format/sample.h"
 #include "format/stacks.h"
+#include "graph/snapshot.h"
 
 enum column_kind {
     /* Over time. */
@@ -41,13 +42,15 @@ struct column_spec {
     bool is_resident_memory;
     bool includes_other_growth; /* rss has grown in processes other than the one that is counted */
     bool is_outside_census;
-    bool is_preferred; /* a candidate for the default column; see run_default_column */
-    double step;       /* the width of a sample, where the parser makes slices */
+    bool is_of_snapshots; /* its bands are owners, and each sample has a snapshot */
+    bool is_preferred;    /* a candidate for the default column; see run_default_column */
+    double step;          /* the width of a sample, where the parser makes slices */
     bool samples_major_collections;
     bool has_ghc_names; /* its bands are closure types, constructors or cost centres */
     const char *meter;  /* what it is called as a meter beside another column; or NULL */
     /* Each of these names a related column, or is NULL. The comments say what that column is. */
     const char *counts_in;   /* how many objects each band has */
+    const char *kinds_in;    /* the same by kind of object, for the groupings that need those */
     const char *blocks_in;   /* what the heap's blocks are used for */
     const char *majors_in;   /* how many major collections there have been */
     const char *stands_for;  /* this column's counterpart in a baseline of another format */
@@ -63,7 +66,8 @@ static inline bool spec_has_bands(const struct column_spec *spec)
 
 static inline bool spec_has_stacks(const struct column_spec *spec)
 {
-    return spec->key == KEYED_BY_STACK || spec->key == KEYED_BY_NAMED_STACK;
+    return spec->key == KEYED_BY_STACK || spec->key == KEYED_BY_NAMED_STACK ||
+           spec->is_of_snapshots;
 }
 
 /* The band of what a sample measured but did not attribute. */
@@ -118,6 +122,7 @@ enum { NANOSECONDS_PER_SECOND = 1000000000 };
 struct run_keys {
     struct names *names;
     struct stacks *stacks;
+    struct owner_paths *paths;
 };
 
 struct sink;
@@ -138,6 +143,8 @@ struct sink_ops {
     /* For a parser that will send the data again in better order. Tree columns clear together. */
     void (*clear_column)(struct sink *sink, size_t column);
     void (*add_sample)(struct sink *sink, size_t column, const struct sample *sample);
+    /* It is linked, and goes with the last sample of the column that is of snapshots. */
+    void (*add_snapshot)(struct sink *sink, const struct snapshot *snapshot);
     /* Replaces what was said of the band, or the frame, before. */
     void (*describe_band)(struct sink *sink, name_id band, const struct band_facts *facts);
     /* A parser that has sent samples with `changes` must call this before it returns. */

@@ -61,6 +61,14 @@ struct extent blocks_find_heap(const struct target *target, const struct maps *m
     return (struct extent){0};
 }
 
+uint64_t blocks_reserved_end(const struct maps *maps, struct extent heap)
+{
+    const struct mapping *next = maps_find(maps, heap.end);
+    const uint64_t end =
+        next && !next->writable && may_hold_megablocks(next) ? next->end : heap.end;
+    return heap.start + MIN(end - heap.start, (uint64_t)MAX_MEGABLOCKS * MEGABLOCK_BYTES);
+}
+
 static bool groups_fit(const struct megablock *megablock)
 {
     for (uint64_t block = FIRST_BLOCK; block < MEGABLOCK_BLOCKS;) {
@@ -72,6 +80,14 @@ static bool groups_fit(const struct megablock *megablock)
         block = end;
     }
     return true;
+}
+
+uint64_t megablocks_covered(const struct megablock *megablock)
+{
+    /* A free group that was given back keeps its old length, which may now cover live blocks. */
+    if (megablock->descriptors[FIRST_BLOCK].free == FREE_GROUP)
+        return 1;
+    return (group_end(megablock, FIRST_BLOCK) + MEGABLOCK_BLOCKS - 1) / MEGABLOCK_BLOCKS;
 }
 
 enum megablock_state megablock_read(struct megablock *megablock, const struct target *target,

@@ -52,14 +52,28 @@ static inline uint64_t group_end(const struct megablock *megablock, uint64_t blo
     return block + megablock->descriptors[block].blocks;
 }
 
+static inline uint64_t descriptor_address(uint64_t address)
+{
+    const uint64_t offset = address % MEGABLOCK_BYTES;
+    return address - offset + offset / BLOCK_BYTES * sizeof(struct descriptor);
+}
+
 static inline uint64_t group_bytes(const struct descriptor *group)
 {
     return (uint64_t)group->blocks * BLOCK_BYTES;
 }
 
+static inline uint64_t group_used_words(const struct descriptor *group)
+{
+    return MIN(group->free - group->start, group_bytes(group)) / WORD_BYTES;
+}
+
 bool megablock_is_at(const struct target *target, uint64_t address);
 /* The addresses that the megablocks lie within. Empty if there is no heap. */
 struct extent blocks_find_heap(const struct target *target, const struct maps *maps);
+
+/* Where the addresses end that the runtime has reserved for the heap to grow into. */
+uint64_t blocks_reserved_end(const struct maps *maps, struct extent heap);
 
 enum megablock_state {
     MEGABLOCK_READ,   /* group_end leads from FIRST_BLOCK through its groups */
@@ -69,5 +83,7 @@ enum megablock_state {
 
 enum megablock_state megablock_read(struct megablock *megablock, const struct target *target,
                                     uint64_t address);
+/* How many megablocks the first group covers, if they have no descriptors worth reading. */
+uint64_t megablocks_covered(const struct megablock *megablock);
 
 #endif

@@ -41,6 +41,14 @@ static const char *const type_names[CLOSURE_TYPES] = {
     NAMED(AP_STACK),
     NAMED(IND),
     NAMED(IND_STATIC),
+    NAMED(RET_BCO),
+    NAMED(RET_SMALL),
+    NAMED(RET_BIG),
+    NAMED(RET_FUN),
+    NAMED(UPDATE_FRAME),
+    NAMED(CATCH_FRAME),
+    NAMED(UNDERFLOW_FRAME),
+    NAMED(STOP_FRAME),
     NAMED(BLOCKING_QUEUE),
     NAMED(BLACKHOLE),
     NAMED(MVAR_CLEAN),
@@ -59,6 +67,9 @@ static const char *const type_names[CLOSURE_TYPES] = {
     NAMED(TSO),
     NAMED(STACK),
     NAMED(TREC_CHUNK),
+    NAMED(ATOMICALLY_FRAME),
+    NAMED(CATCH_RETRY_FRAME),
+    NAMED(CATCH_STM_FRAME),
     NAMED(WHITEHOLE),
     NAMED(SMALL_MUT_ARR_PTRS_CLEAN),
     NAMED(SMALL_MUT_ARR_PTRS_DIRTY),
@@ -66,21 +77,12 @@ static const char *const type_names[CLOSURE_TYPES] = {
     NAMED(SMALL_MUT_ARR_PTRS_FROZEN_CLEAN),
     NAMED(COMPACT_NFDATA),
     NAMED(CONTINUATION),
+    NAMED(ANN_FRAME),
 };
 
 const char *closure_type_name(enum closure_type type)
 {
     return type_names[type];
-}
-
-static bool is_array(enum closure_type type)
-{
-    return type >= MUT_ARR_PTRS_CLEAN && type <= MUT_ARR_PTRS_FROZEN_CLEAN;
-}
-
-static bool is_small_array(enum closure_type type)
-{
-    return type >= SMALL_MUT_ARR_PTRS_CLEAN && type <= SMALL_MUT_ARR_PTRS_FROZEN_CLEAN;
 }
 
 /* A type such as FUN_1_0 repeats the numbers of fields, which few false tables get right. */
@@ -137,7 +139,8 @@ static struct layout fixed_fields(struct info_table table, const struct runtime 
 
 bool shape_from_table(struct shape *shape, struct info_table table, const struct runtime *runtime)
 {
-    if (table.type >= CLOSURE_TYPES || !type_names[table.type] || !fields_agree(table))
+    if (table.type >= CLOSURE_TYPES || !type_names[table.type] || is_frame(table.type) ||
+        !fields_agree(table))
         return false;
     const enum closure_type type = table.type;
     const uint64_t before_payload = fields_before_payload(type);

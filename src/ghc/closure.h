@@ -4,7 +4,6 @@
 
 #include "ghc/runtime.h"
 
-/* Stack frames are left out. */
 enum closure_type {
     CONSTR = 1,
     CONSTR_1_0,
@@ -34,7 +33,15 @@ enum closure_type {
     AP_STACK,
     IND,
     IND_STATIC,
-    BLOCKING_QUEUE = 37,
+    RET_BCO,
+    RET_SMALL,
+    RET_BIG,
+    RET_FUN,
+    UPDATE_FRAME,
+    CATCH_FRAME,
+    UNDERFLOW_FRAME,
+    STOP_FRAME,
+    BLOCKING_QUEUE,
     BLACKHOLE,
     MVAR_CLEAN,
     MVAR_DIRTY,
@@ -52,13 +59,17 @@ enum closure_type {
     TSO,
     STACK,
     TREC_CHUNK,
-    WHITEHOLE = 58,
+    ATOMICALLY_FRAME,
+    CATCH_RETRY_FRAME,
+    CATCH_STM_FRAME,
+    WHITEHOLE,
     SMALL_MUT_ARR_PTRS_CLEAN,
     SMALL_MUT_ARR_PTRS_DIRTY,
     SMALL_MUT_ARR_PTRS_FROZEN_DIRTY,
     SMALL_MUT_ARR_PTRS_FROZEN_CLEAN,
     COMPACT_NFDATA,
     CONTINUATION,
+    ANN_FRAME,
     CLOSURE_TYPES,
 };
 
@@ -77,7 +88,7 @@ struct info_table {
     uint32_t pointers;
     uint32_t non_pointers;
     uint32_t type;
-    uint32_t srt;
+    int32_t srt; /* of code: 0, or the distance from the info pointer to the statics that it uses */
 };
 
 /* An object's size, and the words of it that may point to objects that it keeps alive. */
@@ -119,6 +130,22 @@ static inline bool is_thunk(enum closure_type type)
     return type >= THUNK && type <= THUNK_SELECTOR;
 }
 
+static inline bool is_frame(enum closure_type type)
+{
+    return (type >= RET_BCO && type <= STOP_FRAME) ||
+           (type >= ATOMICALLY_FRAME && type <= CATCH_STM_FRAME) || type == ANN_FRAME;
+}
+
+static inline bool is_array(enum closure_type type)
+{
+    return type >= MUT_ARR_PTRS_CLEAN && type <= MUT_ARR_PTRS_FROZEN_CLEAN;
+}
+
+static inline bool is_small_array(enum closure_type type)
+{
+    return type >= SMALL_MUT_ARR_PTRS_CLEAN && type <= SMALL_MUT_ARR_PTRS_FROZEN_CLEAN;
+}
+
 static inline bool is_indirection(enum closure_type type)
 {
     return type == IND || type == IND_STATIC || type == BLACKHOLE;
@@ -128,6 +155,13 @@ static inline bool is_variable(enum closure_type type)
 {
     return type == MUT_VAR_CLEAN || type == MUT_VAR_DIRTY || type == MVAR_CLEAN ||
            type == MVAR_DIRTY || type == TVAR;
+}
+
+/* The address of the static objects that some code uses, or 0. */
+static inline uint64_t static_references(uint64_t info, struct info_table table)
+{
+    const bool is_code = is_function(table.type) || is_thunk(table.type) || is_frame(table.type);
+    return is_code && table.srt != 0 ? info + (uint64_t)table.srt : 0;
 }
 
 static inline uint64_t untagged(uint64_t pointer)

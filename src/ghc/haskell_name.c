@@ -52,6 +52,16 @@ bool haskell_symbol_parse(struct haskell_symbol *symbol, struct str text)
     return true;
 }
 
+bool haskell_name_is_made_up(struct str name)
+{
+    while (name.length > 0 && is_digit(name.at[name.length - 1]))
+        name.length--;
+    str_take(&name, "poly_");
+    return str_is(name, "lvl") || str_is(name, "sat") || str_is(name, "ds") ||
+           str_is(name, "eta") || str_is(name, "go") || str_starts(name, "$tr") ||
+           str_starts(name, "$tc");
+}
+
 bool haskell_symbol_is_generic(struct str text)
 {
     return (str_starts(text, "stg_ap_") || str_starts(text, "stg_sel_")) &&
@@ -70,20 +80,14 @@ struct str haskell_constructor_module(struct str name, struct str *unit)
     return str_head(name, length);
 }
 
-/* These come with GHC, whose own build may have left "inplace" in their names. */
-static bool comes_with_ghc(struct str unit)
+/* A unit is a package's name, and perhaps its version and more. */
+static bool unit_is_among(struct str unit, const char *packages)
 {
-    static const char packages[] =
-        "Cabal Cabal-syntax array base binary bytestring containers deepseq directory exceptions "
-        "file-io filepath ghc ghc-bignum ghc-boot ghc-boot-th ghc-compact ghc-experimental "
-        "ghc-heap ghc-internal ghc-platform ghc-prim ghci haskeline hpc mtl os-string parsec "
-        "pretty process semaphore-compat stm template-haskell terminfo text time transformers "
-        "unix xhtml";
     for (struct str all = str_of(packages); all.length > 0;) {
         const struct str package = str_word(&all);
         struct str rest = str_from(unit, package.length);
-        if (str_equal(str_head(unit, package.length), package) && str_take(&rest, "-") &&
-            rest.length > 0 && is_digit(rest.at[0]))
+        if (str_equal(str_head(unit, package.length), package) &&
+            (rest.length == 0 || (str_take(&rest, "-") && rest.length > 0 && is_digit(rest.at[0]))))
             return true;
     }
     return false;
@@ -91,7 +95,21 @@ static bool comes_with_ghc(struct str unit)
 
 bool haskell_unit_is_own(struct str unit)
 {
-    return str_is(unit, "main") || (str_has(unit, "-inplace") && !comes_with_ghc(unit));
+    /* GHC's own build may have left "inplace" in the names of these. */
+    static const char with_ghc[] =
+        "Cabal Cabal-syntax array base binary bytestring containers deepseq directory exceptions "
+        "file-io filepath ghc ghc-bignum ghc-boot ghc-boot-th ghc-compact ghc-experimental "
+        "ghc-heap ghc-internal ghc-platform ghc-prim ghci haskeline hpc mtl os-string parsec "
+        "pretty process semaphore-compat stm template-haskell terminfo text time transformers "
+        "unix xhtml";
+    return str_is(unit, "main") || (str_has(unit, "-inplace") && !unit_is_among(unit, with_ghc));
+}
+
+bool haskell_unit_is_generic(struct str unit)
+{
+    return unit_is_among(unit, "array async base bytestring containers ghc-bignum ghc-internal "
+                               "ghc-prim hashtables integer-gmp integer-wired-in primitive "
+                               "psqueues stm strict text transformers unordered-containers vector");
 }
 
 bool haskell_name_is_printable(struct str name)

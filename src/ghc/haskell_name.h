@@ -14,6 +14,8 @@ struct haskell_symbol {
 
 /* "base_GHCziBase_map_info". False for the runtime's symbols, and for C's. */
 bool haskell_symbol_parse(struct haskell_symbol *symbol, struct str text);
+/* Whether the compiler made a function's name up, as it does "lvl12". */
+bool haskell_name_is_made_up(struct str name);
 /* Whether it is one of the runtime's thunks that apply a function or select a field. */
 bool haskell_symbol_is_generic(struct str text);
 
@@ -21,6 +23,8 @@ bool haskell_symbol_is_generic(struct str text);
 struct str haskell_constructor_module(struct str name, struct str *unit);
 /* Whether a unit is part of the project that was built, as far as its name shows. */
 bool haskell_unit_is_own(struct str unit);
+/* Whether it is a package of containers and the like, whose types say nothing of their use. */
+bool haskell_unit_is_generic(struct str unit);
 /* Not empty, and without control characters. */
 bool haskell_name_is_printable(struct str name);
 

@@ -7,13 +7,20 @@ struct ghc_heap *ghc_heap_new(const struct target *target)
     struct ghc_heap *heap = xcalloc(1, sizeof *heap);
     heap->target = target;
     heap->kinds = (struct kinds){target, &heap->runtime, &heap->maps};
+    heap->frames = (struct stack_frames){&heap->kinds};
     heap->applied = (struct applied){&heap->kinds, &heap->survey, &heap->excerpt};
     return heap;
 }
 
+static void forget_code(struct ghc_heap *heap)
+{
+    stack_frames_clear(&heap->frames);
+    kinds_clear(&heap->kinds);
+}
+
 void ghc_heap_free(struct ghc_heap *heap)
 {
-    kinds_clear(&heap->kinds);
+    forget_code(heap);
     survey_free(&heap->survey);
     maps_free(&heap->maps);
     maps_free(&heap->earlier_maps);
@@ -38,7 +45,7 @@ static struct extent find_extent(struct ghc_heap *heap)
     heap->earlier_maps = heap->maps;
     heap->maps = maps;
     if (!maps_keep_code(&heap->maps, &heap->earlier_maps) || kinds_are_full(&heap->kinds))
-        kinds_clear(&heap->kinds);
+        forget_code(heap);
     return blocks_find_heap(heap->target, &heap->maps);
 }
 
@@ -73,7 +80,7 @@ enum heap_status ghc_heap_survey(struct ghc_heap *heap)
     }
     if (has_first_thread(heap)) {
         heap->runtime_found = false;
-        kinds_clear(&heap->kinds);
+        forget_code(heap);
         return HEAP_DISTURBED;
     }
     for (uint64_t at = survey->heap.start; at < survey->heap.end;) {

@@ -3,6 +3,7 @@
 #define HEAPTOP_GHC_HEAP_H
 
 #include "ghc/applied.h"
+#include "ghc/stack_frames.h"
 
 struct ghc_heap {
     const struct target *target;
@@ -14,6 +15,7 @@ struct ghc_heap {
     struct survey survey;
     struct excerpt excerpt;
     struct kinds kinds;
+    struct stack_frames frames;
     struct applied applied;
 };
 

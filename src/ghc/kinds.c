@@ -31,6 +31,7 @@ static struct kind *add(struct kinds *kinds, struct key key, const struct kind *
 {
     struct kind *kind = xcalloc(1, sizeof *kind);
     *kind = *model;
+    kind->number = (uint32_t)kinds->count;
     names_intern(&kinds->keys, key_bytes(&key));
     RESERVE(kinds->items, kinds->capacity, kinds->count + 1);
     kinds->items[kinds->count++] = kind;
@@ -91,10 +92,9 @@ static void name_code(struct kinds *kinds, struct kind *kind, const struct mappi
 static struct kind *read_kind(struct kinds *kinds, const struct mapping *code, uint64_t info)
 {
     struct kind kind = {.code = info};
-    struct info_table table;
     if (kinds_are_full(kinds) ||
-        !target_read(kinds->target, info - sizeof table, &table, sizeof table) ||
-        !shape_from_table(&kind.shape, table, kinds->runtime))
+        !target_read(kinds->target, info - sizeof kind.table, &kind.table, sizeof kind.table) ||
+        !shape_from_table(&kind.shape, kind.table, kinds->runtime))
         return NULL;
 
     kind.type_name = closure_type_name(kind.shape.type);
@@ -147,6 +147,18 @@ void kind_write_name(const struct kind *kind, struct buffer *name)
         buffer_printf(name, " (%s.%s)", place->module, place->function);
     else
         buffer_printf(name, " (%s)", place->module);
+}
+
+unsigned kind_slice_unit(const struct kind *kind)
+{
+    struct str name = str_of(kind->type_name);
+    const struct str unit = str_cut(&name, ':');
+    if (kind->table.pointers != 1 || kind->table.non_pointers < 2 || kind->table.non_pointers > 3)
+        return 0;
+    if (str_is(name, "Data.Text.Internal.Text"))
+        return str_starts(unit, "text-1") ? 2 : 1;
+    return str_starts(name, "Data.ByteString.Internal.") &&
+           (str_ends(name, ".PS") || str_ends(name, ".BS"));
 }
 
 void kinds_add_line(struct kinds *kinds, struct kind *kind)

@@ -27,6 +27,8 @@ struct naming {
 struct kind {
     struct tally tally;
     struct naming naming;
+    uint32_t number; /* its place among the kinds */
+    struct info_table table;
     struct shape shape;
     const char *type_name; /* as -hT has it */
     uint64_t code;         /* the address that the origin describes */
@@ -62,6 +64,11 @@ struct kind *kinds_find(struct kinds *kinds, uint64_t word);
 struct kind *kinds_derive(struct kinds *kinds, enum closure_type type, const struct kind *function);
 /* Replaces the buffer with the name of the kind's band: "THUNK_2_0 (Svc.Metrics.recordHit)". */
 void kind_write_name(const struct kind *kind, struct buffer *name);
+/*
+ * A ByteString or a Text is a slice of a byte array, and its last word is its length. This gives
+ * the bytes in one unit of that length, or 0 for any other kind.
+ */
+unsigned kind_slice_unit(const struct kind *kind);
 /* Adds the source line to the origin of a thunk or a function, if it can be found. */
 void kinds_add_line(struct kinds *kinds, struct kind *kind);
 /* Then no further info pointer is recognised. */

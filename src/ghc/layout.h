@@ -18,6 +18,21 @@ enum {
     CURRENT_TSO_OFFSET = 896, /* in bytes, from the start of a capability */
 };
 
+/* The same in every version. */
+enum why_blocked {
+    NOT_BLOCKED = 0,
+    BLOCKED_ON_MVAR = 1,
+    BLOCKED_ON_BLACK_HOLE = 2,
+    BLOCKED_ON_READ = 3,
+    BLOCKED_ON_WRITE = 4,
+    BLOCKED_ON_DELAY = 5,
+    BLOCKED_ON_STM = 6,
+    BLOCKED_ON_FOREIGN_CALL = 10,
+    BLOCKED_ON_INTERRUPTIBLE_CALL = 11,
+    BLOCKED_ON_THROW_TO = 12,
+    BLOCKED_ON_MVAR_READ = 14,
+};
+
 /* A thread's record, the TSO, in words from the end of its header. */
 struct version_layout {
     const char *versions;

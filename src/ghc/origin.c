@@ -97,6 +97,15 @@ struct origin origin_find(const struct target *target, const struct mapping *cod
     return origin;
 }
 
+struct origin origin_of_return(const struct target *target, const struct mapping *code,
+                               uint64_t address, struct names *texts)
+{
+    struct symbol before;
+    const bool is_inside = find_symbol((struct site){target, code, address}, -1, &before) &&
+                           address - before.address < before.size;
+    return origin_find(target, code, is_inside ? before.address : address, texts);
+}
+
 void origin_add_line(struct origin *origin, const struct target *target, const struct maps *maps,
                      uint64_t address, struct names *texts)
 {

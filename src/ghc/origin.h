@@ -25,6 +25,9 @@ struct origin {
 /* It has no file or line yet, since those cost more. Its texts are kept in `texts`. */
 struct origin origin_find(const struct target *target, const struct mapping *code, uint64_t address,
                           struct names *texts);
+/* The same for a return address, which lies inside its function. */
+struct origin origin_of_return(const struct target *target, const struct mapping *code,
+                               uint64_t address, struct names *texts);
 /* Adds the file and the line, if there is DWARF for the address. It looks only once. */
 void origin_add_line(struct origin *origin, const struct target *target, const struct maps *maps,
                      uint64_t address, struct names *texts);

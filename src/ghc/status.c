@@ -48,6 +48,14 @@ const char *heap_status_message(enum heap_status status)
     case HEAP_UNKNOWN_LAYOUT:
         return "its heap has a layout that heaptop does not know; use the runtime's own census, "
                "+RTS -hT";
+    case HEAP_NO_ROOM:
+        return "there is too little free memory for a snapshot, which needs about half as much as "
+               "the heap holds";
+    case HEAP_ALWAYS_COLLECTING:
+        return "major collections keep spoiling its snapshots; +RTS -A64m or -F4 makes them "
+               "rarer, and heaptop's --pause stops the program for each snapshot";
+    case HEAP_CANNOT_PAUSE:
+        return "it cannot be paused, perhaps because a debugger is attached; try without --pause";
     }
     return "it has a GHC heap";
 }

@@ -1,4 +1,4 @@
-/* Why there is, or is not, a census of a process. */
+/* Why there is, or is not, a census or a snapshot of a process. */
 #ifndef HEAPTOP_GHC_STATUS_H
 #define HEAPTOP_GHC_STATUS_H
 
@@ -13,6 +13,10 @@ enum heap_status {
     HEAP_NONMOVING,
     HEAP_MARK_SWEEP,
     HEAP_UNKNOWN_LAYOUT,
+    /* The rest are only for snapshots. */
+    HEAP_NO_ROOM,
+    HEAP_ALWAYS_COLLECTING,
+    HEAP_CANNOT_PAUSE,
 };
 
 /* For the errno of a process's last failure. An address that is not mapped means HEAP_NOT_GHC. */

@@ -28,6 +28,13 @@ enum block_use block_use(const struct runtime *runtime, const struct descriptor 
     return group->flags & BF_LARGE ? USE_LARGE : USE_SMALL;
 }
 
+bool group_is_settled(const struct runtime *runtime, const struct descriptor *group)
+{
+    const enum block_use use = block_use(runtime, group);
+    return use == USE_COMPACT ||
+           (use >= USE_SMALL && use <= USE_PINNED && age_of(runtime, group->gen_no) == OLD);
+}
+
 bool survey_begin(struct survey *survey, const struct target *target, const struct runtime *runtime)
 {
     *survey = (struct survey){
@@ -106,15 +113,6 @@ static enum heap_status note_group(struct survey *survey, const struct megablock
     else
         note_objects(survey, megablock, block, use);
     return HEAP_OK;
-}
-
-/* How many megablocks the first group covers, if they have no descriptors worth reading. */
-static uint64_t megablocks_covered(const struct megablock *megablock)
-{
-    /* A free group that was given back keeps its old length, which may now cover live blocks. */
-    if (megablock->descriptors[FIRST_BLOCK].free == FREE_GROUP)
-        return 1;
-    return (group_end(megablock, FIRST_BLOCK) + MEGABLOCK_BLOCKS - 1) / MEGABLOCK_BLOCKS;
 }
 
 enum heap_status survey_megablock(struct survey *survey, uint64_t *address)

@@ -72,6 +72,8 @@ bool survey_is_complete(const struct survey *survey);
 void survey_free(struct survey *survey);
 
 enum block_use block_use(const struct runtime *runtime, const struct descriptor *group);
+/* Whether a group's objects stay where they are until an old generation is collected. */
+bool group_is_settled(const struct runtime *runtime, const struct descriptor *group);
 /* The address must be in the heap. */
 const struct block_set *survey_blocks(const struct survey *survey, uint64_t address, enum age age);
 bool survey_has(const struct survey *survey, uint64_t address, enum age age);

@@ -6,7 +6,7 @@
 #include "format/band_name.h"
 
 const char *const group_by_names[GROUP_KINDS] = {"none", "name",  "module", "package",
-                                                 "type", "class", "detail"};
+                                                 "type", "class", "detail", "owner"};
 
 static bool renames_bands(enum group_by group)
 {

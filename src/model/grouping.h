@@ -13,6 +13,7 @@ enum group_by {
     GROUP_TYPE,
     GROUP_CLASS,
     GROUP_DETAIL,
+    GROUP_OWNER, /* a view's word for GROUP_NONE, since the bands of snapshots are owners */
     GROUP_KINDS
 };
 

@@ -78,7 +78,7 @@ static struct run_keys begin_run(struct sink *sink)
     if (changed_run(sink)->sources[source_of(sink)].spec.format)
         profile_next_run(profile_of(sink));
     struct run *run = changed_run(sink);
-    return (struct run_keys){&run->names, &run->stacks};
+    return (struct run_keys){&run->names, &run->stacks, &run->snapshots.paths};
 }
 
 static void describe_run(struct sink *sink, const struct run_spec *spec)
@@ -103,7 +103,9 @@ static void set_title(struct sink *sink, struct str title)
 
 static void set_subject(struct sink *sink, struct str subject)
 {
-    buffer_set(&changed_run(sink)->subject, subject);
+    struct run *run = changed_run(sink);
+    buffer_set(&run->subject, subject);
+    run->snapshots.first_of_subject = run->snapshots.count;
 }
 
 static void set_remark(struct sink *sink, const char *text)
@@ -190,6 +192,8 @@ static void clear_column(struct sink *sink, size_t number)
 {
     struct run *run = changed_run(sink);
     struct column *column = run->columns[index_in_run(sink, number)];
+    if (column->spec.is_of_snapshots)
+        snapshot_log_clear(&run->snapshots);
     if (!column_is_tree(column)) {
         start_series(profile_of(sink), column);
         return;
@@ -232,6 +236,15 @@ static void add_sample(struct sink *sink, size_t number, const struct sample *gi
         note_end_of_log(run, &column->journal.spill, column->journal.budget);
     sample = run_bands_of(run, column, &sample);
     series_add(column->series, &sample);
+}
+
+static void add_snapshot(struct sink *sink, const struct snapshot *snapshot)
+{
+    struct run *run = changed_run(sink);
+    const bool was_full = run->snapshots.is_full;
+    snapshot_log_add(&run->snapshots, snapshot);
+    if (run->snapshots.is_full && !was_full)
+        note_end_of_log(run, &run->snapshots.spill, MAX_STREAM_JOURNAL_BYTES);
 }
 
 static void describe_band(struct sink *sink, name_id band, const struct band_facts *facts)
@@ -363,6 +376,7 @@ struct profile *profile_new(const struct profile_options *options)
         .define_column = define_column,
         .clear_column = clear_column,
         .add_sample = add_sample,
+        .add_snapshot = add_snapshot,
         .describe_band = describe_band,
         .settle = settle,
         .add_marker = add_marker,

@@ -107,7 +107,7 @@ static bool can_extend(const struct series_pass *pass, struct time_range range)
 const struct series *range_series(struct range_query *query, struct run *run, size_t index,
                                   struct scope scope)
 {
-    const struct column *column = run->columns[index];
+    const struct column *column = run->columns[run_column_to_group(run, index, scope.group)];
     const struct series *source = column->series;
     const bool has_journal = journal_covers(&column->journal, scope.range.to);
     scope.group = spec_has_bands(&column->spec) ? scope.group : GROUP_NONE;

@@ -12,6 +12,7 @@ struct run *run_new(uint64_t number, struct grouping rules)
     run->id = ++last_id;
     run->number = number;
     run->spec.time_unit = UNIT_SECONDS;
+    owner_paths_init(&run->snapshots.paths);
     run->grouper = (struct grouper){.grouping = rules, .names = &run->names};
     return run;
 }
@@ -44,6 +45,7 @@ void run_release(struct run *run)
     names_free(&run->names);
     names_free(&run->labels);
     stacks_free(&run->stacks);
+    snapshot_log_free(&run->snapshots);
     grouper_free(&run->grouper);
     sample_builder_free(&run->banded);
     calls_free(run->calls);
@@ -273,6 +275,13 @@ void run_list_columns(const struct run *run, struct buffer *text)
             separator = ", ";
         }
     }
+}
+
+size_t run_column_to_group(const struct run *run, size_t column, enum group_by group)
+{
+    const size_t kinds = run_column_named(run, run->columns[column]->spec.kinds_in);
+    return kinds != NO_COLUMN && grouping_merges_bands(&(struct grouping){.by = group}) ? kinds
+                                                                                        : column;
 }
 
 bool run_column_has_data(const struct run *run, size_t column)

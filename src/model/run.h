@@ -7,6 +7,7 @@
 #include "model/journal.h"
 #include "model/run_source.h"
 #include "model/series.h"
+#include "model/snapshot_log.h"
 
 #define NO_COLUMN SIZE_MAX
 
@@ -59,6 +60,7 @@ struct run {
     size_t fact_capacity;
     uint64_t facts_revision;
     struct whole_stacks whole_stacks;
+    struct snapshot_log snapshots;
     struct column **columns;
     size_t column_count;
     size_t column_capacity;
@@ -129,6 +131,8 @@ size_t run_find_column(const struct run *run, struct str spelling);
  * that has bands or frames, and otherwise the last preferred column that has data.
  */
 size_t run_default_column(const struct run *run);
+/* The column whose bands a grouping starts from: itself, or the one that has its kinds. */
+size_t run_column_to_group(const struct run *run, size_t column, enum group_by group);
 bool run_column_has_data(const struct run *run, size_t column);
 bool run_has_data(const struct run *run);
 bool run_has_bands(const struct run *run);

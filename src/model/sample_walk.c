@@ -5,7 +5,7 @@
 struct sample_walk walk_begin(struct run *run, size_t index, struct time_range range,
                               enum group_by group)
 {
-    const struct column *column = run->columns[index];
+    const struct column *column = run->columns[run_column_to_group(run, index, group)];
     spill_require_whole(&column->journal.spill);
     return (struct sample_walk){
         .run = run,

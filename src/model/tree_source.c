@@ -157,9 +157,48 @@ static stack_id stack_of(struct run *run, enum column_key keyed_by, uint32_t key
     return stacks_intern(&run->stacks, NO_STACK, band, key);
 }
 
+static uint32_t add_frame(struct run *run, struct tree *tree, uint32_t parent, struct buffer *text)
+{
+    const name_id name = names_intern(&run->stacks.frames, buffer_str(text));
+    buffer_truncate(text, 0);
+    return tree_child(tree, parent, name, false);
+}
+
+struct tree *tree_from_snapshot(struct run *run, const struct snapshot *snapshot)
+{
+    const struct owner_paths *paths = &run->snapshots.paths;
+    struct tree *tree = tree_new(run, &run->stacks.frames, UNIT_BYTES, 0);
+    uint32_t *nodes = xcalloc(snapshot->holding_count, sizeof *nodes);
+    struct buffer text = {0};
+    for (size_t i = 1; i < snapshot->holding_count; i++) {
+        const struct holding *holding = &snapshot->holdings[i];
+        const struct path_step *step = &paths->steps[holding->step];
+        uint32_t parent = nodes[holding->parent];
+        if (step->flags & STEP_AFTER_GAP)
+            buffer_add(&text, STR(GAP_NAME));
+        else if (step->field != NO_FIELD && step_field_is_telling(step))
+            step_write_field(paths, holding->step, false, &text);
+        if (text.length > 0)
+            parent = add_frame(run, tree, parent, &text);
+        step_write_name(paths, holding->step, true, &text);
+        nodes[i] = add_frame(run, tree, parent, &text);
+        tree_add_self(tree, nodes[i], holding->own.bytes);
+    }
+    buffer_free(&text);
+    free(nodes);
+    return tree_finish(tree, true);
+}
+
 struct tree *tree_from_sample(struct run *run, size_t index, double time)
 {
     const struct column *column = run->columns[index];
+    const size_t number = snapshot_log_until(&run->snapshots, time);
+    if (column->spec.is_of_snapshots && number != NO_SNAPSHOT) {
+        struct snapshot snapshot = snapshot_log_read(&run->snapshots, number);
+        struct tree *tree = tree_from_snapshot(run, &snapshot);
+        snapshot_free(&snapshot);
+        return tree;
+    }
     struct tree *tree =
         tree_new(run, &run->stacks.frames, column->spec.unit, column->series->places);
     struct placement placement = {.tree = tree, .stacks = &run->stacks, .cut_frame = NO_NAME};

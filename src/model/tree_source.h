@@ -16,5 +16,7 @@ struct tree *tree_from_calls(const struct run *run, const struct calls *calls, s
  * profile cut short are completed from the run's .prof, or else stand under CUT_FRAME.
  */
 struct tree *tree_from_sample(struct run *run, size_t column, double time);
+/* Its frames are the steps of the owner paths, and the fields between them. */
+struct tree *tree_from_snapshot(struct run *run, const struct snapshot *snapshot);
 
 #endif

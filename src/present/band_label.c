@@ -90,7 +90,8 @@ static void add_label(struct named_band band, int detail, struct buffer *text)
         add_closure(name, &place, detail, text);
     else if (band_name_package(name).at == name.at && band_name_module(name).length > 0)
         add_constructor(name, detail, text);
-    else if (name.length < whole.length || spec_has_stacks(&band.run->columns[band.column]->spec))
+    else if (name.length < whole.length ||
+             band.run->columns[band.column]->spec.key >= KEYED_BY_STACK)
         add_stack(name, detail, text);
     else
         buffer_add(text, name);

@@ -42,6 +42,8 @@ struct query_cache {
     struct job_set matches;
     struct job_set comparisons;
     struct job_set findings;
+    struct job_set snapshots;
+    struct job_set earlier_snapshots;
 
     struct quote **quotes;
     size_t quote_count;

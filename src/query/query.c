@@ -122,6 +122,8 @@ static enum group_by group_in_effect(const struct query *query)
     const bool is_saved = baseline_is_set(baseline) && !baseline->run;
     const bool has_detail = is_saved ? baseline->saved.is_detailed : run_has_detail(query->run);
     const bool is_free = !query->view->chose_group && query->view->group == GROUP_NONE;
+    if (query->view->group == GROUP_OWNER)
+        return GROUP_NONE;
     return is_free && has_detail ? GROUP_DETAIL : query->view->group;
 }
 

@@ -7,6 +7,7 @@
 #define HEAPTOP_QUERY_QUERY_H
 
 #include "compare/baseline.h"
+#include "compare/path_changes.h"
 #include "leaks/finding.h"
 #include "leaks/leak.h"
 #include "model/profile.h"
@@ -105,6 +106,22 @@ const struct findings *query_findings(struct query *query);
 /* The file is read once for each run. */
 const struct quote *query_quote(struct query *query, const struct source_place *place);
 
+/* ---- query_snapshots.c ---- */
+
+/* These are NULL if the range has no snapshot. The first is at the cursor, or else the last. */
+const struct snapshot *query_snapshot(struct query *query);
+/* What that one is compared with: the baseline's last, or else the first in the range. */
+const struct snapshot *query_earlier_snapshot(struct query *query,
+                                              const struct owner_paths **paths);
+
+/* Against the baseline's last snapshot; none without one. The caller frees the items. */
+struct path_changes query_path_changes(struct query *query);
+
+static inline const struct owner_paths *query_paths(const struct query *query)
+{
+    return &query->run->snapshots.paths;
+}
+
 /* ---- query_trees.c and query_search.c: a column's calls, or a sample's stacks ---- */
 
 struct frame_table {
@@ -147,7 +164,7 @@ static inline enum frame_order query_frame_order(const struct query *query)
                                 : FRAMES_BY_SELF;
 }
 
-/* The time of that sample: the one at the cursor, or the peak. */
+/* The time of that sample: the one at the cursor, or else the last snapshot or the peak. */
 double query_sample_time(struct query *query);
 /* These two are NULL while there is no result yet. */
 const struct tree *query_flame(struct query *query);

@@ -9,7 +9,7 @@ double query_sample_time(struct query *query)
 {
     const struct series *series = query_main_series(query);
     if (!query->view->has_cursor || series->history.count == 0)
-        return series->peak_time;
+        return query_spec(query)->is_of_snapshots ? series->end : series->peak_time;
     return series->history.slices[history_nearest(&series->history, query->view->cursor)].time;
 }
 

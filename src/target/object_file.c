@@ -16,6 +16,7 @@
 /* Names stay in the file: those of GHC's own library would take more memory than all else. */
 struct entry {
     uint32_t position;
+    uint32_t size;
     uint32_t name; /* an offset among the strings */
 };
 
@@ -81,7 +82,8 @@ static void add_symbol(struct object_file *file, const Elf64_Sym *symbol)
         position < file->code_start || position >= file->code_end || file->count == MAX_SYMBOLS)
         return;
     RESERVE(file->symbols, file->capacity, file->count + 1);
-    file->symbols[file->count++] = (struct entry){(uint32_t)position, symbol->st_name};
+    file->symbols[file->count++] =
+        (struct entry){(uint32_t)position, (uint32_t)symbol->st_size, symbol->st_name};
 }
 
 static int compare_symbols(const void *left, const void *right)
@@ -238,5 +240,6 @@ bool object_file_symbol(const struct object_file *file, uint64_t position, int o
     const ssize_t got = pread(file->fd, symbol->name, sizeof symbol->name - 1, at);
     symbol->name[MAX(got, 0)] = '\0';
     symbol->address = file->symbols[index].position;
+    symbol->size = file->symbols[index].size;
     return true;
 }

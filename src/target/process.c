@@ -115,10 +115,22 @@ static bool measure_residence(void *context, struct extent extent, struct reside
     return is_read;
 }
 
+static bool pause_process(void *context)
+{
+    struct target_process *process = context;
+    return pause_begin(&process->pause, process->pid);
+}
+
+static void resume_process(void *context)
+{
+    pause_end(&((struct target_process *)context)->pause);
+}
+
 struct target process_target(struct target_process *process)
 {
-    static const struct target_ops ops = {read_spans, read_maps, find_symbol, find_line,
-                                          measure_residence};
+    static const struct target_ops ops = {read_spans,    read_maps,         find_symbol,
+                                          find_line,     measure_residence, pause_process,
+                                          resume_process};
     return (struct target){&ops, process};
 }
 

@@ -1,10 +1,11 @@
-/* A running process as a target. It is only ever read. */
+/* A running process as a target. It is never written to, and stopped only on request. */
 #ifndef HEAPTOP_TARGET_PROCESS_H
 #define HEAPTOP_TARGET_PROCESS_H
 
 #include <stdatomic.h>
 #include <sys/types.h>
 
+#include "target/pause.h"
 #include "target/target.h"
 
 /* Set the pid and zero the rest. */
@@ -18,6 +19,7 @@ struct target_process {
     uint64_t random_hash;
 
     struct symbols *symbols;
+    struct pause pause;
 };
 
 /* The process must outlive the target. */

@@ -25,6 +25,7 @@ struct extent {
 /* A global symbol of some code. */
 struct symbol {
     uint64_t address;
+    uint32_t size;               /* of its code, or 0 */
     char name[MAX_SYMBOL_BYTES]; /* cut short if it is longer */
 };
 
@@ -53,6 +54,9 @@ struct target_ops {
     bool (*find_line)(void *context, const struct mapping *code, uint64_t address,
                       struct source_line *line);
     bool (*measure_residence)(void *context, struct extent extent, struct residence *residence);
+    /* Nothing changes between these two. */
+    bool (*pause)(void *context);
+    void (*resume)(void *context);
 };
 
 struct target {

@@ -115,19 +115,23 @@ static enum group_by group_after(enum group_by group, bool has_detail)
 void command_group(struct viewer *viewer, struct command command)
 {
     struct view *view = viewer->view;
-    const bool is_census =
-        query_has_bands(&viewer->query) && query_spec(&viewer->query)->is_outside_census;
-    const enum group_by last = is_census ? GROUP_TYPE : GROUP_PACKAGE;
+    const struct column_spec *spec =
+        query_has_bands(&viewer->query) ? query_spec(&viewer->query) : NULL;
+    const bool has_owners = spec && spec->is_of_snapshots;
+    const enum group_by last =
+        has_owners || (spec && spec->is_outside_census) ? GROUP_TYPE : GROUP_PACKAGE;
     (void)command;
     view->chose_group = true;
     if (query_is_tree(&viewer->query))
         view->group = group_after(viewer->query.scope.group, run_has_detail(viewer->query.run));
     else
-        view->group = view->group >= last ? GROUP_NONE : view->group + 1;
+        view->group =
+            viewer->query.scope.group >= last ? GROUP_NONE : viewer->query.scope.group + 1;
     view_show_alone(view, STR(""));
     viewer->pane->focus = NO_NAME;
     if (view->group == GROUP_NONE)
-        message_say(&viewer->message, ROLE_FAINT, "Not grouped.");
+        message_say(&viewer->message, ROLE_FAINT,
+                    has_owners ? "Grouped by owner." : "Not grouped.");
     else
         message_say(&viewer->message, ROLE_FAINT, "Grouped by %s.",
                     caption_grouping(&viewer->query));

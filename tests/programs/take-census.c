@@ -47,18 +47,18 @@ int main(int argc, char **argv)
 
     printf("probe\t%s\n", heap_status_message(heap_probe((pid_t)pid)));
     fflush(stdout);
-    struct watcher *watcher = watcher_start((pid_t)pid, 0);
+    struct watcher *watcher = watcher_start((pid_t)pid, (struct watcher_wishes){AIM_CENSUSES});
     struct watcher_report report = {WATCHER_NOTHING};
     while (count > 0 && report.news != WATCHER_ENDED) {
         poll(&(struct pollfd){.fd = watcher_fd(watcher), .events = POLLIN}, 1, -1);
         report = watcher_take(watcher);
         if (report.news == WATCHER_CENSUS) {
             print_census(report.census);
-            heap_census_free(report.census);
             count--;
-        } else {
+        } else if (report.news == WATCHER_DELAYED || report.news == WATCHER_ENDED) {
             printf("status\t%s\n", heap_status_message(report.status));
         }
+        watcher_report_free(&report);
     }
     watcher_stop(watcher);
     return count > 0;

@@ -21,14 +21,13 @@ enum { PATIENCE_MS = 60000, NOBODY = 65534 };
 static double simulate(double cost, int period, double *censuses_a_second)
 {
     enum { ATTEMPTS = 600 };
-    struct pace pace = {0};
+    struct pace pace = {.share = 0.06};
     double now = 1;
     int censuses = 0;
     for (int i = 1; i <= ATTEMPTS; i++) {
-        const struct census census = {.time = now, .band_count = 1};
         const bool whole = i % period == 0;
         censuses += whole;
-        now = pace_next(&pace, now, cost, now + cost, whole ? &census : NULL).earliest;
+        now = pace_next(&pace, (struct attempt){now, now + cost, cost, whole, whole}).earliest;
     }
     *censuses_a_second = censuses / (now - 1);
     return ATTEMPTS * cost / (now - 1);
@@ -48,13 +47,12 @@ static void the_pace_keeps_within_a_tenth_of_a_core(void **state)
 static void the_pace_waits_only_for_frequent_major_collections(void **state)
 {
     (void)state;
-    struct pace pace = {.interval = 2};
-    pace_next(&pace, 10, 0.5, 10.5, &(struct census){.time = 10, .major_collections = 5});
-    struct appointment next =
-        pace_next(&pace, 12, 0.5, 12.5, &(struct census){.time = 12, .major_collections = 25});
+    struct pace pace = {.share = 0.06, .interval = 2};
+    pace_next(&pace, (struct attempt){10, 10.5, 0.5, true, true, 5});
+    struct appointment next = pace_next(&pace, (struct attempt){12, 12.5, 0.5, true, true, 25});
     assert_near(next.earliest, 14, 1e-9);
     assert_true(next.latest > 14.1 && next.latest < 14.5);
-    next = pace_next(&pace, 14, 0.5, 14.5, &(struct census){.time = 14, .major_collections = 26});
+    next = pace_next(&pace, (struct attempt){14, 14.5, 0.5, true, true, 26});
     assert_near(next.latest, 16, 1e-9);
 }
 
@@ -132,16 +130,27 @@ static void end_child(struct child *child)
     assert_int_equal(waitpid(child->pid, NULL, 0), child->pid);
 }
 
+static struct watcher *watch(pid_t pid, double interval)
+{
+    return watcher_start(pid, (struct watcher_wishes){AIM_CENSUSES, interval});
+}
+
+/* Passes over what is said of snapshots. */
 static struct watcher_report await_report(struct watcher *watcher)
 {
-    struct pollfd news = {.fd = watcher_fd(watcher), .events = POLLIN};
-    assert_int_equal(poll(&news, 1, PATIENCE_MS), 1);
-    return watcher_take(watcher);
+    for (;;) {
+        struct pollfd news = {.fd = watcher_fd(watcher), .events = POLLIN};
+        assert_int_equal(poll(&news, 1, PATIENCE_MS), 1);
+        struct watcher_report report = watcher_take(watcher);
+        if (report.news != WATCHER_SNAPSHOT && report.news != WATCHER_SNAPSHOT_DELAYED)
+            return report;
+        watcher_report_free(&report);
+    }
 }
 
 static struct watcher *watch_first_census(const struct child *child, double interval)
 {
-    struct watcher *watcher = watcher_start(child->pid, interval);
+    struct watcher *watcher = watch(child->pid, interval);
     give(child, MAKE_HEAP);
     const struct watcher_report report = await_report(watcher);
     assert_int_equal(report.news, WATCHER_CENSUS);
@@ -172,7 +181,7 @@ static void a_process_is_followed_until_it_exits(void **state)
     close_fd(&child.orders);
     check_end(watcher, HEAP_EXITED);
     assert_int_equal(heap_probe(child.pid), HEAP_EXITED);
-    check_end(watcher_start(child.pid, 0), HEAP_EXITED);
+    check_end(watch(child.pid, 0), HEAP_EXITED);
     end_child(&child);
 }
 
@@ -207,7 +216,7 @@ static void a_watcher_can_be_stopped_while_it_waits(void **state)
     (void)state;
     struct child child = start_child();
     alarm(PATIENCE_MS / 1000);
-    watcher_stop(watcher_start(child.pid, 0));
+    watcher_stop(watch(child.pid, 0));
     watcher_stop(watch_first_census(&child, 3600));
     alarm(0);
     end_child(&child);
@@ -222,7 +231,7 @@ static void a_refusal_is_told_from_an_exit(void **state)
     if (is_root && seteuid(NOBODY) != 0)
         skip();
     const enum heap_status status = heap_probe(child.pid);
-    struct watcher *watcher = watcher_start(child.pid, 0);
+    struct watcher *watcher = watch(child.pid, 0);
     const struct watcher_report report = await_report(watcher);
     watcher_stop(watcher);
     assert_true(!is_root || seteuid(0) == 0);

@@ -62,7 +62,7 @@ static int prepare(struct input *input, struct buffer *error)
         .asks_only_for_rss = chooses_column(input, "rss"),
         .tracks_malloc = settings->tracks_malloc,
         .process = settings->process,
-        .interval = settings->interval,
+        .wishes = settings_watcher_wishes(settings),
         .has_screen = input->has_screen,
         .outlasts_program = input->has_screen || settings->duration > 0 || settings->load,
         .reading = settings_reader_options(settings),

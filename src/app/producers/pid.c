@@ -1,4 +1,4 @@
-/* A process that was already running. It is only ever read. */
+/* A process that was already running. */
 #include <fcntl.h>
 #include <stdlib.h>
 
@@ -43,7 +43,7 @@ static bool start(struct input *input, struct buffer *error)
         .is_attached = true,
         .takes_census = true,
         .expects_census = settings_name_census(settings),
-        .interval = settings->interval,
+        .wishes = settings_watcher_wishes(settings),
         .wanted = settings->process,
     };
     struct buffer title = {0};
@@ -59,7 +59,8 @@ static bool start(struct input *input, struct buffer *error)
 static void attend(struct input *input)
 {
     struct attached *attached = input->state;
-    if (!monitor_attend(attached->monitor) || attached->monitor->tree.count > 0)
+    if (!monitor_attend(attached->monitor) || attached->monitor->tree.count > 0 ||
+        attached->monitor->is_over)
         return;
     attached->has_exited = true;
     monitor_end(attached->monitor, 0);

@@ -1,12 +1,12 @@
 /*
- * What heaptop itself measures of a process: resident memory, and the census from outside. Live
+ * What heaptop itself measures of a process: resident memory, censuses and snapshots. Live
  * measurements pass through this parser too, so a recording shows exactly what was seen.
  * heaptop-formats(7) has the grammar. A census lists only the bands that have changed.
  */
 #include <stdlib.h>
 
 #include "format/memory/process.h"
-#include "format/parser.h"
+#include "format/memory/snapshot_records.h"
 
 enum { RESIDENT, CENSUS, OBJECTS, BLOCKS, MAJORS, COLUMNS };
 
@@ -25,6 +25,8 @@ struct recording {
     size_t band_capacity;
     struct names texts;
     bool has_census_columns;
+    bool may_have_snapshots;
+    struct snapshot_records snapshots;
 
     bool in_census;
     double time;
@@ -84,13 +86,16 @@ static struct known_band *band_numbered(const struct recording *recording, struc
                : NULL;
 }
 
-static void abandon_census(struct parser *parser, const char *reason)
+static void abandon_open(struct parser *parser, const char *reason)
 {
     struct recording *recording = parser->state;
     if (recording->in_census)
         parser_note(parser, NOTE_DAMAGE, "%s inside the census at %s s, which is left out", reason,
                     format_real(recording->time).text);
-    recording->in_census = false;
+    if (recording->snapshots.is_open)
+        parser_note(parser, NOTE_DAMAGE, "%s inside the snapshot at %s s, which is left out",
+                    reason, format_real(recording->snapshots.snapshot.time).text);
+    recording->in_census = recording->snapshots.is_open = false;
 }
 
 static void release(struct parser *parser)
@@ -98,6 +103,7 @@ static void release(struct parser *parser)
     struct recording *recording = parser->state;
     free(recording->bands);
     names_free(&recording->texts);
+    snapshot_records_free(&recording->snapshots);
 }
 
 static bool read_header(struct parser *parser, struct str line)
@@ -110,9 +116,10 @@ static bool read_header(struct parser *parser, struct str line)
                     (intmax_t)version);
         return true;
     }
-    abandon_census(parser, "a new run starts");
+    abandon_open(parser, "a new run starts");
     release(parser);
-    *(struct recording *)parser->state = (struct recording){.last_majors = -1};
+    *(struct recording *)parser->state = (struct recording){
+        .may_have_snapshots = version > 1, .snapshots.first_column = COLUMNS, .last_majors = -1};
     parser_begin_run(parser, &run, columns, 1);
     TELL(parser, set_title, line);
     return true;
@@ -128,13 +135,16 @@ static bool read_resident(struct parser *parser, struct str line)
     return true;
 }
 
-/* Stored recordings may name rss here, but the census is the default column of them all. */
+/* Stored recordings may name a default column here, which is no longer for them to choose. */
 static bool read_columns(struct parser *parser, struct str line)
 {
+    struct recording *recording = parser->state;
     (void)line;
     for (size_t i = CENSUS; i < COLUMNS; i++)
         TELL(parser, define_column, i, &columns[i]);
-    return ((struct recording *)parser->state)->has_census_columns = true;
+    if (recording->may_have_snapshots)
+        snapshot_records_define_columns(&recording->snapshots, parser);
+    return recording->has_census_columns = true;
 }
 
 static bool read_subject(struct parser *parser, struct str line)
@@ -145,6 +155,7 @@ static bool read_subject(struct parser *parser, struct str line)
         return false;
     for (size_t i = 0; i < recording->band_count; i++)
         recording->bands[i].bytes = recording->bands[i].objects = 0;
+    snapshot_records_start_afresh(&recording->snapshots);
     if (recording->last_majors >= 0)
         TELL(parser, add_marker, time, line, false);
     recording->last_majors = -1;
@@ -158,7 +169,8 @@ static bool read_forget(struct parser *parser, struct str line)
     const bool is_resident = str_is(line, "rss");
     if (!is_resident && !(str_is(line, "census") && recording->has_census_columns))
         return false;
-    for (size_t i = is_resident ? RESIDENT : CENSUS; i < (is_resident ? CENSUS : COLUMNS); i++)
+    const size_t end = COLUMNS + (recording->may_have_snapshots ? SNAPSHOT_COLUMNS : 0);
+    for (size_t i = is_resident ? RESIDENT : CENSUS; i < (is_resident ? CENSUS : end); i++)
         TELL(parser, clear_column, i);
     if (is_resident) {
         TELL(parser, define_column, RESIDENT, &columns[RESIDENT]);
@@ -246,7 +258,7 @@ static bool read_holders(struct parser *parser, struct str line)
 static bool read_census(struct parser *parser, struct str line)
 {
     struct recording *recording = parser->state;
-    abandon_census(parser, "another begins");
+    abandon_open(parser, "another begins");
     bool is_valid = recording->has_census_columns && parse_real(field(&line), &recording->time) &&
                     count_field(parser, &line, &recording->majors);
     for (size_t i = 0; i < BLOCK_USES && is_valid; i++)
@@ -294,6 +306,10 @@ static void note_peak_holders(struct parser *parser, struct known_band *band)
 static bool read_end(struct parser *parser, struct str line)
 {
     struct recording *recording = parser->state;
+    if (recording->snapshots.is_open && line.length == 0) {
+        snapshot_records_end(&recording->snapshots, parser);
+        return true;
+    }
     if (!recording->in_census || line.length > 0)
         return false;
     recording->in_census = false;
@@ -365,7 +381,10 @@ static bool read_record(struct parser *parser, struct str line)
         if (str_is(keyword, records[i].keyword))
             return records[i].read(parser, line);
     }
-    return false;
+    if (parser->names && str_is(keyword, "snapshot"))
+        abandon_open(parser, "another begins");
+    return snapshot_records_read(&((struct recording *)parser->state)->snapshots, parser, keyword,
+                                 line);
 }
 
 /* Every census builds on the one before, so nothing after a fault could be trusted. */
@@ -385,7 +404,7 @@ static void read_line(struct parser *parser, struct str line)
 
 static void finish(struct parser *parser)
 {
-    abandon_census(parser, "the input ends");
+    abandon_open(parser, "the input ends");
 }
 
 static void resync(struct parser *parser)

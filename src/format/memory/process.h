@@ -2,10 +2,21 @@
 #ifndef HEAPTOP_FORMAT_MEMORY_PROCESS_H
 #define HEAPTOP_FORMAT_MEMORY_PROCESS_H
 
+#include "base/alloc.h"
+#include "base/number.h"
+
 #define RECORDING_MARK "heaptop process"
 
-enum { RECORDING_VERSION = 1 };
+/* The first version has no snapshots, and is otherwise the same. */
+enum { RECORDING_VERSION = 2 };
+/* Of owner paths. It also limits their texts. */
+enum { MAX_RECORDED_STEPS = 1 << 20 };
 /* Small objects, large objects, pinned, compact regions, nursery, free, block tables. */
 enum { BLOCK_USES = 7 };
+
+static inline struct label recorded_seconds(double time)
+{
+    return format_decimal((struct decimal){round_saturating(MAX(time, 0) * 1e3), 3});
+}
 
 #endif

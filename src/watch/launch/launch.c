@@ -79,7 +79,7 @@ static struct monitor *start_monitor(const struct launch *launch)
         .takes_census = launch->takes_census,
         .expects_census =
             launch->takes_census && (launch->abilities.is_ghc || options->asks_for_census),
-        .interval = options->interval,
+        .wishes = options->wishes,
         .wanted = options->process,
     };
     struct buffer title = {0};

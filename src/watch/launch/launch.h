@@ -20,7 +20,7 @@ struct launch_options {
     bool asks_only_for_rss;      /* so a compiler is not profiled, which would cost memory */
     bool tracks_malloc;
     const char *process; /* --process, or NULL */
-    double interval;     /* between censuses, or zero */
+    struct watcher_wishes wishes;
     bool has_screen;
     bool outlasts_program; /* any process that the program leaves behind keeps the launch going */
     struct reader_options reading;

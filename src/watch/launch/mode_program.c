@@ -28,8 +28,9 @@ static enum mode_answer prepare(struct launch *launch, struct buffer *error)
     (void)error;
     if (adds_flags)
         rts_probe(launch->path, &launch->abilities);
-    launch->plan = rts_plan(&launch->abilities, options->command,
-                            (struct rts_wishes){adds_flags, options->breakdown, options->interval});
+    launch->plan =
+        rts_plan(&launch->abilities, options->command,
+                 (struct rts_wishes){adds_flags, options->breakdown, options->wishes.interval});
     launch->takes_census = !adds_flags || !launch->plan.has_census;
     launch->profile_has_record = launch->abilities.is_ghc && launch->plan.format;
     return MODE_ACCEPTS;

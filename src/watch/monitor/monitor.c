@@ -5,7 +5,6 @@
 
 #include "base/system.h"
 #include "ghc/probe.h"
-#include "watch/monitor/watcher.h"
 
 /* Once the other processes have grown by this much, rss is no longer the subject's alone. */
 enum { NOTABLE_GROWTH_OF_OTHERS = 4 * MIB };
@@ -21,9 +20,19 @@ static double age(const struct monitor *monitor)
     return clock_now() - monitor->start_time;
 }
 
+static bool wants_one_snapshot(const struct monitor *monitor)
+{
+    return monitor->setup.wishes.aim == AIM_ONE_SNAPSHOT;
+}
+
 static void warn_about(struct monitor *monitor, pid_t pid, enum heap_status status)
 {
-    char *text = xformat("process %jd: %s", (intmax_t)pid, heap_status_message(status));
+    if (wants_one_snapshot(monitor)) {
+        monitor->refusal = status;
+        return;
+    }
+    char *text = xformat("process %jd: %s%s", (intmax_t)pid, heap_status_message(status),
+                         status >= HEAP_NO_ROOM ? "; the census goes on" : "");
     recorder_warn(monitor->recorder, text);
     free(text);
 }
@@ -52,17 +61,23 @@ static void look_for_heaps(struct monitor *monitor)
 static void take_reports(struct monitor *monitor)
 {
     while (monitor->watcher) {
-        const struct watcher_report report = watcher_take(monitor->watcher);
+        struct watcher_report report = watcher_take(monitor->watcher);
         if (report.news == WATCHER_NOTHING)
             return;
         if (report.news == WATCHER_CENSUS && report.census->bytes > 0) {
             recorder_add_census(monitor->recorder, report.census->time - monitor->start_time,
                                 report.census);
             monitor->has_census = true;
-        } else if (report.news != WATCHER_CENSUS && report.status != HEAP_EXITED) {
+        } else if (report.news == WATCHER_SNAPSHOT) {
+            recorder_add_snapshot(monitor->recorder,
+                                  report.snapshot->snapshot.time - monitor->start_time,
+                                  report.snapshot);
+            monitor->has_census = true;
+        } else if (report.status != HEAP_OK &&
+                   (report.status != HEAP_EXITED || wants_one_snapshot(monitor))) {
             warn_about(monitor, monitor->subject.pid, report.status);
         }
-        heap_census_free(report.census);
+        watcher_report_free(&report);
         if (report.news == WATCHER_ENDED) {
             watcher_stop(monitor->watcher);
             monitor->watcher = NULL;
@@ -96,7 +111,7 @@ static void change_subject(struct monitor *monitor, const struct process *proces
     char *text = xformat("%s (pid %jd)", monitor->subject_name, (intmax_t)process->pid);
     recorder_set_subject(monitor->recorder, age(monitor), text);
     free(text);
-    monitor->watcher = watcher_start(process->pid, monitor->setup.interval);
+    monitor->watcher = watcher_start(process->pid, monitor->setup.wishes);
 }
 
 static void follow_subject(struct monitor *monitor)
@@ -198,6 +213,8 @@ bool monitor_attend(struct monitor *monitor)
     const bool is_due = !monitor->is_over && clock_now() >= monitor->next_scan;
     if (is_due)
         scan(monitor);
+    if (wants_one_snapshot(monitor) && !monitor->watcher)
+        monitor_end(monitor, 0);
     return is_due;
 }
 
@@ -223,6 +240,15 @@ void monitor_end(struct monitor *monitor, int64_t peak)
     if (monitor->setup.wanted && monitor->subject.pid == 0) {
         char *text = xformat("--process %s: there was no such GHC process", monitor->setup.wanted);
         recorder_warn(monitor->recorder, text);
+        free(text);
+    }
+    if (wants_one_snapshot(monitor) && !monitor->has_census) {
+        const enum heap_status refusal = monitor->refusal;
+        char *text = xformat("no snapshot: %s", refusal != HEAP_OK ? heap_status_message(refusal)
+                                                : monitor->subject.pid == 0
+                                                    ? heap_status_message(HEAP_NOT_GHC)
+                                                    : "it was not finished in time");
+        recorder_fail(monitor->recorder, text);
         free(text);
     }
     recorder_end(monitor->recorder);

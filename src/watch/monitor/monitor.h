@@ -5,6 +5,7 @@
 #include "base/waits.h"
 #include "watch/monitor/recorder.h"
 #include "watch/monitor/subject.h"
+#include "watch/monitor/watcher.h"
 
 struct monitor_setup {
     pid_t root;
@@ -12,8 +13,8 @@ struct monitor_setup {
     bool is_build_tool; /* cabal or stack was started, whose memory is not what is meant */
     bool takes_census;
     bool expects_census; /* its columns are there from the start */
-    double interval;     /* between censuses, or zero to adapt */
-    const char *wanted;  /* --process, or NULL */
+    struct watcher_wishes wishes;
+    const char *wanted; /* --process, or NULL */
 };
 
 struct monitor {
@@ -29,8 +30,9 @@ struct monitor {
     struct subject_process subject;
     char *subject_name; /* NULL while there is none */
     struct watcher *watcher;
-    bool has_census;
-    int64_t least_of_others; /* the lowest rss of the other processes since the subject changed */
+    bool has_census;          /* or a snapshot */
+    enum heap_status refusal; /* why the one snapshot that was wanted cannot be had */
+    int64_t least_of_others;  /* the lowest rss of the other processes since the subject changed */
     bool have_others_grown;
 };
 

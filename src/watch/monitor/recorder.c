@@ -9,7 +9,7 @@
 #include "base/utf8.h"
 #include "format/memory/process.h"
 #include "format/reader.h"
-#include "ghc/census/census.h"
+#include "watch/monitor/snapshot_lines.h"
 
 /* Until a file is chosen, this many bytes of rss lines are kept for it: about an hour's. */
 enum { MOST_BACKLOG = MIB };
@@ -37,6 +37,8 @@ struct recorder {
     struct written_band *bands;
     size_t band_capacity;
     uint64_t censuses;
+    struct snapshot_lines snapshots;
+    bool has_too_many_paths;
 
     struct buffer lines;
     struct buffer backlog;
@@ -49,11 +51,6 @@ static void add_field(struct buffer *lines, const char *text)
 {
     buffer_add_char(lines, '\t');
     utf8_add_safe(lines, str_of(text ? text : ""));
-}
-
-static struct label seconds(double time)
-{
-    return format_decimal((struct decimal){round_saturating(MAX(time, 0) * 1e3), 3});
 }
 
 static void write_to_file(struct recorder *recorder, struct str bytes)
@@ -88,6 +85,7 @@ static struct buffer *begin_lines(struct recorder *recorder)
         recorder->reader = reader_new(&(struct reader_options){.format = "process"},
                                       profile_sink(recorder->profile, FROM_MONITOR));
         names_free(&recorder->names);
+        snapshot_lines_free(&recorder->snapshots);
         buffer_printf(&recorder->lines, "%s\t%d", RECORDING_MARK, RECORDING_VERSION);
         add_field(&recorder->lines, buffer_text(&recorder->title));
         buffer_printf(&recorder->lines, "\n%s", buffer_text(&recorder->preamble));
@@ -114,6 +112,7 @@ void recorder_free(struct recorder *recorder)
     buffer_free(&recorder->lines);
     buffer_free(&recorder->backlog);
     names_free(&recorder->names);
+    snapshot_lines_free(&recorder->snapshots);
     free(recorder->bands);
     free(recorder);
 }
@@ -133,7 +132,8 @@ bool recorder_has_failed(const struct recorder *recorder)
 
 void recorder_add_resident(struct recorder *recorder, double time, int64_t bytes)
 {
-    buffer_printf(begin_lines(recorder), "rss\t%s\t%" PRId64 "\n", seconds(time).text, bytes);
+    buffer_printf(begin_lines(recorder), "rss\t%s\t%" PRId64 "\n", recorded_seconds(time).text,
+                  bytes);
     send_lines(recorder, true);
 }
 
@@ -150,13 +150,14 @@ void recorder_add_census_columns(struct recorder *recorder)
 void recorder_set_subject(struct recorder *recorder, double time, const char *subject)
 {
     struct buffer *lines = begin_lines(recorder);
-    buffer_printf(lines, "subject\t%s", seconds(time).text);
+    buffer_printf(lines, "subject\t%s", recorded_seconds(time).text);
     add_field(lines, subject);
     buffer_add_char(lines, '\n');
     buffer_truncate(&recorder->preamble, strcspn(buffer_text(&recorder->preamble), "\n") + 1);
     buffer_add(&recorder->preamble, buffer_str(lines));
     for (size_t i = 0; i < recorder->names.count; i++)
         recorder->bands[i] = (struct written_band){0};
+    snapshot_lines_start_afresh(&recorder->snapshots);
     send_lines(recorder, false);
 }
 
@@ -242,7 +243,8 @@ static void add_heading(struct buffer *lines, double time, const struct census *
     const uint64_t uses[BLOCK_USES - 1] = {blocks->small,   blocks->large,   blocks->pinned,
                                            blocks->compact, blocks->nursery, blocks->free};
     uint64_t tables = blocks->total;
-    buffer_printf(lines, "census\t%s\t%" PRIu32, seconds(time).text, census->major_collections);
+    buffer_printf(lines, "census\t%s\t%" PRIu32, recorded_seconds(time).text,
+                  census->major_collections);
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
         buffer_printf(lines, "\t%" PRIu64, uses[i]);
         tables -= MIN(tables, uses[i]);
@@ -272,6 +274,20 @@ void recorder_add_census(struct recorder *recorder, double time, const struct ce
     free(numbers);
 }
 
+void recorder_add_snapshot(struct recorder *recorder, double time,
+                           const struct taken_snapshot *taken)
+{
+    if (recorder->has_too_many_paths)
+        return;
+    if (snapshot_lines_write(&recorder->snapshots, taken, time, begin_lines(recorder))) {
+        send_lines(recorder, false);
+        return;
+    }
+    recorder->has_too_many_paths = true;
+    recorder_warn(recorder, "the snapshots have stopped at the limit of a million steps of owner "
+                            "paths; the census goes on");
+}
+
 void recorder_forget(struct recorder *recorder, const char *column)
 {
     buffer_printf(begin_lines(recorder), "forget\t%s\n", column);
@@ -290,6 +306,11 @@ void recorder_warn(struct recorder *recorder, const char *text)
     add_field(&recorder->lines, text);
     buffer_add_char(&recorder->lines, '\n');
     send_lines(recorder, false);
+}
+
+void recorder_fail(struct recorder *recorder, const char *text)
+{
+    profile_add_note(recorder->profile, NOTE_FAILURE, text);
 }
 
 void recorder_end(struct recorder *recorder)

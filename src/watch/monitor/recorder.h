@@ -5,9 +5,10 @@
 #ifndef HEAPTOP_WATCH_MONITOR_RECORDER_H
 #define HEAPTOP_WATCH_MONITOR_RECORDER_H
 
+#include "ghc/census/census.h"
+#include "ghc/snapshot/take.h"
 #include "model/profile.h"
 
-struct census;
 struct recorder;
 
 struct recorder *recorder_new(struct profile *profile, struct str title);
@@ -22,11 +23,15 @@ void recorder_add_resident(struct recorder *recorder, double time, int64_t bytes
 void recorder_add_census_columns(struct recorder *recorder);
 void recorder_set_subject(struct recorder *recorder, double time, const char *subject);
 void recorder_add_census(struct recorder *recorder, double time, const struct census *census);
-/* Takes back a column, "rss" or "census", because it was of another program. */
+void recorder_add_snapshot(struct recorder *recorder, double time,
+                           const struct taken_snapshot *taken);
+/* Takes back a column, "rss" or "census" with the snapshots, because it was of another program. */
 void recorder_forget(struct recorder *recorder, const char *column);
 /* Says that rss has grown by processes other than the subject. */
 void recorder_note_other_processes(struct recorder *recorder);
 void recorder_warn(struct recorder *recorder, const char *text);
+/* For when what the user asked for cannot be had. */
+void recorder_fail(struct recorder *recorder, const char *text);
 void recorder_end(struct recorder *recorder);
 
 #endif

@@ -1,5 +1,6 @@
 #include "watch/monitor/watcher.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <poll.h>
 #include <pthread.h>
@@ -13,8 +14,9 @@
 #include "ghc/probe.h"
 #include "target/process.h"
 #include "watch/monitor/pace.h"
+#include "watch/monitor/precautions.h"
 
-enum { MAX_REPORTS = 4, STACK_BYTES = MIB };
+enum { MAX_REPORTS = 8, STACK_BYTES = MIB };
 
 /* In seconds. */
 #define PROBE_INTERVAL 0.02
@@ -24,10 +26,18 @@ enum { MAX_REPORTS = 4, STACK_BYTES = MIB };
 /* A runtime that is starting or ending can look unknown for a moment. */
 #define UNKNOWN_FOR_CERTAIN 1.0
 enum { UNKNOWN_ATTEMPTS = 3 };
+#define RETRY_WITHOUT_ROOM 2.0
+
+/* Of a core. With drawing and the scans of the process tree, the first two stay under a tenth. */
+#define MAIN_SHARE (1.0 / 19)
+#define SIDE_SHARE (1.0 / 70)
+#define BUDGET_SHARE 0.5
+/* In seconds of processor time. It lets a short watch have enough snapshots to judge. */
+#define SNAPSHOT_CREDIT 0.15
 
 struct watcher {
     struct target_process process;
-    double interval;
+    struct watcher_wishes wishes;
     pthread_t thread;
     int stop_pipe[2];
 
@@ -37,13 +47,27 @@ struct watcher {
     size_t report_count;
 };
 
-/* The attempts since the last census. */
+/* The attempts since the last success. */
 struct failures {
     double since;
-    bool told;
     unsigned unknown;
     double unknown_since;
 };
+
+/* Censuses and snapshots each have one. */
+struct routine {
+    struct pace pace;
+    struct appointment next;
+    struct failures failures;
+    enum watcher_news delay_news;
+    bool has_told_delay;
+};
+
+void watcher_report_free(struct watcher_report *report)
+{
+    heap_census_free(report->census);
+    taken_snapshot_free(report->snapshot);
+}
 
 /* With the lock held. */
 static struct watcher_report take_oldest(struct watcher *watcher)
@@ -59,8 +83,10 @@ static struct watcher_report take_oldest(struct watcher *watcher)
 static void post(struct watcher *watcher, struct watcher_report report)
 {
     pthread_mutex_lock(&watcher->lock);
-    if (watcher->report_count == MAX_REPORTS)
-        heap_census_free(take_oldest(watcher).census);
+    if (watcher->report_count == MAX_REPORTS) {
+        struct watcher_report oldest = take_oldest(watcher);
+        watcher_report_free(&oldest);
+    }
     watcher->reports[watcher->report_count++] = report;
     write_all(watcher->news_pipe[1], STR("!"));
     pthread_mutex_unlock(&watcher->lock);
@@ -99,58 +125,118 @@ static void await_appointment(struct watcher *watcher, const struct ghc_heap *he
         continue;
 }
 
-/* Returns HEAP_OK to go on, or the reason to give up. */
-static enum heap_status note_failure(struct watcher *watcher, struct failures *failures,
-                                     enum heap_status status)
+/* Whether trying again would be of no use. */
+static bool is_hopeless(struct failures *failures, enum heap_status status)
 {
     const double now = clock_now();
-    if (status == HEAP_UNKNOWN_LAYOUT) {
-        if (failures->unknown++ == 0)
-            failures->unknown_since = now;
-        const bool certain = failures->unknown >= UNKNOWN_ATTEMPTS &&
-                             now - failures->unknown_since >= UNKNOWN_FOR_CERTAIN;
-        return certain ? status : HEAP_OK;
-    }
-    if (status != HEAP_DISTURBED && status != HEAP_NOT_GHC)
-        return status;
-
     if (failures->since == 0)
         failures->since = now;
-    if (!failures->told && now - failures->since >= DELAY_WORTH_TELLING) {
-        post(watcher, (struct watcher_report){WATCHER_DELAYED, NULL, status});
-        failures->told = true;
-    }
+    if (status != HEAP_UNKNOWN_LAYOUT)
+        return status != HEAP_DISTURBED && status != HEAP_NOT_GHC;
+    if (failures->unknown++ == 0)
+        failures->unknown_since = now;
+    return failures->unknown >= UNKNOWN_ATTEMPTS &&
+           now - failures->unknown_since >= UNKNOWN_FOR_CERTAIN;
+}
+
+/* Returns HEAP_OK to go on, or the reason to give up. Censuses outlast any trouble of snapshots. */
+static enum heap_status note_failure(struct watcher *watcher, struct routine *routine,
+                                     enum heap_status status)
+{
+    const bool is_snapshot = routine->delay_news == WATCHER_SNAPSHOT_DELAYED;
+    const bool is_lasting = is_hopeless(&routine->failures, status);
+    if (is_lasting && !is_snapshot)
+        return status;
+    if (!is_lasting && clock_now() - routine->failures.since < DELAY_WORTH_TELLING)
+        return HEAP_OK;
+    if (is_snapshot && status == HEAP_DISTURBED)
+        status = HEAP_ALWAYS_COLLECTING;
+    if (watcher->wishes.aim == AIM_ONE_SNAPSHOT)
+        return status;
+    const bool is_news = !is_snapshot || status >= HEAP_UNKNOWN_LAYOUT;
+    if (!routine->has_told_delay && is_news)
+        post(watcher, (struct watcher_report){routine->delay_news, status});
+    routine->has_told_delay = routine->has_told_delay || is_news;
+    if (is_lasting)
+        routine->next.earliest = MAX(routine->next.earliest, clock_now() + RETRY_WITHOUT_ROOM);
     return HEAP_OK;
 }
 
-/* Returns the reason why there can be no more. */
-static enum heap_status take_censuses(struct watcher *watcher, struct ghc_heap *heap,
-                                      struct walker *walker)
-{
-    struct pace pace = {.interval = watcher->interval};
-    struct failures failures = {0};
-    double used = thread_time();
-    for (;;) {
-        const double start = clock_now();
-        struct census *census = NULL;
-        const enum heap_status attempt = walker_take(walker, &census);
-        /* Afterwards, so that nothing read from another program is delivered. */
-        enum heap_status status = check_process(watcher);
-        if (status == HEAP_OK && !census)
-            status = note_failure(watcher, &failures, attempt);
-        if (status != HEAP_OK) {
-            heap_census_free(census);
-            return status;
-        }
+struct looks {
+    struct ghc_heap *heap;
+    struct walker *walker;
+    struct snapshot_taker taker;
+    struct routine censuses;
+    struct routine snapshots;
+    double time_used;
+};
 
-        const double cost = thread_time() - used;
-        used += cost;
-        const struct appointment next = pace_next(&pace, start, cost, clock_now(), census);
-        if (census) {
-            post(watcher, (struct watcher_report){WATCHER_CENSUS, census, HEAP_OK});
-            failures = (struct failures){0};
-        }
-        await_appointment(watcher, heap, next);
+/* Returns HEAP_OK to go on, or the reason to give up. */
+static enum heap_status look(struct watcher *watcher, struct looks *looks, struct routine *routine)
+{
+    const bool is_snapshot = routine == &looks->snapshots;
+    struct watcher_report report = {is_snapshot ? WATCHER_SNAPSHOT : WATCHER_CENSUS};
+    struct attempt attempt = {clock_now()};
+    const enum heap_status result = is_snapshot ? snapshot_take(&looks->taker, &report.snapshot)
+                                                : walker_take(looks->walker, &report.census);
+    if (is_snapshot)
+        malloc_trim(0);
+    /* Afterwards, so that nothing read from another program is delivered. */
+    const enum heap_status status = check_process(watcher);
+    if (status != HEAP_OK) {
+        watcher_report_free(&report);
+        return status;
+    }
+
+    attempt.end = clock_now();
+    attempt.cost = thread_time() - looks->time_used;
+    looks->time_used += attempt.cost;
+    attempt.has_succeeded = result == HEAP_OK;
+    attempt.has_seen_objects = report.snapshot || (report.census && report.census->band_count > 0);
+    ghc_heap_major_collections(looks->heap, &attempt.major_collections);
+    routine->next = pace_next(&routine->pace, attempt);
+    if (result != HEAP_OK)
+        return note_failure(watcher, routine, result);
+    routine->failures = (struct failures){0};
+    post(watcher, report);
+    return HEAP_OK;
+}
+
+static void set_paces(struct looks *looks, struct watcher_wishes wishes)
+{
+    const bool is_for_censuses = wishes.aim == AIM_CENSUSES;
+    const double share = is_for_censuses               ? SIDE_SHARE
+                         : wishes.aim == AIM_SNAPSHOTS ? MAIN_SHARE
+                                                       : BUDGET_SHARE;
+    looks->snapshots = (struct routine){
+        {share, SNAPSHOT_CREDIT, is_for_censuses ? 0 : wishes.interval},
+        .delay_news = WATCHER_SNAPSHOT_DELAYED,
+    };
+    looks->censuses = (struct routine){
+        {MAIN_SHARE, 0, wishes.interval},
+        .next.earliest = wishes.aim == AIM_ONE_SNAPSHOT ? HUGE_VAL : 0,
+        .delay_news = WATCHER_DELAYED,
+    };
+}
+
+/* Returns the reason why there can be no more, or HEAP_OK if no more were wanted. */
+static enum heap_status keep_looking(struct watcher *watcher, struct looks *looks)
+{
+    const enum watcher_aim aim = watcher->wishes.aim;
+    set_paces(looks, watcher->wishes);
+    for (;;) {
+        /* While there are no snapshots, their time goes to the censuses. */
+        const bool has_snapshots =
+            looks->snapshots.failures.since == 0 || !looks->snapshots.has_told_delay;
+        looks->censuses.pace.share =
+            aim == AIM_SNAPSHOTS && has_snapshots ? SIDE_SHARE : MAIN_SHARE;
+        struct routine *routine = looks->censuses.next.earliest <= looks->snapshots.next.earliest
+                                      ? &looks->censuses
+                                      : &looks->snapshots;
+        await_appointment(watcher, looks->heap, routine->next);
+        const enum heap_status status = look(watcher, looks, routine);
+        if (status != HEAP_OK || (aim == AIM_ONE_SNAPSHOT && routine->pace.has_looked))
+            return status;
     }
 }
 
@@ -176,13 +262,19 @@ static void *watch(void *argument)
     if (status == HEAP_OK) {
         const struct target target = process_target(&watcher->process);
         struct ghc_heap *heap = ghc_heap_new(&target);
-        struct walker *walker = walker_new(heap);
-        status = take_censuses(watcher, heap, walker);
-        walker_free(walker);
+        const char *source = watcher->wishes.source;
+        struct looks looks = {heap,
+                              walker_new(heap),
+                              {heap, declarations_new(source ? source : "."),
+                               &watcher->process.abandoned, watcher->wishes.may_pause},
+                              .time_used = thread_time()};
+        status = keep_looking(watcher, &looks);
+        declarations_free(looks.taker.declarations);
+        walker_free(looks.walker);
         ghc_heap_free(heap);
     }
     process_free(&watcher->process);
-    post(watcher, (struct watcher_report){WATCHER_ENDED, NULL, status});
+    post(watcher, (struct watcher_report){WATCHER_ENDED, status});
     return NULL;
 }
 
@@ -203,11 +295,12 @@ static void start_thread(struct watcher *watcher)
         fatal("cannot start a thread: %s", strerror(error));
 }
 
-struct watcher *watcher_start(pid_t pid, double interval)
+struct watcher *watcher_start(pid_t pid, struct watcher_wishes wishes)
 {
     struct watcher *watcher = xcalloc(1, sizeof *watcher);
     watcher->process.pid = pid;
-    watcher->interval = interval;
+    watcher->wishes = wishes;
+    precautions_begin();
     pthread_mutex_init(&watcher->lock, NULL);
     open_pipe(watcher->stop_pipe);
     open_pipe(watcher->news_pipe);
@@ -239,11 +332,12 @@ void watcher_stop(struct watcher *watcher)
     pthread_join(watcher->thread, NULL);
 
     for (size_t i = 0; i < watcher->report_count; i++)
-        heap_census_free(watcher->reports[i].census);
+        watcher_report_free(&watcher->reports[i]);
     for (size_t end = 0; end < 2; end++) {
         close(watcher->stop_pipe[end]);
         close(watcher->news_pipe[end]);
     }
     pthread_mutex_destroy(&watcher->lock);
     free(watcher);
+    precautions_end();
 }

@@ -1,0 +1,76 @@
+#include "ghc/snapshot/glimpse.h"
+
+/* One more is kept as a spare, to read into. */
+enum { GLIMPSES = 128, MAX_GIVEN_SPANS = 8 };
+
+void glimpses_begin(struct glimpses *glimpses, struct capture *capture)
+{
+    *glimpses = (struct glimpses){capture};
+    if (!PAGES_RESERVE(glimpses->items, glimpses->capacity, GLIMPSES + 1))
+        capture_fail(capture, HEAP_NO_ROOM);
+    glimpses_read(glimpses, NULL, 0);
+}
+
+void glimpses_free(struct glimpses *glimpses)
+{
+    PAGES_FREE(glimpses->items, glimpses->capacity);
+}
+
+bool glimpses_read(struct glimpses *glimpses, const struct span *spans, size_t count)
+{
+    struct capture *capture = glimpses->capture;
+    const struct ghc_heap *heap = capture->heap;
+    const size_t generations = heap->runtime.generation_count;
+    struct span all[MAX_GIVEN_SPANS + MAX_GENERATIONS];
+    uint32_t collections[MAX_GENERATIONS] = {0};
+    for (size_t i = 0; i < count; i++)
+        all[i] = spans[i];
+    for (size_t i = 0; i < generations; i++) {
+        const uint64_t counter =
+            heap->runtime.generations[i] + offsetof(struct generation, collections);
+        all[count + i] = (struct span){counter, sizeof *collections, &collections[i]};
+    }
+    const bool is_read = target_read_spans(heap->target, all, count + generations);
+    /* A pointer that leads nowhere may be an old one, so the epoch is asked about even then. */
+    if (!is_read && !target_read_spans(heap->target, all + count, generations))
+        capture_fail(capture, HEAP_DISTURBED);
+    for (size_t i = generations > 1 ? 1 : 0; i < generations; i++) {
+        if (collections[i] != heap->survey.generations[i].before.collections)
+            capture_fail(capture, HEAP_DISTURBED);
+    }
+
+    glimpses->reads++;
+    if (collections[0] == glimpses->epoch)
+        return is_read && capture->status == HEAP_OK;
+    glimpses->epoch = collections[0];
+    glimpses->epoch_start = glimpses->reads;
+    return false;
+}
+
+const struct glimpse *glimpses_get(struct glimpses *glimpses, uint64_t address, uint32_t after)
+{
+    const uint64_t start = address - address % GLIMPSE_BYTES;
+    struct glimpse *known = &glimpses->items[start / GLIMPSE_BYTES % GLIMPSES];
+    const bool is_known = known->address == start && known->read_at > glimpses->epoch_start;
+    if (is_known && known->read_at > after)
+        return known;
+
+    struct glimpse *fresh = is_known ? &glimpses->items[GLIMPSES] : known;
+    const struct span spans[] = {
+        {descriptor_address(start), sizeof fresh->descriptors, fresh->descriptors},
+        {start, sizeof fresh->words, fresh->words},
+    };
+    fresh->address = 0;
+    if (!glimpses_read(glimpses, spans, COUNT_OF(spans)))
+        return NULL;
+    if (!is_known) {
+        known->same_since = glimpses->reads;
+    } else if (memcmp(fresh->words, known->words, sizeof fresh->words) != 0) {
+        memcpy(known->words, fresh->words, sizeof fresh->words);
+        known->same_since = glimpses->reads;
+    }
+    memmove(known->descriptors, fresh->descriptors, sizeof fresh->descriptors);
+    known->address = start;
+    known->read_at = glimpses->reads;
+    return known;
+}

@@ -1,0 +1,311 @@
+#include "ghc/snapshot/revisit.h"
+
+#include "base/system.h"
+#include "ghc/snapshot/revisit_thread.h"
+
+enum {
+    ATTEMPTS = 64,
+    LATE_ATTEMPTS = 3,
+    LIST_ATTEMPTS = 12,
+    /* New threads come first in a list. After this many known ones, the rest are taken as known. */
+    KNOWN_IN_A_ROW = 64,
+    NEWEST_THREADS = 256,
+    /* In bytes from the end of a generation's record: its threads while it is being collected. */
+    OLD_THREADS_FROM_END = 16,
+    /* A capability's list of new weak pointers starts somewhere in these words, by version. */
+    WEAK_LIST_OFFSET = 944,
+    WEAK_LIST_WORDS = 56,
+    WEAK_LINK = 4,
+};
+
+/* In seconds, for all retries together. */
+#define PATIENCE 2.0
+
+struct revisitor {
+    struct capture *capture;
+    struct chase chase;
+    struct thread_reader threads;
+    size_t done; /* of the capture's revisits */
+};
+
+static bool revisit_word(struct chase *chase, struct revisit revisit)
+{
+    uint64_t word = 0;
+    uint32_t known_at = 0;
+    if (extent_has(chase->capture->reserved, revisit.address)) {
+        const struct glimpse *glimpse = glimpses_get(&chase->glimpses, revisit.address, 0);
+        word = glimpse ? *glimpse_words(glimpse, revisit.address) : 0;
+        known_at = glimpse ? glimpse->same_since : 0;
+    } else if (glimpses_read(&chase->glimpses, &(struct span){revisit.address, sizeof word, &word},
+                             1)) {
+        known_at = chase->glimpses.reads;
+    }
+    if (known_at != 0)
+        chase_pointer(chase, word, revisit.cell, known_at);
+    return chase_end(chase);
+}
+
+static void add_weak(struct capture *capture, uint32_t cell)
+{
+    CAPTURE_APPEND(capture, capture->weak_pointers, capture->weak_count, capture->weak_capacity,
+                   cell);
+}
+
+static bool revisit_object(struct revisitor *revisitor, struct revisit revisit, bool is_first_try)
+{
+    struct chase *chase = &revisitor->chase;
+    struct capture *capture = revisitor->capture;
+    struct sighting sighting;
+    if (!chase_sight(chase, revisit.address, chase_long_known(chase), &sighting) ||
+        !sighting.is_settled)
+        return chase_end(chase);
+    const enum closure_type type = sighting.object.kind->shape.type;
+    const bool is_new = revisit.kind == REVISIT_NEW_OBJECT;
+    if (type == TSO)
+        return revisit_thread(&revisitor->threads, &sighting);
+    if (type == STACK && number_map_get(&revisitor->threads.stacks, revisit.address) != 0)
+        return true;
+    /* An array may be too long to chase in one epoch, so each of its words goes by itself. */
+    if (is_new && (is_array(type) || is_small_array(type))) {
+        translate(capture, &sighting.object, revisit.cell);
+        capture_revisit_words(capture, revisit.address, revisit.cell);
+        return true;
+    }
+    if (is_new && type == WEAK && is_first_try)
+        add_weak(capture, revisit.cell);
+    const bool is_whole = chase_object(chase, &sighting) != 0;
+    if (!is_whole) /* the next attempt needs a newer look */
+        glimpses_get(&chase->glimpses, revisit.address, chase->glimpses.reads);
+    return chase_end(chase) && is_whole;
+}
+
+static void revisit_one(struct revisitor *revisitor, struct revisit revisit)
+{
+    struct capture *capture = revisitor->capture;
+    if (revisit.kind == REVISIT_NEW_OBJECT && graph_has_object(&capture->graph, revisit.cell))
+        return;
+    for (int attempt = 0; attempt < ATTEMPTS && capture->status == HEAP_OK; attempt++) {
+        if (attempt > 0 && capture->is_still)
+            return;
+        if (attempt >= LATE_ATTEMPTS && clock_now() > revisitor->threads.deadline)
+            return;
+        chase_begin(&revisitor->chase);
+        if (revisit.kind == REVISIT_WORD ? revisit_word(&revisitor->chase, revisit)
+                                         : revisit_object(revisitor, revisit, attempt == 0))
+            return;
+    }
+}
+
+/* Each can add more. A program could keep that up for ever only by growing as fast as it is read.
+ */
+static void revisit_rest(struct revisitor *revisitor)
+{
+    struct capture *capture = revisitor->capture;
+    while (revisitor->done < capture->revisit_count && capture->status == HEAP_OK) {
+        const struct revisit revisit = capture->revisits[revisitor->done++];
+        if (revisit.kind != REVISIT_THREAD)
+            revisit_one(revisitor, revisit);
+    }
+}
+
+/* Where a generation's list of threads starts. The second is for during its collection, or 0. */
+static void find_lists(const struct runtime *runtime, size_t number, uint64_t starts[2])
+{
+    const uint64_t *records = runtime->generations;
+    starts[0] = records[number] + offsetof(struct generation, threads);
+    starts[1] = runtime->generation_count > 1
+                    ? records[number] + (records[1] - records[0]) - OLD_THREADS_FROM_END
+                    : 0;
+}
+
+static bool read_word(struct chase *chase, uint64_t address, uint64_t *word)
+{
+    return glimpses_read(&chase->glimpses, &(struct span){address, sizeof *word, word}, 1);
+}
+
+/* Adds the threads that are not known yet. False if a collection has changed the list. */
+static bool walk_threads(struct revisitor *revisitor, uint64_t start, bool is_young)
+{
+    struct chase *chase = &revisitor->chase;
+    struct capture *capture = revisitor->capture;
+    const struct runtime *runtime = &capture->heap->runtime;
+    const uint64_t header = runtime_header_words(runtime);
+    uint64_t address;
+    if (!read_word(chase, start, &address))
+        return false;
+    const uint32_t epoch = chase->glimpses.epoch;
+    const uint32_t known_at = chase->glimpses.reads;
+    const uint64_t most = capture->heap->survey.blocks[OLD].total / WORD_BYTES / MAX_TSO_FIELDS;
+    uint64_t known = 0;
+    for (uint64_t count = 0; extent_has(capture->reserved, address) && count < most &&
+                             (is_young || known < KNOWN_IN_A_ROW);
+         count++) {
+        struct sighting thread;
+        uint64_t fields[MAX_TSO_FIELDS];
+        chase_begin(chase);
+        if (!chase_sight(chase, address, known_at, &thread) &&
+            (is_young || (chase_begin(chase), !chase_sight(chase, address, known_at, &thread))))
+            return false;
+        const struct object *object = &thread.object;
+        const size_t bytes = runtime->layout->fields * sizeof *fields;
+        if (object->kind->shape.type != TSO)
+            return false;
+        if (object->copied >= object->layout.words)
+            memcpy(fields, thread_fields(object), bytes);
+        else if (!target_read(capture->heap->target, object->address + header * WORD_BYTES, fields,
+                              bytes))
+            return false;
+
+        const bool is_known = capture_has_thread(capture, fields) || !thread_is_alive(fields);
+        known = is_known && capture_settled_cell(capture, address) != 0 ? known + 1 : 0;
+        if (!is_known && thread.is_settled)
+            revisit_one(revisitor, (struct revisit){object->address, 0, REVISIT_THREAD});
+        else if (!is_known && !revisit_thread(&revisitor->threads, &thread))
+            return false;
+        if (is_young && chase->glimpses.epoch != epoch)
+            return false;
+        address = fields[TSO_NEXT_IN_GENERATION];
+    }
+    return true;
+}
+
+static bool walk_young_threads(struct revisitor *revisitor)
+{
+    const struct capture *capture = revisitor->capture;
+    uint64_t starts[2];
+    uint64_t collected = 0;
+    find_lists(&capture->heap->runtime, 0, starts);
+    if (capture->is_still)
+        return walk_threads(revisitor, starts[0], true) &&
+               (starts[1] == 0 || walk_threads(revisitor, starts[1], true));
+    return walk_threads(revisitor, starts[0], true) &&
+           (starts[1] == 0 || (read_word(&revisitor->chase, starts[1], &collected) &&
+                               !extent_has(capture->reserved, collected)));
+}
+
+/* A young thread that escapes is old two collections later, so the old lists come last. */
+static void find_new_threads(struct revisitor *revisitor)
+{
+    struct capture *capture = revisitor->capture;
+    const struct runtime *runtime = &capture->heap->runtime;
+    const uint32_t epoch = revisitor->chase.glimpses.epoch;
+    for (int attempt = 1; capture->status == HEAP_OK && !walk_young_threads(revisitor); attempt++) {
+        if (attempt >= LIST_ATTEMPTS && revisitor->chase.glimpses.epoch - epoch > 2)
+            break;
+        if (capture->is_still || clock_now() > revisitor->threads.deadline) {
+            capture->graph.unread++;
+            break;
+        }
+        if (attempt >= LIST_ATTEMPTS) /* it is a long collection */
+            sleep_seconds(0.001);
+    }
+    for (size_t number = 1; number < runtime->generation_count; number++) {
+        uint64_t starts[2];
+        find_lists(runtime, number, starts);
+        int attempt = 0;
+        while (attempt < LIST_ATTEMPTS && !walk_threads(revisitor, starts[0], false))
+            attempt++;
+        capture->graph.unread += attempt == LIST_ATTEMPTS;
+    }
+}
+
+static void walk_weak_pointers(struct chase *chase, uint64_t address, uint32_t known_at)
+{
+    struct capture *capture = chase->capture;
+    struct sighting weak;
+    struct number_map seen = {0};
+    while (extent_has(capture->reserved, address) && number_map_get(&seen, address) == 0 &&
+           chase_sight(chase, address, known_at, &weak) && !weak.is_settled &&
+           weak.object.kind->shape.type == WEAK) {
+        const uint64_t link = weak.object.kind->shape.header_words + WEAK_LINK;
+        uint64_t next = 0;
+        if (link < weak.object.copied)
+            next = weak.object.words[link];
+        else
+            read_word(chase, weak.object.address + link * WORD_BYTES, &next);
+        const uint32_t cell = chase_find(chase, weak.object.address);
+        add_weak(capture, cell != 0 ? cell : chase_object(chase, &weak));
+        number_map_set(&seen, address, 1);
+        address = next;
+    }
+    number_map_free(&seen);
+}
+
+/* Where collections are too frequent for this, there are few young weak pointers to miss. */
+static void find_young_weak_pointers(struct revisitor *revisitor)
+{
+    struct chase *chase = &revisitor->chase;
+    struct capture *capture = revisitor->capture;
+    const struct number_map *capabilities = &capture->capabilities;
+    const size_t old_count = capture->weak_count;
+    uint64_t words[WEAK_LIST_WORDS];
+    chase_begin(chase);
+    if (read_word(chase,
+                  capture->heap->runtime.generations[0] +
+                      offsetof(struct generation, weak_ptr_list),
+                  words))
+        walk_weak_pointers(chase, words[0], chase->glimpses.reads);
+    for (size_t i = 0; capabilities->entries && i <= capabilities->mask; i++) {
+        const uint64_t capability = capabilities->entries[i].key;
+        const struct span span = {capability + WEAK_LIST_OFFSET, sizeof words, words};
+        if (capability == 0 || !glimpses_read(&chase->glimpses, &span, 1))
+            continue;
+        const uint32_t known_at = chase->glimpses.reads;
+        for (size_t at = 0; at < WEAK_LIST_WORDS; at++)
+            walk_weak_pointers(chase, words[at], known_at);
+    }
+    if (!chase_end(chase))
+        capture->weak_count = old_count;
+}
+
+/* Threads come first, since reading one settles its stack. */
+void revisit_all(struct capture *capture)
+{
+    struct revisitor revisitor = {capture};
+    chase_init(&revisitor.chase, capture);
+    revisitor.threads = (struct thread_reader){&revisitor.chase, clock_now() + PATIENCE};
+    for (size_t i = 0, count = capture->revisit_count; i < count; i++) {
+        if (capture->revisits[i].kind == REVISIT_THREAD)
+            revisit_one(&revisitor, capture->revisits[i]);
+    }
+    if (capture->status == HEAP_OK)
+        find_new_threads(&revisitor);
+    revisit_rest(&revisitor);
+    if (capture->status == HEAP_OK)
+        find_young_weak_pointers(&revisitor);
+    revisit_rest(&revisitor);
+    thread_reader_free(&revisitor.threads);
+    chase_free(&revisitor.chase);
+}
+
+static bool list_has_runner(const struct ghc_heap *heap, uint64_t start)
+{
+    const struct runtime *runtime = &heap->runtime;
+    const uint64_t header_bytes = (uint64_t)runtime_header_words(runtime) * WORD_BYTES;
+    uint64_t address = 0;
+    uint64_t fields[MAX_TSO_FIELDS];
+    uint64_t running;
+    target_read(heap->target, start, &address, sizeof address);
+    for (int count = 0; count < NEWEST_THREADS && extent_has(heap->survey.heap, address); count++) {
+        if (!target_read(heap->target, address + header_bytes, fields, sizeof fields))
+            return false;
+        address = fields[TSO_NEXT_IN_GENERATION];
+        if (target_read(heap->target, fields[runtime->layout->capability] + CURRENT_TSO_OFFSET,
+                        &running, sizeof running) &&
+            target_read(heap->target, running + header_bytes, fields, sizeof fields) &&
+            thread_why_blocked(runtime, fields) == NOT_BLOCKED)
+            return true;
+    }
+    return false;
+}
+
+bool no_thread_runs(const struct ghc_heap *heap)
+{
+    for (size_t number = 0; number < heap->runtime.generation_count; number++) {
+        uint64_t starts[2];
+        find_lists(&heap->runtime, number, starts);
+        if (list_has_runner(heap, starts[0]))
+            return false;
+    }
+    return true;
+}

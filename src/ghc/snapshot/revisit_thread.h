@@ -1,0 +1,32 @@
+/*
+ * Reads a thread that may be running. Its stack is true only while it is off its capability, which
+ * it leaves at every collection, if not before.
+ */
+#ifndef HEAPTOP_GHC_SNAPSHOT_REVISIT_THREAD_H
+#define HEAPTOP_GHC_SNAPSHOT_REVISIT_THREAD_H
+#include "ghc/snapshot/chase.h"
+
+enum { MAX_TSO_WORDS = 1 + PROFILING_WORDS + MAX_TSO_FIELDS + 1 };
+
+struct thread_copy {
+    uint64_t tso[MAX_TSO_WORDS];
+    uint64_t *stack; /* its top chunk */
+    size_t stack_capacity;
+    struct object tso_object;
+    struct object stack_object;
+    uint32_t known_at;
+};
+
+/* Set the first two members and zero the rest. */
+struct thread_reader {
+    struct chase *chase;
+    double deadline; /* after which a thread that runs is no longer waited for */
+    struct thread_copy copies[2];
+    struct number_map stacks; /* a set of the settled chunks that have been read */
+};
+
+/* One attempt. False if it failed, and another could succeed. */
+bool revisit_thread(struct thread_reader *reader, const struct sighting *thread);
+void thread_reader_free(struct thread_reader *reader);
+
+#endif

@@ -1,0 +1,380 @@
+#include "ghc/snapshot/settled.h"
+
+#include <stdlib.h>
+
+#include "base/bounds.h"
+#include "ghc/snapshot/translate.h"
+
+enum {
+    MAX_ROUNDS = 6,
+    FEW_WORDS = MIB / WORD_BYTES,
+    READS_PER_MEGABLOCK = 64, /* for naming thunks, as in a census */
+    TEST_INTERVAL = 32,       /* megablocks between two tests for a major collection */
+    /* This many variables and stacks are read again in any case, so that they are of one moment. */
+    MUTABLE_REVISITS = 512,
+};
+
+enum piece_use { PIECE_SMALL, PIECE_PINNED, PIECE_LARGE };
+
+/* Words that have been given cells, and have yet to be translated. */
+struct piece {
+    uint64_t address;
+    uint32_t cell;
+    uint32_t words; /* to be copied */
+    uint32_t room;  /* for objects, from the address on */
+    enum piece_use use;
+};
+
+/* Lets the inner loop translate an object like the last one of its info table. */
+struct shortcut {
+    uint64_t info;
+    uint64_t deciding_value; /* see applied_deciding_word */
+    uint32_t header;
+    uint8_t words;
+    uint8_t first_pointer;
+    uint8_t pointers_end;
+    uint8_t deciding_word;
+    uint8_t length_word; /* of a slice, or 0 */
+};
+
+struct translator {
+    struct capture *capture;
+    struct piece *pieces; /* by address */
+    size_t piece_count;
+    size_t piece_capacity;
+    uint64_t bytes_info; /* of ARR_WORDS, once one has been seen */
+    unsigned mutables;
+    struct shortcut shortcuts[2048];
+};
+
+uint64_t settled_bytes_needed(const struct ghc_heap *heap)
+{
+    const struct survey *survey = &heap->survey;
+    return (survey->blocks[OLD].small + survey->blocks[YOUNG].small) / 2;
+}
+
+static void add_piece(struct translator *translator, struct piece piece)
+{
+    CAPTURE_APPEND(translator->capture, translator->pieces, translator->piece_count,
+                   translator->piece_capacity, piece);
+}
+
+/* The collector goes on filling a block, so a later round may find more in it. */
+static void plan_filled(struct translator *translator, const struct descriptor *group)
+{
+    struct capture *capture = translator->capture;
+    const uint32_t room = group->blocks * BLOCK_WORDS;
+    const uint64_t used = (group->free - group->start) / WORD_BYTES;
+    if (used > room || !capture_block(capture, group->start + group_bytes(group) - 1)) {
+        capture_fail(capture, HEAP_DISTURBED);
+        return;
+    }
+    struct block_cells *blocks = capture_block(capture, group->start);
+    uint32_t done = 0;
+    for (uint32_t i = 0; i < group->blocks; i++)
+        done += blocks[i].words;
+    if (used <= done)
+        return;
+    uint32_t first = blocks->first;
+    if (first == 0) {
+        first = capture_add_cells(capture, room);
+        capture_add_pinned(capture, group, first, room);
+    }
+    if (first == 0 || (uint64_t)first + room > capture->graph.cell_count)
+        return;
+    for (uint32_t i = 0; (uint64_t)i * BLOCK_WORDS < used; i++) {
+        const uint64_t words = MIN(used - (uint64_t)i * BLOCK_WORDS, BLOCK_WORDS);
+        blocks[i] = (struct block_cells){first + i * BLOCK_WORDS, (uint16_t)words};
+    }
+    const uint32_t words = (uint32_t)used - done;
+    capture->settled_words += words;
+    add_piece(translator,
+              (struct piece){group->start + (uint64_t)done * WORD_BYTES, first + done, words, words,
+                             group->flags & BF_PINNED ? PIECE_PINNED : PIECE_SMALL});
+}
+
+/* An array of bytes needs no cells for its contents. A pinned one may start late, to be aligned. */
+static void plan_large(struct translator *translator, const struct descriptor *group, uint64_t info)
+{
+    struct capture *capture = translator->capture;
+    const struct kind *kind = kinds_find(&capture->heap->kinds, info);
+    const bool is_pinned = group->flags & BF_PINNED;
+    const bool is_bytes = is_pinned || !kind || kind->shape.type == ARR_WORDS;
+    const uint64_t room = MIN(group_bytes(group) / WORD_BYTES, MAX_CELLS);
+    const uint32_t cells = is_bytes ? 2 * PREFIX_WORDS : (uint32_t)room;
+    const uint32_t first = capture_add_cells(capture, cells);
+    struct block_cells *block = capture_block(capture, group->start);
+    if (first == 0 || !block)
+        return;
+    *block = (struct block_cells){first, is_pinned ? PREFIX_WORDS : 1};
+    capture_add_pinned(capture, group, first, cells);
+    capture->settled_words += group_used_words(group);
+    add_piece(translator, (struct piece){group->start, first, 2 * PREFIX_WORDS, (uint32_t)room,
+                                         is_pinned ? PIECE_PINNED : PIECE_LARGE});
+}
+
+static bool is_large(const struct descriptor *group)
+{
+    return group->flags & BF_LARGE && !(group->flags & BF_PINNED && group->blocks == 1);
+}
+
+static void plan_megablock(struct translator *translator, const struct megablock *megablock)
+{
+    struct capture *capture = translator->capture;
+    const struct descriptor *groups[MEGABLOCK_BLOCKS];
+    uint64_t infos[MEGABLOCK_BLOCKS] = {0};
+    struct span spans[MEGABLOCK_BLOCKS];
+    size_t count = 0;
+    size_t span_count = 0;
+    for (uint64_t at = FIRST_BLOCK; at < MEGABLOCK_BLOCKS; at = group_end(megablock, at)) {
+        const struct descriptor *group = &megablock->descriptors[at];
+        if (!group_is_settled(&capture->heap->runtime, group) ||
+            group_bytes(group) > capture->reserved.end - group->start)
+            continue;
+        const struct block_cells *block = capture_block(capture, group->start);
+        if (!block || block->is_compact || (is_large(group) && block->first != 0))
+            continue;
+        if (is_large(group) && !(group->flags & BF_PINNED))
+            spans[span_count++] = (struct span){group->start, WORD_BYTES, &infos[count]};
+        groups[count++] = group;
+    }
+    target_gather(capture->heap->target, spans, span_count);
+
+    for (size_t i = 0; i < count && capture->status == HEAP_OK; i++) {
+        if (groups[i]->flags & BF_COMPACT)
+            capture_add_compact(capture, groups[i]);
+        else if (is_large(groups[i]))
+            plan_large(translator, groups[i], infos[i]);
+        else if (groups[i]->blocks <= MEGABLOCK_BLOCKS - FIRST_BLOCK)
+            plan_filled(translator, groups[i]);
+    }
+}
+
+/* Gives cells to all that has settled. The heap may have grown past the survey's end. */
+static void plan(struct translator *translator)
+{
+    struct capture *capture = translator->capture;
+    const struct ghc_heap *heap = capture->heap;
+    struct megablock megablock;
+    translator->piece_count = 0;
+    for (uint64_t at = capture->reserved.start;
+         at < capture->reserved.end && capture->status == HEAP_OK;) {
+        const enum megablock_state state = megablock_read(&megablock, heap->target, at);
+        if (state == MEGABLOCK_ABSENT && at >= heap->survey.heap.end)
+            return;
+        if (state == MEGABLOCK_READ)
+            plan_megablock(translator, &megablock);
+        at += (state == MEGABLOCK_READ ? megablocks_covered(&megablock) : 1) * MEGABLOCK_BYTES;
+    }
+}
+
+static struct shortcut *shortcut_for(struct translator *translator, uint64_t info)
+{
+    return &translator->shortcuts[info / WORD_BYTES % COUNT_OF(translator->shortcuts)];
+}
+
+static void open_shortcut(struct translator *translator, const struct object *object, uint32_t cell)
+{
+    const struct shape *shape = &object->kind->shape;
+    const bool is_simple = is_constructor(shape->type) || is_function(shape->type) ||
+                           is_thunk(shape->type) || shape->type == PRIM ||
+                           (is_variable(shape->type) && translator->mutables > MUTABLE_REVISITS);
+    uint64_t deciding;
+    if (!is_simple || shape->least.words > MARGIN_WORDS ||
+        !applied_deciding_word(object->kind, &deciding))
+        return;
+    *shortcut_for(translator, object->words[0]) = (struct shortcut){
+        .info = object->words[0],
+        .deciding_value = object->words[deciding],
+        .header = translator->capture->graph.cells[cell],
+        .words = (uint8_t)shape->least.words,
+        .first_pointer = (uint8_t)shape->least.first_pointer,
+        .pointers_end = (uint8_t)(shape->least.first_pointer + shape->least.pointers),
+        .deciding_word = (uint8_t)deciding,
+        .length_word = graph_type(&translator->capture->graph, cell)->measure,
+    };
+}
+
+/* Whether it may be about to change, in a way that could hide what it leads to. */
+static bool is_restless(struct translator *translator, const struct object *object)
+{
+    const struct runtime *runtime = &translator->capture->heap->runtime;
+    const enum closure_type type = object->kind->shape.type;
+    const uint64_t *fields = object->words + object->kind->shape.header_words;
+    if (type == BLACKHOLE) /* a value has a tag, and the thread that is computing it has none */
+        return fields[0] == untagged(fields[0]);
+    if (type == STACK && fields[0] >> 32 & 0xFF) /* it is dirty */
+        return true;
+    if (type == TSO && !thread_is_alive(fields))
+        return false;
+    if (type == TSO && (thread_why_blocked(runtime, fields) == NOT_BLOCKED ||
+                        fields[runtime->layout->id + 1] >> 32 != 0))
+        return true;
+    return (is_variable(type) || type == TSO) && translator->mutables++ <= MUTABLE_REVISITS;
+}
+
+static void translate_any(struct translator *translator, struct object *object, uint32_t cell)
+{
+    struct capture *capture = translator->capture;
+    const enum closure_type type = object->kind->shape.type;
+    if (type == TSO && object->copied < object->layout.words)
+        return;
+    const bool is_whole = translate(capture, object, cell);
+    if (is_array(type) || is_small_array(type))
+        capture_revisit_words(capture, object->address, cell);
+    if (type == TSO)
+        capture_add_thread(capture, object, cell);
+    if (type == WEAK)
+        CAPTURE_APPEND(capture, capture->weak_pointers, capture->weak_count, capture->weak_capacity,
+                       cell);
+    if (!is_whole || capture->loose_count > 0 || is_restless(translator, object))
+        capture_revisit(capture, (struct revisit){object->address, 0,
+                                                  type == TSO ? REVISIT_THREAD : REVISIT_OBJECT});
+    capture->loose_count = 0;
+    if (is_whole)
+        open_shortcut(translator, object, cell);
+}
+
+/* Steps over one object, or over one word that an evaluated thunk has left behind. */
+static __attribute__((noinline)) uint32_t
+step(struct translator *translator, const struct piece *piece, const uint64_t *words, uint32_t at)
+{
+    struct object object;
+    if (!object_measure(translator->capture, &object, piece->address + (uint64_t)at * WORD_BYTES,
+                        words + at, piece->words - at, piece->room - at))
+        return 1;
+    translate_any(translator, &object, piece->cell + at);
+    return (uint32_t)object.layout.words;
+}
+
+/* Much of a snapshot's time is spent here. */
+static void translate_small(struct translator *translator, const struct piece *piece,
+                            const uint64_t *words)
+{
+    struct capture *capture = translator->capture;
+    uint32_t *cells = capture->graph.cells + piece->cell;
+    const uint32_t end = piece->words;
+    for (uint32_t at = 0; at < end;) {
+        const struct shortcut shortcut = *shortcut_for(translator, words[at]);
+        if (shortcut.info != words[at] || shortcut.words - 1U >= end - at ||
+            words[at + shortcut.deciding_word] != shortcut.deciding_value) {
+            at += step(translator, piece, words, at);
+            continue;
+        }
+        /* Without a length, this is overwritten by the header. */
+        cells[at + shortcut.length_word] = slice_length_cell(words[at + shortcut.length_word]);
+        cells[at] = shortcut.header;
+        for (uint32_t i = at + shortcut.first_pointer; i < at + shortcut.pointers_end; i++)
+            cells[i] = capture_edge(capture, words[i], piece->cell + i);
+        if (capture->loose_count > 0) {
+            const uint64_t address = piece->address + (uint64_t)at * WORD_BYTES;
+            capture_revisit(capture, (struct revisit){address, 0, REVISIT_OBJECT});
+            capture->loose_count = 0;
+        }
+        at += shortcut.words;
+    }
+}
+
+/* A pinned block has gaps that cannot be told from objects, so every word is looked at. */
+static void translate_pinned(struct translator *translator, const struct piece *piece,
+                             const uint64_t *words)
+{
+    struct capture *capture = translator->capture;
+    for (uint32_t at = 0; at < piece->words; at++) {
+        struct object object;
+        if ((words[at] == translator->bytes_info || translator->bytes_info == 0) &&
+            object_measure(capture, &object, piece->address + (uint64_t)at * WORD_BYTES, words + at,
+                           piece->words - at, piece->room - at) &&
+            object.kind->shape.type == ARR_WORDS) {
+            translator->bytes_info = words[at];
+            translate(capture, &object, piece->cell + at);
+        }
+    }
+}
+
+/* Copies the pieces from `first` on that are in one megablock. Returns the number of the next. */
+static size_t copy_pieces(struct translator *translator, size_t first)
+{
+    struct capture *capture = translator->capture;
+    struct excerpt *excerpt = &capture->heap->excerpt;
+    const uint64_t start = translator->pieces[first].address / MEGABLOCK_BYTES * MEGABLOCK_BYTES;
+    excerpt->megablock.address = start;
+    excerpt->copied = (struct block_set){0};
+
+    struct span spans[MAX_SPANS];
+    size_t count = 0;
+    size_t next = first;
+    for (; next < translator->piece_count; next++) {
+        const struct piece *piece = &translator->pieces[next];
+        const uint64_t offset = piece->address - start;
+        const uint64_t end = offset + (uint64_t)piece->words * WORD_BYTES;
+        if (offset >= MEGABLOCK_BYTES)
+            break;
+        /* A gap of less than a block lies in pages that are read anyway. */
+        struct span *last = count > 0 ? &spans[count - 1] : NULL;
+        if (last && (last->address + last->length + BLOCK_BYTES / 2 >= piece->address))
+            last->length = start + end - last->address;
+        else
+            spans[count++] =
+                (struct span){piece->address, end - offset, excerpt->words + offset / WORD_BYTES};
+        if (piece->use == PIECE_SMALL && offset % BLOCK_BYTES == 0)
+            block_set_add(&excerpt->copied, offset / BLOCK_BYTES, (end - 1) / BLOCK_BYTES + 1);
+    }
+    if (!target_read_spans(capture->heap->target, spans, count))
+        capture_fail(capture, HEAP_DISTURBED);
+    return next;
+}
+
+/* Returns how many words that was. */
+static uint64_t translate_pieces(struct translator *translator)
+{
+    struct capture *capture = translator->capture;
+    struct ghc_heap *heap = capture->heap;
+    uint64_t total = 0;
+    for (size_t i = 0, megablocks = 1; i < translator->piece_count && capture->status == HEAP_OK;
+         megablocks++) {
+        heap->applied.reads_left += READS_PER_MEGABLOCK;
+        for (const size_t end = copy_pieces(translator, i); i < end && capture->status == HEAP_OK;
+             i++) {
+            const struct piece *piece = &translator->pieces[i];
+            const uint64_t *words =
+                heap->excerpt.words + piece->address % MEGABLOCK_BYTES / WORD_BYTES;
+            total += piece->words;
+            if (piece->use == PIECE_SMALL)
+                translate_small(translator, piece, words);
+            else if (piece->use == PIECE_PINNED)
+                translate_pinned(translator, piece, words);
+            else
+                step(translator, piece, words, 0);
+        }
+        if (megablocks % TEST_INTERVAL == 0 && !survey_holds(&heap->survey, OLD))
+            capture_fail(capture, HEAP_DISTURBED);
+    }
+    return total;
+}
+
+void settled_translate(struct capture *capture)
+{
+    struct ghc_heap *heap = capture->heap;
+    struct translator *translator = xcalloc(1, sizeof *translator);
+    translator->capture = capture;
+    applied_begin(&heap->applied);
+    /* All at once, since growing step by step would overshoot. */
+    const uint64_t cells = settled_bytes_needed(heap) / sizeof *capture->graph.cells;
+    if (!PAGES_RESERVE(capture->graph.cells, capture->graph.cell_capacity, cells + cells / 64 + 1))
+        capture_fail(capture, HEAP_NO_ROOM);
+
+    uint32_t before = 0;
+    uint32_t now = 0;
+    runtime_count_collections(&heap->runtime, heap->target, 0, &now);
+    for (int round = 0; round < MAX_ROUNDS && capture->status == HEAP_OK; round++) {
+        before = now;
+        plan(translator);
+        const uint64_t words = translate_pieces(translator);
+        runtime_count_collections(&heap->runtime, heap->target, 0, &now);
+        if (now == before || (round > 0 && words < FEW_WORDS))
+            break;
+    }
+    PAGES_FREE(translator->pieces, translator->piece_capacity);
+    free(translator);
+}

@@ -1,0 +1,273 @@
+#include "ghc/snapshot/threads.h"
+
+#include <stdlib.h>
+
+#include "graph/owners.h"
+
+enum { SHOWN_FRAMES = 24 };
+
+/* How much a frame says about what its thread is for. */
+enum interest { UNNAMED, IN_PLUMBING, IN_LIBRARY, IN_OWN_CODE };
+
+/* What the frames of one return address say. */
+struct frame_facts {
+    bool is_known;
+    uint8_t interest;
+};
+
+/* Frames are known by their numbers, and 0 means none. */
+struct stack_summary {
+    uint32_t innermost; /* of the most interesting */
+    uint32_t outermost;
+    uint32_t lowest; /* by address */
+    enum interest interest;
+    enum thread_state state;
+    uint32_t shown[SHOWN_FRAMES];
+    size_t shown_count;
+};
+
+struct sorter {
+    struct roots *roots;
+    struct frame_facts *facts;
+    uint64_t cells_left; /* stacks may be linked in a circle */
+    struct names group_keys;
+};
+
+/*
+ * The threaded runtime leaves timers and files to a manager, and a thread waits for that on an
+ * MVar. What shows it is the handler that would cancel the request.
+ */
+static enum thread_state state_by_handler(const struct capture *capture, uint32_t handler)
+{
+    if (!graph_has_object(&capture->graph, handler))
+        return THREAD_ON_MVAR;
+    const struct kind *kind = capture->types[capture->graph.cells[handler] & CELL_NUMBER].kind;
+    const struct code_place *place = &kind->origin.place;
+    if (!place->function || !str_ends(str_of(place->module), ".Event.Thread"))
+        return THREAD_ON_MVAR;
+    const struct str function = str_of(place->function);
+    return str_has(function, "Delay")  ? THREAD_ON_DELAY
+           : str_has(function, "Wait") ? THREAD_ON_IO
+                                       : THREAD_ON_MVAR;
+}
+
+static bool is_plumbing(struct str name)
+{
+    static const char *const starts[] = {"GHC.",     "Control.", "System.IO", "System.Timeout",
+                                         "Foreign.", "Data.",    "UnliftIO."};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (str_starts(name, starts[i]))
+            return true;
+    }
+    return false;
+}
+
+static struct frame_facts facts_of(struct sorter *sorter, uint32_t frame)
+{
+    struct frame_facts *facts = &sorter->facts[frame];
+    if (!facts->is_known) {
+        struct namer *namer = sorter->roots->namer;
+        const struct path_step step = name_frame(namer, frame);
+        const struct str name = owner_paths_text(namer->paths, step.name);
+        facts->is_known = true;
+        facts->interest = step.name == NO_TEXT       ? UNNAMED
+                          : step.flags & STEP_IS_OWN ? IN_OWN_CODE
+                          : is_plumbing(name)        ? IN_PLUMBING
+                                                     : IN_LIBRARY;
+    }
+    return *facts;
+}
+
+static void note_frame(struct sorter *sorter, struct stack_summary *summary, uint32_t frame)
+{
+    struct return_point *const *kinds = sorter->roots->capture->heap->frames.items;
+    const struct frame_facts facts = facts_of(sorter, frame);
+    if (summary->lowest == 0 || kinds[frame]->code < kinds[summary->lowest]->code)
+        summary->lowest = frame;
+    if (facts.interest == UNNAMED)
+        return;
+    if (facts.interest > summary->interest) {
+        summary->interest = facts.interest;
+        summary->innermost = frame;
+    }
+    if (facts.interest == summary->interest)
+        summary->outermost = frame;
+    if (summary->shown_count < SHOWN_FRAMES)
+        summary->shown[summary->shown_count++] = frame;
+}
+
+static enum thread_state state_of(const struct captured_thread *thread)
+{
+    switch (thread->why_blocked) {
+    case BLOCKED_ON_MVAR:
+    case BLOCKED_ON_MVAR_READ:
+        return THREAD_ON_MVAR;
+    case BLOCKED_ON_BLACK_HOLE:
+        return THREAD_ON_BLACK_HOLE;
+    case BLOCKED_ON_READ:
+    case BLOCKED_ON_WRITE:
+        return THREAD_ON_IO;
+    case BLOCKED_ON_DELAY:
+        return THREAD_ON_DELAY;
+    case BLOCKED_ON_STM:
+        return THREAD_ON_STM;
+    case BLOCKED_ON_FOREIGN_CALL:
+    case BLOCKED_ON_INTERRUPTIBLE_CALL:
+        return THREAD_IN_FOREIGN_CALL;
+    case BLOCKED_ON_THROW_TO:
+        return THREAD_ON_THROW_TO;
+    default:
+        return THREAD_RUNNING;
+    }
+}
+
+static struct stack_summary summarise(struct sorter *sorter, const struct captured_thread *thread)
+{
+    const struct object_graph *graph = &sorter->roots->capture->graph;
+    const struct stack_frames *frames = &sorter->roots->capture->heap->frames;
+    struct stack_summary summary = {.state = state_of(thread)};
+    uint32_t last = 0;
+    unsigned catches = 0;
+    for (uint32_t chunk = graph->cells[thread->node + THREAD_STACK];
+         graph_has_object(graph, chunk);) {
+        const struct node_type *type = graph_type(graph, chunk);
+        const uint32_t end = graph_edges_end(graph, chunk, type);
+        uint32_t at = chunk + type->first_edge;
+        for (chunk = 0; at < end && sorter->cells_left > 0; at++, sorter->cells_left--) {
+            const uint32_t frame = graph->cells[at] & CELL_NUMBER;
+            if (!cell_is_label(graph->cells[at]) || frame == last)
+                continue;
+            const struct return_point *kind = frames->items[frame];
+            const uint32_t last_cell = graph->cells[MIN(at + kind->size, end)];
+            if (kind->table.type == CATCH_FRAME && summary.state == THREAD_ON_MVAR &&
+                summary.interest == UNNAMED && catches++ == 0)
+                summary.state = state_by_handler(sorter->roots->capture, last_cell);
+            if (kind->table.type == UNDERFLOW_FRAME)
+                chunk = last_cell;
+            else
+                note_frame(sorter, &summary, last = frame);
+        }
+    }
+    return summary;
+}
+
+/* Without symbols, the lowest address is the likeliest to be the program's: it is linked first. */
+static struct path_step name_function(struct sorter *sorter, const struct stack_summary *summary,
+                                      uint32_t frame)
+{
+    struct namer *namer = sorter->roots->namer;
+    if (frame != 0)
+        return name_frame(namer, frame);
+    return name_address(namer, STEP_FRAME,
+                        summary->lowest ? namer->heap->frames.items[summary->lowest]->code : 0);
+}
+
+/* A recursion is shown once. */
+static uint32_t add_stack(struct namer *namer, const struct stack_summary *summary)
+{
+    uint32_t stack = TOP_STEP;
+    for (size_t i = summary->shown_count; i-- > 0;) {
+        struct path_step step = name_frame(namer, summary->shown[i]);
+        step.parent = namer->paths->steps[stack].name == step.name
+                          ? namer->paths->steps[stack].parent
+                          : stack;
+        stack = owner_paths_add(namer->paths, step);
+    }
+    return stack;
+}
+
+/* Its line is left out, since that changes from one snapshot to the next. */
+static uint32_t add_root_step(struct owner_paths *paths, struct path_step model, uint32_t flags)
+{
+    return owner_paths_add(paths, (struct path_step){TOP_STEP, STEP_THREAD, model.flags | flags,
+                                                     model.name, .field = NO_FIELD});
+}
+
+static struct root_label sort_thread(struct sorter *sorter, const struct captured_thread *thread,
+                                     bool is_main)
+{
+    struct namer *namer = sorter->roots->namer;
+    struct owner_paths *paths = namer->paths;
+    struct snapshot *snapshot = sorter->roots->snapshot;
+    const struct stack_summary summary = summarise(sorter, thread);
+    const struct path_step function = name_function(sorter, &summary, summary.innermost);
+    const name_id label =
+        thread->label == NO_NAME
+            ? NO_TEXT
+            : owner_paths_name(paths, names_text(&sorter->roots->capture->texts, thread->label));
+    const name_id name = is_main ? owner_paths_name(paths, STR("main")) : label;
+    const uint32_t root =
+        name != NO_TEXT ? add_root_step(paths, (struct path_step){.name = name}, 0)
+                        : add_root_step(paths, name_function(sorter, &summary, summary.outermost),
+                                        STEP_IN_FUNCTION);
+
+    const uint32_t key[] = {function.name, summary.state, label};
+    const name_id number =
+        names_intern(&sorter->group_keys, (struct str){(const char *)key, sizeof key});
+    if (number == snapshot->thread_count)
+        snapshot_add_threads(snapshot, (struct thread_group){root, owner_paths_add(paths, function),
+                                                             add_stack(namer, &summary),
+                                                             summary.state, label});
+    snapshot->threads[number].count++;
+    return (struct root_label){root, number + 1};
+}
+
+/* One thread is known by what it was started for, and a crowd by where it waits. */
+static void name_crowds(struct snapshot *snapshot, struct owner_paths *paths)
+{
+    for (size_t i = 0; i < snapshot->thread_count; i++) {
+        struct thread_group *group = &snapshot->threads[i];
+        if (group->count <= FEW_RECORDS)
+            continue;
+        group->root =
+            group->label != NO_TEXT
+                ? add_root_step(paths, (struct path_step){.name = group->label}, STEP_MANY_THREADS)
+                : add_root_step(paths, paths->steps[group->function],
+                                STEP_IN_FUNCTION | STEP_MANY_THREADS);
+    }
+}
+
+/* The first of those that are bound to a thread of the system; or NULL. */
+static const struct captured_thread *find_main(const struct capture *capture)
+{
+    const struct captured_thread *main = NULL;
+    for (size_t i = 0; i < capture->thread_count; i++) {
+        const struct captured_thread *thread = &capture->threads[i];
+        if (thread->node != 0 && thread->is_bound && (!main || thread->id < main->id))
+            main = thread;
+    }
+    return main;
+}
+
+static void add_root(struct roots *roots, struct root_label label, uint32_t node)
+{
+    if (!graph_add_root(&roots->capture->graph, roots_make(roots, label, node)))
+        capture_fail(roots->capture, HEAP_NO_ROOM);
+}
+
+void threads_add_roots(struct roots *roots)
+{
+    struct capture *capture = roots->capture;
+    struct sorter sorter = {roots, xcalloc(capture->heap->frames.count + 1, sizeof *sorter.facts),
+                            2 * capture->graph.cell_count};
+    struct root_label *labels = xcalloc(capture->thread_count, sizeof *labels);
+    const struct captured_thread *main = find_main(capture);
+    for (size_t i = 0; i < capture->thread_count; i++) {
+        const struct captured_thread *thread = &capture->threads[i];
+        if (graph_has_object(&capture->graph, thread->node))
+            labels[i] = sort_thread(&sorter, thread, thread == main);
+        if (thread == main && labels[i].group_after != 0)
+            add_root(roots, labels[i], thread->node);
+    }
+    name_crowds(roots->snapshot, roots->namer->paths);
+    for (size_t i = 0; i < capture->thread_count; i++) {
+        if (labels[i].group_after == 0 || &capture->threads[i] == main)
+            continue;
+        const struct thread_group *group = &roots->snapshot->threads[labels[i].group_after - 1];
+        labels[i].step = group->count > FEW_RECORDS ? group->root : labels[i].step;
+        add_root(roots, labels[i], capture->threads[i].node);
+    }
+    free(labels);
+    free(sorter.facts);
+    names_free(&sorter.group_keys);
+}

@@ -1,0 +1,380 @@
+/*
+ * Most objects have one edge leading to them, and so one path. A *region* is a shared object with
+ * all that hangs from it in that way; the roots make region 0. Regions are walked one at a time,
+ * each by the best path found to it so far.
+ *
+ * Only a small graph of *junctions* is left for the dominators. Each region has one for its first
+ * object, and one for each of its steps on the way to an edge that leaves it.
+ */
+#include "graph/fold.h"
+
+#include <stdlib.h>
+
+#include "graph/dominators.h"
+
+enum {
+    /* An array's edges are followed this many at a time, which keeps the stack small. */
+    SLICE_EDGES = 256,
+    RECENT_ARCS = 1024,
+    /* Past this many detours, only a large object starts another. */
+    MANY_DETOURS = 1 << 14,
+    LARGE_WORDS = 1 << 10,
+    STEP_MASK = (1 << 22) - 1,
+};
+
+#define WORDS_MASK ((UINT64_C(1) << 42) - 1)
+
+struct junction {
+    uint32_t node;  /* a region's first object, until the region has been walked; otherwise 0 */
+    uint32_t other; /* the step that an edge from elsewhere would have given it, or 0 */
+    __extension__ uint64_t step : 22;
+    __extension__ uint64_t words : 42; /* of its region */
+};
+
+/* An object, or what is left of one, whose edges have yet to be followed. */
+struct visit {
+    uint32_t node;
+    uint32_t step;
+};
+
+struct slice {
+    uint32_t at;
+    uint32_t end;
+    uint32_t step;
+    uint32_t label;
+};
+
+/* The junction of a step in the region that last needed one. */
+struct step_junction {
+    uint32_t region_after; /* the region plus one */
+    uint32_t junction;
+};
+
+struct queue {
+    uint32_t *regions;
+    size_t taken;
+    size_t count;
+    size_t capacity;
+};
+
+struct folder {
+    struct object_graph *graph;
+    struct steps *steps;
+    bool has_failed;
+    uint32_t region; /* that is being walked */
+    uint64_t region_words;
+
+    struct visit *visits;
+    size_t visit_count;
+    size_t visit_capacity;
+    struct slice *slices;
+    size_t slice_count;
+    size_t slice_capacity;
+    struct queue queues[RANKS];
+
+    struct junction *junctions;
+    size_t junction_count;
+    size_t junction_capacity;
+    struct step_junction *step_junctions;
+    size_t step_capacity;
+    struct arc *arcs;
+    size_t arc_count;
+    size_t arc_capacity;
+    struct arc recent_arcs[RECENT_ARCS];
+};
+
+static uint32_t add_junction(struct folder *folder, uint32_t node, uint32_t step)
+{
+    if (folder->junction_count > CELL_NUMBER ||
+        !PAGES_RESERVE(folder->junctions, folder->junction_capacity, folder->junction_count + 1)) {
+        folder->has_failed = true;
+        return 0;
+    }
+    folder->junctions[folder->junction_count] = (struct junction){node, 0, step & STEP_MASK};
+    return (uint32_t)folder->junction_count++;
+}
+
+/* The entries of a table often all point at the same few objects, so repeats are dropped. */
+static void add_arc(struct folder *folder, uint32_t from, uint32_t to)
+{
+    struct arc *recent = &folder->recent_arcs[(from * 31 + to) % RECENT_ARCS];
+    if (from == to || (recent->from == from && recent->to == to))
+        return;
+    *recent = (struct arc){from, to};
+    if (PAGES_RESERVE(folder->arcs, folder->arc_capacity, folder->arc_count + 1))
+        folder->arcs[folder->arc_count++] = *recent;
+    else
+        folder->has_failed = true;
+}
+
+/* Makes it if need be, with those of the steps between it and the region's start. */
+static uint32_t junction_at(struct folder *folder, uint32_t step)
+{
+    const struct step *steps = folder->steps->items;
+    const uint16_t start_depth = steps[folder->junctions[folder->region].step].depth;
+    RESERVE(folder->step_junctions, folder->step_capacity, step + 1);
+    uint32_t first = 0;
+    for (uint32_t below = 0;; step = steps[step].parent) {
+        struct step_junction *known = &folder->step_junctions[step];
+        const bool is_inside = steps[step].depth > start_depth;
+        const bool is_new = is_inside && known->region_after != folder->region + 1;
+        if (is_new)
+            *known = (struct step_junction){folder->region + 1, add_junction(folder, 0, step)};
+        const uint32_t here = is_inside ? known->junction : folder->region;
+        if (below != 0)
+            add_arc(folder, here, below);
+        else
+            first = here;
+        if (!is_new)
+            return first;
+        below = here;
+    }
+}
+
+static void enqueue(struct folder *folder, uint32_t region, uint8_t rank)
+{
+    struct queue *queue = &folder->queues[rank];
+    if (PAGES_RESERVE(queue->regions, queue->capacity, queue->count + 1))
+        queue->regions[queue->count++] = region;
+    else
+        folder->has_failed = true;
+}
+
+static uint32_t step_to(struct folder *folder, uint32_t from, uint32_t label, uint32_t type,
+                        const struct root *root)
+{
+    return root ? steps_root(folder->steps, *root, type)
+                : steps_follow(folder->steps, from, label, type);
+}
+
+static void meet_again(struct folder *folder, uint32_t region, uint32_t from, uint32_t label,
+                       const struct root *root)
+{
+    struct junction *junction = &folder->junctions[region];
+    const struct step old = folder->steps->items[junction->step];
+    if (from == old.parent && (root ? root->label : label) == old.label)
+        return;
+
+    const struct step *here = &folder->steps->items[from];
+    const uint8_t rank =
+        step_rank(here->appeal, folder->graph->types[old.type].appeal, here->is_deferred);
+    const bool may_be_better =
+        junction->node != 0 &&
+        (root || rank < old.rank || (rank == old.rank && here->depth + 1 < old.depth));
+    const bool lacks_other = junction->other == 0 || junction->other == junction->step;
+    if (!may_be_better && !lacks_other)
+        return;
+    const uint32_t step = step_to(folder, from, label, old.type, root);
+    const struct step *other = &folder->steps->items[step];
+    if (may_be_better &&
+        (other->rank < old.rank || (other->rank == old.rank && other->depth < old.depth))) {
+        junction->other = junction->step;
+        junction->step = step & STEP_MASK;
+        if (other->rank < old.rank)
+            enqueue(folder, region, other->rank);
+    } else if (lacks_other) {
+        junction->other = step;
+    }
+}
+
+/* When a shared object is first met, its header loses HEADER_LIVE and gets its region's number. */
+static void meet_shared(struct folder *folder, uint32_t node, uint32_t from, uint32_t label,
+                        const struct root *root)
+{
+    uint32_t *header = &folder->graph->cells[node];
+    uint32_t region = *header & CELL_NUMBER;
+    if (*header & HEADER_LIVE) {
+        const uint32_t step = step_to(folder, from, label, *header & CELL_NUMBER, root);
+        region = add_junction(folder, node, step);
+        *header = CELL_HEADER | HEADER_SHARED | region;
+        enqueue(folder, region, folder->steps->items[step].rank);
+    } else {
+        meet_again(folder, region, from, label, root);
+    }
+    add_arc(folder, junction_at(folder, from), region);
+}
+
+/* There must be room for one more visit. */
+static inline void count_object(struct folder *folder, uint32_t node, uint32_t step)
+{
+    struct step *counted = &folder->steps->items[step];
+    const struct node_type *type = &folder->graph->types[counted->type];
+    const uint32_t words = graph_words(folder->graph, node, type);
+    counted->objects++;
+    counted->words += words;
+    folder->region_words += words;
+    if (type->measure != 0 && type->measure < MIN(words, folder->graph->cell_count - node))
+        counted->measure += folder->graph->cells[node + type->measure] & ~CELL_LABEL;
+    if (type->edge_count > 0)
+        folder->visits[folder->visit_count++] = (struct visit){node, step};
+}
+
+static inline void follow(struct folder *folder, uint32_t edge, uint32_t from, uint32_t label,
+                          const struct root *root)
+{
+    struct object_graph *graph = folder->graph;
+    if (edge >= graph->cell_count)
+        return;
+    const uint32_t header = graph->cells[edge];
+    if ((header & (CELL_HEADER | HEADER_LIVE | HEADER_SHARED)) == (CELL_HEADER | HEADER_LIVE)) {
+        /* So it is counted once, even if overlapping objects hid an edge from the marking. */
+        graph->cells[edge] = header & ~HEADER_LIVE;
+        count_object(folder, edge, step_to(folder, from, label, header & CELL_NUMBER, root));
+    } else if (cell_is_header(header) && header & HEADER_SHARED) {
+        meet_shared(folder, edge, from, label, root);
+    }
+}
+
+static inline bool make_room(struct folder *folder, size_t visits)
+{
+    if (!PAGES_RESERVE(folder->visits, folder->visit_capacity, folder->visit_count + visits) ||
+        graph_is_abandoned(folder->graph))
+        folder->has_failed = true;
+    return !folder->has_failed;
+}
+
+static inline void visit_next(struct folder *folder)
+{
+    const struct object_graph *graph = folder->graph;
+    const struct visit visit = folder->visits[--folder->visit_count];
+    const struct node_type *type = &graph->types[folder->steps->items[visit.step].type];
+    const uint32_t first = visit.node + type->first_edge;
+    const uint32_t end = MAX(graph_edges_end(graph, visit.node, type), first);
+    if (type->edge_count == EDGES_TO_END) {
+        if (PAGES_RESERVE(folder->slices, folder->slice_capacity, folder->slice_count + 1))
+            folder->slices[folder->slice_count++] = (struct slice){first, end, visit.step, 0};
+        else
+            folder->has_failed = true;
+    } else if (make_room(folder, end - first)) {
+        const bool is_record = type->role == NODE_RECORD;
+        for (uint32_t at = end; at-- > first;)
+            follow(folder, graph->cells[at], visit.step, is_record ? at - first : 0, NULL);
+    }
+}
+
+static void visit_slice(struct folder *folder)
+{
+    struct slice *slice = &folder->slices[folder->slice_count - 1];
+    const uint32_t end = slice->at + MIN(slice->end - slice->at, (uint32_t)SLICE_EDGES);
+    if (!make_room(folder, SLICE_EDGES))
+        return;
+    for (; slice->at < end; slice->at++) {
+        const uint32_t cell = folder->graph->cells[slice->at];
+        if (cell_is_label(cell))
+            slice->label = cell & CELL_NUMBER;
+        else if (cell != 0)
+            follow(folder, cell, slice->step, slice->label, NULL);
+    }
+    folder->slice_count -= slice->at == slice->end;
+}
+
+static void drain(struct folder *folder)
+{
+    while (!folder->has_failed) {
+        if (folder->visit_count > 0)
+            visit_next(folder);
+        else if (folder->slice_count > 0)
+            visit_slice(folder);
+        else
+            return;
+    }
+}
+
+/* The region with the best path among those that wait, or 0. */
+static uint32_t next_region(struct folder *folder)
+{
+    for (struct queue *queue = folder->queues; queue < folder->queues + RANKS; queue++) {
+        while (queue->taken < queue->count) {
+            const uint32_t region = queue->regions[queue->taken++];
+            if (folder->junctions[region].node != 0)
+                return region;
+        }
+        queue->taken = queue->count = 0;
+    }
+    return 0;
+}
+
+static void walk_regions(struct folder *folder)
+{
+    const struct object_graph *graph = folder->graph;
+    add_junction(folder, 0, 0);
+    for (size_t i = 0; i < graph->root_count && make_room(folder, 1); i++) {
+        follow(folder, graph->roots[i].edge, 0, 0, &graph->roots[i]);
+        drain(folder);
+    }
+    while (make_room(folder, 1) && (folder->region = next_region(folder)) != 0) {
+        const struct junction start = folder->junctions[folder->region];
+        folder->junctions[folder->region].node = 0;
+        folder->region_words = 0;
+        count_object(folder, start.node, start.step);
+        drain(folder);
+        folder->junctions[folder->region].words = folder->region_words & WORDS_MASK;
+    }
+}
+
+static void add_detour(struct steps *steps, struct number_map *numbers,
+                       const struct junction *junction)
+{
+    const uint64_t key = (uint64_t)junction->step << 32 | junction->other;
+    uint32_t number = number_map_get(numbers, key);
+    if (number == 0 && (steps->detour_count < MANY_DETOURS || junction->words >= LARGE_WORDS)) {
+        RESERVE(steps->detours, steps->detour_capacity, steps->detour_count + 1);
+        steps->detours[steps->detour_count++] = (struct detour){junction->step, junction->other};
+        number = (uint32_t)steps->detour_count;
+        number_map_set(numbers, key, number);
+    }
+    if (number != 0)
+        steps->detours[number - 1].words += junction->words;
+}
+
+/*
+ * All that a region dominates would outlive any step between the region and its dominator. That is
+ * added at the lowest of those steps and taken off above the highest, and then summed upwards.
+ */
+static bool find_shared_words(struct folder *folder)
+{
+    struct dominators dominators;
+    if (!dominators_find(&dominators, folder->junction_count, folder->arcs, folder->arc_count))
+        return false;
+    struct step *steps = folder->steps->items;
+    struct number_map detour_numbers = {0};
+    for (size_t i = dominators.reached - 1; i > 0; i--) {
+        const struct junction *junction = &folder->junctions[dominators.order[i]];
+        struct junction *dominator = &folder->junctions[dominators.of[dominators.order[i]]];
+        const struct step *own = &steps[junction->step];
+        const bool is_plain = folder->graph->types[own->type].appeal == APPEALS - 1;
+        const uint32_t lowest = junction->other != 0 && is_plain ? junction->step : own->parent;
+        dominator->words = ((uint64_t)dominator->words + junction->words) & WORDS_MASK;
+        if (junction->other != 0 && junction->other != junction->step)
+            add_detour(folder->steps, &detour_numbers, junction);
+        steps[lowest].shared_words += (int64_t)junction->words;
+        steps[steps_common_ancestor(folder->steps, lowest, dominator->step)].shared_words -=
+            (int64_t)junction->words;
+    }
+    for (size_t i = folder->steps->count - 1; i > 0; i--)
+        steps[steps[i].parent].shared_words += steps[i].shared_words;
+    number_map_free(&detour_numbers);
+    dominators_free(&dominators);
+    return true;
+}
+
+bool graph_fold(struct object_graph *graph, struct steps *steps)
+{
+    struct folder folder = {graph, steps};
+    PAGES_FREE(graph->unfollowed, graph->unfollowed_capacity);
+    steps_begin(steps, graph->types);
+    walk_regions(&folder);
+
+    PAGES_FREE(graph->cells, graph->cell_capacity);
+    graph->cell_count = 0;
+    PAGES_FREE(folder.visits, folder.visit_capacity);
+    PAGES_FREE(folder.slices, folder.slice_capacity);
+    for (size_t i = 0; i < RANKS; i++)
+        PAGES_FREE(folder.queues[i].regions, folder.queues[i].capacity);
+    free(folder.step_junctions);
+
+    const bool is_whole = !folder.has_failed && find_shared_words(&folder);
+    PAGES_FREE(folder.junctions, folder.junction_capacity);
+    PAGES_FREE(folder.arcs, folder.arc_capacity);
+    return is_whole;
+}

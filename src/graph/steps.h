@@ -1,0 +1,87 @@
+/*
+ * The tree that a graph is folded into. A step stands for all the objects of one type that hang by
+ * one label from the objects of the step before. A list or a tree is one step, however long it is.
+ */
+#ifndef HEAPTOP_GRAPH_STEPS_H
+#define HEAPTOP_GRAPH_STEPS_H
+#include "base/number_map.h"
+#include "graph/graph.h"
+
+enum {
+    /* In the place of a label: what lies between the step and its parent has been left out. */
+    LABEL_ELIDED = MAX_LABELS,
+    RANKS = 4 * APPEALS,
+};
+
+struct step {
+    uint32_t parent; /* a lower number; step 0 is above the roots, and has no objects */
+    uint32_t label;  /* a root's, a field's number, one from a cell, 0, or LABEL_ELIDED */
+    uint32_t type;
+    uint16_t depth;
+    uint8_t appeal;   /* the greatest along its path */
+    bool is_deferred; /* some step of its path is */
+    uint8_t rank;     /* of two paths to one object, that with the lower rank is shown */
+
+    uint64_t objects;
+    uint64_t words;
+    uint64_t measure; /* see struct node_type */
+    /*
+     * Of the words here and below, those that would stay alive if the step before let go of this
+     * one. For a type with some appeal: if this step's own objects let go, whoever else has them.
+     */
+    int64_t shared_words;
+};
+
+/* Another way to some of the objects of a step. `other` is a step that would have had them. */
+struct detour {
+    uint32_t step;
+    uint32_t other;
+    uint64_t words; /* of those objects, and of all that they alone keep */
+};
+
+/* A zeroed tree needs steps_begin. */
+struct steps {
+    const struct node_type *types;
+    struct step *items;
+    size_t count;
+    size_t capacity;
+    struct number_map children;
+    struct detour *detours;
+    size_t detour_count;
+    size_t detour_capacity;
+};
+
+/* What is above counts most, then the object's own type, and then whether the way is deferred. */
+static inline uint8_t step_rank(uint8_t appeal_above, uint8_t appeal, bool is_after_deferred)
+{
+    return (uint8_t)(2 * MIN(2 * appeal_above, 2 * appeal + 1) + is_after_deferred);
+}
+
+void steps_begin(struct steps *steps, const struct node_type *types);
+uint32_t steps_root(struct steps *steps, struct root root, uint32_t type);
+/* The slow part of steps_follow. */
+uint32_t steps_add(struct steps *steps, uint32_t from, uint32_t label, uint32_t type);
+uint32_t steps_common_ancestor(const struct steps *steps, uint32_t a, uint32_t b);
+void steps_free(struct steps *steps);
+
+static inline uint64_t step_key(uint32_t from, uint32_t label, uint32_t type)
+{
+    return (uint64_t)(from + 1) << 42 | (uint64_t)label << 20 | type;
+}
+
+/* The step of an object that is reached by that label from one at the step `from`. */
+static inline uint32_t steps_follow(struct steps *steps, uint32_t from, uint32_t label,
+                                    uint32_t type)
+{
+    const struct step *step = &steps->items[from];
+    if (step->type == type)
+        return from;
+    if (step->label == LABEL_ELIDED) {
+        from = step->parent;
+        label = LABEL_ELIDED;
+    }
+    const uint32_t known = number_map_get(&steps->children, step_key(from, label, type));
+    return known != 0 ? known : steps_add(steps, from, label, type);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* What heaptop does to itself while it reads another program's heap. */
+#ifndef HEAPTOP_WATCH_MONITOR_PRECAUTIONS_H
+#define HEAPTOP_WATCH_MONITOR_PRECAUTIONS_H
+
+/*
+ * From now on heaptop leaves no core, which would hold some of that heap. And until the next call,
+ * it is the first process that the kernel kills when memory runs out.
+ */
+void precautions_begin(void);
+/* A program that is started afterwards must not inherit that place. */
+void precautions_end(void);
+
+#endif
