@@ -54,7 +54,8 @@ static bool has_first_thread(const struct ghc_heap *heap)
 {
     const struct survey *survey = &heap->survey;
     for (size_t i = 0; !heap->runtime.has_threads && i < heap->runtime.generation_count; i++) {
-        if (extent_has(survey->heap, survey->generations[i].before.threads))
+        const uint64_t first = survey->generations[i].before.threads;
+        if (megablock_is_at(heap->target, first - first % MEGABLOCK_BYTES))
             return true;
     }
     return false;
