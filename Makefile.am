@@ -175,7 +175,9 @@ samples = \
 	samples/words.hp \
 	samples/words.prof
 
+# The longest comes first, so that it is not left to run alone at the end.
 unit_tests = \
+	tests/unit/test_large \
 	tests/unit/test_bands \
 	tests/unit/test_base \
 	tests/unit/test_calls \
@@ -189,7 +191,6 @@ unit_tests = \
 	tests/unit/test_layers \
 	tests/unit/test_findings \
 	tests/unit/test_formats \
-	tests/unit/test_large \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
 	tests/unit/test_panes \

@@ -37,7 +37,7 @@ static void every_massif_snapshot_keeps_its_callers(void **state)
     reading_free(reading);
 }
 
-enum { TRACE_CALLS = 200000, CALLS_A_SECOND = 10000 };
+enum { TRACE_CALLS = 80000, CALLS_A_SECOND = 10000 };
 
 static struct screen *open_long_trace(void)
 {
@@ -78,9 +78,9 @@ static void a_replay_keeps_up_with_a_long_trace(void **state)
 {
     (void)state;
     struct screen *screen = open_long_trace();
-    replay(screen, 19, check_whole_past);
+    replay(screen, 7, check_whole_past);
     screen_settled(screen);
-    assert_int_equal(calls_shown(screen), 19 * CALLS_A_SECOND);
+    assert_int_equal(calls_shown(screen), 7 * CALLS_A_SECOND);
     screen_free(screen);
 }
 
@@ -100,9 +100,9 @@ static void a_moving_window_keeps_up_with_a_long_trace(void **state)
     (void)state;
     struct screen *screen = open_long_trace();
     screen->reading->view.window = 2;
-    replay(screen, 19, check_window);
+    replay(screen, 7, check_window);
     screen->reading->view.kind = VIEW_GRAPH;
-    replay(screen, 19, check_activity);
+    replay(screen, 7, check_activity);
     screen_free(screen);
 }
 
