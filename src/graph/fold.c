@@ -164,6 +164,11 @@ static void meet_again(struct folder *folder, uint32_t region, uint32_t from, ui
     const bool lacks_other = junction->other == 0 || junction->other == junction->step;
     if (!may_be_better && !lacks_other)
         return;
+    /* A way back from below is no other way in. */
+    if (!may_be_better && steps_is_within(folder->steps, from, junction->step)) {
+        junction->other = junction->step;
+        return;
+    }
     const uint32_t step = step_to(folder, from, label, old.type, root);
     const struct step *other = &folder->steps->items[step];
     if (may_be_better &&
@@ -343,7 +348,10 @@ static bool find_shared_words(struct folder *folder)
         struct junction *dominator = &folder->junctions[dominators.of[dominators.order[i]]];
         const struct step *own = &steps[junction->step];
         const bool is_plain = folder->graph->types[own->type].appeal == APPEALS - 1;
-        const uint32_t lowest = junction->other != 0 && is_plain ? junction->step : own->parent;
+        const bool has_other_way =
+            junction->other != 0 && (junction->other != junction->step ||
+                                     !steps_is_within(folder->steps, dominator->step, own->parent));
+        const uint32_t lowest = has_other_way && is_plain ? junction->step : own->parent;
         dominator->words = ((uint64_t)dominator->words + junction->words) & WORDS_MASK;
         if (junction->other != 0 && junction->other != junction->step)
             add_detour(folder->steps, &detour_numbers, junction);

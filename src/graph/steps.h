@@ -64,6 +64,14 @@ uint32_t steps_add(struct steps *steps, uint32_t from, uint32_t label, uint32_t 
 uint32_t steps_common_ancestor(const struct steps *steps, uint32_t a, uint32_t b);
 void steps_free(struct steps *steps);
 
+/* Whether it is `top`, or below that. */
+static inline bool steps_is_within(const struct steps *steps, uint32_t step, uint32_t top)
+{
+    while (step > top)
+        step = steps->items[step].parent;
+    return step == top;
+}
+
 static inline uint64_t step_key(uint32_t from, uint32_t label, uint32_t type)
 {
     return (uint64_t)(from + 1) << 42 | (uint64_t)label << 20 | type;
