@@ -231,13 +231,12 @@ static void walk_weak_pointers(struct chase *chase, uint64_t address, uint32_t k
     number_map_free(&seen);
 }
 
-/* Where collections are too frequent for this, there are few young weak pointers to miss. */
-static void find_young_weak_pointers(struct revisitor *revisitor)
+/* One attempt. Those that it found are left in the list, even if it fails. */
+static bool walk_young_weak_pointers(struct revisitor *revisitor)
 {
     struct chase *chase = &revisitor->chase;
     struct capture *capture = revisitor->capture;
     const struct number_map *capabilities = &capture->capabilities;
-    const size_t old_count = capture->weak_count;
     uint64_t words[WEAK_LIST_WORDS];
     chase_begin(chase);
     if (read_word(chase,
@@ -254,8 +253,18 @@ static void find_young_weak_pointers(struct revisitor *revisitor)
         for (size_t at = 0; at < WEAK_LIST_WORDS; at++)
             walk_weak_pointers(chase, words[at], known_at);
     }
-    if (!chase_end(chase))
+    return chase_end(chase);
+}
+
+static void find_young_weak_pointers(struct revisitor *revisitor)
+{
+    struct capture *capture = revisitor->capture;
+    const size_t old_count = capture->weak_count;
+    for (int attempt = 1; attempt <= LATE_ATTEMPTS && !walk_young_weak_pointers(revisitor);
+         attempt++) {
+        capture->graph.unread += attempt == LATE_ATTEMPTS ? capture->weak_count - old_count : 0;
         capture->weak_count = old_count;
+    }
 }
 
 /* Threads come first, since reading one settles its stack. */
