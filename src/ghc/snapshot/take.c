@@ -131,6 +131,10 @@ static void analyse(struct snapshot_taker *taker, struct capture *capture,
         fill_account(snapshot, capture, residence);
         snapshot->unread = (int64_t)capture->graph.unread;
     }
+    /* If the program has ended meanwhile, the top-level values that its code uses are missing. */
+    uint64_t table;
+    if (!target_read(target, taker->stable_variable, &table, sizeof table))
+        capture_fail(capture, HEAP_DISTURBED);
     steps_free(&steps);
     roots_free(&roots);
     namer_free(&namer);
