@@ -74,6 +74,16 @@ static uint64_t room_along(const struct hierarchy *hierarchy, const char *root, 
     }
 }
 
+/* Several controllers may share a hierarchy. The second version's list is empty. */
+static bool lists(struct str controllers, const char *wanted)
+{
+    do {
+        if (str_is(str_cut(&controllers, ','), wanted))
+            return true;
+    } while (controllers.length > 0);
+    return false;
+}
+
 uint64_t memory_room(const char *root)
 {
     uint64_t room = read_number(root, "proc/meminfo", "MemAvailable:", UINT64_MAX / KIB) * KIB;
@@ -83,9 +93,9 @@ uint64_t memory_room(const char *root)
     for (struct str rest = buffer_str(&groups); rest.length > 0;) {
         struct str line = str_cut(&rest, '\n');
         str_cut(&line, ':');
-        const struct str controller = str_cut(&line, ':');
+        const struct str controllers = str_cut(&line, ':');
         for (size_t i = 0; i < COUNT_OF(hierarchies); i++) {
-            const uint64_t here = str_is(controller, hierarchies[i].controller)
+            const uint64_t here = lists(controllers, hierarchies[i].controller)
                                       ? room_along(&hierarchies[i], root, line)
                                       : UINT64_MAX;
             room = MIN(room, here);
