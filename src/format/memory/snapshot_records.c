@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "format/memory/process.h"
 
 /* More than this could overflow when it is added up. */
@@ -81,7 +82,10 @@ static void read_text(struct fields *fields, struct parser *parser)
     if (!fields->is_valid)
         return;
     RESERVE(records->texts, records->text_capacity, records->text_count + 1);
-    records->texts[records->text_count++].name = owner_paths_name(parser->paths, fields->rest);
+    struct buffer text = {0};
+    utf8_add_safe(&text, fields->rest);
+    records->texts[records->text_count++].name = owner_paths_name(parser->paths, buffer_str(&text));
+    buffer_free(&text);
     fields->rest.length = 0;
 }
 
@@ -118,7 +122,8 @@ static void read_heading(struct fields *fields, struct parser *parser)
     (void)parser;
     snapshot_free(snapshot);
     fields->is_valid = parse_real(str_cut(&fields->rest, '\t'), &snapshot->time) &&
-                       parse_real(str_cut(&fields->rest, '\t'), &snapshot->paused);
+                       parse_real(str_cut(&fields->rest, '\t'), &snapshot->paused) &&
+                       snapshot->paused >= 0;
     snapshot->unread = amount(fields);
     for (size_t i = ACCOUNT_GARBAGE; i < ACCOUNT_PARTS; i++)
         snapshot->account[i] = amount(fields);
@@ -129,6 +134,7 @@ static void read_holding(struct fields *fields, struct parser *parser)
 {
     struct known_step *step = known_step(fields);
     (void)parser;
+    fields->is_valid = fields->is_valid && step != fields->records->steps;
     step->holding = (struct holding){step->number, known_text(fields)->name};
     step->holding.own.bytes = amount(fields);
     step->holding.own.objects = amount(fields);
