@@ -191,21 +191,36 @@ unit_tests = \
 	tests/unit/test_layers \
 	tests/unit/test_findings \
 	tests/unit/test_formats \
+	tests/unit/test_graph \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
+	tests/unit/test_owners \
 	tests/unit/test_panes \
 	tests/unit/test_process \
+	tests/unit/test_recordings \
+	tests/unit/test_room \
 	tests/unit/test_scan \
+	tests/unit/test_snapshot \
 	tests/unit/test_splits \
 	tests/unit/test_timeline \
 	tests/unit/test_watcher
 
 unit_support = \
 	tests/unit/heap_image.c tests/unit/heap_image.h \
+	tests/unit/heap_roots.c tests/unit/heap_roots.h \
 	tests/unit/random.c tests/unit/random.h \
 	tests/unit/screen.c tests/unit/screen.h \
 	tests/unit/shapes.c tests/unit/shapes.h \
 	tests/unit/support.c tests/unit/support.h
+
+# For what takes snapshots of damaged heaps. tests/unit/stand_ins.h says why the linker is involved.
+damage_support = \
+	tests/unit/heap_damage.c tests/unit/heap_damage.h \
+	tests/unit/stand_ins.c tests/unit/stand_ins.h
+stand_in_flags = -Wl,--wrap=clock_now,--wrap=sleep_seconds,--wrap=pages_grow,--wrap=pages_free
+
+tests_unit_test_snapshot_SOURCES = tests/unit/test_snapshot.c $(damage_support)
+tests_unit_test_snapshot_LDFLAGS = $(stand_in_flags)
 
 # The three longest come first, so that none is left to run alone at the end.
 system_tests = \
@@ -251,9 +266,10 @@ fuzz_targets = \
 fuzz_support = \
 	tests/fuzz/exercise.h
 
-tests_fuzz_fuzz_heap_SOURCES = tests/fuzz/fuzz_heap.c tests/unit/heap_image.c
+tests_fuzz_fuzz_heap_SOURCES = tests/fuzz/fuzz_heap.c tests/unit/heap_image.c \
+	tests/unit/heap_roots.c $(damage_support)
 tests_fuzz_fuzz_heap_LDADD = $(product_libs)
-tests_fuzz_fuzz_heap_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_fuzz_heap_LDFLAGS = -fsanitize=fuzzer $(stand_in_flags)
 
 tests_fuzz_fuzz_profile_SOURCES = tests/fuzz/fuzz_profile.c $(fuzz_support)
 tests_fuzz_fuzz_profile_LDADD = $(product_libs)

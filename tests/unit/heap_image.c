@@ -15,6 +15,12 @@ void *image_at(const struct image *image, uint64_t address)
     return image->bytes + (address - image->base);
 }
 
+uint64_t *image_fields(const struct image *image, uint64_t pointer)
+{
+    return (uint64_t *)image_at(image, untagged(pointer)) +
+           (image->profiled ? 1 + PROFILING_WORDS : 1);
+}
+
 static uint64_t data_start(const struct image *image)
 {
     return image->base + MEGABLOCK_BYTES;
@@ -23,6 +29,11 @@ static uint64_t data_start(const struct image *image)
 uint64_t image_heap(const struct image *image)
 {
     return data_start(image) + MEGABLOCK_BYTES;
+}
+
+uint64_t image_c_heap(const struct image *image)
+{
+    return data_start(image) + 4 * (uint64_t)DATA_BYTES;
 }
 
 static uint64_t generation_address(const struct image *image, size_t number)
@@ -65,9 +76,10 @@ static bool read_maps(void *context, struct maps *maps)
     buffer_printf(&maps->text,
                   "%" PRIx64 "-%" PRIx64 " r-xp 00000000 fe:00 7    /bin/a program\n"
                   "%" PRIx64 "-%" PRIx64 " rw-p 00100000 fe:00 7    /bin/a program\n"
+                  "%" PRIx64 "-%" PRIx64 " rw-p 00000000 00:00 0    [heap]\n"
                   "%" PRIx64 "-%" PRIx64 " rw-p 00000000 00:00 0\n",
-                  image->base, data, data, data + DATA_BYTES, image_heap(image),
-                  image->base + IMAGE_BYTES);
+                  image->base, data, data, data + DATA_BYTES, image_c_heap(image),
+                  image_c_heap(image) + BLOCK_BYTES, image_heap(image), image->base + IMAGE_BYTES);
     maps_parse(maps);
     return true;
 }
@@ -82,6 +94,17 @@ static bool find_symbol(void *context, const struct mapping *code, uint64_t addr
     symbol->address = code->start + table * TABLE_SPACING + TABLE_SPACING / 2;
     snprintf(symbol->name, sizeof symbol->name, "%s", image->symbols[table]);
     return true;
+}
+
+static bool pause_image(void *context)
+{
+    ((struct image *)context)->pauses++;
+    return true;
+}
+
+static void resume_image(void *context)
+{
+    ((struct image *)context)->pauses--;
 }
 
 uint64_t image_add_table(struct image *image, struct info_table table, const char *name)
@@ -99,7 +122,7 @@ uint64_t image_add_table(struct image *image, struct info_table table, const cha
     return info;
 }
 
-static uint64_t add_code(struct image *image, struct info_table table, const char *symbol)
+uint64_t image_add_code(struct image *image, struct info_table table, const char *symbol)
 {
     image->symbols[image->table_count] = symbol;
     return image_add_table(image, table, NULL);
@@ -158,6 +181,13 @@ uint64_t image_add_object(struct image *image, uint64_t group, uint64_t info,
     return address;
 }
 
+uint64_t image_add_static(struct image *image, uint64_t info, const uint64_t *fields, size_t count)
+{
+    const uint64_t address = image->next_static;
+    image->next_static = put_object(image, address, info, fields, count);
+    return address;
+}
+
 /* Returns a pointer to the first cell. */
 static uint64_t add_cells(struct image *image)
 {
@@ -177,21 +207,22 @@ static uint64_t add_cells(struct image *image)
     return list;
 }
 
-static void add_thunks(struct image *image, uint64_t step_closure)
+static void add_thunks(struct image *image)
 {
     const struct info_table thunk = {2, 0, THUNK_2_0};
-    const uint64_t step = add_code(image, (struct info_table){0, 0, FUN_STATIC}, "Main_step_info");
-    const uint64_t apply = add_code(image, thunk, "stg_ap_2_upd_info");
-    const uint64_t wrapper =
-        add_code(image, (struct info_table){1, 0, FUN_1_0}, "containers_DataziMap_insertWith_info");
-    const uint64_t library = add_code(image, (struct info_table){3, 0, THUNK},
-                                      "containers_DataziMap_insertWithKey_info");
-    put_object(image, step_closure, step, (uint64_t[]){0}, 1);
+    const uint64_t step =
+        image_add_code(image, (struct info_table){0, 0, FUN_STATIC}, "Main_step_info");
+    const uint64_t apply = image_add_code(image, thunk, "stg_ap_2_upd_info");
+    const uint64_t wrapper = image_add_code(image, (struct info_table){1, 0, FUN_1_0},
+                                            "containers_DataziMap_insertWith_info");
+    const uint64_t library = image_add_code(image, (struct info_table){3, 0, THUNK},
+                                            "containers_DataziMap_insertWithKey_info");
+    image->function = image_add_static(image, step, (uint64_t[]){0}, 1);
     const uint64_t group = image->thunk_group;
-    const uint64_t wrapped = image_add_object(image, group, wrapper, &step_closure, 1) + 3;
+    const uint64_t wrapped = image_add_object(image, group, wrapper, &image->function, 1) + 3;
     uint64_t last = 0;
     for (size_t i = 0; i < IMAGE_THUNKS; i++) {
-        last = image_add_object(image, group, apply, (uint64_t[]){0, step_closure, last}, 3);
+        last = image_add_object(image, group, apply, (uint64_t[]){0, image->function, last}, 3);
         last = image_add_object(image, group, library, (uint64_t[]){0, last, wrapped, 0}, 4);
     }
 }
@@ -202,23 +233,24 @@ static void add_arrays(struct image *image)
     const uint64_t start =
         image_heap(image) + MEGABLOCK_BYTES + (uint64_t)FIRST_BLOCK * BLOCK_BYTES;
     set_group(image, start, 2 * MEGABLOCK_BLOCKS - FIRST_BLOCK, 1, BF_EVACUATED | BF_LARGE);
-    image_add_object(image, start, info, (uint64_t[]){(IMAGE_ARRAY_WORDS - 2) * UINT64_C(8)}, 1);
+    image->bytes_info = info;
+    image->large_array = image_add_object(image, start, info,
+                                          (uint64_t[]){(IMAGE_ARRAY_WORDS - 2) * UINT64_C(8)}, 1);
     image_add_group(image, IMAGE_PINNED_BLOCKS, 1, BF_EVACUATED | BF_LARGE | BF_PINNED);
     set_free(image, start + 2 * (uint64_t)MEGABLOCK_BYTES);
 }
 
-static void add_caf(struct image *image, uint64_t address, uint64_t value)
+uint64_t image_add_caf(struct image *image, const char *symbol, uint64_t value)
 {
     const uint64_t entered = image_add_table(image, (struct info_table){1, 0, IND_STATIC}, NULL);
-    const uint64_t code =
-        add_code(image, (struct info_table){0, 0, THUNK_STATIC}, "Main_cells_info");
-    put_object(image, address, entered, (uint64_t[]){value, 0, code}, 3);
-    image->caf_link = image_at(image, address + (image->profiled ? 4 : 2) * (uint64_t)WORD_BYTES);
+    const uint64_t code = image_add_code(image, (struct info_table){0, 0, THUNK_STATIC}, symbol);
+    return image_add_static(image, entered, (uint64_t[]){value, 0, code}, 3);
 }
 
 void image_build(struct image *image, unsigned char *bytes, uint64_t base, bool profiled)
 {
-    static const struct target_ops ops = {read_spans, read_maps, find_symbol};
+    static const struct target_ops ops = {read_spans, read_maps, find_symbol, .pause = pause_image,
+                                          .resume = resume_image};
     *image = (struct image){
         .base = base,
         .bytes = bytes,
@@ -226,13 +258,13 @@ void image_build(struct image *image, unsigned char *bytes, uint64_t base, bool 
         .profiled = profiled,
         .target = {&ops, image},
     };
-    const uint64_t statics = data_start(image) + STATIC_CLOSURES;
+    image->next_static = data_start(image) + STATIC_CLOSURES;
     const uint64_t no_threads =
         image_add_table(image, (struct info_table){0, 0, CONSTR_NOCAF}, "END_TSO_QUEUE");
-    put_object(image, statics, no_threads, (uint64_t[]){0}, 1);
+    image->empty = image_add_static(image, no_threads, (uint64_t[]){0}, 1);
     for (uint32_t number = 0; number < 2; number++) {
         *image_generation(image, number) = (struct generation){
-            .no = number, .threads = statics, .to = generation_address(image, 1)};
+            .no = number, .threads = image->empty, .to = generation_address(image, 1)};
     }
 
     image->next_block = image_heap(image) + (uint64_t)FIRST_BLOCK * BLOCK_BYTES;
@@ -240,7 +272,8 @@ void image_build(struct image *image, unsigned char *bytes, uint64_t base, bool 
     image->young_group = image_add_group(image, 1, 0, BF_EVACUATED);
     image->old_group = image_add_group(image, 2, 1, BF_EVACUATED);
     image->thunk_group = image_add_group(image, 1, 1, BF_EVACUATED);
-    add_caf(image, statics + 64, add_cells(image));
-    add_thunks(image, statics + 128);
+    image->caf = image_add_caf(image, "Main_cells_info", add_cells(image));
+    image->caf_link = image_fields(image, image->caf) + 1;
+    add_thunks(image);
     add_arrays(image);
 }

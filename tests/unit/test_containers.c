@@ -1,4 +1,5 @@
 /* What holds data in memory or spills it to disk gives it back unchanged. */
+#include "base/number_map.h"
 #include "base/quickselect.h"
 #include "base/sorter.h"
 #include "input/spool.h"
@@ -117,6 +118,25 @@ static void names_are_dense_and_found_again(void **state)
     names_free(&names);
 }
 
+/* Keys are addresses, or pairs of numbers, so they may differ only in their high bits. */
+static void a_number_map_keeps_the_last_value_of_each_key(void **state)
+{
+    (void)state;
+    enum { COUNT = 20000 };
+    for (unsigned shift = 0; shift <= 48; shift += 12) {
+        struct number_map map = {0};
+        assert_int_equal(number_map_get(&map, 1), 0);
+        for (uint32_t i = 0; i < 2 * COUNT; i++)
+            number_map_set(&map, (uint64_t)(1 + i % COUNT) << shift, 1 + i);
+        assert_int_equal(map.count, COUNT);
+        for (uint32_t i = 0; i < 2 * COUNT; i++)
+            assert_int_equal(number_map_get(&map, (uint64_t)(1 + i) << shift),
+                             i < COUNT ? 1 + COUNT + i : 0);
+        assert_int_equal(number_map_get(&map, 0), 0);
+        number_map_free(&map);
+    }
+}
+
 static void selection_agrees_with_counting(void **state)
 {
     (void)state;
@@ -144,6 +164,7 @@ int main(void)
         cmocka_unit_test(a_spill_log_can_be_read_while_it_grows),
         cmocka_unit_test(the_spool_keeps_order_as_its_ring_wraps_and_fills),
         cmocka_unit_test(names_are_dense_and_found_again),
+        cmocka_unit_test(a_number_map_keeps_the_last_value_of_each_key),
         cmocka_unit_test(selection_agrees_with_counting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
