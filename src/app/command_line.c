@@ -269,6 +269,8 @@ bool command_line_read(struct settings *settings, int argc, char **argv, struct 
         is_valid = config_load_all(settings, error) && apply(settings, &arguments, error) &&
                    settle_recording(settings, error) && check_combination(settings, error) &&
                    settle_outputs(settings, error);
+    if (settings->wants_snapshot && settings->view.kind == VIEW_DEFAULT)
+        settings->view.kind = VIEW_OWNERS;
     free(arguments.items);
     return is_valid;
 }

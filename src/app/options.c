@@ -311,7 +311,7 @@ const struct option_spec option_specs[] = {
     {"by", 0, "C", "a table's column whose values name the bands", set_by},
     {"strict", 0, NULL, "a damaged or unfinished input is an error", set_strict},
 
-    {"view", 0, "VIEW", "graph, table, flame, changes or findings", set_view, true,
+    {"view", 0, "VIEW", "graph, table, flame, changes, owners, threads or findings", set_view, true,
      .heading = "Choosing what is shown"},
     {"column", 'c', "C", "column by name or position; repeat, use commas, or all", add_column, true,
      reset_columns},
@@ -323,7 +323,8 @@ const struct option_spec option_specs[] = {
     {"window", 0, "T", "scroll over the last T, such as 2m", set_window, true},
     {"range", 0, "A:B", "look only at the time from A to B", set_range, true},
     {"slice", 0, "T", "width of a time slice", set_slice, true},
-    {"inverted", 0, NULL, "flame graph from the callees outwards", set_inverted, true},
+    {"inverted", 0, NULL, "flame graph from the callees outwards; owners by kind", set_inverted,
+     true},
     {"collapse", 0, NULL, "flame graph with recursion collapsed", set_collapse, true},
     {"source", 0, "DIR", "where source files are looked for", set_source},
 

@@ -1,8 +1,6 @@
 /* The frames of a call profile in a table, with the callers and callees of one. */
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/utf8.h"
 #include "panes/pane.h"
 #include "present/caption.h"
 #include "present/cells/list.h"
@@ -25,29 +23,13 @@ static void draw_neighbours(struct grid *grid, struct box box, const char *title
     frames_free(&frames);
 }
 
-/* After the name, which ends at `x`: with its directories if there is room, or without. */
-static void draw_place(const struct list *list, size_t row, int x, const struct source_place *place)
-{
-    const int room = list->columns[NAME].x + list->columns[NAME].width - x;
-    struct buffer text = {0};
-    buffer_printf(&text, "  %.*s:%" PRIu32, STR_ARG(place->file), place->line);
-    const char *slash = str_find_last(place->file, '/');
-    if (slash && utf8_width(buffer_str(&text), room) > room)
-        fail(&text, "  %.*s:%" PRIu32, STR_ARG(str_between(slash + 1, str_end(place->file))),
-             place->line);
-    if (utf8_width(buffer_str(&text), room) <= room)
-        grid_text(list->grid, x, list_row(list, row).y, room, buffer_str(&text),
-                  style_pen(list->grid->style, ROLE_FAINT));
-    buffer_free(&text);
-}
-
 static void draw_frame_row(const struct list *list, size_t row, const struct tree *tree,
                            const struct frame *frame)
 {
     const double whole = (double)tree->nodes[TREE_ROOT].total;
     const int name_end = list_name(list, row, frame->text, ROLE_PLAIN, 0);
     if (tree_place(tree, frame->name))
-        draw_place(list, row, name_end, tree_place(tree, frame->name));
+        list_place(list, row, name_end, 0, *tree_place(tree, frame->name));
     list_cell(list, row, SELF, tree_amount(tree, frame->self).text, ROLE_PLAIN);
     list_cell(list, row, SELF_SHARE, format_share((double)frame->self, whole).text, ROLE_FAINT);
     list_cell(list, row, TOTAL, tree_amount(tree, frame->total).text, ROLE_PLAIN);

@@ -47,6 +47,9 @@ struct pane_ops {
     bool (*point)(struct pane *pane, struct controls controls, struct pointer_event event);
     /* Paragraphs about what has the focus, the first its name. */
     void (*describe)(struct pane *pane, struct query *query, struct words *paragraphs);
+    /* The line of source of what has the focus; its number is zero if there is none. */
+    struct source_place (*place)(struct pane *pane, struct query *query);
+    const char *const *hint_words; /* by action, where the usual word would mislead */
     const struct picture_body *picture;
     size_t state_size;
     void (*release)(struct pane *pane);
@@ -70,7 +73,7 @@ struct pane {
 };
 
 extern const struct pane_ops graph_pane, band_table_pane, frame_table_pane, flame_pane,
-    changes_pane, findings_pane, output_pane;
+    changes_pane, owners_pane, threads_pane, findings_pane, output_pane;
 
 struct pane pane_new(const struct pane_ops *ops);
 void pane_free(struct pane *pane);

@@ -6,8 +6,8 @@
 enum { MOST_REMARK_ROWS = 4 };
 
 const struct pane_ops *const pane_kinds[PANE_KINDS] = {
-    &graph_pane,   &band_table_pane, &frame_table_pane, &flame_pane,
-    &changes_pane, &findings_pane,   &output_pane,
+    &graph_pane,  &band_table_pane, &frame_table_pane, &flame_pane,  &changes_pane,
+    &owners_pane, &threads_pane,    &findings_pane,    &output_pane,
 };
 
 const struct pane_ops *panes_default(const struct query *query)
@@ -22,6 +22,27 @@ const struct pane_ops *panes_chosen(const struct query *query)
             return pane_kinds[i];
     }
     return panes_default(query);
+}
+
+/*
+ * Beside snapshots the tabs keep their numbers, so a baseline's comes last. The tree of owners
+ * tells what the flame graph would, which has a tab there only while it is shown.
+ */
+size_t panes_with_tabs(const struct query *query, const struct pane_ops *tabs[PANE_KINDS])
+{
+    const bool has_snapshots = query_has_snapshots(query);
+    size_t count = 0;
+    for (size_t i = 0; i < PANE_KINDS; i++) {
+        const struct pane_ops *ops = pane_kinds[i];
+        if (ops->available(query) &&
+            !(has_snapshots && (ops == &flame_pane || ops == &changes_pane)))
+            tabs[count++] = ops;
+    }
+    if (has_snapshots && changes_pane.available(query))
+        tabs[count++] = &changes_pane;
+    if (has_snapshots && panes_chosen(query) == &flame_pane)
+        tabs[count++] = &flame_pane;
+    return count;
 }
 
 struct picture panes_picture(struct query *query, const struct theme *theme,

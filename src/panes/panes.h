@@ -5,10 +5,12 @@
 #include "panes/pane.h"
 #include "present/picture/picture.h"
 
-enum { PANE_KINDS = 7 };
+enum { PANE_KINDS = 9 };
 
-/* In the order in which Tab visits them. */
 extern const struct pane_ops *const pane_kinds[PANE_KINDS];
+
+/* Lists those that have a tab, in their order, and returns how many there are. */
+size_t panes_with_tabs(const struct query *query, const struct pane_ops *tabs[PANE_KINDS]);
 
 /* The one for a view that asks for none. */
 const struct pane_ops *panes_default(const struct query *query);

@@ -61,7 +61,8 @@ void cache_free(struct query_cache *cache)
     struct job_set *const sets[] = {
         &cache->roles,       &cache->rankings, &cache->verdicts,     &cache->flames,
         &cache->tree_sizes,  &cache->matches,  &cache->frame_tables, &cache->frame_costs,
-        &cache->comparisons, &cache->findings, &cache->snapshots,    &cache->earlier_snapshots};
+        &cache->comparisons, &cache->findings, &cache->snapshots,    &cache->earlier_snapshots,
+        &cache->bytes_before};
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         for (size_t j = 0; j < JOBS_OF_A_KIND; j++)
             job_free(&sets[i]->jobs[j].job);

@@ -44,6 +44,7 @@ struct query_cache {
     struct job_set findings;
     struct job_set snapshots;
     struct job_set earlier_snapshots;
+    struct job_set bytes_before;
 
     struct quote **quotes;
     size_t quote_count;

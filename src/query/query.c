@@ -217,8 +217,13 @@ const struct series *query_series(struct query *query, size_t column)
     if (cached->used_at == query->cache->updates)
         return cached->result;
     cached->used_at = query->cache->updates;
+    /* The grouping of owners means nothing for the threads and the account beside them. */
+    struct scope scope = query->scope;
+    if (run->columns[column]->spec.judged_by && column != query->columns[0] &&
+        query_has_snapshots(query))
+        scope.group = GROUP_NONE;
     if (run->columns[column]->series)
-        cached->result = range_series(&cached->query, run, column, query->scope);
+        cached->result = range_series(&cached->query, run, column, scope);
     else if (column == query->columns[0] && run_has_call_times(run))
         cached->result =
             range_activity(&cached->query, run, column, query_hidden_frame(query), query->scope);

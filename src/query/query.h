@@ -114,6 +114,16 @@ const struct snapshot *query_snapshot(struct query *query);
 const struct snapshot *query_earlier_snapshot(struct query *query,
                                               const struct owner_paths **paths);
 
+/*
+ * By holding of the first, the bytes that the same path had in the second. A path that is gone
+ * counts for the nearest one above it. NULL if there are not two snapshots to compare.
+ */
+const int64_t *query_bytes_before(struct query *query);
+/* Changes whenever either of them does. */
+uint64_t query_snapshots_version(struct query *query);
+/* Whether the run has any, and they can be shown beside the main column. */
+bool query_has_snapshots(const struct query *query);
+
 /* Against the baseline's last snapshot; none without one. The caller frees the items. */
 struct path_changes query_path_changes(struct query *query);
 

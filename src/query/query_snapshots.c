@@ -1,6 +1,8 @@
 /* The snapshots that a query looks at. */
+#include <math.h>
 #include <stdlib.h>
 
+#include "graph/path_keys.h"
 #include "query/cache.h"
 
 struct wanted {
@@ -75,6 +77,77 @@ const struct snapshot *query_earlier_snapshot(struct query *query, const struct 
     return get(query, &query->cache->earlier_snapshots, run,
                baseline ? last_in(baseline, query->view->range)
                         : snapshot_log_from(&run->snapshots, query->scope.range.from));
+}
+
+bool query_has_snapshots(const struct query *query)
+{
+    return query->run->snapshots.count > 0 && query->column_count > 0 && !query_is_tree(query);
+}
+
+uint64_t query_snapshots_version(struct query *query)
+{
+    const struct run *baseline = baseline_with_snapshots(query);
+    const struct owner_paths *paths;
+    const struct snapshot *both[] = {query_snapshot(query), query_earlier_snapshot(query, &paths)};
+    return JOB_HASH(query->run->id, both[0] ? job_bits(both[0]->time) : 1,
+                    baseline ? baseline->id + 1 : 0, both[1] ? job_bits(both[1]->time) : 1);
+}
+
+struct key_total {
+    double before;
+    double after;
+    uint32_t holding; /* the first that has the key now, or 0 */
+};
+
+/* Several holdings can have one key, and then share its earlier bytes as they share its present. */
+static void *match_snapshots(struct query *query, const void *unused)
+{
+    const struct owner_paths *earlier_paths;
+    const struct snapshot *earlier = query_earlier_snapshot(query, &earlier_paths);
+    const struct snapshot *now = query_snapshot(query);
+    struct names keys = {0};
+    name_id *old_keys = path_keys_of(earlier, earlier_paths, &keys);
+    name_id *new_keys = path_keys_of(now, query_paths(query), &keys);
+    struct key_total *totals = xcalloc(keys.count, sizeof *totals);
+    int64_t *before = xcalloc(now->holding_count, sizeof *before);
+    (void)unused;
+    for (size_t i = now->holding_count; i-- > 1;) {
+        totals[new_keys[i]].after += (double)now->holdings[i].own.bytes;
+        totals[new_keys[i]].holding = (uint32_t)i;
+    }
+    for (uint32_t i = 1; i < earlier->holding_count; i++) {
+        const int64_t bytes = earlier->holdings[i].own.bytes;
+        uint32_t kept = i;
+        while (kept != 0 && totals[old_keys[kept]].holding == 0)
+            kept = earlier->holdings[kept].parent;
+        struct key_total *total = &totals[old_keys[kept]];
+        if (total->after > 0)
+            total->before += (double)bytes;
+        else
+            before[total->holding] = add_saturating(before[total->holding], bytes);
+    }
+    for (size_t i = 1; i < now->holding_count; i++) {
+        const struct key_total *total = &totals[new_keys[i]];
+        if (total->after > 0)
+            before[i] = llround(
+                MIN(total->before * ((double)now->holdings[i].own.bytes / total->after), 0x1p62));
+    }
+    free(totals);
+    free(old_keys);
+    free(new_keys);
+    names_free(&keys);
+    return before;
+}
+
+const int64_t *query_bytes_before(struct query *query)
+{
+    static const struct recipe recipe = {{.free = free}, match_snapshots};
+    const struct owner_paths *paths;
+    const struct snapshot *earlier = query_earlier_snapshot(query, &paths);
+    if (!earlier || (paths == query_paths(query) && earlier->time == query_snapshot(query)->time))
+        return NULL;
+    return cache_get(query, &query->cache->bytes_before, &recipe,
+                     (struct job_key){query_snapshots_version(query)}, NULL);
 }
 
 struct path_changes query_path_changes(struct query *query)

@@ -5,8 +5,8 @@
 
 #include "model/match.h"
 
-const char *const view_kind_names[VIEW_KINDS] = {"default", "graph",    "table", "flame",
-                                                 "changes", "findings", "output"};
+const char *const view_kind_names[VIEW_KINDS] = {
+    "default", "graph", "table", "flame", "changes", "owners", "threads", "findings", "output"};
 
 /* Each pin is searched for in every name whenever history is thinned. */
 enum { MOST_PINS = 64 };

@@ -12,6 +12,8 @@ enum view_kind {
     VIEW_TABLE,
     VIEW_FLAME,
     VIEW_CHANGES,
+    VIEW_OWNERS,
+    VIEW_THREADS,
     VIEW_FINDINGS,
     VIEW_OUTPUT,
     VIEW_KINDS

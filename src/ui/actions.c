@@ -1,6 +1,5 @@
 #include "ui/actions.h"
 
-#include "panes/findings.h"
 #include "ui/commands.h"
 
 static bool always(struct viewer *viewer)
@@ -53,8 +52,12 @@ static bool has_findings(struct viewer *viewer)
 
 static bool has_line(struct viewer *viewer)
 {
-    const struct finding *finding = findings_focused(viewer->pane, &viewer->query);
-    return finding && finding->place.line > 0;
+    return viewer_place(viewer).line > 0;
+}
+
+static bool has_other_snapshots(struct viewer *viewer)
+{
+    return viewer->query.run->snapshots.count > 1;
 }
 
 /* clang-format off */
@@ -98,6 +101,10 @@ const struct action actions[ACTION_COUNT] = {
     [ACTION_START] = {"start", "Home", command_for_pane, -1},
     [ACTION_END] = {"end", "End", command_go_live, 1},
     [ACTION_PEAK] = {"peak", "P", command_go_to_peak, .needs_data = true},
+    [ACTION_EARLIER] = {"earlier-snapshot", ",",
+        command_step_snapshot, -1, .needs_data = true, .hint = "time", .hints_with_next = true,
+        .is_worth_a_hint = has_other_snapshots},
+    [ACTION_LATER] = {"later-snapshot", ".", command_step_snapshot, 1, .needs_data = true},
     [ACTION_ZOOM_IN] = {"zoom-in", "+ =",
         command_zoom, -1, .needs_data = true, .hint = "zoom", .hints_with_next = true},
     [ACTION_ZOOM_OUT] = {"zoom-out", "-", command_zoom, 1, .needs_data = true},

@@ -25,19 +25,19 @@ void command_freeze(struct viewer *viewer, struct command command)
 
 void command_switch_view(struct viewer *viewer, struct command command)
 {
-    int index = (int)(viewer->pane - viewer->panes);
-    do
-        index = (index + command.by + PANE_KINDS) % PANE_KINDS;
-    while (!pane_kinds[index]->available(&viewer->query));
-    viewer->view->kind = pane_kinds[index]->kind;
+    const struct pane_ops *tabs[PANE_KINDS];
+    const int count = (int)panes_with_tabs(&viewer->query, tabs);
+    for (int i = 0; i < count; i++) {
+        if (tabs[i] == viewer->pane->ops)
+            viewer->view->kind = tabs[(i + command.by + count) % count]->kind;
+    }
 }
 
 void command_go_to_view(struct viewer *viewer, struct command command)
 {
-    for (size_t i = 0; i < PANE_KINDS; i++) {
-        if (pane_kinds[i]->available(&viewer->query) && command.by-- == 0)
-            viewer->view->kind = pane_kinds[i]->kind;
-    }
+    const struct pane_ops *tabs[PANE_KINDS];
+    if ((size_t)command.by < panes_with_tabs(&viewer->query, tabs))
+        viewer->view->kind = tabs[command.by]->kind;
 }
 
 void command_switch_run(struct viewer *viewer, struct command command)
@@ -208,6 +208,25 @@ void command_go_to_peak(struct viewer *viewer, struct command command)
     (void)command;
     if (series && series->samples > 0)
         zoom_set_cursor(viewer->view, &viewer->query, series->peak_time);
+}
+
+/* Past the last snapshot there is no cursor, so that the view follows the run again. */
+void command_step_snapshot(struct viewer *viewer, struct command command)
+{
+    struct query *query = &viewer->query;
+    const struct snapshot_log *log = &query->run->snapshots;
+    const struct snapshot *shown = query_snapshot(query);
+    const size_t index = shown ? snapshot_log_from(log, shown->time) : 0;
+    if (!shown)
+        message_say(&viewer->message, ROLE_FAINT, "There is no snapshot here.");
+    else if (command.by < 0 && index == 0)
+        message_say(&viewer->message, ROLE_FAINT, "This is the first snapshot.");
+    else if (command.by > 0 &&
+             (index + 1 == log->count || log->marks[index + 1].time > query->extent.to))
+        viewer->view->has_cursor = false;
+    else
+        zoom_set_cursor(viewer->view, query,
+                        log->marks[command.by < 0 ? index - 1 : index + 1].time);
 }
 
 void command_zoom(struct viewer *viewer, struct command command)

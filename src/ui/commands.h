@@ -24,6 +24,7 @@ void command_on_band(struct viewer *viewer, struct command command);
 void command_go_live(struct viewer *viewer, struct command command);
 void command_back(struct viewer *viewer, struct command command);
 void command_go_to_peak(struct viewer *viewer, struct command command);
+void command_step_snapshot(struct viewer *viewer, struct command command);
 void command_zoom(struct viewer *viewer, struct command command);
 void command_zoom_all(struct viewer *viewer, struct command command);
 

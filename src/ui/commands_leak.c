@@ -1,5 +1,4 @@
 /* The commands that act on suspects and findings. */
-#include "panes/findings.h"
 #include "ui/commands.h"
 
 static void show_suspects(struct view *view, const struct query *query,
@@ -48,12 +47,12 @@ void command_findings(struct viewer *viewer, struct command command)
 void command_edit(struct viewer *viewer, struct command command)
 {
     (void)command;
-    const struct finding *finding = findings_focused(viewer->pane, &viewer->query);
-    if (!finding || finding->place.line == 0) {
+    const struct source_place place = viewer_place(viewer);
+    if (place.line == 0) {
         message_say(&viewer->message, ROLE_FAINT, "No line of source is known here.");
         return;
     }
-    const struct quote *quote = query_quote(&viewer->query, &finding->place);
+    const struct quote *quote = query_quote(&viewer->query, &place);
     if (!quote->path) {
         message_say(&viewer->message, ROLE_WARNING,
                     "%.*s is not under %s; --source says where to look.", STR_ARG(quote->file),

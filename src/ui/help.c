@@ -14,12 +14,15 @@ enum {
     FINDINGS = 32,
     OUTPUT = 64,
     CURVES = 128, /* a graph of whole columns */
+    OWNERS = 256,
+    THREADS = 512,
     GRAPH = LAYERS | CURVES,
-    ANY_VIEW = 255,
+    SNAPSHOT = OWNERS | THREADS,
+    ANY_VIEW = 1023,
     DATA = ANY_VIEW - OUTPUT,
     HEAP = GRAPH | BANDS | FINDINGS,
-    LAUNCH = 256, /* any view of a launched program */
-    PROCESSES = 512,
+    LAUNCH = 1024, /* any view of a launched program */
+    PROCESSES = 2048,
 };
 
 /* A heading has no actions. A longer run of them is shown by its first and last key. */
@@ -32,20 +35,29 @@ static const struct help_row {
     {"Bands", LAYERS | BANDS},
     {"Frames", FLAME | FRAMES},
     {"This view", CURVES | CHANGES | FINDINGS | OUTPUT},
-    {"move the focus", LAYERS | BANDS | FRAMES | FINDINGS, ACTION_UP, 2},
+    {"Owners", OWNERS},
+    {"Threads", THREADS},
+    {"move the focus", LAYERS | BANDS | FRAMES | FINDINGS | SNAPSHOT, ACTION_UP, 2},
+    {"close the row; open it", OWNERS, ACTION_LEFT, 2},
     {"caller; largest callee", FLAME, ACTION_UP, 2},
     {"frames beside it", FLAME, ACTION_LEFT, 2},
     {"scroll", CHANGES | OUTPUT, ACTION_UP, 2},
-    {"by a page", BANDS | FRAMES | CHANGES | OUTPUT, ACTION_PAGE_UP, 2},
-    {"first; last", BANDS | FRAMES | CHANGES | OUTPUT, ACTION_START, 2},
+    {"by a page", SNAPSHOT | BANDS | FRAMES | CHANGES | OUTPUT, ACTION_PAGE_UP, 2},
+    {"first; last", SNAPSHOT | BANDS | FRAMES | CHANGES | OUTPUT, ACTION_START, 2},
     {"select; hide", LAYERS | BANDS, ACTION_SELECT, 2},
     {"alone, or the stacks", LAYERS, ACTION_OPEN, 1},
     {"alone in the graph", BANDS, ACTION_OPEN, 1},
     {"zoom into it", FLAME | FRAMES, ACTION_OPEN, 1},
     {"its bands in the graph", FINDINGS, ACTION_OPEN, 1},
+    {"open or close", OWNERS, ACTION_OPEN, 1},
+    {"what they keep", THREADS, ACTION_OPEN, 1},
+    {"who holds each kind", OWNERS, ACTION_INVERT, 1},
+    {"edit its line", SNAPSHOT, ACTION_EDIT, 1},
     {"details, and all notes", ANY_VIEW, ACTION_DETAILS, 1},
-    {"search; next; previous", LAYERS | BANDS | FLAME | FRAMES, ACTION_FILTER, 3},
-    {"filter", CHANGES | OUTPUT, ACTION_FILTER, 1},
+    {"search; next; previous", OWNERS | LAYERS | BANDS | FLAME | FRAMES, ACTION_FILTER, 3},
+    {"filter", CHANGES | OUTPUT | THREADS, ACTION_FILTER, 1},
+    {"sort by size or change", OWNERS, ACTION_SORT, 1},
+    {"sort by number or size", THREADS, ACTION_SORT, 1},
     {"sort; group", LAYERS | BANDS | FLAME | FRAMES, ACTION_SORT, 2},
     {"group", CHANGES, ACTION_GROUP, 1},
     {"whole or short names", LAYERS | BANDS, ACTION_WHOLE_NAMES, 1},
@@ -53,10 +65,11 @@ static const struct help_row {
     {"invert", FLAME, ACTION_INVERT, 1},
     {"collapse recursion", FLAME, ACTION_COLLAPSE, 1},
 
-    {"Time", GRAPH | BANDS},
+    {"Time", GRAPH | BANDS | SNAPSHOT},
+    {"earlier; later snapshot", SNAPSHOT, ACTION_EARLIER, 2},
     {"move the cursor", GRAPH, ACTION_LEFT, 2},
     {"start; live; peak", GRAPH, ACTION_START, 3},
-    {"zoom in; out; all", GRAPH | BANDS, ACTION_ZOOM_IN, 3},
+    {"zoom in; out; all", GRAPH | BANDS | SNAPSHOT, ACTION_ZOOM_IN, 3},
 
     {"Scale", GRAPH},
     {"halve; double; auto", GRAPH, ACTION_SCALE_HALVE, 3},
@@ -89,6 +102,7 @@ static unsigned where_now(const struct viewer *viewer)
     static const unsigned of_kind[VIEW_KINDS] = {
         [VIEW_GRAPH] = LAYERS,    [VIEW_TABLE] = BANDS,       [VIEW_FLAME] = FLAME,
         [VIEW_CHANGES] = CHANGES, [VIEW_FINDINGS] = FINDINGS, [VIEW_OUTPUT] = OUTPUT,
+        [VIEW_OWNERS] = OWNERS,   [VIEW_THREADS] = THREADS,
     };
     const struct pane_ops *ops = viewer->pane->ops;
     const bool is_whole = !query_has_bands(&viewer->query) && !query_is_tree(&viewer->query);

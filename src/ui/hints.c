@@ -23,18 +23,19 @@ static int draw_hints(struct viewer *viewer, struct grid *grid, int x, const enu
     struct buffer keys = {0};
     for (; *ids != ACTION_COUNT; ids++) {
         const struct action *action = &actions[*ids];
+        const char *const *words = viewer->pane->ops->hint_words;
+        const char *word = words && words[*ids] ? words[*ids] : action->hint;
         buffer_truncate(&keys, 0);
         hint_add_key(viewer, *ids, &keys);
         if (action->hints_with_next)
             hint_add_key(viewer, *ids + 1, &keys);
-        const int width =
-            utf8_width(buffer_str(&keys), grid->width) + 1 + (int)strlen(action->hint);
+        const int width = utf8_width(buffer_str(&keys), grid->width) + 1 + (int)strlen(word);
         if (keys.length == 0 || x + width >= grid->width ||
             !(action->is_worth_a_hint ? action->is_worth_a_hint(viewer)
                                       : query_has_data(&viewer->query)))
             continue;
         x = grid_say(grid, x, grid->height - 1, buffer_text(&keys), ROLE_ACCENT);
-        x = grid_say(grid, x + 1, grid->height - 1, action->hint, ROLE_FAINT) + HINT_GAP;
+        x = grid_say(grid, x + 1, grid->height - 1, word, ROLE_FAINT) + HINT_GAP;
     }
     buffer_free(&keys);
     return x;

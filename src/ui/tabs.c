@@ -14,7 +14,9 @@ struct tab_text {
 static struct tab_text text_of(struct viewer *viewer, const struct pane_ops *ops, size_t position,
                                enum fullness fullness)
 {
-    const key_code key = viewer->keys->keys[ACTION_VIEW_1 + position][0];
+    const key_code key = position <= ACTION_VIEW_6 - ACTION_VIEW_1
+                             ? viewer->keys->keys[ACTION_VIEW_1 + position][0]
+                             : PRESS_NONE;
     const size_t findings = ops == &findings_pane ? query_findings(&viewer->query)->count : 0;
     const bool is_padded = fullness != TIGHT;
     struct tab_text text = {label_printf("%s", is_padded ? " " : ""),
@@ -30,12 +32,13 @@ static struct tab_text text_of(struct viewer *viewer, const struct pane_ops *ops
 /* `grid` may be NULL to only measure them. Returns the x after the last. */
 static int lay_out(struct viewer *viewer, struct grid *grid, int x, enum fullness fullness)
 {
-    for (size_t i = 0, position = 0; i < PANE_KINDS; i++) {
-        const struct pane_ops *ops = pane_kinds[i];
+    const struct pane_ops *tabs[PANE_KINDS];
+    for (size_t i = 0, count = panes_with_tabs(&viewer->query, tabs); i < count; i++) {
+        const struct pane_ops *ops = tabs[i];
         const bool is_shown = ops == viewer->pane->ops;
-        if (!ops->available(&viewer->query) || (fullness == ONLY_THE_SHOWN && !is_shown))
+        if (fullness == ONLY_THE_SHOWN && !is_shown)
             continue;
-        const struct tab_text text = text_of(viewer, ops, position++, fullness);
+        const struct tab_text text = text_of(viewer, ops, i, fullness);
         const struct label all =
             label_printf("%s%s%s", text.key.text, text.title.text, text.badge.text);
         const struct box box = {x, 0, utf8_width(str_of(all.text), 100), 1};

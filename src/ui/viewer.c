@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "panes/findings.h"
+
 void viewer_free(struct viewer *viewer)
 {
     for (size_t i = 0; viewer->pane && i < PANE_KINDS; i++)
@@ -89,4 +91,14 @@ void viewer_open_dialog(struct viewer *viewer, enum dialog dialog)
     viewer->dialog = dialog;
     viewer->dialog_row = 0;
     buffer_truncate(&viewer->typed, 0);
+}
+
+struct source_place viewer_place(struct viewer *viewer)
+{
+    struct pane *pane = viewer->pane;
+    if (pane->ops->place)
+        return pane->run_id == viewer->query.run_id ? pane->ops->place(pane, &viewer->query)
+                                                    : (struct source_place){0};
+    const struct finding *finding = findings_focused(pane, &viewer->query);
+    return finding ? finding->place : (struct source_place){0};
 }

@@ -99,6 +99,8 @@ void viewer_free(struct viewer *viewer);
 void viewer_update(struct viewer *viewer, bool waits);
 void viewer_pin(struct viewer *viewer, struct run *run);
 void viewer_open_dialog(struct viewer *viewer, enum dialog dialog);
+/* The line of source that the key for the editor means; its number is zero if there is none. */
+struct source_place viewer_place(struct viewer *viewer);
 
 static inline const struct tab *viewer_tab(const struct viewer *viewer)
 {

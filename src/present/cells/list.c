@@ -1,8 +1,11 @@
 #include "present/cells/list.h"
 
-#include "present/caption.h"
+#include <stdlib.h>
 
-enum { NAME_X = 3, SHORTEST_NAME = 16, LONGEST_NAME = 120 };
+#include "present/caption.h"
+#include "present/owner_notes.h"
+
+enum { NAME_X = 3, SHORTEST_NAME = 16, LONGEST_NAME = 120, USUAL_PLACE = 18 };
 
 static void fit_columns(struct list *list)
 {
@@ -13,13 +16,15 @@ static void fit_columns(struct list *list)
                 list->columns[i].importance > dropped ? list->columns[i].width : 0;
             room -= list->columns[i].width;
         }
-        list->columns[0].width = MIN(room, LONGEST_NAME);
-        if (room >= SHORTEST_NAME || dropped > MAX_LIST_COLUMNS)
+        list->columns[0].width = list->name_comes_last ? room : MIN(room, LONGEST_NAME);
+        if (room >= MAX(list->shortest_name, SHORTEST_NAME) || dropped > MAX_LIST_COLUMNS)
             break;
     }
-    int x = list->box.x + NAME_X;
-    for (size_t i = 0; i < list->column_count; x += list->columns[i++].width)
+    int x = list->box.x + (list->name_comes_last ? 0 : NAME_X);
+    for (size_t i = list->name_comes_last; i < list->column_count; x += list->columns[i++].width)
         list->columns[i].x = x;
+    if (list->name_comes_last)
+        list->columns[0].x = x + NAME_X - 1;
 }
 
 static void put_cell(const struct list *list, int y, size_t index, const char *text, enum role role)
@@ -39,8 +44,9 @@ void list_begin(struct list *list, size_t count, size_t focus, size_t *scroll)
     for (size_t i = 0; i < list->column_count; i++) {
         const struct list_column *column = &list->columns[i];
         const char *arrow = column->is_sorted ? style_text(list->grid->style, "▾", "v ") : "";
-        const struct label title = label_printf("%s%s", arrow, column->title);
-        put_cell(list, list->box.y, i, title.text, column->is_sorted ? ROLE_ACCENT : ROLE_FAINT);
+        char *title = xformat("%s%s", arrow, column->title);
+        put_cell(list, list->box.y, i, title, column->is_sorted ? ROLE_ACCENT : ROLE_FAINT);
+        free(title);
     }
     list->box.y++;
     list->box.height--;
@@ -56,9 +62,11 @@ struct box list_row(const struct list *list, size_t row)
 {
     if (row < list->first || row >= list->end)
         return (struct box){0};
-    const struct list_column *last = &list->columns[list->column_count - 1];
-    return (struct box){list->columns[0].x, list->box.y + (int)(row - list->first),
-                        last->x + last->width - list->columns[0].x, 1};
+    const struct list_column *first = &list->columns[list->name_comes_last];
+    const struct list_column *last =
+        &list->columns[list->name_comes_last ? 0 : list->column_count - 1];
+    return (struct box){first->x, list->box.y + (int)(row - list->first),
+                        last->x + last->width - first->x, 1};
 }
 
 int list_name(const struct list *list, size_t row, struct str name, enum role role, int spare)
@@ -70,6 +78,16 @@ int list_name(const struct list *list, size_t row, struct str name, enum role ro
                               list->columns[0].width, buffer_str(&text), style_pen(style, role));
     buffer_free(&text);
     return end;
+}
+
+void list_place(const struct list *list, size_t row, int x, int longest, struct source_place place)
+{
+    const int right = list->columns[0].x + list->columns[0].width;
+    const int start = MAX(x, MIN(longest, right - USUAL_PLACE)) + 2;
+    struct buffer text = {0};
+    place_write(place, right - start, &text);
+    grid_say(list->grid, start, list_row(list, row).y, buffer_text(&text), ROLE_FAINT);
+    buffer_free(&text);
 }
 
 void list_cell(const struct list *list, size_t row, size_t column, const char *text, enum role role)

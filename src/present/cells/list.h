@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_PRESENT_CELLS_LIST_H
 #define HEAPTOP_PRESENT_CELLS_LIST_H
 
+#include "format/band_facts.h"
 #include "present/cells/grid.h"
 
 enum { MAX_LIST_COLUMNS = 24 };
@@ -21,7 +22,9 @@ struct list {
     struct box box; /* of the rows, once the heading is drawn */
     struct list_column columns[MAX_LIST_COLUMNS];
     size_t column_count;
-    size_t first; /* the rows that are in sight */
+    bool name_comes_last;
+    int shortest_name; /* for which other columns give way; zero for the usual */
+    size_t first;      /* the rows that are in sight */
     size_t end;
 };
 
@@ -31,6 +34,11 @@ void list_begin(struct list *list, size_t count, size_t focus, size_t *scroll);
 struct box list_row(const struct list *list, size_t row);
 /* Returns the x after the name, which is cut to leave `spare` cells. */
 int list_name(const struct list *list, size_t row, struct str name, enum role role, int spare);
+/*
+ * A line of source in the name's column, if it fits after the name, which ends at `x`. Places line
+ * up after `longest`, the end of the longest name, as far as there is room.
+ */
+void list_place(const struct list *list, size_t row, int x, int longest, struct source_place place);
 void list_cell(const struct list *list, size_t row, size_t column, const char *text,
                enum role role);
 

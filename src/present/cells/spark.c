@@ -16,6 +16,17 @@ void draw_sparkline(struct grid *grid, int x, int y, const struct curve *curve, 
     }
 }
 
+void draw_bar(struct grid *grid, struct box box, double part, struct pen pen)
+{
+    const int length = (int)lround(CLAMP(part, 0, 1) * box.width * 8);
+    for (int x = 0; x * 8 < length; x++) {
+        const int eighths = MIN(length - x * 8, 8);
+        grid_put(grid, box.x + x, box.y,
+                 style_glyph(grid->style, U'█' + 8 - (uint32_t)eighths, eighths > 4 ? '#' : '|'),
+                 pen);
+    }
+}
+
 void draw_curve(struct grid *grid, struct box box, const struct curve *curve, rgb colour)
 {
     /* Of a braille cell, by side and by how many dots are set from the bottom. */

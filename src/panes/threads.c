@@ -1,0 +1,287 @@
+/* The threads of one snapshot, in groups, and under them the stack of one group. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "panes/snapshot_panes.h"
+#include "present/cells/list.h"
+#include "present/cells/spark.h"
+#include "present/owner_notes.h"
+#include "present/snapshot_text.h"
+#include "present/thread_rows.h"
+
+enum { NAME, COUNT, CHANGE, TREND, RETAINED, STATE, THREAD_COLUMNS };
+enum { GAP = 2, SHORTEST_NAME = 28, STACK_FROM = 10 /* rows */, CURVE_FROM = 100 /* columns */ };
+enum { TALLEST_CURVE = 14 };
+
+struct threads_state {
+    uint64_t focus; /* a hash of the group's name; until the user moves it, the first has it */
+};
+
+static size_t find_focus(const struct pane *pane, const struct thread_rows *rows)
+{
+    const uint64_t focus = ((const struct threads_state *)pane->state)->focus;
+    for (size_t i = 0; i < rows->count; i++) {
+        if (hash_bytes(rows->items[i].name) == focus)
+            return i;
+    }
+    return 0;
+}
+
+static void set_focus(struct pane *pane, const struct thread_row *row)
+{
+    ((struct threads_state *)pane->state)->focus = hash_bytes(row->name);
+}
+
+static struct pen curve_pen(const struct style *style, const struct thread_row *row)
+{
+    return (struct pen){style_pen(style, row->is_piling_up ? ROLE_WARNING : ROLE_ACCENT).ink,
+                        NO_COLOUR, 0};
+}
+
+/* Returns the x after it. */
+static int draw_name(const struct list *list, size_t line, const struct query *query,
+                     const struct thread_row *row, bool has_focus)
+{
+    const struct owner_paths *paths = query_paths(query);
+    const struct list_column *column = &list->columns[NAME];
+    const int y = list_row(list, line).y;
+    struct buffer text = {0};
+    step_write_name(paths, row->group.function, true, &text);
+    const bool is_own = paths->steps[row->group.function].flags & STEP_IS_OWN;
+    const struct path_step *root = &paths->steps[row->group.root];
+    /* The main thread has a name without having a label. */
+    const bool is_named = row->group.label == NO_TEXT && !(root->flags & STEP_IN_FUNCTION);
+    const struct str label = owner_paths_text(paths, is_named ? root->name : row->group.label);
+    const int spare = label.length > 0 ? GAP + utf8_width(label, column->width / 3) : 0;
+    int x = list_name(list, line, text.length > 0 ? buffer_str(&text) : STR("(no frames)"),
+                      is_own ? ROLE_STRONG : ROLE_PLAIN, spare);
+    if (has_focus)
+        grid_add_effects(list->grid, (struct box){column->x, y, x - column->x, 1}, REVERSE);
+    if (label.length > 0)
+        x = grid_text(list->grid, x + GAP, y, column->x + column->width - x - GAP, label,
+                      style_pen(list->grid->style, ROLE_ACCENT));
+    buffer_free(&text);
+    return x;
+}
+
+static void draw_figures(const struct list *list, size_t line, const struct thread_rows *rows)
+{
+    const struct thread_row *row = &rows->items[line];
+    list_cell(list, line, COUNT, format_grouped((uint64_t)row->group.count).text, ROLE_PLAIN);
+    list_cell(list, line, CHANGE, row->change.text, row->is_piling_up ? ROLE_WARNING : ROLE_FAINT);
+    list_cell(list, line, RETAINED, format_amount((double)row->group.retained, UNIT_BYTES).text,
+              ROLE_PLAIN);
+    list_cell(list, line, STATE, thread_state_words[row->group.state],
+              row->group.state == THREAD_RUNNING ? ROLE_GOOD : ROLE_FAINT);
+    if (row->band == NO_BAND)
+        return;
+    const struct curve curve =
+        curve_of_band(rows->series, row->band, list->columns[TREND].width - GAP);
+    struct pen pen = curve_pen(list->grid->style, row);
+    pen.ink = row->is_piling_up ? pen.ink : style_pen(list->grid->style, ROLE_FAINT).ink;
+    draw_sparkline(list->grid, list->columns[TREND].x + GAP, list_row(list, line).y, &curve, pen);
+}
+
+static void draw_list(struct pane *pane, struct query *query, struct grid *grid,
+                      const struct thread_rows *rows)
+{
+    const size_t focus = find_focus(pane, rows);
+    const bool has_trends = rows->series && rows->series->samples > 1;
+    int state_width = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        state_width = MAX(state_width, (int)strlen(thread_state_words[rows->items[i].group.state]));
+    struct buffer title = {0};
+    buffer_printf(&title, "%s", format_plural((uint64_t)rows->thread_count, "thread").text);
+    if (query->view->filter.source)
+        buffer_printf(&title, " in /%s/", query->view->filter.source);
+    buffer_add_char(&title, ' ');
+    describe_snapshot_times(query, &title);
+    struct list list = {
+        .grid = grid,
+        .box = grid_box(grid),
+        .name_comes_last = true,
+        .shortest_name = SHORTEST_NAME,
+        .column_count = THREAD_COLUMNS,
+        .columns =
+            {
+                [NAME] = {buffer_text(&title)},
+                [COUNT] = {"threads", 9, 5, !rows->is_by_size},
+                [CHANGE] = {"change", query_bytes_before(query) ? 9 : 0, 4},
+                [TREND] = {"", has_trends ? GAP + CLAMP(grid->width / 6 - 8, 6, 24) : 0, 1},
+                [RETAINED] = {"retained", 11, 2, rows->is_by_size},
+                [STATE] = {"state", GAP + state_width, 3, .is_left_aligned = true},
+            },
+    };
+    list_begin(&list, rows->count, focus, &pane->scroll);
+    int *ends = xcalloc(rows->count, sizeof *ends);
+    int longest = 0;
+    for (size_t line = list.first; line < list.end; line++) {
+        draw_figures(&list, line, rows);
+        ends[line] = draw_name(&list, line, query, &rows->items[line],
+                               line == focus && !query->subject.waits);
+        longest = MAX(longest, ends[line]);
+        hit_boxes_add(&pane->hit_boxes, list_row(&list, line), (uint32_t)line);
+    }
+    for (size_t line = list.first; line < list.end; line++)
+        list_place(&list, line, ends[line], longest, rows->items[line].place);
+    free(ends);
+    pane->page = MAX(list.box.height, 1);
+    buffer_free(&title);
+}
+
+/* The innermost frame comes first, as in a backtrace. */
+static void draw_stack(struct grid *grid, struct query *query, const struct thread_row *row)
+{
+    const struct owner_paths *paths = query_paths(query);
+    uint32_t chain[MAX_PATH_STEPS];
+    size_t left = owner_paths_chain(paths, row->group.stack, chain);
+    struct buffer text = {0};
+    if (left == 0)
+        grid_say(grid, 0, 0, "None of its frames has a name.", ROLE_FAINT);
+    for (int y = 0; left > 0 && y < grid->height; y++) {
+        if (y + 1 == grid->height && y > 0 && left > 1) {
+            grid_say(grid, 0, y, label_printf("and %zu more", left).text, ROLE_FAINT);
+            break;
+        }
+        const struct path_step *frame = &paths->steps[chain[--left]];
+        buffer_truncate(&text, 0);
+        step_describe(paths, chain[left], &text);
+        const int x = grid_say(grid, 0, y, buffer_text(&text),
+                               frame->flags & STEP_IS_OWN ? ROLE_PLAIN : ROLE_FAINT);
+        struct grid rest = grid_window(grid, (struct box){x + GAP, y, grid->width, 1});
+        if (rest.width > 0)
+            draw_quote(&rest, 0, 0, query, source_place_of(paths, frame->place));
+    }
+    buffer_free(&text);
+}
+
+static void draw_group(struct grid *grid, struct query *query, const struct thread_rows *rows,
+                       const struct thread_row *row)
+{
+    const bool has_curve =
+        grid->width >= CURVE_FROM && row->band != NO_BAND && rows->series->samples > 1;
+    struct box box = {1, 0, has_curve ? grid->width * 5 / 8 : grid->width - 2, grid->height};
+    grid_rule(grid, box, row->group.count > 1 ? "the stack of one of them" : "its stack");
+    struct grid stack = grid_window(grid, (struct box){box.x, 1, box.width, box.height - 1});
+    if (stack.width > 0)
+        draw_stack(&stack, query, row);
+    if (!has_curve)
+        return;
+    box = (struct box){box.x + box.width + GAP, 0, grid->width - box.width - 2 - GAP,
+                       MIN(grid->height, TALLEST_CURVE)};
+    const struct curve curve = curve_of_band(rows->series, row->band, 2 * box.width);
+    grid_rule(
+        grid, box,
+        label_printf("their number, up to %s", format_grouped((uint64_t)llround(curve.high)).text)
+            .text);
+    draw_curve(grid, (struct box){box.x, 1, box.width, box.height - 1}, &curve,
+               curve_pen(grid->style, row).ink);
+}
+
+static void draw(struct pane *pane, struct query *query, struct grid *whole)
+{
+    struct grid grid = snapshot_pane_begin(query, whole);
+    if (grid.height == 0)
+        return;
+    struct thread_rows rows = thread_rows_new(query);
+    const bool has_stack = grid.height >= STACK_FROM && rows.count > 0;
+    /* The stack stays where it is while a few groups come and go. */
+    const int height = !has_stack
+                           ? grid.height
+                           : CLAMP((int)rows.count + 2, query->subject.waits ? 0 : grid.height / 2,
+                                   grid.height * 2 / 3);
+    struct grid list = grid_window(&grid, (struct box){0, 0, grid.width, height});
+    draw_list(pane, query, &list, &rows);
+    for (size_t i = 0; i < pane->hit_boxes.count; i++)
+        pane->hit_boxes.items[i].box.y += whole->height - grid.height;
+    struct grid rest = grid_window(&grid, (struct box){0, height, grid.width, grid.height});
+    if (has_stack)
+        draw_group(&rest, query, &rows, &rows.items[find_focus(pane, &rows)]);
+    thread_rows_free(&rows);
+}
+
+static void show_owner(struct pane *pane, struct controls controls, const struct thread_row *row)
+{
+    const struct snapshot *snapshot = query_snapshot(controls.query);
+    const struct holding *root = &snapshot->holdings[snapshot_find(snapshot, row->group.root)];
+    pane->focus = band_of_owner(controls.query, root->owner);
+    pane->opens_focus = true;
+    controls.view->kind = VIEW_OWNERS;
+    view_set_filter(controls.view, STR(""), NULL);
+}
+
+static bool act(struct pane *pane, struct controls controls, enum action_id action, int by)
+{
+    const bool moves = action == ACTION_UP || action == ACTION_DOWN;
+    if (action == ACTION_SORT) {
+        const bool is_by_size = controls.view->order != SORT_LAST;
+        controls.view->order = is_by_size ? SORT_LAST : SORT_SIZE;
+        message_say(controls.message, ROLE_FAINT, "Sorted by %s.",
+                    is_by_size ? "what they keep" : "number");
+        return true;
+    }
+    if (!moves && action != ACTION_OPEN)
+        return false;
+    struct thread_rows rows = thread_rows_new(controls.query);
+    const size_t focus = find_focus(pane, &rows);
+    if (rows.count > 0 && moves)
+        set_focus(pane, &rows.items[position_moved(focus, by, rows.count - 1)]);
+    else if (rows.count > 0)
+        show_owner(pane, controls, &rows.items[focus]);
+    thread_rows_free(&rows);
+    return true;
+}
+
+static bool point(struct pane *pane, struct controls controls, struct pointer_event event)
+{
+    const size_t hit = hit_boxes_at(&pane->hit_boxes, event.x, event.y);
+    if (event.kind != POINTER_PRESS || hit == pane->hit_boxes.count)
+        return false;
+    struct thread_rows rows = thread_rows_new(controls.query);
+    if (pane->hit_boxes.items[hit].id < rows.count)
+        set_focus(pane, &rows.items[pane->hit_boxes.items[hit].id]);
+    thread_rows_free(&rows);
+    return true;
+}
+
+static struct source_place place(struct pane *pane, struct query *query)
+{
+    struct thread_rows rows = thread_rows_new(query);
+    const struct source_place found =
+        rows.count > 0 ? rows.items[find_focus(pane, &rows)].place : (struct source_place){0};
+    thread_rows_free(&rows);
+    return found;
+}
+
+static void describe(struct pane *pane, struct query *query, struct words *paragraphs)
+{
+    struct thread_rows rows = thread_rows_new(query);
+    if (rows.count > 0) {
+        const struct thread_row *row = &rows.items[find_focus(pane, &rows)];
+        words_add(paragraphs, row->name);
+        words_take(paragraphs,
+                   xformat("%s, with %s", format_plural((uint64_t)row->group.count, "thread").text,
+                           format_amount((double)row->group.retained, UNIT_BYTES).text));
+        list_steps(query_paths(query), row->group.stack, paragraphs);
+    }
+    thread_rows_free(&rows);
+}
+
+static const enum action_id hints[] = {ACTION_EDIT, ACTION_OPEN,  ACTION_FILTER, ACTION_EARLIER,
+                                       ACTION_SORT, ACTION_WRITE, ACTION_COUNT};
+static const char *const hint_words[ACTION_COUNT] = {[ACTION_OPEN] = "what they keep"};
+
+const struct pane_ops threads_pane = {
+    .kind = VIEW_THREADS,
+    .title = "Threads",
+    .available = query_has_snapshots,
+    .draw = draw,
+    .act = act,
+    .hints = hints,
+    .hint_words = hint_words,
+    .point = point,
+    .place = place,
+    .describe = describe,
+    .state_size = sizeof(struct threads_state),
+};

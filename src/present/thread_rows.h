@@ -1,0 +1,29 @@
+/* The groups of threads in a query's snapshot that pass its filter, in its order. */
+#ifndef HEAPTOP_PRESENT_THREAD_ROWS_H
+#define HEAPTOP_PRESENT_THREAD_ROWS_H
+
+#include "query/query.h"
+
+struct thread_row {
+    struct thread_group group;
+    struct str name;
+    size_t band;               /* in the series, or NO_BAND */
+    struct source_place place; /* of its function, or else of the innermost frame that has one */
+    struct label change;       /* "+176 /s"; from a baseline, "+23,000"; or empty */
+    bool is_piling_up;
+};
+
+struct thread_rows {
+    struct thread_row *items;
+    size_t count;
+    int64_t thread_count;
+    const struct series *series; /* of their numbers; may be NULL */
+    bool is_by_size;
+    struct names names;
+};
+
+/* There are none without a snapshot. */
+struct thread_rows thread_rows_new(struct query *query);
+void thread_rows_free(struct thread_rows *rows);
+
+#endif
