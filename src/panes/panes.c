@@ -1,5 +1,6 @@
 #include "panes/panes.h"
 
+#include "present/cells/account.h"
 #include "present/cells/title.h"
 #include "present/remarks.h"
 
@@ -75,11 +76,14 @@ void panes_draw_page(struct grid *grid, struct query *query, struct pane *shown)
     foot.height = MIN(foot.height, MIN(grid->height / 7, MOST_REMARK_ROWS));
 
     struct pane fresh = pane_new(panes_chosen(query));
-    const int top = 1 + meter_rows(query, grid_box(grid));
-    struct grid meter_box = grid_window(grid, (struct box){0, 1, grid->width, top - 1});
-    draw_title(grid, query, top == 1);
-    if (top > 1)
+    const int head = 1 + meter_rows(query, grid_box(grid));
+    const int top = head + account_rows(query, grid_box(grid));
+    struct grid meter_box = grid_window(grid, (struct box){0, 1, grid->width, head - 1});
+    draw_title(grid, query, head == 1);
+    if (head > 1)
         draw_meters(&meter_box, query);
+    if (top > head)
+        draw_account(grid, head, query);
     pane_draw(shown ? shown : &fresh, query, grid,
               (struct box){0, top, grid->width, grid->height - top - foot.height});
     foot.y = last_used_row(grid, grid->height - foot.height) + 1;

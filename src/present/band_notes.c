@@ -11,6 +11,8 @@
 #include "present/band_label.h"
 #include "present/caption.h"
 #include "present/finding_text.h"
+#include "present/owner_notes.h"
+#include "present/snapshot_text.h"
 
 enum { LONGEST_NAME = 16 * KIB };
 
@@ -81,6 +83,23 @@ static void add_holder_shares(struct query *query, name_id band, struct buffer *
     }
 }
 
+/* Its line, its path, and what else would have to let go. */
+static void add_owner(struct query *query, const struct owner *owner, bool is_ascii,
+                      struct buffer *parts)
+{
+    const struct snapshot *snapshot = query_snapshot(query);
+    const struct source_place place = owner_place(query, owner);
+    if (place.line > 0) {
+        describe_place(&place, &parts[BAND_NOTE_PLACE]);
+        buffer_add(&parts[BAND_NOTE_QUOTE], buffer_str(&query_quote(query, &place)->text));
+    }
+    path_describe(query_paths(query), snapshot->holdings[owner_innermost(snapshot, owner)].step,
+                  is_ascii, &parts[BAND_NOTE_HOLDERS]);
+    describe_sharing(query, snapshot->holdings[owner->holding].step, owner->shared, owner->retained,
+                     is_ascii, &parts[BAND_NOTE_MEANING]);
+    describe_slack(owner->slack, owner->retained, &parts[BAND_NOTE_MEANING]);
+}
+
 struct band_notes band_notes_new(struct query *query, name_id name, bool is_ascii)
 {
     const struct run *run = query->run;
@@ -101,6 +120,11 @@ struct band_notes band_notes_new(struct query *query, name_id name, bool is_asci
                       caption_suspect(query, suspect).text);
     }
 
+    struct owner owner;
+    if (owner_of_band(query, name, &owner)) {
+        add_owner(query, &owner, is_ascii, parts);
+        return notes;
+    }
     struct source_place place = leads ? finding->place : place_of_band(run, column, name);
     /* The name has told that. */
     if (place.function.length > 0 && str_find(whole, place.function))

@@ -123,7 +123,10 @@ static void add_band_settings(struct query *query, const struct panel *panel, st
 {
     const struct view *view = query->view;
     const struct band_roles *roles = query_roles(query);
-    if (view->group != GROUP_NONE)
+    if (panel->spec.is_of_snapshots)
+        buffer_printf(text, " by %s",
+                      group_by_names[query_shows_owners(query) ? GROUP_OWNER : query->scope.group]);
+    else if (view->group != GROUP_NONE)
         buffer_printf(text, " by %s", caption_grouping(query));
     if (panel->estimated != NO_NAME)
         add_phrase(text, "bands estimated between the detailed snapshots");
@@ -160,6 +163,8 @@ void caption_panel(struct query *query, const struct plot *plot, size_t index, s
     const enum unit time_unit = query->run->spec.time_unit;
     if (panel->is_banded)
         buffer_printf(text, "%s%s", query_is_tree(query) ? "self " : "", panel->spec.name);
+    if (panel->is_banded && panel->spec.is_of_snapshots)
+        buffer_add(text, STR(" data"));
     if (panel->is_banded && panel->spec.is_measured && query->run->subject.length > 0)
         buffer_printf(text, " of %s", buffer_text(&query->run->subject));
     for (size_t i = 0; i < panel->layer_count && !panel->is_banded; i++) {
@@ -173,6 +178,8 @@ void caption_panel(struct query *query, const struct plot *plot, size_t index, s
     if (index > 0)
         return;
 
+    if (panel->spec.is_of_snapshots && query->run->snapshots.count == 1)
+        add_phrase(text, "one snapshot%s", query->subject.is_live ? " so far" : "");
     if (query->view->is_log)
         add_phrase(text, "log scale");
     if (query->view->max.value > 0 || query->view->bottom == BOTTOM_GIVEN)

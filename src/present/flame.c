@@ -1,12 +1,16 @@
 #include "present/flame.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/utf8.h"
 #include "present/caption.h"
 
 /* In cells, of a name that is cut. */
+/* A path of a running heap varies by this much from one snapshot to the next. */
+static const double least_path_change = 0.02;
+
 enum { SHORTEST_NAME = 3, SHORTEST_BESIDE_AMOUNT = 16 };
 
 uint32_t frame_path_follow(const struct frame_path *path, const struct tree *tree)
@@ -44,10 +48,27 @@ static bool is_match(const struct flame *flame, uint32_t node)
            matches_have(flame->matches, flame->tree->nodes[node].name);
 }
 
+/* From -1 for a frame that is gone to 1 for a new one. */
+static double change_of(const struct flame *flame, uint32_t node)
+{
+    if (!flame->earlier)
+        return query_frame_change(flame->query, tree_name(flame->tree, node));
+    struct frame_path path = {0};
+    frame_path_set(&path, flame->tree, node);
+    const uint32_t found = frame_path_follow(&path, flame->earlier);
+    const double before = tree_depth(flame->earlier, found) == path.length
+                              ? (double)flame->earlier->nodes[found].total
+                              : 0;
+    const double after = (double)flame->tree->nodes[node].total;
+    const double change = (after - before) / MAX(MAX(before, after), 1);
+    free(path.names);
+    return fabs(change) < least_path_change ? 0 : change;
+}
+
 static bool is_new(const struct flame *flame, uint32_t node)
 {
     return flame->has_baseline && !flame->tree->is_inverted && flame_is_frame(flame, node) &&
-           query_frame_change(flame->query, tree_name(flame->tree, node)) >= 1;
+           change_of(flame, node) >= 1;
 }
 
 static bool has_new_caller(const struct flame *flame, uint32_t node)
@@ -165,7 +186,9 @@ struct flame flame_lay_out(struct query *query, const struct tree *tree,
         .tree = tree,
         .query = query,
         .top = frame_path_follow(zoom, tree),
-        .has_baseline = query_is_tree(query) && query_comparison(query, NULL),
+        .has_baseline = query_is_tree(query) ? query_comparison(query, NULL) != NULL
+                                             : query_earlier_flame(query) != NULL,
+        .earlier = query_earlier_flame(query),
         .matches = query_matches(query),
     };
     struct survey survey = survey_callees(&flame, narrowest);
@@ -196,8 +219,7 @@ double flame_change(const struct flame *flame, const struct flame_box *box)
 {
     if (!flame->has_baseline || box->small_count > 0 || !flame_is_frame(flame, box->node))
         return 0;
-    return box->is_under_new ? 1
-                             : query_frame_change(flame->query, tree_name(flame->tree, box->node));
+    return box->is_under_new ? 1 : change_of(flame, box->node);
 }
 
 void flame_label(const struct flame *flame, const struct flame_box *box, int width,
@@ -239,13 +261,14 @@ void flame_describe(const struct flame *flame, uint32_t index, struct buffer *te
     if (place)
         buffer_printf(text, ", at %.*s:%" PRIu32, STR_ARG(place->file), place->line);
     if (flame->has_baseline && flame_is_frame(flame, index)) {
-        const double change = query_frame_change(flame->query, tree_name(tree, index));
+        const double change = change_of(flame, index);
+        const char *how = flame->earlier ? "path" : "name";
         if (change >= 1 || has_new_caller(flame, index))
             buffer_printf(text, ", new since the baseline");
         else if (change == 0)
-            buffer_printf(text, "; by name, no real change on the baseline");
+            buffer_printf(text, "; by %s, no real change on the baseline", how);
         else
-            buffer_printf(text, "; by name, %+.0f%% on the baseline",
+            buffer_printf(text, "; by %s, %+.0f%% on the baseline", how,
                           100 * (change > 0 ? change / (1 - change) : change));
     }
 }

@@ -39,6 +39,7 @@ struct flame {
     struct query *query;
     const struct matches *matches;
     bool has_baseline;
+    const struct tree *earlier; /* of a snapshot, which is compared by path; or NULL */
 };
 
 /* Frames narrower than that part of the width are gathered into blocks. */

@@ -149,7 +149,10 @@ static void add_classes(const struct flame *flame, struct flame_key *key, size_t
 struct flame_key flame_key_of(const struct flame *flame, const struct theme *theme, size_t rows,
                               int width)
 {
-    struct flame_key key = {KEY_OF_CHANGES, "by name, against the baseline", .theme = theme};
+    struct flame_key key = {KEY_OF_CHANGES,
+                            flame->earlier ? "by path, against the baseline"
+                                           : "by name, against the baseline",
+                            .theme = theme};
     const char *class_label = flame->tree->run->spec.class_label;
     if (theme->is_mono)
         return key;

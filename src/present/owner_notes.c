@@ -1,6 +1,7 @@
 #include "present/owner_notes.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/utf8.h"
 #include "present/caption.h"
@@ -29,6 +30,36 @@ void place_write(struct source_place place, int room, struct buffer *text)
         place.file = str_between(slash + 1, str_end(place.file));
     if (place.line > 0 && utf8_width(place.file, room) <= room)
         buffer_printf(text, "%.*s%s", STR_ARG(place.file), line.text);
+}
+
+bool owner_of_band(struct query *query, name_id band, struct owner *owner)
+{
+    if (!query_shows_owners(query) || band >= query->run->names.count || !query_snapshot(query))
+        return false;
+    const struct owner_paths *paths = query_paths(query);
+    const name_id name = names_find(&paths->texts, names_text(&query->run->names, band));
+    size_t count;
+    struct owner *owners = owners_list(query_snapshot(query), paths, &count);
+    size_t index = 0;
+    while (index < count && owners[index].name != name)
+        index++;
+    if (index < count)
+        *owner = owners[index];
+    free(owners);
+    return index < count;
+}
+
+struct source_place owner_place(struct query *query, const struct owner *owner)
+{
+    const struct snapshot *snapshot = query_snapshot(query);
+    const struct holding *above = &snapshot->holdings[snapshot->holdings[owner->holding].parent];
+    struct line_place found = {0};
+    for (const struct holding *at = &snapshot->holdings[owner_innermost(snapshot, owner)];
+         at != above; at = &snapshot->holdings[at->parent]) {
+        const struct line_place place = step_place(query_paths(query), at->step);
+        found = place.line > 0 ? place : found;
+    }
+    return source_place_of(query_paths(query), found);
 }
 
 void list_steps(const struct owner_paths *paths, uint32_t step, struct words *paragraphs)

@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_PRESENT_OWNER_NOTES_H
 #define HEAPTOP_PRESENT_OWNER_NOTES_H
 
+#include "graph/owners.h"
 #include "query/query.h"
 
 /* The line of the field that leads to the step, or else its own. */
@@ -9,6 +10,11 @@ struct line_place step_place(const struct owner_paths *paths, uint32_t step);
 struct source_place source_place_of(const struct owner_paths *paths, struct line_place place);
 /* "src/State.hs:21", or "State.hs:21" if that is wider than `room`, or else nothing. */
 void place_write(struct source_place place, int room, struct buffer *text);
+
+/* False unless the band is an owner in the query's snapshot. */
+bool owner_of_band(struct query *query, name_id band, struct owner *owner);
+/* The first line on the way from the owner inwards. */
+struct source_place owner_place(struct query *query, const struct owner *owner);
 
 /* An empty paragraph, and then one for each step, the innermost first, with its whole name. */
 void list_steps(const struct owner_paths *paths, uint32_t step, struct words *paragraphs);

@@ -20,6 +20,8 @@ struct layer {
     bool is_line;
     bool is_selected;
     bool is_context; /* an overlay or the baseline, which is no part of the total */
+    bool is_haze;    /* context that lies on top of the stack: one band of the account */
+    name_id part;    /* that band */
     bool is_stepped;
     const struct series *series; /* NULL for a saved baseline's level line */
     const struct suspect *suspect;
@@ -86,5 +88,12 @@ double plot_x(const struct plot *plot, double time);
 double plot_time(const struct plot *plot, double x);
 /* What is drawn for a layer at x: in percent, if the view asks for it. */
 double plot_height(const struct panel *panel, const struct view *view, size_t layer, int x);
+/* How high the stack reaches with the hazes up to that layer; NaN where there is no stack. */
+double plot_haze_top(const struct panel *panel, size_t layer, int x);
+
+static inline bool layer_is_stacked(const struct layer *layer)
+{
+    return !layer->is_line && !layer->is_haze;
+}
 
 #endif

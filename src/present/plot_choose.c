@@ -7,7 +7,7 @@
 #include "present/finding_text.h"
 #include "present/plot_bands.h"
 
-enum { LONGEST_LABEL = 4096 };
+enum { LONGEST_LABEL = 4096, THINNEST_HAZE = 40 /* one part in so many of the stack */ };
 
 /* An overlay that needs a taller scale than this is left to its meter. */
 static const double highest_overlay = 1.25;
@@ -159,12 +159,38 @@ static bool fits_under_top(struct query *query, const struct panel *panel, size_
            highest_overlay * series_value(panel->series, panel->series->peak);
 }
 
+/* What the heap holds beside the live data, if it is thick enough to see. */
+static void add_hazes(struct panel *panel, struct query *query)
+{
+    static const struct {
+        enum account_part part;
+        int slot;
+    } hazes[] = {{ACCOUNT_PINNED_SLACK, SLOT_SLACK}, {ACCOUNT_GARBAGE, SLOT_GARBAGE}};
+    const size_t column = run_column_named(query->run, "account");
+    if (!panel->spec.is_of_snapshots || !panel->is_banded || column == NO_COLUMN ||
+        query->view->as_lines || query_roles(query)->hidden_count > 0)
+        return;
+    const struct series *account = query_series(query, column);
+    for (size_t i = 0; i < COUNT_OF(hazes); i++) {
+        const struct str word = str_of(account_part_words[hazes[i].part]);
+        const name_id name = names_find(&query->run->names, word);
+        const size_t band = name == NO_NAME ? NO_BAND : series_band_of(account, name);
+        if (band == NO_BAND ||
+            series_band_peak(account, band) < panel->series->peak / THINNEST_HAZE)
+            continue;
+        struct layer *layer = add_layer(panel, account, word, hazes[i].slot);
+        layer->is_haze = layer->is_context = true;
+        layer->part = name;
+    }
+}
+
 /* Lines that help to read the main column: the baseline, or the residency over live data. */
 static void add_context(struct panel *panel, struct query *query)
 {
     const struct run *run = query->run;
     if (query->view->is_percent || panel->is_narrowed || panel->fits_selection)
         return;
+    add_hazes(panel, query);
 
     const struct series *before = query_baseline_series(query);
     const struct comparison *saved =

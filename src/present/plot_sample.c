@@ -39,7 +39,11 @@ static void split_exactly(const struct source *source, size_t slice, double *val
     const struct series *series = source->series;
     const struct sample sample = history_sample(&series->history, slice);
     if (!source->is_banded) {
-        values[0] = series_value(series, sample.total);
+        values[0] = source->layers[0].is_haze ? 0 : series_value(series, sample.total);
+        for (size_t i = 0; source->layers[0].is_haze && i < sample.count; i++)
+            values[0] += sample.keys[i] == source->layers[0].part
+                             ? series_value(series, sample.values[i])
+                             : 0;
         return;
     }
 
@@ -201,10 +205,10 @@ static void sample_levels(const struct source *source, double slice_width)
     /* The last step gets half a gap like the others, but on the plot's edge that may be nothing. */
     if (source->layers[0].is_stepped && !holds && previous && best->x == source->plot->width - 1)
         extend(source, best, (int)best->x - source->plot->width / 200, (int)best->x);
-    /* A lone sample has no width of its own. */
+    /* A lone sample has no width of its own. A lone snapshot is all that there is to see. */
+    const int reach = source->plot->width / (source->panel->spec.is_of_snapshots ? 1 : 8);
     if (!previous && is_on_plot(source->plot, best->x))
-        extend(source, best, (int)best->x - source->plot->width / 8,
-               (int)best->x + source->plot->width / 8);
+        extend(source, best, (int)best->x - reach, (int)best->x + reach);
 }
 
 /* Wide enough for an x, for a slice of thinned history, and on the grid that the slices are on. */
@@ -275,7 +279,9 @@ static void read_level_at_cursor(const struct source *source, const struct view 
     for (size_t i = 0; i < source->count; i++) {
         struct layer *layer = &source->layers[i];
         const size_t band =
-            layer->name == REST_NAME ? NO_BAND : series_band_of(series, layer->name);
+            layer->name == REST_NAME
+                ? NO_BAND
+                : series_band_of(series, layer->is_haze ? layer->part : layer->name);
         layer->value = values[i];
         layer->is_value_estimated = lacks_breakdown(source, slice) && values[i] > 0;
         layer->is_approximate =

@@ -3,6 +3,9 @@
 
 #include "present/plot.h"
 
+/* A haze is cut off at this many times the stack, which must stay readable. */
+enum { TALLEST_HAZE = 4 };
+
 double plot_height(const struct panel *panel, const struct view *view, size_t layer, int x)
 {
     const double value = panel->layers[layer].values[x];
@@ -15,6 +18,17 @@ double plot_height(const struct panel *panel, const struct view *view, size_t la
     for (size_t i = 0; i < panel->band_layer_count; i++)
         total += MAX(panel->layers[i].values[x], 0);
     return total > 0 ? 100 * MAX(value, 0) / total : 0;
+}
+
+double plot_haze_top(const struct panel *panel, size_t layer, int x)
+{
+    double top = 0;
+    for (size_t i = 0; i <= layer; i++) {
+        if (i < panel->band_layer_count ||
+            (panel->layers[i].is_haze && panel->layers[i].values[x] > 0))
+            top += panel->layers[i].values[x];
+    }
+    return top;
 }
 
 /* Zero unless there are several. Decades far below it would only show how the bands began. */
@@ -38,12 +52,15 @@ void plot_scale(struct panel *panel, const struct plot *plot, const struct query
         .rows = rows,
         .is_log = view->is_log,
     };
+    double haze = 0;
     for (int x = 0; x < plot->width; x++) {
         double stacked = 0;
         for (size_t i = panel->layer_count; i-- > 0;) {
             const struct layer *layer = &panel->layers[i];
             double height = plot_height(panel, view, i, x);
-            if (isnan(height))
+            if (layer->is_haze && plot_haze_top(panel, i, x) > haze)
+                haze = plot_haze_top(panel, i, x);
+            if (isnan(height) || layer->is_haze)
                 continue;
             if (!layer->is_line)
                 height = stacked += MAX(height, 0);
@@ -56,6 +73,8 @@ void plot_scale(struct panel *panel, const struct plot *plot, const struct query
     if (view->is_log && !is_percent)
         request.low = MAX(request.low, lowest_band_peak(panel) / 10);
     request.high = isinf(request.high) ? 0 : request.high;
+    if (haze > request.high)
+        request.high = MIN(haze, TALLEST_HAZE * request.high);
     double max = 0;
     if (panel == &plot->panels[0] && view->max.value > 0 &&
         quantity_in_unit(view->max, request.unit, &max)) {

@@ -61,6 +61,10 @@ rgb theme_colour(const struct theme *theme, int slot)
 {
     if (slot == SLOT_OUTLINE)
         return theme->is_dark ? 0xEEEEEE : 0x262626;
+    if (slot == SLOT_GARBAGE)
+        return theme->is_dark ? 0x2C2F36 : 0xE6E6E6;
+    if (slot == SLOT_SLACK)
+        return theme->is_dark ? 0x4D4030 : 0xF0DFC0;
     return slot == SLOT_REST ? theme->rest : theme->palette[(size_t)slot % theme->palette_size];
 }
 

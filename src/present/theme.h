@@ -6,7 +6,7 @@
 
 enum { MAX_PALETTE = 32 };
 /* The slots of what is no band. */
-enum { SLOT_REST = -1, SLOT_OUTLINE = -2 };
+enum { SLOT_REST = -1, SLOT_OUTLINE = -2, SLOT_GARBAGE = -3, SLOT_SLACK = -4 };
 
 struct theme {
     rgb palette[MAX_PALETTE];

@@ -58,11 +58,20 @@ void cache_free(struct query_cache *cache)
 {
     if (!cache)
         return;
-    struct job_set *const sets[] = {
-        &cache->roles,       &cache->rankings, &cache->verdicts,     &cache->flames,
-        &cache->tree_sizes,  &cache->matches,  &cache->frame_tables, &cache->frame_costs,
-        &cache->comparisons, &cache->findings, &cache->snapshots,    &cache->earlier_snapshots,
-        &cache->bytes_before};
+    struct job_set *const sets[] = {&cache->roles,
+                                    &cache->rankings,
+                                    &cache->verdicts,
+                                    &cache->flames,
+                                    &cache->earlier_flames,
+                                    &cache->tree_sizes,
+                                    &cache->matches,
+                                    &cache->frame_tables,
+                                    &cache->frame_costs,
+                                    &cache->comparisons,
+                                    &cache->findings,
+                                    &cache->snapshots,
+                                    &cache->earlier_snapshots,
+                                    &cache->bytes_before};
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         for (size_t j = 0; j < JOBS_OF_A_KIND; j++)
             job_free(&sets[i]->jobs[j].job);

@@ -36,6 +36,7 @@ struct query_cache {
     struct job_set rankings;
     struct job_set verdicts;
     struct job_set flames;
+    struct job_set earlier_flames;
     struct job_set frame_tables;
     struct job_set frame_costs;
     struct job_set tree_sizes;

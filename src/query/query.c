@@ -1,7 +1,9 @@
 #include "query/query.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "model/match.h"
 #include "query/cache.h"
 #include "query/colour_memory.h"
 
@@ -115,6 +117,29 @@ static void find_extent(struct query *query)
         query->extent.to = CLAMP(query->subject.horizon, query->extent.from, query->extent.to);
 }
 
+static bool any_word_matches(const struct words *words, const struct series *series)
+{
+    bool *marks = xcalloc(series->band_count, sizeof *marks);
+    size_t found = 0;
+    for (size_t i = 0; i < words->count; i++)
+        found += match_bands(words->items[i], series, marks);
+    free(marks);
+    return found > 0;
+}
+
+/* An operand such as ARR_WORDS is no owner, and asks for the kinds of object. */
+static bool operands_mean_kinds(const struct query *query)
+{
+    const struct words *words = &query->view->selected;
+    const struct run *run = query->run;
+    const size_t kinds = words->count > 0 && query_has_snapshots(query)
+                             ? run_column_named(run, query_spec(query)->kinds_in)
+                             : NO_COLUMN;
+    return kinds != NO_COLUMN &&
+           !any_word_matches(words, run->columns[query->columns[0]]->series) &&
+           any_word_matches(words, run->columns[kinds]->series);
+}
+
 /* A summary that was saved with plain names can only be compared under those. */
 static enum group_by group_in_effect(const struct query *query)
 {
@@ -124,6 +149,8 @@ static enum group_by group_in_effect(const struct query *query)
     const bool is_free = !query->view->chose_group && query->view->group == GROUP_NONE;
     if (query->view->group == GROUP_OWNER)
         return GROUP_NONE;
+    if (is_free && operands_mean_kinds(query))
+        return GROUP_NAME;
     return is_free && has_detail ? GROUP_DETAIL : query->view->group;
 }
 

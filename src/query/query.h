@@ -123,6 +123,10 @@ const int64_t *query_bytes_before(struct query *query);
 uint64_t query_snapshots_version(struct query *query);
 /* Whether the run has any, and they can be shown beside the main column. */
 bool query_has_snapshots(const struct query *query);
+/* Whether the bands of the main column are owners. */
+bool query_shows_owners(const struct query *query);
+/* Whether the main column is of snapshots, and they are compared with those of a baseline. */
+bool query_compares_snapshots(const struct query *query);
 
 /* Against the baseline's last snapshot; none without one. The caller frees the items. */
 struct path_changes query_path_changes(struct query *query);
@@ -178,6 +182,8 @@ static inline enum frame_order query_frame_order(const struct query *query)
 double query_sample_time(struct query *query);
 /* These two are NULL while there is no result yet. */
 const struct tree *query_flame(struct query *query);
+/* The same paths with the bytes that they had in a baseline's snapshot; NULL without one. */
+const struct tree *query_earlier_flame(struct query *query);
 /* For a node of that tree other than its root. NULL if the tree is no longer the latest. */
 const struct frames *query_frames_under(struct query *query, const struct tree *tree, uint32_t top);
 const struct frame_table *query_frames(struct query *query, enum frame_order order);

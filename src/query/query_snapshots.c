@@ -84,6 +84,18 @@ bool query_has_snapshots(const struct query *query)
     return query->run->snapshots.count > 0 && query->column_count > 0 && !query_is_tree(query);
 }
 
+bool query_shows_owners(const struct query *query)
+{
+    return query_has_snapshots(query) && query_spec(query)->is_of_snapshots &&
+           !grouping_merges_bands(&(struct grouping){.by = query->scope.group});
+}
+
+bool query_compares_snapshots(const struct query *query)
+{
+    return query_has_snapshots(query) && query_spec(query)->is_of_snapshots &&
+           baseline_with_snapshots(query);
+}
+
 uint64_t query_snapshots_version(struct query *query)
 {
     const struct run *baseline = baseline_with_snapshots(query);

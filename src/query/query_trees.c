@@ -105,6 +105,37 @@ const struct tree *query_flame(struct query *query)
     return work ? work->arrangement.tree : NULL;
 }
 
+static void *begin_earlier_flame(struct query *query, const void *wanted)
+{
+    const int64_t *before = query_bytes_before(query);
+    const struct snapshot *now = query_snapshot(query);
+    struct snapshot then = {.holdings = xcalloc(now->holding_count, sizeof *then.holdings),
+                            .holding_count = now->holding_count};
+    for (size_t i = 0; i < now->holding_count; i++) {
+        then.holdings[i] = now->holdings[i];
+        then.holdings[i].own.bytes = before[i];
+    }
+    struct flame_work *work = xcalloc(1, sizeof *work);
+    work->arrangement = *(const struct arrangement *)wanted;
+    work->arrangement.tree = tree_from_snapshot(query->run, &then);
+    snapshot_free(&then);
+    return work;
+}
+
+const struct tree *query_earlier_flame(struct query *query)
+{
+    static const struct recipe recipe = {{arrange_flame, free_flame}, begin_earlier_flame};
+    if (!query_compares_snapshots(query) || !query_bytes_before(query))
+        return NULL;
+    const struct arrangement wanted = {.collapses = query->view->collapses_recursion,
+                                       .inverts = query->view->is_inverted};
+    const struct job_key key = {JOB_HASH(wanted.inverts, wanted.collapses),
+                                query_snapshots_version(query)};
+    const struct flame_work *work =
+        cache_get(query, &query->cache->earlier_flames, &recipe, key, &wanted);
+    return work ? work->arrangement.tree : NULL;
+}
+
 const struct frames *query_frames_under(struct query *query, const struct tree *tree, uint32_t top)
 {
     struct flame_work *work =

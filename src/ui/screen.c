@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "present/caption.h"
+#include "present/cells/account.h"
 #include "present/cells/title.h"
 #include "present/remarks.h"
 #include "ui/dialog.h"
@@ -130,7 +131,8 @@ void viewer_draw(struct viewer *viewer, struct grid *grid)
                              (grid->height >= TWO_STATUS_ROWS_FROM)};
     status.height = MIN(status.height, draw_remarks(viewer, NULL, status, &remarks, grid->height));
     status.y = grid->height - 1 - status.height;
-    const struct box body = {0, head, grid->width, MAX(status.y - head, 0)};
+    const int top = head + account_rows(query, grid_box(grid));
+    const struct box body = {0, top, grid->width, MAX(status.y - top, 0)};
 
     struct grid window = grid_window(grid, body);
     if (query->run->spec.format || query->run->has_failed || viewer->pane->ops->needs_no_data)
@@ -139,6 +141,8 @@ void viewer_draw(struct viewer *viewer, struct grid *grid)
         draw_waiting(viewer_tab(viewer), &window);
     /* After the pane, which finds out whether there is work left. */
     draw_head(viewer, grid, head);
+    if (top > head)
+        draw_account(grid, head, query);
     draw_foot(viewer, grid, status, &remarks);
     overlay_draw(viewer, grid);
     remarks_free(&remarks);

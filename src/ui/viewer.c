@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "panes/findings.h"
+#include "present/owner_notes.h"
 
 void viewer_free(struct viewer *viewer)
 {
@@ -99,6 +100,10 @@ struct source_place viewer_place(struct viewer *viewer)
     if (pane->ops->place)
         return pane->run_id == viewer->query.run_id ? pane->ops->place(pane, &viewer->query)
                                                     : (struct source_place){0};
+    struct owner owner;
+    if (pane_focus_name(pane, &viewer->query).length > 0 &&
+        owner_of_band(&viewer->query, pane->focus, &owner))
+        return owner_place(&viewer->query, &owner);
     const struct finding *finding = findings_focused(pane, &viewer->query);
     return finding ? finding->place : (struct source_place){0};
 }

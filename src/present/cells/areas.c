@@ -1,6 +1,7 @@
 #include "present/cells/areas.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/utf8.h"
@@ -43,6 +44,23 @@ void draw_areas(struct grid *grid, struct box box, const struct panel *panel,
             grid_put(grid, box.x + x, box.y + box.height - 1 - row, cell.character, cell.pen);
             while (stratum < end && stratum->top <= (row + 1) * EIGHTHS)
                 stratum++;
+        }
+    }
+}
+
+void draw_hazes(struct grid *grid, struct box box, const struct panel *panel)
+{
+    for (size_t i = 0; i < panel->layer_count; i++) {
+        const struct paint paint = style_paint(grid->style, panel->layers[i].slot);
+        for (int x = 0; x < box.width && panel->layers[i].is_haze; x++) {
+            const double top = plot_haze_top(panel, i, x);
+            const int rows =
+                top > 0 ? (int)lround(CLAMP(axis_position(&panel->axis, top), 0, 1) * box.height)
+                        : 0;
+            for (int y = box.y + box.height - rows;
+                 y < box.y + box.height && grid_is_blank(grid, box.x + x, y, 1); y++)
+                grid_put(grid, box.x + x, y, paint.texture,
+                         (struct pen){paint.colour, NO_COLOUR, 0});
         }
     }
 }

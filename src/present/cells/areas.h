@@ -7,6 +7,8 @@
 
 void draw_areas(struct grid *grid, struct box box, const struct panel *panel,
                 const struct strata *strata);
+/* Only in the cells that nothing else has taken. */
+void draw_hazes(struct grid *grid, struct box box, const struct panel *panel);
 void draw_area_names(struct grid *grid, struct box box, const struct panel *panel,
                      const struct strata *strata);
 

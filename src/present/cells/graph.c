@@ -57,6 +57,7 @@ static struct box draw_panel(struct grid *grid, struct box box, struct query *qu
         strata_new(panel, query->view, box.width, box.height, style_is_solid(grid->style));
     draw_value_axis(grid, box, &panel->axis);
     draw_areas(grid, box, panel, &strata);
+    draw_hazes(grid, box, panel);
     draw_lines(grid, box, panel, query->view);
     draw_area_names(grid, box, panel, &strata);
     if (index == 0)

@@ -122,9 +122,9 @@ static void draw_entry(struct grid *grid, struct box box, const struct entry_lay
     const struct style *style = grid->style;
     const char *flag = style_text(style, "▲", "!");
     const bool flags_name = layer->suspect && layout->widths[RATE] == 0;
-    const enum role role = layer->is_selected         ? ROLE_STRONG
-                           : layer->name == REST_NAME ? ROLE_FAINT
-                                                      : ROLE_PLAIN;
+    const enum role role = layer->is_selected                           ? ROLE_STRONG
+                           : layer->name == REST_NAME || layer->is_haze ? ROLE_FAINT
+                                                                        : ROLE_PLAIN;
     struct buffer name = {0};
     draw_swatch(grid, box.x, box.y, layer->slot, layer->is_line);
     caption_shorten(buffer_str(&layer->label), layout->name - (flags_name ? 2 : 0),

@@ -22,7 +22,8 @@ static void measure(struct span *spans, const struct panel *panel, const struct 
     double sum = 0;
     double reached = 0;
     for (size_t i = panel->layer_count; i-- > 0;) {
-        const double height = panel->layers[i].is_line ? 0 : plot_height(panel, view, i, x);
+        const double height =
+            layer_is_stacked(&panel->layers[i]) ? plot_height(panel, view, i, x) : 0;
         spans[i] = (struct span){reached, reached, false};
         if (!(height > 0))
             continue;

@@ -62,7 +62,8 @@ static double stack_height(const struct panel *panel, const struct view *view, s
 {
     double sum = 0;
     for (size_t i = top_layer; i < panel->layer_count; i++) {
-        const double height = panel->layers[i].is_line ? 0 : plot_height(panel, view, i, x);
+        const double height =
+            layer_is_stacked(&panel->layers[i]) ? plot_height(panel, view, i, x) : 0;
         sum += height > 0 ? height : 0;
     }
     return sum;
@@ -76,10 +77,11 @@ static void draw_layer(const struct page *page, const struct plot *plot, const s
     const struct view *view = page->query->view;
     struct outline outline = {0};
     for (int x = 0; x < plot->width; x++) {
-        if (isnan(plot_height(panel, view, index, x)))
+        if (isnan(plot_height(panel, view, layer->is_haze ? 0 : index, x)))
             continue;
-        const double value = layer->is_line ? plot_height(panel, view, index, x)
-                                            : stack_height(panel, view, index, x);
+        const double value = layer->is_line   ? plot_height(panel, view, index, x)
+                             : layer->is_haze ? plot_haze_top(panel, index, x)
+                                              : stack_height(panel, view, index, x);
         if (outline.count == 0 && !layer->is_line)
             add_point(&outline, (struct point){area.left + x + 0.5, area.bottom});
         add_point(&outline, (struct point){area.left + x + 0.5, y_of(panel, area, value)});
@@ -151,8 +153,14 @@ static void draw_panel(const struct page *page, struct plot *plot, size_t index,
                   str_of(panel->axis.ticks[i].label.text),
                   page_font(page, page->colours.faint, ANCHOR_END), area.left);
     }
-    for (size_t i = 0; i < panel->layer_count; i++)
-        draw_layer(page, plot, panel, i, area);
+    for (size_t i = panel->layer_count; i-- > 0;) {
+        if (panel->layers[i].is_haze)
+            draw_layer(page, plot, panel, i, area);
+    }
+    for (size_t i = 0; i < panel->layer_count; i++) {
+        if (!panel->layers[i].is_haze)
+            draw_layer(page, plot, panel, i, area);
+    }
     for (size_t i = 0; i < panel->band_layer_count && !panel->layers[i].is_line; i++)
         draw_layer_name(page, plot, panel, i, area);
     page_line(page, (struct point){area.left, floor(area.bottom) + 0.5},
