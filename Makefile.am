@@ -127,6 +127,7 @@ samples = \
 	samples/Leak.hs \
 	samples/Life.hs \
 	samples/README \
+	samples/Tickets.hs \
 	samples/Words.hs \
 	samples/budget.yaml \
 	samples/clang.json \
@@ -150,6 +151,7 @@ samples = \
 	samples/memory.log.gz \
 	samples/ocaml.txt \
 	samples/service.census.gz \
+	samples/tickets.census.gz \
 	samples/shop-traces/new/cart.json.gz \
 	samples/shop-traces/new/log.json.gz \
 	samples/shop-traces/new/main.json.gz \
@@ -201,6 +203,7 @@ unit_tests = \
 	tests/unit/test_room \
 	tests/unit/test_scan \
 	tests/unit/test_snapshot \
+	tests/unit/test_snapshot_views \
 	tests/unit/test_splits \
 	tests/unit/test_timeline \
 	tests/unit/test_watcher

@@ -311,7 +311,7 @@ const struct option_spec option_specs[] = {
     {"by", 0, "C", "a table's column whose values name the bands", set_by},
     {"strict", 0, NULL, "a damaged or unfinished input is an error", set_strict},
 
-    {"view", 0, "VIEW", "graph, table, flame, changes, owners, threads or findings", set_view, true,
+    {"view", 0, "VIEW", "graph, table, flame, changes, owners, threads, findings", set_view, true,
      .heading = "Choosing what is shown"},
     {"column", 'c', "C", "column by name or position; repeat, use commas, or all", add_column, true,
      reset_columns},

@@ -1,13 +1,14 @@
 /* Who holds the heap: a tree of one snapshot, and under it what is known of one row. */
 #include "panes/snapshot_panes.h"
-#include "present/cells/dashboard.h"
+#include "present/cells/detail.h"
+#include "present/cells/graph.h"
 #include "present/cells/owner_list.h"
 #include "present/owner_notes.h"
 #include "present/snapshot_text.h"
 
 /* The heights of a pane from which it has these. */
-enum { NOTES_FROM = 12, ROOMY_NOTES_FROM = 26, GRAPH_FROM = 38 };
-enum { NOTE_ROWS = 4, ROOMY_NOTE_ROWS = 6 };
+enum { NOTES_FROM = 12, ROOMY_NOTES_FROM = 26, GRAPH_FROM = 34 };
+enum { NOTE_ROWS = 4, ROOMY_NOTE_ROWS = 5 };
 
 struct owners_state {
     struct owner_outline outline;
@@ -72,6 +73,17 @@ static void notes_free(struct row_notes *notes)
     buffer_free(&notes->caveats);
 }
 
+static void draw_quote(struct grid *grid, int y, struct query *query, struct source_place place)
+{
+    struct buffer text = {0};
+    place_write(place, grid->width / 2, &text);
+    if (text.length > 0)
+        grid_text(grid, grid_say(grid, 0, y, buffer_text(&text), ROLE_ACCENT) + 2, y, grid->width,
+                  str_trim(buffer_str(&query_quote(query, &place)->text)),
+                  style_pen(grid->style, ROLE_STRONG));
+    buffer_free(&text);
+}
+
 /* The path takes the rows that the rest leaves, and the figures are the first to go. */
 static void draw_notes(struct grid *grid, struct query *query, const struct owner_tree *tree,
                        const struct owner_row *row)
@@ -81,11 +93,12 @@ static void draw_notes(struct grid *grid, struct query *query, const struct owne
     const bool has_place = row->place.line > 0;
     struct box box = grid_box(grid);
     box.height -= has_place + (caveats.length > 0);
+    fit_path(&notes.path, box, grid->style);
     int y =
         MIN(grid_paragraph(grid, box, buffer_str(&notes.path), style_pen(grid->style, ROLE_PLAIN)),
             box.height);
     if (has_place)
-        draw_quote(grid, 0, y++, query, source_place_of(query_paths(query), row->place));
+        draw_quote(grid, y++, query, source_place_of(query_paths(query), row->place));
     if (y + grid_paragraph(NULL, box, caveats, (struct pen){0}) < grid->height)
         grid_say(grid, 0, y++, buffer_text(&notes.figures), ROLE_FAINT);
     grid_paragraph(grid, (struct box){0, y, grid->width, grid->height - y}, caveats,
@@ -93,18 +106,19 @@ static void draw_notes(struct grid *grid, struct query *query, const struct owne
     notes_free(&notes);
 }
 
-/* The bars have the colours of the bands, so those are chosen even where no graph is drawn. */
-static int draw_graph_above(struct grid *grid, struct query *query, name_id band)
+/* Returns its height. The tree is its legend. */
+static int draw_graph_above(struct grid *grid, struct query *query)
 {
-    const bool has_room = grid->height >= GRAPH_FROM && query_main_series(query)->samples > 1;
-    struct dashboard dashboard = {band, .omits_text = true};
-    struct grid window = grid_window(grid, (struct box){0, 0, grid->width, grid->height * 3 / 10});
-    if (has_room)
-        draw_dashboard(&window, query, &dashboard);
-    else
-        plot_choose(&dashboard.graph.plot, query, graph_limits(grid->style, GRAPH_FROM, MAX_TOP));
-    graph_free(&dashboard.graph);
-    return has_room ? window.height : 0;
+    if (grid->height < GRAPH_FROM || query_main_series(query)->samples < 2) {
+        choose_owner_colours(query, style_palette(grid->style));
+        return 0;
+    }
+    struct grid window = grid_window(grid, (struct box){0, 0, grid->width, grid->height * 3 / 8});
+    struct graph graph = {0};
+    plot_choose(&graph.plot, query, graph_limits(grid->style, window.height, MAX_TOP));
+    draw_graph(&window, query, &graph);
+    graph_free(&graph);
+    return window.height;
 }
 
 /* A band that had the focus in another pane has it here too, and the other way round. */
@@ -128,15 +142,15 @@ static void draw(struct pane *pane, struct query *query, struct grid *whole)
     struct grid grid = snapshot_pane_begin(query, whole);
     if (grid.height == 0)
         return;
-    outline_update(outline, query);
-    follow_band(pane, query);
-    const struct owner_row *row = focused_row(pane, query);
-    const int top =
-        draw_graph_above(&grid, query, row ? band_of_owner(query, row->owner) : NO_NAME);
+    const int top = draw_graph_above(&grid, query);
     const int note_rows = grid.height >= ROOMY_NOTES_FROM ? ROOMY_NOTE_ROWS
                           : grid.height >= NOTES_FROM     ? NOTE_ROWS
                                                           : 0;
     struct box box = {0, top, grid.width, grid.height - top - note_rows};
+    outline->room = (size_t)box.height - 1;
+    outline_update(outline, query);
+    follow_band(pane, query);
+    const struct owner_row *row = focused_row(pane, query);
     /* On a page that nobody scrolls, the notes follow at once. */
     if (query->subject.waits)
         box.height = (int)MIN((size_t)box.height, outline->line_count + 1);
@@ -292,6 +306,7 @@ const struct pane_ops owners_pane = {
     .point = point,
     .place = place,
     .describe = describe,
+    .picture = &owners_picture,
     .state_size = sizeof(struct owners_state),
     .release = release,
 };

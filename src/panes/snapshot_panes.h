@@ -9,9 +9,5 @@
  * is empty if there is nothing to draw.
  */
 struct grid snapshot_pane_begin(struct query *query, struct grid *grid);
-/* The place and its line of source, in one row. */
-void draw_quote(struct grid *grid, int x, int y, struct query *query, struct source_place place);
-/* The band of the owner with that name, or NO_NAME. */
-name_id band_of_owner(const struct query *query, name_id owner);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "panes/snapshot_panes.h"
+#include "present/cells/detail.h"
 #include "present/cells/list.h"
 #include "present/cells/spark.h"
 #include "present/owner_notes.h"
@@ -11,8 +12,14 @@
 #include "present/thread_rows.h"
 
 enum { NAME, COUNT, CHANGE, TREND, RETAINED, STATE, THREAD_COLUMNS };
-enum { GAP = 2, SHORTEST_NAME = 28, STACK_FROM = 10 /* rows */, CURVE_FROM = 100 /* columns */ };
-enum { TALLEST_CURVE = 14 };
+enum {
+    GAP = 2,
+    SHORTEST_NAME = 32,
+    STACK_FROM = 10 /* rows */,
+    CURVE_FROM = 72 /* columns */,
+    WIDE_FROM = 100
+};
+enum { CURVE_ON_A_PAGE = 10 /* rows */ };
 
 struct threads_state {
     uint64_t focus; /* a hash of the group's name; until the user moves it, the first has it */
@@ -65,6 +72,13 @@ static int draw_name(const struct list *list, size_t line, const struct query *q
     return x;
 }
 
+static const char *state_of(const struct grid *grid, const struct thread_row *row)
+{
+    return row->group.state == THREAD_IN_FOREIGN_CALL && grid->width < WIDE_FROM
+               ? "foreign"
+               : thread_state_words[row->group.state];
+}
+
 static void draw_figures(const struct list *list, size_t line, const struct thread_rows *rows)
 {
     const struct thread_row *row = &rows->items[line];
@@ -72,7 +86,7 @@ static void draw_figures(const struct list *list, size_t line, const struct thre
     list_cell(list, line, CHANGE, row->change.text, row->is_piling_up ? ROLE_WARNING : ROLE_FAINT);
     list_cell(list, line, RETAINED, format_amount((double)row->group.retained, UNIT_BYTES).text,
               ROLE_PLAIN);
-    list_cell(list, line, STATE, thread_state_words[row->group.state],
+    list_cell(list, line, STATE, state_of(list->grid, row),
               row->group.state == THREAD_RUNNING ? ROLE_GOOD : ROLE_FAINT);
     if (row->band == NO_BAND)
         return;
@@ -90,18 +104,18 @@ static void draw_list(struct pane *pane, struct query *query, struct grid *grid,
     const bool has_trends = rows->series && rows->series->samples > 1;
     int state_width = 0;
     for (size_t i = 0; i < rows->count; i++)
-        state_width = MAX(state_width, (int)strlen(thread_state_words[rows->items[i].group.state]));
+        state_width = MAX(state_width, (int)strlen(state_of(grid, &rows->items[i])));
     struct buffer title = {0};
     buffer_printf(&title, "%s", format_plural((uint64_t)rows->thread_count, "thread").text);
     if (query->view->filter.source)
         buffer_printf(&title, " in /%s/", query->view->filter.source);
-    buffer_add_char(&title, ' ');
+    buffer_add(&title, STR(", "));
     describe_snapshot_times(query, &title);
     struct list list = {
         .grid = grid,
         .box = grid_box(grid),
         .name_comes_last = true,
-        .shortest_name = SHORTEST_NAME,
+        .shortest_name = MIN(SHORTEST_NAME, grid->width * 2 / 5),
         .column_count = THREAD_COLUMNS,
         .columns =
             {
@@ -130,30 +144,62 @@ static void draw_list(struct pane *pane, struct query *query, struct grid *grid,
     buffer_free(&title);
 }
 
-/* The innermost frame comes first, as in a backtrace. */
-static void draw_stack(struct grid *grid, struct query *query, const struct thread_row *row)
+/* The innermost frame comes first, as in a backtrace. Returns the rows that it takes. */
+static int draw_stack(struct grid *grid, struct query *query, const struct thread_row *row)
 {
     const struct owner_paths *paths = query_paths(query);
     uint32_t chain[MAX_PATH_STEPS];
     size_t left = owner_paths_chain(paths, row->group.stack, chain);
     struct buffer text = {0};
+    int y = 0;
     if (left == 0)
-        grid_say(grid, 0, 0, "None of its frames has a name.", ROLE_FAINT);
-    for (int y = 0; left > 0 && y < grid->height; y++) {
+        grid_say(grid, 0, y++, "None of its frames has a name.", ROLE_FAINT);
+    for (; left > 0 && y < grid->height; y++) {
         if (y + 1 == grid->height && y > 0 && left > 1) {
             grid_say(grid, 0, y, label_printf("and %zu more", left).text, ROLE_FAINT);
-            break;
+            continue;
         }
         const struct path_step *frame = &paths->steps[chain[--left]];
+        const struct source_place place = source_place_of(paths, frame->place);
         buffer_truncate(&text, 0);
         step_describe(paths, chain[left], &text);
-        const int x = grid_say(grid, 0, y, buffer_text(&text),
-                               frame->flags & STEP_IS_OWN ? ROLE_PLAIN : ROLE_FAINT);
-        struct grid rest = grid_window(grid, (struct box){x + GAP, y, grid->width, 1});
-        if (rest.width > 0)
-            draw_quote(&rest, 0, 0, query, source_place_of(paths, frame->place));
+        const int x = GAP + grid_say(grid, 0, y, buffer_text(&text),
+                                     frame->flags & STEP_IS_OWN ? ROLE_PLAIN : ROLE_FAINT);
+        buffer_truncate(&text, 0);
+        place_write(place, grid->width - x, &text);
+        grid_say(grid, x, y, buffer_text(&text), ROLE_ACCENT);
+        const struct str quote =
+            place.line > 0 ? str_trim(buffer_str(&query_quote(query, &place)->text)) : STR("");
+        if (quote.length > 0 && y + 1 + (int)left < grid->height)
+            grid_text(grid, GAP, ++y, grid->width, quote, style_pen(grid->style, ROLE_STRONG));
     }
     buffer_free(&text);
+    return y;
+}
+
+/* The path to most of what hangs from their root, which other groups may have too. */
+static void draw_kept(struct grid *grid, struct box box, struct query *query,
+                      const struct thread_row *row)
+{
+    const struct snapshot *snapshot = query_snapshot(query);
+    const struct holding *holdings = snapshot->holdings;
+    const uint32_t root = snapshot_find(snapshot, row->group.root);
+    uint32_t at = root;
+    while (holdings[at].first_child &&
+           holdings[holdings[at].first_child].retained >= holdings[root].retained / 4)
+        at = holdings[at].first_child;
+    if (root == 0 || at == root || box.height < 2)
+        return;
+    grid_rule(grid, box,
+              label_printf("the largest part that is kept, %s",
+                           format_amount((double)holdings[at].retained, UNIT_BYTES).text)
+                  .text);
+    box = (struct box){box.x, box.y + 1, box.width, box.height - 1};
+    struct buffer path = {0};
+    path_describe(query_paths(query), holdings[at].step, grid->style->is_ascii, &path);
+    fit_path(&path, box, grid->style);
+    grid_paragraph(grid, box, buffer_str(&path), style_pen(grid->style, ROLE_PLAIN));
+    buffer_free(&path);
 }
 
 static void draw_group(struct grid *grid, struct query *query, const struct thread_rows *rows,
@@ -164,17 +210,19 @@ static void draw_group(struct grid *grid, struct query *query, const struct thre
     struct box box = {1, 0, has_curve ? grid->width * 5 / 8 : grid->width - 2, grid->height};
     grid_rule(grid, box, row->group.count > 1 ? "the stack of one of them" : "its stack");
     struct grid stack = grid_window(grid, (struct box){box.x, 1, box.width, box.height - 1});
-    if (stack.width > 0)
-        draw_stack(&stack, query, row);
+    if (stack.width == 0)
+        return;
+    int end = 1 + draw_stack(&stack, query, row);
+    end += box.height - end > 3;
+    draw_kept(grid, (struct box){box.x, end, box.width, box.height - end}, query, row);
     if (!has_curve)
         return;
     box = (struct box){box.x + box.width + GAP, 0, grid->width - box.width - 2 - GAP,
-                       MIN(grid->height, TALLEST_CURVE)};
+                       query->subject.waits ? MIN(grid->height, CURVE_ON_A_PAGE) : grid->height};
     const struct curve curve = curve_of_band(rows->series, row->band, 2 * box.width);
     grid_rule(
         grid, box,
-        label_printf("their number, up to %s", format_grouped((uint64_t)llround(curve.high)).text)
-            .text);
+        label_printf("number, up to %s", format_grouped((uint64_t)llround(curve.high)).text).text);
     draw_curve(grid, (struct box){box.x, 1, box.width, box.height - 1}, &curve,
                curve_pen(grid->style, row).ink);
 }

@@ -123,6 +123,7 @@ struct band_notes band_notes_new(struct query *query, name_id name, bool is_asci
     struct owner owner;
     if (owner_of_band(query, name, &owner)) {
         add_owner(query, &owner, is_ascii, parts);
+        notes.has_path = true;
         return notes;
     }
     struct source_place place = leads ? finding->place : place_of_band(run, column, name);
@@ -175,9 +176,10 @@ name_id band_worth_noting(struct query *query)
     size_t largest = NO_BAND;
     double most = -INFINITY;
     for (size_t band = 0; band < series->band_count; band++) {
-        const double size = roles->of_band[band] == wanted && band != unattributed
-                                ? rank_score(series, band, SORT_SIZE)
-                                : most;
+        const double size =
+            roles->of_band[band] == wanted && band != unattributed
+                ? rank_score(series, band, query_shows_owners(query) ? SORT_LAST : SORT_SIZE)
+                : most;
         largest = size > most ? band : largest;
         most = MAX(most, size);
     }

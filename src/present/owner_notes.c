@@ -6,9 +6,11 @@
 #include "base/utf8.h"
 #include "present/caption.h"
 #include "present/snapshot_text.h"
+#include "query/colour_memory.h"
 
 /* Less than one part in this many is not worth a word. */
 enum { PARTS_WORTH_A_WORD = 10, MOST_OTHERS_NAMED = 2, LONGEST_PLACE = 200 };
+enum { ROWS_OF_A_GRAPH = 40 };
 
 struct line_place step_place(const struct owner_paths *paths, uint32_t step)
 {
@@ -30,6 +32,30 @@ void place_write(struct source_place place, int room, struct buffer *text)
         place.file = str_between(slash + 1, str_end(place.file));
     if (place.line > 0 && utf8_width(place.file, room) <= room)
         buffer_printf(text, "%.*s%s", STR_ARG(place.file), line.text);
+}
+
+name_id band_of_owner(const struct query *query, name_id owner)
+{
+    return owner == NO_TEXT
+               ? NO_NAME
+               : names_find(&query->run->names, owner_paths_text(query_paths(query), owner));
+}
+
+void choose_owner_colours(struct query *query, struct palette palette)
+{
+    struct plot plot;
+    plot_choose(&plot, query, (struct plot_limits){MAX_TOP, 1, ROWS_OF_A_GRAPH, palette});
+    plot_free(&plot);
+}
+
+int slot_of_owner(const struct query *query, name_id owner)
+{
+    size_t place;
+    int slot;
+    return colour_memory_recall(query->colours, owner_paths_text(query_paths(query), owner), &place,
+                                &slot)
+               ? slot
+               : SLOT_REST;
 }
 
 bool owner_of_band(struct query *query, name_id band, struct owner *owner)

@@ -3,7 +3,10 @@
 #define HEAPTOP_PRESENT_OWNER_NOTES_H
 
 #include "graph/owners.h"
+#include "present/theme.h"
 #include "query/query.h"
+
+#define NO_SNAPSHOT_HERE "There is no snapshot in this range of time."
 
 /* The line of the field that leads to the step, or else its own. */
 struct line_place step_place(const struct owner_paths *paths, uint32_t step);
@@ -11,6 +14,12 @@ struct source_place source_place_of(const struct owner_paths *paths, struct line
 /* "src/State.hs:21", or "State.hs:21" if that is wider than `room`, or else nothing. */
 void place_write(struct source_place place, int room, struct buffer *text);
 
+/* The band of the owner with that name, or NO_NAME. */
+name_id band_of_owner(const struct query *query, name_id owner);
+/* Gives the bands their colours, as a graph does, for a view that draws none. */
+void choose_owner_colours(struct query *query, struct palette palette);
+/* The colour of an owner's band, or SLOT_REST. */
+int slot_of_owner(const struct query *query, name_id owner);
 /* False unless the band is an owner in the query's snapshot. */
 bool owner_of_band(struct query *query, name_id band, struct owner *owner);
 /* The first line on the way from the owner inwards. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-/* At first, the way is open to every owner that has this share of the heap. */
-#define NOTABLE_SHARE 0.1
+/* A row with this share of the heap opens by itself, if there is room. */
+#define NOTABLE_SHARE 0.05
 
 /* A search has choices of its own, so that the tree is as it was once the search is over. */
 static uint64_t choice_key(const struct owner_outline *outline, uint32_t row)
@@ -92,17 +92,36 @@ static uint32_t largest_owner(const struct owner_tree *tree, name_id name)
     return largest;
 }
 
+/* The heaviest closed row whose children there is room for; TOP_ROW if none is notable. */
+static uint32_t next_to_open(const struct owner_outline *outline)
+{
+    const struct owner_row *rows = outline->tree.rows;
+    uint32_t best = TOP_ROW;
+    double most = NOTABLE_SHARE * owner_row_weight(&rows[TOP_ROW]);
+    for (size_t line = 0; line < outline->line_count; line++) {
+        const uint32_t row = outline->lines[line].row;
+        size_t needed = outline->line_count;
+        for (uint32_t child = rows[row].first_child; child; child = rows[child].next_sibling)
+            needed++;
+        if (rows[row].first_child && !(outline->marks[row] & ROW_IS_OPEN) &&
+            rows[row].last_step != TOP_STEP && needed <= outline->room &&
+            owner_row_weight(&rows[row]) > most) {
+            best = row;
+            most = owner_row_weight(&rows[row]);
+        }
+    }
+    return best;
+}
+
 static void open_to_largest(struct owner_outline *outline)
 {
     const struct owner_tree *tree = &outline->tree;
-    for (uint32_t i = 1; i < tree->count; i++) {
-        if (tree->rows[i].begins_owner &&
-            owner_row_weight(&tree->rows[i]) >= NOTABLE_SHARE * owner_row_weight(tree->rows))
-            open_above(outline, i);
-    }
     set_focus(outline,
               tree->is_inverted ? tree->rows[TOP_ROW].first_child : largest_owner(tree, NO_NAME));
     open_inwards(outline, outline->focus);
+    list_lines(outline);
+    for (uint32_t row; (row = next_to_open(outline)) != TOP_ROW; list_lines(outline))
+        choose(outline, row, true);
 }
 
 static bool row_matches(const struct owner_row *row, const struct query *query)

@@ -16,6 +16,8 @@ struct outline_line {
 
 /* A zeroed one is empty. */
 struct owner_outline {
+    size_t room; /* set it: for how many lines rows may open by themselves */
+
     struct owner_tree tree;
     uint8_t *marks;             /* by row */
     struct outline_line *lines; /* the rows that are not hidden, from the top down */

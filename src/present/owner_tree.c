@@ -114,8 +114,16 @@ static void count_threads(struct builder *builder, const struct snapshot *snapsh
         const struct thread_group *group = &snapshot->threads[i];
         const uint32_t row = builder->tree.row_of_holding[snapshot_find(snapshot, group->root)];
         counts[row] = add_saturating(counts[row], group->count);
-        if (counts[row] > 1)
-            builder->tree.rows[row].count = format_plural((uint64_t)counts[row], "thread");
+    }
+    for (size_t row = 1; row < builder->tree.count; row++) {
+        char **root = builder->tree.rows[row].steps.items;
+        struct str name = str_of(*root);
+        if (counts[row] < 2 || !str_starts(str_word(&name), "thread"))
+            continue;
+        char *counted = xformat("%s %.*s", format_plural((uint64_t)counts[row], "thread").text,
+                                STR_ARG(str_trim(name)));
+        free(*root);
+        *root = counted;
     }
     free(counts);
 }
@@ -146,6 +154,11 @@ static void describe_holder(const struct builder *builder, struct owner_row *row
     length -= length > 1 && parts->items[chain[length - 1]].parent == 0;
     while (length > 0)
         add_step(builder, row, &parts->items[chain[--length]]);
+    /* The row above has told the kind. */
+    if (row->steps.count > 1) {
+        free(row->steps.items[--row->steps.count]);
+        row->steps.items[row->steps.count] = NULL;
+    }
 }
 
 static void add_kinds(struct builder *builder)

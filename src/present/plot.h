@@ -60,6 +60,7 @@ struct plot {
     struct panel panels[MAX_PANELS];
     size_t panel_count;
     size_t columns_left_out;
+    bool lists_hazes; /* in the legend; they are the last layers */
 
     int width;
     struct time_range range; /* of the axis */
@@ -82,6 +83,7 @@ void plot_sample(struct plot *plot, struct query *query, int width);
 void plot_scale(struct panel *panel, const struct plot *plot, const struct query *query, int rows);
 void plot_free(struct plot *plot);
 
+/* Of those that the legend lists. */
 size_t plot_layer_count(const struct plot *plot);
 /* Any number; only 0 to width - 1 is on the plot. */
 double plot_x(const struct plot *plot, double time);

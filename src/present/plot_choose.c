@@ -9,6 +9,8 @@
 
 enum { LONGEST_LABEL = 4096, THINNEST_HAZE = 40 /* one part in so many of the stack */ };
 
+enum { MOST_HAZES = 2, HAZES_LISTED_FROM = 8 /* entries */ };
+
 /* An overlay that needs a taller scale than this is left to its meter. */
 static const double highest_overlay = 1.25;
 
@@ -165,10 +167,11 @@ static void add_hazes(struct panel *panel, struct query *query)
     static const struct {
         enum account_part part;
         int slot;
-    } hazes[] = {{ACCOUNT_PINNED_SLACK, SLOT_SLACK}, {ACCOUNT_GARBAGE, SLOT_GARBAGE}};
+    } hazes[MOST_HAZES] = {{ACCOUNT_PINNED_SLACK, SLOT_SLACK}, {ACCOUNT_GARBAGE, SLOT_GARBAGE}};
     const size_t column = run_column_named(query->run, "account");
     if (!panel->spec.is_of_snapshots || !panel->is_banded || column == NO_COLUMN ||
-        query->view->as_lines || query_roles(query)->hidden_count > 0)
+        query->column_count > 1 || query->view->as_lines || query->view->is_percent ||
+        panel->is_narrowed || panel->fits_selection || query_roles(query)->hidden_count > 0)
         return;
     const struct series *account = query_series(query, column);
     for (size_t i = 0; i < COUNT_OF(hazes); i++) {
@@ -190,7 +193,6 @@ static void add_context(struct panel *panel, struct query *query)
     const struct run *run = query->run;
     if (query->view->is_percent || panel->is_narrowed || panel->fits_selection)
         return;
-    add_hazes(panel, query);
 
     const struct series *before = query_baseline_series(query);
     const struct comparison *saved =
@@ -242,6 +244,10 @@ static void fill_panel(struct plot *plot, struct query *query, size_t first, boo
 
     if (first == 0 && members == 0 && (spec_has_bands(&column->spec) || column_is_tree(column))) {
         const size_t others = query->column_count - 1 + context_count(query, panel);
+        /* In a short legend, an owner is worth more than a haze, which bears its own name. */
+        const size_t hazes = limits.entries >= HAZES_LISTED_FROM ? MOST_HAZES : 0;
+        plot->lists_hazes = hazes > 0;
+        limits.entries -= column->spec.is_of_snapshots ? hazes : 0;
         limits.entries = limits.entries > others ? limits.entries - others : 1;
         add_band_layers(panel, query, limits);
     } else {
@@ -255,8 +261,10 @@ static void fill_panel(struct plot *plot, struct query *query, size_t first, boo
             is_placed[i] = true;
         }
     }
-    if (first == 0)
+    if (first == 0) {
         add_context(panel, query);
+        add_hazes(panel, query);
+    }
 }
 
 void plot_choose(struct plot *plot, struct query *query, struct plot_limits limits)
@@ -278,8 +286,10 @@ void plot_choose(struct plot *plot, struct query *query, struct plot_limits limi
 size_t plot_layer_count(const struct plot *plot)
 {
     size_t count = 0;
-    for (size_t i = 0; i < plot->panel_count; i++)
-        count += plot->panels[i].layer_count;
+    for (size_t i = 0; i < plot->panel_count; i++) {
+        for (size_t j = 0; j < plot->panels[i].layer_count; j++)
+            count += plot->lists_hazes || !plot->panels[i].layers[j].is_haze;
+    }
     return count;
 }
 

@@ -72,3 +72,20 @@ const char *screen_press(struct screen *screen, const char *keys)
     }
     return buffer_text(&screen->text);
 }
+
+const char *screen_at_size(struct screen *screen, int width, int height)
+{
+    screen->width = width;
+    screen->height = height;
+    return screen_settled(screen);
+}
+
+struct str row_with(const char *page, const char *part)
+{
+    for (struct str rest = str_of(page); rest.length > 0;) {
+        const struct str row = str_cut(&rest, '\n');
+        if (str_has(row, part))
+            return row;
+    }
+    fail_test(__FILE__, __LINE__, "\"%s\" is not in:\n%s", part, page);
+}

@@ -25,6 +25,9 @@ void screen_free(struct screen *screen);
 const char *screen_frame(struct screen *screen);
 /* Draws frames until no work is left. */
 const char *screen_settled(struct screen *screen);
+const char *screen_at_size(struct screen *screen, int width, int height);
+/* The first row of a frame that has the text. */
+struct str row_with(const char *page, const char *part);
 /* Keys by name, between blanks. Returns the frame that answers the last. */
 const char *screen_press(struct screen *screen, const char *keys);
 

@@ -23,6 +23,7 @@
 #define assert_text(text, expected) check_text(text, expected, __FILE__, __LINE__)
 #define assert_contains(text, part)                                                                \
     assert_that(strstr(text, part), "\"%s\" is not in:\n%s", part, text)
+#define assert_lacks(text, part) assert_that(!strstr(text, part), "\"%s\" is in:\n%s", part, text)
 
 _Noreturn void fail_test(const char *file, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 void check_near(double value, double expected, double tolerance, const char *file, int line);

@@ -6,7 +6,6 @@
 #include "screen.h"
 
 #define HP_HEADER "JOB \"t\"\nDATE \"d\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n"
-#define assert_lacks(text, part) assert_that(!strstr(text, part), "\"%s\" is in:\n%s", part, text)
 
 static struct screen *open_sample(const char *name)
 {
@@ -14,24 +13,6 @@ static struct screen *open_sample(const char *name)
     struct screen *screen = screen_new(reading_of_file(path));
     free(path);
     return screen;
-}
-
-static const char *at_size(struct screen *screen, int width, int height)
-{
-    screen->width = width;
-    screen->height = height;
-    return screen_settled(screen);
-}
-
-/* The first row that has the text. Valid until the next frame. */
-static struct str row_with(const char *page, const char *part)
-{
-    for (struct str rest = str_of(page); rest.length > 0;) {
-        const struct str row = str_cut(&rest, '\n');
-        if (str_has(row, part))
-            return row;
-    }
-    fail_test(__FILE__, __LINE__, "\"%s\" is not in:\n%s", part, page);
 }
 
 static void the_service_shows_its_leak_and_its_line_at_every_size(void **state)
@@ -44,7 +25,7 @@ static void the_service_shows_its_leak_and_its_line_at_every_size(void **state)
     reading->view.source = sources;
     struct screen *screen = screen_new(reading);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        const char *page = at_size(screen, sizes[i].width, sizes[i].height);
+        const char *page = screen_at_size(screen, sizes[i].width, sizes[i].height);
         static const char *const parts[] = {
             "Graph",
             "Table",
@@ -67,7 +48,7 @@ static void the_service_shows_its_leak_and_its_line_at_every_size(void **state)
         assert_contains(page, "unevaluated");
         assert_lacks(page, "…");
     }
-    const char *small = at_size(screen, 40, 12);
+    const char *small = screen_at_size(screen, 40, 12);
     assert_contains(small, "█ ARR_WORDS");
     assert_contains(small, "2 leaks: ");
     assert_lacks(small, "…\n");
@@ -80,7 +61,7 @@ static void the_sidebar_of_a_large_screen_is_full(void **state)
 {
     (void)state;
     struct screen *screen = open_sample("samples/service.census.gz");
-    at_size(screen, 200, 60);
+    screen_at_size(screen, 200, 60);
     int empty = 0;
     for (int y = 0; y < screen->height; y++)
         empty += grid_is_blank(&screen->grid, 134, y, 65);
@@ -95,7 +76,7 @@ static void the_legend_of_an_ended_run_leads_with_the_peak_and_lists_what_is_dra
         reading_of(STR(HP_HEADER "BEGIN_SAMPLE 1\nleak\t1048576\ncrumb\t200\nEND_SAMPLE 1\n"
                                  "BEGIN_SAMPLE 2\nleak\t2097152\ncrumb\t200\nEND_SAMPLE 2\n"
                                  "BEGIN_SAMPLE 3\nleak\t120\ncrumb\t200\nEND_SAMPLE 3\n")));
-    const char *page = at_size(screen, 120, 36);
+    const char *page = screen_at_size(screen, 120, 36);
     const struct str entry = row_with(page, "│ █ leak");
     assert_true(str_find(entry, STR("2.00 MiB")) < str_find(entry, STR("120 B")));
     assert_true(str_has(entry, "2.00 MiB"));
@@ -108,7 +89,7 @@ static void an_eventlog_has_meters_and_no_line_that_would_take_the_scale(void **
 {
     (void)state;
     struct screen *screen = open_sample("samples/leak.eventlog");
-    const char *page = at_size(screen, 160, 40);
+    const char *page = screen_at_size(screen, 160, 40);
     const struct str meters = row_with(page, "heap size");
     assert_true(str_has(meters, "alloc ") && str_has(meters, "GC ") && str_has(meters, "▁"));
     assert_lacks(page, " size  ");
@@ -122,7 +103,7 @@ static void a_lone_column_has_no_sidebar_and_dated_rows_have_clock_times(void **
                                                       "2023-06-12T22:10:00+02:00,1004\n"
                                                       "2023-06-12T23:40:00+02:00,1001\n"
                                                       "2023-06-13T01:30:00+02:00,1009\n")));
-    const char *page = at_size(screen, 160, 30);
+    const char *page = screen_at_size(screen, 160, 30);
     assert_lacks(page, "│");
     const struct str axis = row_with(page, "12 Jun");
     assert_true(str_has(axis, "▏23:00") && str_has(axis, "▏13 Jun") && str_has(axis, "▏01:00"));
@@ -205,7 +186,7 @@ static void a_table_has_every_chosen_column(void **state)
     screen = open_sample("samples/words-exact.prof");
     words_add(&screen->reading->view.columns, STR("time,alloc"));
     screen->reading->view.kind = VIEW_TABLE;
-    const char *page = at_size(screen, 120, 30);
+    const char *page = screen_at_size(screen, 120, 30);
     assert_true(str_has(row_with(page, " frames"), "time") &&
                 str_has(row_with(page, " frames"), "alloc"));
     assert_true(str_has(row_with(page, "Main.main"), " ms") &&
@@ -305,13 +286,14 @@ static bool lists_key(const char *page, key_code key)
 static void help_is_whole_at_80_columns_and_leaves_no_key_out(void **state)
 {
     (void)state;
-    static const char *const files[] = {"samples/demo.hp", "samples/words.prof"};
+    static const char *const files[] = {"samples/demo.hp", "samples/words.prof",
+                                        "samples/tickets.census.gz"};
     bool is_listed[ACTION_COUNT] = {false};
     for (size_t i = 0; i < COUNT_OF(files) * PANE_KINDS; i++) {
         struct screen *screen = open_sample(files[i % COUNT_OF(files)]);
         screen->tab.is_program = screen->tab.has_other_processes = true;
         screen->reading->view.kind = pane_kinds[i / COUNT_OF(files)]->kind;
-        at_size(screen, 80, 24);
+        screen_at_size(screen, 80, 24);
         const char *page = screen_press(screen, "?");
         assert_contains(page, "Views and runs");
         assert_lacks(page, "…");
@@ -330,7 +312,7 @@ static void details_tell_of_the_band_in_focus_and_no_other(void **state)
 {
     (void)state;
     struct screen *screen = open_sample("samples/service.census.gz");
-    at_size(screen, 80, 24);
+    screen_at_size(screen, 80, 24);
     const char *page = screen_press(screen, "Down d");
     assert_contains(page, "ARR_WORDS");
     assert_contains(page, "IntMap.Tip › ByteString.PS");
@@ -381,7 +363,8 @@ static void a_headline_says_that_it_counts_several_bands(void **state)
     (void)state;
     struct screen *screen = open_sample("samples/service.census.gz");
     screen->reading->view.kind = VIEW_FINDINGS;
-    assert_true(str_has(row_with(at_size(screen, 200, 60), "10.7 MiB of thunks"), " more bands"));
+    assert_true(
+        str_has(row_with(screen_at_size(screen, 200, 60), "10.7 MiB of thunks"), " more bands"));
     screen_free(screen);
 }
 
@@ -449,7 +432,7 @@ static void a_class_is_named_without_its_module(void **state)
 {
     (void)state;
     struct screen *screen = open_sample("samples/memory.log.gz");
-    assert_contains(at_size(screen, 120, 36), "█ ASCIIFlatString ");
+    assert_contains(screen_at_size(screen, 120, 36), "█ ASCIIFlatString ");
     screen_free(screen);
 }
 

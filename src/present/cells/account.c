@@ -1,11 +1,6 @@
 #include "present/cells/account.h"
 
-enum {
-    ACCOUNT_FROM = 20 /* rows */,
-    NARROWEST_ACCOUNT = 40,
-    SHORTEST_BARS = 10,
-    LONGEST_BARS = 48
-};
+enum { ACCOUNT_FROM = 20 /* rows */, NARROWEST_ACCOUNT = 40, SHORTEST_BARS = 8, LONGEST_BARS = 48 };
 enum { MOST_TERMS = ACCOUNT_RSS + 1 };
 
 /* A part is left out unless it is this share of the whole. */
@@ -62,7 +57,8 @@ static struct sum sum_of(const struct snapshot *snapshot, int width)
         if (part == ACCOUNT_LIVE || bytes >= LEAST_SHARE * sum.whole)
             sum.terms[sum.count++] = (struct term){part, account_part_words[part], bytes};
     }
-    if (text_width(&sum) > width && sum.terms[sum.count - 1].part == ACCOUNT_OUTSIDE_HEAP)
+    if (text_width(&sum) + (int)sum.count + SHORTEST_BARS > width &&
+        sum.terms[sum.count - 1].part == ACCOUNT_OUTSIDE_HEAP)
         sum.terms[sum.count - 1].name = "outside";
     while (text_width(&sum) > width && sum.count > 2)
         merge_smallest(&sum);
@@ -73,7 +69,7 @@ static struct sum sum_of(const struct snapshot *snapshot, int width)
 static struct paint paint_of(const struct style *style, enum account_part part)
 {
     if (part == ACCOUNT_LIVE)
-        return (struct paint){style_pen(style, ROLE_ACCENT).ink, style_glyph(style, U'█', '#')};
+        return (struct paint){style_pen(style, ROLE_ACCENT).ink, style_glyph(style, U'■', '#')};
     if (part == ACCOUNT_GARBAGE || part == ACCOUNT_PINNED_SLACK)
         return style_paint(style, part == ACCOUNT_GARBAGE ? SLOT_GARBAGE : SLOT_SLACK);
     return (struct paint){style_pen(style, ROLE_GRID).ink,

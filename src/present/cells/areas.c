@@ -7,6 +7,7 @@
 #include "base/utf8.h"
 #include "present/band_label.h"
 #include "present/caption.h"
+#include "present/cells/lines.h"
 
 enum { LONGEST_NAME = 32, CUT_NAME = 11, ROOMY = 5 /* rows */ };
 
@@ -48,20 +49,66 @@ void draw_areas(struct grid *grid, struct box box, const struct panel *panel,
     }
 }
 
+/* In dots above the axis. */
+static int haze_height(struct box box, const struct panel *panel, size_t layer, int x)
+{
+    const double top = plot_haze_top(panel, layer, x);
+    return top > 0
+               ? (int)lround(CLAMP(axis_position(&panel->axis, top), 0, 1) * box.height * DOT_ROWS)
+               : 0;
+}
+
+static bool is_all_haze(const struct grid *grid, struct box run, struct paint paint)
+{
+    for (int x = run.x; x < run.x + run.width; x++) {
+        const struct cell *cell = grid_cell(grid, x, run.y);
+        if (cell->character != paint.texture || cell->pen.ink != paint.colour)
+            return false;
+    }
+    return true;
+}
+
+/* In the middle of the thickest part. */
+static void name_haze(struct grid *grid, struct box box, struct str name, struct paint paint)
+{
+    struct box best = {0};
+    for (struct box run = {box.x, 0, (int)name.length + 4, 0};
+         run.x + run.width <= box.x + box.width; run.x++) {
+        run.height = 0;
+        for (run.y = box.y + box.height - 1; run.y >= box.y; run.y--) {
+            run.height = is_all_haze(grid, run, paint) ? run.height + 1 : 0;
+            best = run.height > 0 && run.height >= best.height ? run : best;
+        }
+    }
+    if (best.height == 0)
+        return;
+    const struct pen pen = {paint.colour, NO_COLOUR, 0};
+    const struct box place = {best.x + 1, best.y + best.height / 2, best.width - 2, 1};
+    grid_fill(grid, place, ' ', pen);
+    grid_text(grid, place.x + 1, place.y, place.width, name, pen);
+}
+
 void draw_hazes(struct grid *grid, struct box box, const struct panel *panel)
 {
+    /* Of a braille cell, by how many rows of dots are kept from the bottom. */
+    static const uint32_t lowest_dots[DOT_ROWS] = {0, 0xC0, 0xE4, 0xF6};
     for (size_t i = 0; i < panel->layer_count; i++) {
+        if (!panel->layers[i].is_haze)
+            continue;
         const struct paint paint = style_paint(grid->style, panel->layers[i].slot);
-        for (int x = 0; x < box.width && panel->layers[i].is_haze; x++) {
-            const double top = plot_haze_top(panel, i, x);
-            const int rows =
-                top > 0 ? (int)lround(CLAMP(axis_position(&panel->axis, top), 0, 1) * box.height)
-                        : 0;
-            for (int y = box.y + box.height - rows;
-                 y < box.y + box.height && grid_is_blank(grid, box.x + x, y, 1); y++)
-                grid_put(grid, box.x + x, y, paint.texture,
-                         (struct pen){paint.colour, NO_COLOUR, 0});
+        for (int x = 0; x < box.width; x++) {
+            const int top = haze_height(box, panel, i, x);
+            for (int row = 0; row * DOT_ROWS < top; row++) {
+                const int y = box.y + box.height - 1 - row;
+                const int dots = top - row * DOT_ROWS;
+                const bool is_cut = dots < DOT_ROWS && paint.texture > BRAILLE;
+                if (grid_is_blank(grid, box.x + x, y, 1) && (is_cut || dots >= DOT_ROWS / 2))
+                    grid_put(grid, box.x + x, y,
+                             is_cut ? paint.texture & (BRAILLE | lowest_dots[dots]) : paint.texture,
+                             (struct pen){paint.colour, NO_COLOUR, 0});
+            }
         }
+        name_haze(grid, box, buffer_str(&panel->layers[i].label), paint);
     }
 }
 

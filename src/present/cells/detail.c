@@ -46,6 +46,24 @@ static void keep_sentences(struct band_notes *notes, int width, int rows)
     }
 }
 
+void fit_path(struct buffer *path, struct box box, const struct style *style)
+{
+    const struct str separator = str_of(style_text(style, " › ", " > "));
+    const struct str gap = str_of(style_text(style, "…", "~"));
+    struct buffer whole = *path;
+    struct str rest = buffer_str(&whole);
+    *path = (struct buffer){0};
+    buffer_add(path, rest);
+    for (const char *next;
+         grid_paragraph(NULL, box, buffer_str(path), (struct pen){0}) > box.height &&
+         (next = str_find(rest, separator));) {
+        buffer_set(path, gap);
+        buffer_add(path, str_between(next, str_end(rest)));
+        rest = str_between(next + separator.length, str_end(rest));
+    }
+    buffer_free(&whole);
+}
+
 /* Returns the rows that are left. Only a name and a line of source are ever cut. */
 static int share_rows(struct band_notes *notes, const struct grid *grid, int *rows)
 {
@@ -54,6 +72,8 @@ static int share_rows(struct band_notes *notes, const struct grid *grid, int *ro
         const enum band_note part = by_importance[i];
         if (part == BAND_NOTE_MEANING)
             keep_sentences(notes, grid->width, left - (left > 2));
+        if (part == BAND_NOTE_HOLDERS && notes->has_path)
+            fit_path(&notes->parts[part], (struct box){0, 0, grid->width, left}, grid->style);
         const int wanted = rows_of(notes, part, grid->width);
         const int spare = part == BAND_NOTE_HOLDER_SHARES ? LOWEST_WHOLE_DETAIL : 0;
         rows[part] = part == BAND_NOTE_NAME    ? MIN(wanted, MAX(left - 2, 1))

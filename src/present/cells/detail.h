@@ -12,6 +12,8 @@ enum { LOWEST_WHOLE_DETAIL = 8 };
 void draw_detail(struct grid *grid, struct query *query, name_id band);
 /* Only its curve. */
 void draw_band_alone(struct grid *grid, struct query *query, name_id band);
+/* Drops steps from the start of an owner's path until it fits the box as a paragraph. */
+void fit_path(struct buffer *path, struct box box, const struct style *style);
 /* The rows in which all of its text fits. */
 int detail_text_rows(const struct style *style, struct query *query, name_id band, int width);
 

@@ -45,6 +45,8 @@ void list_begin(struct list *list, size_t count, size_t focus, size_t *scroll)
         const struct list_column *column = &list->columns[i];
         const char *arrow = column->is_sorted ? style_text(list->grid->style, "▾", "v ") : "";
         char *title = xformat("%s%s", arrow, column->title);
+        if (i == 0 && list->name_comes_last)
+            title[caption_fit(str_of(title), column->width).length] = '\0';
         put_cell(list, list->box.y, i, title, column->is_sorted ? ROLE_ACCENT : ROLE_FAINT);
         free(title);
     }

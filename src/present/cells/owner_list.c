@@ -5,11 +5,12 @@
 #include "base/utf8.h"
 #include "present/cells/list.h"
 #include "present/cells/spark.h"
-#include "present/colours.h"
 #include "present/owner_notes.h"
 
-enum { NAME, RETAINED, BAR, SHARE, CHANGE, SLACK, OBJECTS, OWNER_COLUMNS };
+enum { NAME, RETAINED, SHARE, BAR, CHANGE, TREND, SLACK, OBJECTS, OWNER_COLUMNS };
 enum { GAP = 2, ARROW_WIDTH = 2, SHORTEST_TREE = 44, WIDEST_LEAD = 24 };
+
+enum { TRENDS_FROM = 140 /* columns */, TREND_WIDTH = 14 };
 
 /* A change or a slack matters from this share of the heap. */
 #define NOTABLE_SHARE 0.02
@@ -31,14 +32,23 @@ static bool is_notable(const struct owner_tree *tree, double bytes)
 /* An owner has the colour of its band in the graph. */
 static struct pen bar_pen(const struct drawing *drawing, const struct owner_row *row)
 {
-    const struct style *style = drawing->list.grid->style;
-    size_t place;
-    int slot;
-    if (!colour_memory_recall(drawing->query->colours,
-                              owner_paths_text(query_paths(drawing->query), row->owner), &place,
-                              &slot))
-        slot = SLOT_REST;
-    return (struct pen){style_paint(style, slot).colour, NO_COLOUR, 0};
+    const int slot = slot_of_owner(drawing->query, row->owner);
+    return (struct pen){style_paint(drawing->list.grid->style, slot).colour, NO_COLOUR, 0};
+}
+
+static void draw_trend(const struct drawing *drawing, size_t line, const struct owner_row *row)
+{
+    const struct list_column *column = &drawing->list.columns[TREND];
+    if (column->width == 0 || !row->begins_owner)
+        return;
+    const struct series *series = query_main_series(drawing->query);
+    const name_id name = band_of_owner(drawing->query, row->owner);
+    const size_t band = name == NO_NAME ? NO_BAND : series_band_of(series, name);
+    if (band == NO_BAND)
+        return;
+    const struct curve curve = curve_of_band(series, band, column->width - GAP);
+    draw_sparkline(drawing->list.grid, column->x + GAP, list_row(&drawing->list, line).y, &curve,
+                   bar_pen(drawing, row));
 }
 
 static void draw_figures(const struct drawing *drawing, size_t line, const struct owner_row *row)
@@ -52,8 +62,8 @@ static void draw_figures(const struct drawing *drawing, size_t line, const struc
     list_cell(list, line, RETAINED, format_amount(bytes, UNIT_BYTES).text,
               row->last_step == TOP_STEP ? ROLE_FAINT : ROLE_PLAIN);
     draw_bar(list->grid,
-             (struct box){list->columns[BAR].x + GAP, list_row(list, line).y,
-                          list->columns[BAR].width - GAP, 1},
+             (struct box){list->columns[BAR].x + 1, list_row(list, line).y,
+                          list->columns[BAR].width - 1, 1},
              bytes / MAX(whole, 1), bar_pen(drawing, row));
     list_cell(list, line, SHARE, format_share(bytes, whole).text, ROLE_FAINT);
     if (change != 0)
@@ -145,6 +155,7 @@ static void draw_line(const struct drawing *drawing, size_t line)
     const struct owner_row *row = &drawing->outline->tree.rows[index];
     const int y = list_row(list, line).y;
     draw_figures(drawing, line, row);
+    draw_trend(drawing, line, row);
     if (row->first_child)
         grid_say(list->grid, name_x(drawing, line) - ARROW_WIDTH, y,
                  drawing->outline->marks[index] & ROW_IS_OPEN ? style_text(style, "▾", "-")
@@ -184,6 +195,8 @@ void draw_owner_list(struct grid *grid, struct query *query, const struct owner_
     const struct owner_tree *tree = &outline->tree;
     const bool is_by_change = tree->has_change && query->view->order == SORT_GROWTH;
     const bool has_slack = is_notable(tree, (double)tree->rows[TOP_ROW].retained.slack);
+    const bool has_trends = grid->width >= TRENDS_FROM && !tree->is_inverted &&
+                            query_shows_owners(query) && query_main_series(query)->samples > 1;
     struct buffer title = {0};
     write_title(query, outline, &title);
     struct drawing drawing = {
@@ -191,17 +204,18 @@ void draw_owner_list(struct grid *grid, struct query *query, const struct owner_
             .grid = grid,
             .box = grid_box(grid),
             .name_comes_last = true,
-            .shortest_name = MIN(SHORTEST_TREE, grid->width * 9 / 16),
+            .shortest_name = MAX(MIN(SHORTEST_TREE, grid->width * 9 / 16), grid->width * 2 / 5),
             .column_count = OWNER_COLUMNS,
             .columns =
                 {
                     [NAME] = {buffer_text(&title)},
-                    [RETAINED] = {tree->is_inverted ? "bytes" : "retained", 10, 6, !is_by_change},
-                    [BAR] = {"", GAP + CLAMP(grid->width / 11 - 2, 4, 16), 3},
-                    [SHARE] = {"", 5, 2},
-                    [CHANGE] = {"change", tree->has_change ? 11 : 0, 4, is_by_change},
-                    [SLACK] = {"slack", has_slack ? 10 : 0, 5},
-                    [OBJECTS] = {"objects", 12, 1},
+                    [RETAINED] = {tree->is_inverted ? "bytes" : "retained", 10, 7, !is_by_change},
+                    [SHARE] = {"", 6, 3},
+                    [BAR] = {"", 1 + CLAMP(grid->width / 11 - 2, 4, 14), 4},
+                    [CHANGE] = {"change", tree->has_change ? 10 : 0, 5, is_by_change},
+                    [TREND] = {"", has_trends ? TREND_WIDTH : 0, 1},
+                    [SLACK] = {"slack", has_slack ? 10 : 0, 6},
+                    [OBJECTS] = {"objects", 12, 2},
                 },
         },
         query,

@@ -30,7 +30,7 @@ struct picture_body {
     double (*natural_height)(struct query *query, const struct frame_path *zoom);
 };
 
-extern const struct picture_body graph_picture, flame_picture, changes_picture;
+extern const struct picture_body graph_picture, flame_picture, changes_picture, owners_picture;
 
 void page_rectangle(const struct page *page, struct area area, rgb colour);
 void page_line(const struct page *page, struct point from, struct point to, struct stroke stroke);
