@@ -33,6 +33,12 @@ enum why_blocked {
     BLOCKED_ON_MVAR_READ = 14,
 };
 
+/* The values of TSO_WHAT_NEXT for a thread that has ended. */
+enum what_next {
+    THREAD_KILLED = 3,
+    THREAD_COMPLETE = 4,
+};
+
 /* A thread's record, the TSO, in words from the end of its header. */
 struct version_layout {
     const char *versions;

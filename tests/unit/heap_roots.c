@@ -204,11 +204,26 @@ static uint64_t add_thunk(struct builder *builder)
     return add_old(builder, code, WORDS(0, box(builder, "InThunk")));
 }
 
+/* It is on no list, and its stack has only its result. */
+static uint64_t add_finished_thread(struct builder *builder)
+{
+    struct generation *generation = image_generation(builder->image, 1);
+    const uint64_t others = generation->threads;
+    const uint64_t result = box(builder, "Result");
+    const uint64_t stack =
+        add_stack(builder, old_group(builder, 16), WORDS(frame(builder, RET_SMALL, 1, 0), result));
+    const uint64_t thread =
+        add_thread(builder, old_group(builder, MAX_TSO_FIELDS + 1), stack, NOT_BLOCKED);
+    image_fields(builder->image, thread)[TSO_WHAT_NEXT] = THREAD_COMPLETE;
+    generation->threads = others;
+    return thread;
+}
+
 static uint64_t add_app(struct builder *builder)
 {
     const uint64_t function = builder->image->function;
     const uint64_t one = UINT64_C(1) << 32;
-    uint64_t fields[13];
+    uint64_t fields[14];
     size_t count = 0;
     fields[count++] = add_variable(builder);
     fields[count++] = add_large_array(builder);
@@ -235,6 +250,7 @@ static uint64_t add_app(struct builder *builder)
     const uint64_t size = builder->image->profiled ? 8 : 6;
     fields[count++] =
         add_old(builder, table(builder, BCO, 0, 0), WORDS(function, function, held, size * one, 0));
+    fields[count++] = add_finished_thread(builder);
     return add_old(builder, constructor(builder, "App", (uint32_t)count, 0), fields, count) + 1;
 }
 

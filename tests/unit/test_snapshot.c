@@ -117,6 +117,7 @@ static void check_whole(void)
         {"InCall", "App[10]"},
         {"InPausedThunk", "App[11]"},
         {"InBytecode", "App[12]"},
+        {"Result", "App[13]"},
         {"UsedByThunk", "used"},
         {"Stable", "stable pointers to Stable"},
         {"YoungStable", "stable pointers to YoungStable"},
@@ -137,8 +138,8 @@ static void check_whole(void)
     assert_int_equal(total_of("main:Main.Cell").objects, IMAGE_CELLS);
     assert_int_equal(total_of("main:Main.Leaf").bytes, IMAGE_CELLS * 2 * WORD_BYTES);
     assert_int_equal(total_of("WEAK").objects, 4);
-    assert_int_equal(total_of("TSO").objects, 2);
-    assert_int_equal(total_of("STACK").objects, 3);
+    assert_int_equal(total_of("TSO").objects, 3);
+    assert_int_equal(total_of("STACK").objects, 4);
     assert_int_equal(total_of("COMPACT_NFDATA").bytes, ROOTS_COMPACT_BLOCKS * BLOCK_BYTES);
     assert_int_equal(total_of("BLACKHOLE").objects + total_of("THUNK_SELECTOR").objects, 0);
     assert_int_equal(taken->snapshot.unread, 0);

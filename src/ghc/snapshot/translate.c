@@ -4,8 +4,6 @@ enum {
     ARRAY_PIECE_WORDS = 1 << 14,
     /* A running thread has rewritten its stack from the top, and seldom further than this. */
     MAX_TORN_WORDS = 4096,
-    THREAD_KILLED = 3,
-    THREAD_COMPLETE = 4,
     THREAD_LABEL = THREAD_STACK + 6,
     MAX_LABEL_BYTES = 96,
 };
@@ -47,7 +45,10 @@ static void add_guesses(struct capture *capture, const uint64_t *words, uint64_t
     }
 }
 
-/* Whether the words are whole frames, the last of which ends a stack if it has to. */
+/*
+ * Whether the words are whole frames, the last of which ends a stack if it has to. A thread that
+ * has finished is left with one ordinary frame, which holds its result.
+ */
 static bool are_frames(struct stack_frames *frames, const uint64_t *words, uint64_t count,
                        bool must_end)
 {
@@ -57,7 +58,7 @@ static bool are_frames(struct stack_frames *frames, const uint64_t *words, uint6
             return false;
     }
     return !must_end || !frame.kind || frame.kind->table.type == STOP_FRAME ||
-           frame.kind->table.type == UNDERFLOW_FRAME;
+           frame.kind->table.type == UNDERFLOW_FRAME || 1 + frame.size == count;
 }
 
 static void add_frames(struct capture *capture, const uint64_t *words, uint64_t count,
