@@ -59,7 +59,7 @@ bool haskell_name_is_made_up(struct str name)
     str_take(&name, "poly_");
     return str_is(name, "lvl") || str_is(name, "sat") || str_is(name, "ds") ||
            str_is(name, "eta") || str_is(name, "go") || str_starts(name, "$tr") ||
-           str_starts(name, "$tc");
+           str_starts(name, "$tc") || str_starts(name, "$W");
 }
 
 bool haskell_symbol_is_generic(struct str text)
