@@ -13,6 +13,7 @@
 #include "ui/editor.h"
 #include "ui/screen.h"
 #include "ui/terminal.h"
+#include "watch/monitor/precautions.h"
 
 /* The least time between two frames that data causes. Keys are answered at once. */
 static const double live_frame_seconds = 0.03;
@@ -120,7 +121,9 @@ static void start_editor(struct watch *watch)
     struct buffer error = {0};
     terminal_leave();
     watch->is_on_screen = false;
+    precautions_suspend();
     watch->editor = editor_start(quote->path, quote->line, &error);
+    precautions_resume();
     if (watch->editor == 0)
         message_say(&watch->viewer.message, ROLE_WARNING, "%s", buffer_text(&error));
     buffer_free(&error);

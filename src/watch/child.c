@@ -13,6 +13,7 @@
 
 #include "base/bounds.h"
 #include "base/system.h"
+#include "watch/monitor/precautions.h"
 #include "watch/tree.h"
 
 static const double grace_seconds = 1.5;
@@ -128,11 +129,13 @@ bool child_start(struct child *child, const struct child_setup *setup, struct bu
     int news[2];
     open_pipe(report);
     open_pipe(news);
+    precautions_suspend();
     const pid_t keeper = fork();
     if (keeper == 0)
         keep(setup, report[1], news[1]);
     if (keeper < 0)
         fatal("cannot start a process: %s", strerror(errno));
+    precautions_resume();
     close(report[1]);
     close(news[1]);
 

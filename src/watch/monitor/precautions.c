@@ -9,6 +9,7 @@
 /* It stays open, since a process that leaves no core may not open its own settings. */
 static int score_file = -1;
 static char usual_score[16];
+static bool is_in_force;
 
 void precautions_begin(void)
 {
@@ -18,10 +19,24 @@ void precautions_begin(void)
             close_fd(&score_file);
     }
     prctl(PR_SET_DUMPABLE, 0);
-    write_all_at(score_file, STR("1000"), 0);
+    is_in_force = true;
+    precautions_resume();
 }
 
 void precautions_end(void)
 {
-    write_all_at(score_file, str_of(usual_score), 0);
+    precautions_suspend();
+    is_in_force = false;
+}
+
+void precautions_suspend(void)
+{
+    if (is_in_force)
+        write_all_at(score_file, str_of(usual_score), 0);
+}
+
+void precautions_resume(void)
+{
+    if (is_in_force)
+        write_all_at(score_file, STR("1000"), 0);
 }
