@@ -7,7 +7,9 @@
 #include <sys/wait.h>
 
 #include "base/alloc.h"
+#include "base/bounds.h"
 #include "base/number.h"
+#include "base/system.h"
 
 struct paused_task {
     pid_t id;
@@ -26,19 +28,36 @@ static bool is_held(const struct pause *pause, pid_t id)
     return false;
 }
 
-/* A task that has just ended needs no holding. */
+/* Its state follows its name, which is in brackets and may hold anything. */
+static bool has_ended(pid_t id)
+{
+    struct buffer text = {0};
+    const bool is_gone =
+        !read_file(label_printf("/proc/%ld/stat", (long)id).text, 4 * (size_t)KIB, &text) &&
+        (errno == ENOENT || errno == ESRCH);
+    const char *end = strrchr(buffer_text(&text), ')');
+    const bool is_dead = end && end[1] == ' ' && (end[2] == 'Z' || end[2] == 'X');
+    buffer_free(&text);
+    return is_gone || is_dead;
+}
+
+/* A task that has ended needs no holding, and cannot be traced. */
 static bool hold(struct pause *pause, pid_t id)
 {
     if (ptrace(PTRACE_SEIZE, id, NULL, NULL) != 0)
-        return errno == ESRCH;
-    int status = 0;
+        return errno == ESRCH || has_ended(id);
+    /* The stop is only looked at, so the kernel still has its signal to deliver if heaptop dies. */
+    siginfo_t stop = {0};
     ptrace(PTRACE_INTERRUPT, id, NULL, NULL);
-    while (waitpid(id, &status, __WALL) < 0 && errno == EINTR)
+    while (waitid(P_PID, (id_t)id, &stop, WEXITED | WSTOPPED | WNOWAIT | __WALL) < 0 &&
+           errno == EINTR)
         continue;
-    const bool is_our_stop = status >> 16 == PTRACE_EVENT_STOP;
+    const bool is_our_stop = stop.si_status >> 8 == PTRACE_EVENT_STOP;
     RESERVE(pause->tasks, pause->capacity, pause->count + 1);
-    if (WIFSTOPPED(status))
-        pause->tasks[pause->count++] = (struct paused_task){id, is_our_stop ? 0 : WSTOPSIG(status)};
+    if (stop.si_code == CLD_TRAPPED)
+        pause->tasks[pause->count++] = (struct paused_task){id, is_our_stop ? 0 : stop.si_status};
+    else
+        waitpid(id, NULL, __WALL);
     return true;
 }
 
