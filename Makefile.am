@@ -198,6 +198,7 @@ unit_tests = \
 	tests/unit/test_leak_benchmark \
 	tests/unit/test_owners \
 	tests/unit/test_panes \
+	tests/unit/test_pause \
 	tests/unit/test_process \
 	tests/unit/test_recordings \
 	tests/unit/test_room \
@@ -225,10 +226,11 @@ stand_in_flags = -Wl,--wrap=clock_now,--wrap=sleep_seconds,--wrap=pages_grow,--w
 tests_unit_test_snapshot_SOURCES = tests/unit/test_snapshot.c $(damage_support)
 tests_unit_test_snapshot_LDFLAGS = $(stand_in_flags)
 
-# The three longest come first, so that none is left to run alone at the end.
+# The longest come first, so that none is left to run alone at the end.
 system_tests = \
 	tests/ghc.test \
 	tests/census.test \
+	tests/snapshot.test \
 	tests/slow-builds.test \
 	tests/any-key.test \
 	tests/attach.test \
@@ -241,6 +243,7 @@ system_tests = \
 	tests/detail.test \
 	tests/findings.test \
 	tests/formats.test \
+	tests/harm.test \
 	tests/keys.test \
 	tests/heaptrack.test \
 	tests/launch.test \
@@ -314,12 +317,14 @@ test_data = \
 	tests/fuzz/findings \
 	tests/fuzz/run \
 	tests/fuzz/words.dict \
+	tests/heaps.sh \
 	tests/inputs.sh \
 	tests/leaks \
 	tests/lib.sh \
 	tests/programs \
 	tests/recordings \
 	tests/released \
+	tests/scale.test \
 	tests/terminal.sh
 
 development_files = \

@@ -25,6 +25,10 @@ skips_of() {
 circumstances=quick
 [ -d "${HEAPTOP_SHARED-}" ] || circumstances="$circumstances no-corpus"
 [ "$(id -u)" -eq 0 ] || circumstances="$circumstances not-root"
+[ -w /sys/fs/cgroup/memory/cgroup.procs ] ||
+    { [ -w /sys/fs/cgroup ] && grep -qs memory /sys/fs/cgroup/cgroup.subtree_control; } ||
+    circumstances="$circumstances no-cgroup"
+! grep -qs '[|/]' /proc/sys/kernel/core_pattern || circumstances="$circumstances no-cores"
 command -v micromamba >/dev/null || circumstances="$circumstances no-micromamba"
 
 # Passes on the lines of skips_of that tests/expected-skips does not allow.

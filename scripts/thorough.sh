@@ -6,7 +6,7 @@ export CI="${CI:-true}"
 . scripts/check.sh
 . scripts/conda.sh
 
-stages="analyser distcheck clang minimal tools ghcs fuzz"
+stages="analyser distcheck clang minimal tools snapshots ghcs fuzz"
 ghc_versions="9.2.8 9.6.7 9.8.4 9.10.2 9.12.1"
 
 stage_analyser() {
@@ -67,6 +67,14 @@ stage_tools() {
     check_in build/lint tests/compilers.test tests/consumers.test
 }
 
+# Snapshots of very large heaps, and of more ways to build a program, without the sanitizers.
+stage_snapshots() {
+    need build test ghc
+    configure_strict
+    export THOROUGH=yes
+    check_in build/lint tests/snapshot.test tests/scale.test
+}
+
 # The tests that read a GHC program's memory, with each GHC of conda-forge.
 stage_ghcs() {
     if ! command -v micromamba >/dev/null; then
@@ -76,13 +84,15 @@ stage_ghcs() {
     need build test clang
     configure_strict
     circumstances="$circumstances other-ghc"
+    export THOROUGH=yes
     failed_versions=
     system_path=$PATH
     for version in $ghc_versions; do
         PATH=$system_path
         use_ghc "$version"
         ghc --version
-        check_in build/lint tests/census.test tests/attach.test ||
+        check_in build/lint tests/census.test tests/attach.test tests/snapshot.test \
+            tests/layout.test ||
             failed_versions="$failed_versions $version"
     done
     [ -z "$failed_versions" ] || die "tests failed with GHC$failed_versions"
