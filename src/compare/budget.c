@@ -237,8 +237,7 @@ static bool choose_column(struct test *test)
         run_list_columns(run, &test->account);
         return false;
     }
-    if (budget->band && test->kind != LIMIT_FINDINGS &&
-        !matches_any(run, test->column, budget->band))
+    if (budget->band && !matches_any(run, test->column, budget->band))
         test->column = run_column_to_group(run, test->column, GROUP_NAME);
     test->spec = &run->columns[test->column]->spec;
     /* A budget for a heap or a compiler's profile must not be tested on what stands in for it. */

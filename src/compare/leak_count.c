@@ -11,6 +11,7 @@ enum { NAMED = 3, NAME_CELLS = 60 };
 
 struct tally {
     const struct leak_question *question;
+    struct scope scope;
     struct range_query *ranges; /* by column; they own the series of the evidence */
     struct evidence evidence;
     struct verdict verdict;
@@ -22,13 +23,17 @@ struct tally {
 static const struct series *fetch_series(void *context, size_t column)
 {
     struct tally *tally = context;
-    return range_series(&tally->ranges[column], tally->question->run, column,
-                        tally->question->scope);
+    return range_series(&tally->ranges[column], tally->question->run, column, tally->scope);
 }
 
 static void tally_begin(struct tally *tally, const struct leak_question *question)
 {
-    *tally = (struct tally){question, xcalloc(question->run->column_count, sizeof *tally->ranges)};
+    *tally = (struct tally){question, question->scope,
+                            xcalloc(question->run->column_count, sizeof *tally->ranges)};
+    /* Snapshots are judged by owner, however they are shown. */
+    if (question->run->columns[evidence_column(question->run, question->column)]
+            ->spec.is_of_snapshots)
+        tally->scope.group = GROUP_NONE;
     tally->evidence = evidence_gather(question->run, question->column, false,
                                       (struct series_source){fetch_series, tally});
     tally->verdict = leak_judge(&tally->evidence);
@@ -111,7 +116,8 @@ bool count_findings(const struct leak_question *question, size_t *count, struct 
         if (finding->kind == FINDING_BUILDUP ||
             !is_asked_about(&tally, finding->bands, finding->band_count))
             continue;
-        if (finding_is_confident(finding))
+        /* Whoever sets this budget on a job says that it needs no more as it goes. */
+        if (finding_is_confident(finding) || finding->growth.doubt == DOUBT_MAY_BE_NEEDED)
             tally_add(&tally, finding->column, finding->bands[0], finding->growth.rate);
         else
             doubted++;

@@ -5,10 +5,12 @@
 #include "export/export.h"
 #include "export/json_snapshot.h"
 #include "leaks/explain.h"
+#include "leaks/explain_trail.h"
 #include "leaks/findings.h"
 #include "leaks/place.h"
 #include "present/band_notes.h"
 #include "present/caption.h"
+#include "present/finding_text.h"
 #include "present/remarks.h"
 
 /* Fits and estimates carry rounding noise in their last digits. */
@@ -39,7 +41,7 @@ static void add_place(struct json_writer *json, const struct source_place *place
     json_end_object(json);
 }
 
-/* What only the outside census knows. */
+/* What is known only of a heap that is read from outside. */
 static void add_census_facts(struct json_writer *json, struct query *query, name_id band)
 {
     const struct band_facts *facts = run_band_facts(query->run, band);
@@ -48,13 +50,8 @@ static void add_census_facts(struct json_writer *json, struct query *query, name
     json_count(json, "objects", (uint64_t)count);
     if (facts && (facts->place.module.length > 0 || facts->place.line > 0))
         add_place(json, &facts->place);
+    /* Only a path can say who holds something, but no key of the summary is ever removed. */
     json_begin_array(json, "holders");
-    for (size_t i = 0; facts && i < facts->holder_count; i++) {
-        json_begin_object(json, NULL);
-        json_text(json, "name", names_text(&query->run->names, facts->holders[i].band));
-        json_number(json, "share", format_real(facts->holders[i].share));
-        json_end_object(json);
-    }
     json_end_array(json);
 }
 
@@ -133,6 +130,32 @@ static void add_names(struct json_writer *json, const char *key, const struct ru
     json_end_array(json);
 }
 
+static void add_trail(struct json_writer *json, const struct run *run,
+                      const struct finding *finding)
+{
+    const struct owner_paths *paths = &run->snapshots.paths;
+    const struct trail *trail = &finding->trail;
+    uint32_t chain[MAX_PATH_STEPS];
+    const size_t length = owner_paths_chain(paths, trail->path, chain);
+    json_begin_array(json, "held_by");
+    for (size_t i = 0; i < length; i++)
+        json_text(json, NULL, owner_paths_text(paths, paths->steps[chain[i]].name));
+    json_end_array(json);
+    if (!finding_has_trail(finding))
+        return;
+    struct buffer owner = {0};
+    describe_owner(run, finding, &owner);
+    json_text(json, "owner", buffer_str(&owner));
+    buffer_free(&owner);
+    json_text(json, "sort", str_of(leak_sort_name(trail->sort)));
+    json_count(json, "retained", (uint64_t)trail->retained);
+    json_add_path(json, "path", paths, trail->path);
+    json_begin_array(json, "also");
+    for (size_t i = 0; i < trail->also_count; i++)
+        json_add_path(json, NULL, paths, trail->also[i]);
+    json_end_array(json);
+}
+
 static void add_finding(struct json_writer *json, const struct run *run,
                         const struct finding *finding)
 {
@@ -159,7 +182,7 @@ static void add_finding(struct json_writer *json, const struct run *run,
         add_place(json, &finding->place);
     else
         json_null(json, "where");
-    add_names(json, "held_by", run, finding->held_by, finding->holder_count);
+    add_trail(json, run, finding);
 
     struct buffer explanation = {0};
     explain_doubt(finding, &explanation);

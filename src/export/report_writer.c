@@ -303,6 +303,11 @@ static void add_owners(struct report *report, const struct snapshot *snapshot, b
     end_line(report);
     if (snapshot_describe_flaws(snapshot, &report->text))
         end_line(report);
+    /* Without findings, the line that says so has the advice. */
+    if (query_main_series(report->query)->samples == 1 || query_findings(report->query)->count > 0)
+        account_advise(snapshot, &report->text);
+    if (report->text.length > 0)
+        end_line(report);
     buffer_printf(&report->text, "Who holds the live bytes at %s (%zu of %s)",
                   caption_moment(report->query, snapshot->time).text, listed,
                   format_plural(count, "owner").text);

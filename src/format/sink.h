@@ -135,6 +135,8 @@ struct sink_ops {
     void (*set_subject)(struct sink *sink, struct str subject);
     /* The input has the mark with which its writer ends a run. */
     void (*end_run)(struct sink *sink);
+    /* The data ends before the program does, or the program was killed. */
+    void (*stop_run)(struct sink *sink);
     /* Takes back everything, because the format was mistaken. */
     void (*discard_run)(struct sink *sink);
 

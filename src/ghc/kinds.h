@@ -12,9 +12,6 @@ enum { MAX_KINDS = 1 << 16 };
 struct tally {
     uint64_t objects;
     uint64_t words;
-    uint64_t next_sample; /* the value of `words` at which an object's pointers are sampled */
-    uint32_t band;        /* its index plus one */
-    bool is_missed_caf;   /* by the last major collection */
 };
 
 /* For objects that are named after a function that they hold. */
@@ -33,7 +30,6 @@ struct kind {
     const char *type_name; /* as -hT has it */
     uint64_t code;         /* the address that the origin describes */
     struct origin origin;
-    bool is_dead_caf;
 };
 
 struct kind_slot {

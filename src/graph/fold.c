@@ -140,8 +140,8 @@ static void enqueue(struct folder *folder, uint32_t region, uint8_t rank)
         folder->has_failed = true;
 }
 
-static uint32_t step_to(struct folder *folder, uint32_t from, uint32_t label, uint32_t type,
-                        const struct root *root)
+static inline uint32_t step_to(struct folder *folder, uint32_t from, uint32_t label, uint32_t type,
+                               const struct root *root)
 {
     return root ? steps_root(folder->steps, *root, type)
                 : steps_follow(folder->steps, from, label, type);
@@ -183,8 +183,9 @@ static void meet_again(struct folder *folder, uint32_t region, uint32_t from, ui
 }
 
 /* When a shared object is first met, its header loses HEADER_LIVE and gets its region's number. */
-static void meet_shared(struct folder *folder, uint32_t node, uint32_t from, uint32_t label,
-                        const struct root *root)
+static __attribute__((noinline)) void meet_shared(struct folder *folder, uint32_t node,
+                                                  uint32_t from, uint32_t label,
+                                                  const struct root *root)
 {
     uint32_t *header = &folder->graph->cells[node];
     uint32_t region = *header & CELL_NUMBER;
@@ -199,33 +200,48 @@ static void meet_shared(struct folder *folder, uint32_t node, uint32_t from, uin
     add_arc(folder, junction_at(folder, from), region);
 }
 
+static inline bool is_uncounted(uint32_t header)
+{
+    return (header & (CELL_HEADER | HEADER_LIVE | HEADER_SHARED)) == (CELL_HEADER | HEADER_LIVE);
+}
+
+static inline bool is_shared(uint32_t header)
+{
+    return cell_is_header(header) && header & HEADER_SHARED;
+}
+
+/* Returns its words. */
+static inline uint32_t add_to_step(const struct object_graph *graph, uint32_t node,
+                                   const struct node_type *type, struct step *step)
+{
+    const uint32_t words = graph_words(graph, node, type);
+    step->objects++;
+    step->words += words;
+    if (type->measure != 0 && type->measure < MIN(words, graph->cell_count - node))
+        step->measure += graph->cells[node + type->measure] & ~CELL_LABEL;
+    return words;
+}
+
 /* There must be room for one more visit. */
 static inline void count_object(struct folder *folder, uint32_t node, uint32_t step)
 {
     struct step *counted = &folder->steps->items[step];
     const struct node_type *type = &folder->graph->types[counted->type];
-    const uint32_t words = graph_words(folder->graph, node, type);
-    counted->objects++;
-    counted->words += words;
-    folder->region_words += words;
-    if (type->measure != 0 && type->measure < MIN(words, folder->graph->cell_count - node))
-        counted->measure += folder->graph->cells[node + type->measure] & ~CELL_LABEL;
+    folder->region_words += add_to_step(folder->graph, node, type, counted);
     if (type->edge_count > 0)
         folder->visits[folder->visit_count++] = (struct visit){node, step};
 }
 
-static inline void follow(struct folder *folder, uint32_t edge, uint32_t from, uint32_t label,
-                          const struct root *root)
+static inline __attribute__((always_inline)) void
+follow(struct folder *folder, uint32_t edge, uint32_t from, uint32_t label, const struct root *root)
 {
     struct object_graph *graph = folder->graph;
-    if (edge >= graph->cell_count)
-        return;
-    const uint32_t header = graph->cells[edge];
-    if ((header & (CELL_HEADER | HEADER_LIVE | HEADER_SHARED)) == (CELL_HEADER | HEADER_LIVE)) {
+    const uint32_t header = edge < graph->cell_count ? graph->cells[edge] : 0;
+    if (is_uncounted(header)) {
         /* So it is counted once, even if overlapping objects hid an edge from the marking. */
         graph->cells[edge] = header & ~HEADER_LIVE;
         count_object(folder, edge, step_to(folder, from, label, header & CELL_NUMBER, root));
-    } else if (cell_is_header(header) && header & HEADER_SHARED) {
+    } else if (is_shared(header)) {
         meet_shared(folder, edge, from, label, root);
     }
 }
@@ -238,23 +254,73 @@ static inline bool make_room(struct folder *folder, size_t visits)
     return !folder->has_failed;
 }
 
-static inline void visit_next(struct folder *folder)
+static __attribute__((noinline)) void put_off(struct folder *folder, struct slice slice)
+{
+    if (PAGES_RESERVE(folder->slices, folder->slice_capacity, folder->slice_count + 1))
+        folder->slices[folder->slice_count++] = slice;
+    else
+        folder->has_failed = true;
+}
+
+/* Much of a snapshot's time is spent here, so this repeats `follow` for the usual edges. */
+static void visit_all(struct folder *folder)
 {
     const struct object_graph *graph = folder->graph;
-    const struct visit visit = folder->visits[--folder->visit_count];
-    const struct node_type *type = &graph->types[folder->steps->items[visit.step].type];
-    const uint32_t first = visit.node + type->first_edge;
-    const uint32_t end = MAX(graph_edges_end(graph, visit.node, type), first);
-    if (type->edge_count == EDGES_TO_END) {
-        if (PAGES_RESERVE(folder->slices, folder->slice_capacity, folder->slice_count + 1))
-            folder->slices[folder->slice_count++] = (struct slice){first, end, visit.step, 0};
-        else
+    uint32_t *const cells = graph->cells;
+    const struct node_type *const types = graph->types;
+    const uint32_t cell_count = (uint32_t)graph->cell_count;
+    struct steps *const steps = folder->steps;
+    size_t stacked = folder->visit_count - 1;
+    uint32_t node = folder->visits[stacked].node;
+    uint32_t from = folder->visits[stacked].step;
+    const struct node_type *type = &types[steps->items[from].type];
+    uint64_t words = 0;
+    for (uint32_t visits = 1; node != 0; visits++) {
+        graph_prefetch(cells, node, cell_count);
+        const uint32_t first = node + type->first_edge;
+        const uint32_t label_mask = type->role == NODE_RECORD ? UINT32_MAX : 0;
+        uint32_t end = MAX(graph_edges_end(graph, node, type), first);
+        if (type->edge_count == EDGES_TO_END) {
+            put_off(folder, (struct slice){first, end, from, 0});
+            end = first;
+        }
+        if (!PAGES_RESERVE(folder->visits, folder->visit_capacity, stacked + (end - first)) ||
+            (visits % VISITS_PER_TEST == 0 && graph_is_abandoned(graph))) {
             folder->has_failed = true;
-    } else if (make_room(folder, end - first)) {
-        const bool is_record = type->role == NODE_RECORD;
-        for (uint32_t at = end; at-- > first;)
-            follow(folder, graph->cells[at], visit.step, is_record ? at - first : 0, NULL);
+            return;
+        }
+        uint32_t next_step = 0;
+        node = 0;
+        for (uint32_t at = end; at-- > first;) {
+            const uint32_t edge = cells[at];
+            const uint32_t header = edge < cell_count ? cells[edge] : 0;
+            const uint32_t label = (at - first) & label_mask;
+            if (!is_uncounted(header)) {
+                if (is_shared(header))
+                    meet_shared(folder, edge, from, label, NULL);
+                continue;
+            }
+            cells[edge] = header & ~HEADER_LIVE;
+            const struct node_type *held = &types[header & CELL_NUMBER];
+            const uint32_t step = steps_follow(steps, from, label, header & CELL_NUMBER);
+            words += add_to_step(graph, edge, held, &steps->items[step]);
+            if (held->edge_count == 0)
+                continue;
+            if (node != 0)
+                folder->visits[stacked++] = (struct visit){node, next_step};
+            node = edge;
+            next_step = step;
+            type = held;
+        }
+        from = next_step;
+        if (node == 0 && stacked > 0) {
+            node = folder->visits[--stacked].node;
+            from = folder->visits[stacked].step;
+            type = &types[steps->items[from].type];
+        }
     }
+    folder->visit_count = 0;
+    folder->region_words += words;
 }
 
 static void visit_slice(struct folder *folder)
@@ -277,7 +343,7 @@ static void drain(struct folder *folder)
 {
     while (!folder->has_failed) {
         if (folder->visit_count > 0)
-            visit_next(folder);
+            visit_all(folder);
         else if (folder->slice_count > 0)
             visit_slice(folder);
         else

@@ -38,6 +38,8 @@ enum {
     MAX_LABELS = 1 << 20,
     /* How much an owner's path gains by passing through an object, from most to least. */
     APPEALS = 3,
+    /* A walk asks this often whether it is still wanted. */
+    VISITS_PER_TEST = 1 << 16,
 };
 
 #define MAX_CELLS ((size_t)CELL_LABEL - 1)
@@ -145,6 +147,12 @@ static inline uint32_t graph_edges_end(const struct object_graph *graph, uint32_
                              ? (uint64_t)node + graph_words(graph, node, type)
                              : (uint64_t)node + type->first_edge + type->edge_count;
     return (uint32_t)MIN(end, graph->cell_count);
+}
+
+/* A collector lays objects out nearly in the order in which a walk meets them. */
+static inline void graph_prefetch(const uint32_t *cells, uint32_t node, uint32_t cell_count)
+{
+    __builtin_prefetch(&cells[MIN(node + 96, cell_count)], 1);
 }
 
 static inline bool graph_is_abandoned(const struct object_graph *graph)

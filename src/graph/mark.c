@@ -5,10 +5,7 @@ enum { MAX_HOPS = 32 };
 
 struct marker {
     struct object_graph *graph;
-    uint32_t marks;  /* for each header */
-    uint32_t *stack; /* of live objects whose edges have yet to be followed */
-    size_t count;
-    size_t capacity;
+    uint32_t marks; /* for each header */
 };
 
 static uint32_t edge_at(const struct object_graph *graph, uint32_t node, uint32_t number)
@@ -58,95 +55,111 @@ static inline void reach(struct object_graph *graph, uint8_t *state)
     }
 }
 
-static inline void make_live(struct marker *marker, uint32_t node, struct node_type *type)
+/* Notes a cell that is no edge. */
+static inline void reach_outside(struct object_graph *graph, uint32_t cell)
 {
-    marker->graph->cells[node] |= marker->marks;
-    reach(marker->graph, &type->is_reached);
-    if (type->edge_count > 0)
-        marker->stack[marker->count++] = node;
+    if (cell_is_note(cell))
+        reach(graph, &graph->notes[cell & CELL_NUMBER]);
+    else if (cell_is_label(cell))
+        reach(graph, &graph->labels[cell & CELL_NUMBER]);
 }
 
-/* Any edge but the first to an ordinary object. */
-static void follow_unusual(struct marker *marker, uint32_t *edge, bool is_guess)
+static uint32_t make_live(struct marker marker, uint32_t node)
 {
-    struct object_graph *graph = marker->graph;
+    marker.graph->cells[node] |= marker.marks;
+    reach(marker.graph, &graph_type(marker.graph, node)->is_reached);
+    return node;
+}
+
+/* For any edge. Returns the object that it has made live, or 0. */
+static __attribute__((noinline)) uint32_t follow(struct marker marker, uint32_t *edge,
+                                                 bool is_guess)
+{
+    struct object_graph *graph = marker.graph;
     const uint32_t node = graph_resolve(graph, *edge);
     if (node != *edge)
         *edge = cell_is_header(node) ? 0 : node;
-
-    if (cell_is_note(node)) {
-        reach(graph, &graph->notes[node & CELL_NUMBER]);
-    } else if (cell_is_label(node)) {
-        reach(graph, &graph->labels[node & CELL_NUMBER]);
-    } else if (!graph_has_object(graph, node)) {
+    if (node == 0 || node >= CELL_LABEL) {
+        reach_outside(graph, node);
+        return 0;
+    }
+    if (!graph_has_object(graph, node)) {
         graph->unread += !is_guess || node == UNREAD;
-    } else {
-        const uint32_t header = graph->cells[node];
-        struct node_type *type = graph_type(graph, node);
-        if (type->role == NODE_THREAD ||
-            (header & HEADER_LIVE && (header ^ marker->marks) & HEADER_WEAK))
-            *edge = 0;
-        else if (header & HEADER_LIVE)
-            graph->cells[node] |= HEADER_SHARED;
-        else
-            make_live(marker, node, type);
+        return 0;
     }
+    const uint32_t header = graph->cells[node];
+    if (graph_type(graph, node)->role == NODE_THREAD ||
+        (header & HEADER_LIVE && (header ^ marker.marks) & HEADER_WEAK))
+        *edge = 0;
+    else if (header & HEADER_LIVE)
+        graph->cells[node] |= HEADER_SHARED;
+    else
+        return make_live(marker, node);
+    return 0;
 }
 
-static inline void follow(struct marker *marker, uint32_t *edge, bool is_guess)
+/*
+ * Much of a snapshot's time is spent here, so the usual edges are dealt with in place. They are
+ * taken last first, so that a list's head is finished before its tail is begun.
+ */
+static bool drain(struct marker marker, uint32_t node)
 {
-    struct object_graph *graph = marker->graph;
-    const uint32_t node = *edge;
-    if (node < graph->cell_count) {
-        const uint32_t flags = graph->cells[node] & ~CELL_NUMBER;
-        if (flags == CELL_HEADER) {
-            struct node_type *type = graph_type(graph, node);
-            if (type->role <= NODE_RECORD) {
-                make_live(marker, node, type);
-                return;
-            }
-        }
-        if (node == 0 || flags == (CELL_HEADER | HEADER_SHARED | marker->marks))
-            return;
-    } else if (cell_is_note(node)) {
-        reach(graph, &graph->notes[node & CELL_NUMBER]);
-        return;
-    }
-    follow_unusual(marker, edge, is_guess);
-}
-
-/* Edges are taken last first, so that a list's head is finished before its tail is begun. */
-static bool drain(struct marker *marker)
-{
-    struct object_graph *graph = marker->graph;
-    while (marker->count > 0) {
-        const uint32_t node = marker->stack[--marker->count];
-        const struct node_type *type = graph_type(graph, node);
+    struct object_graph *graph = marker.graph;
+    uint32_t *const cells = graph->cells;
+    const struct node_type *const types = graph->types;
+    const uint32_t cell_count = (uint32_t)graph->cell_count;
+    const uint32_t live = CELL_HEADER | marker.marks;
+    size_t stacked = 0;
+    for (uint32_t visits = 1; node != 0; visits++) {
+        const struct node_type *type = &types[cells[node] & CELL_NUMBER];
+        graph_prefetch(cells, node, cell_count);
         const uint32_t first = node + type->first_edge;
         const uint32_t end = MAX(graph_edges_end(graph, node, type), first);
-        if (!PAGES_RESERVE(marker->stack, marker->capacity, marker->count + (end - first)) ||
-            graph_is_abandoned(graph))
+        if (!PAGES_RESERVE(graph->unfollowed, graph->unfollowed_capacity,
+                           stacked + (end - first)) ||
+            (visits % VISITS_PER_TEST == 0 && graph_is_abandoned(graph)))
             return false;
-        for (uint32_t at = end; at > first; at--)
-            follow(marker, &graph->cells[at - 1], type->has_guesses);
+        uint32_t *const stack = graph->unfollowed;
+        node = 0;
+        for (uint32_t at = end; at-- > first;) {
+            uint32_t edge = cells[at];
+            if (edge >= cell_count) {
+                reach_outside(graph, edge);
+                continue;
+            }
+            const uint32_t header = cells[edge];
+            const uint32_t flags = header & ~CELL_NUMBER;
+            if (flags == CELL_HEADER && types[header & CELL_NUMBER].role <= NODE_RECORD &&
+                types[header & CELL_NUMBER].is_reached != REACH_NONE) {
+                cells[edge] = header | live;
+                if (types[header & CELL_NUMBER].edge_count == 0)
+                    continue;
+            } else if ((flags & ~HEADER_SHARED) == live &&
+                       types[header & CELL_NUMBER].role <= NODE_RECORD) {
+                cells[edge] = header | HEADER_SHARED;
+                continue;
+            } else if (edge == 0 || (edge = follow(marker, &cells[at], type->has_guesses)) == 0) {
+                continue;
+            }
+            if (node != 0)
+                stack[stacked++] = node;
+            node = edge;
+        }
+        if (node == 0 && stacked > 0)
+            node = stack[--stacked];
     }
-    return true;
+    return !graph_is_abandoned(graph);
 }
 
 bool graph_mark(struct object_graph *graph, bool are_weak)
 {
-    struct marker marker = {graph, HEADER_LIVE | (are_weak ? HEADER_WEAK : 0), graph->unfollowed, 0,
-                            graph->unfollowed_capacity};
-    bool is_whole = PAGES_RESERVE(marker.stack, marker.capacity, 1);
-    for (; is_whole && graph->marked_roots < graph->root_count; graph->marked_roots++) {
+    const struct marker marker = {graph, HEADER_LIVE | (are_weak ? HEADER_WEAK : 0)};
+    for (; graph->marked_roots < graph->root_count; graph->marked_roots++) {
         uint32_t *edge = &graph->roots[graph->marked_roots].edge;
-        if (role_of(graph, *edge) == NODE_THREAD && !(graph->cells[*edge] & HEADER_LIVE))
-            make_live(&marker, *edge, graph_type(graph, *edge));
-        else
-            follow(&marker, edge, false);
-        is_whole = drain(&marker);
+        const bool is_new_thread =
+            role_of(graph, *edge) == NODE_THREAD && !(graph->cells[*edge] & HEADER_LIVE);
+        if (!drain(marker, is_new_thread ? make_live(marker, *edge) : follow(marker, edge, false)))
+            return false;
     }
-    graph->unfollowed = marker.stack;
-    graph->unfollowed_capacity = marker.capacity;
-    return is_whole;
+    return true;
 }

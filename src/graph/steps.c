@@ -12,8 +12,13 @@ enum {
     MOST_STEPS = 1 << 18,
 };
 
-_Static_assert(2 * MOST_STEPS + MAX_NODE_TYPES < 1 << 22 && MAX_NODE_TYPES <= 1 << 20,
+_Static_assert(2 * MOST_STEPS + MAX_NODE_TYPES < 1 << 22 && MAX_NODE_TYPES <= 1 << TYPE_BITS,
                "see step_key");
+
+static uint64_t step_key(uint32_t from, uint32_t label, uint32_t type)
+{
+    return (uint64_t)(from + 1) << 42 | (uint64_t)label << TYPE_BITS | type;
+}
 
 void steps_begin(struct steps *steps, const struct node_type *types)
 {
@@ -74,7 +79,7 @@ static uint32_t find_repeat(const struct steps *steps, uint32_t from, uint32_t l
     return 0;
 }
 
-uint32_t steps_add(struct steps *steps, uint32_t from, uint32_t label, uint32_t type)
+static uint32_t add_step(struct steps *steps, uint32_t from, uint32_t label, uint32_t type)
 {
     const struct step *step = &steps->items[from];
     if (label == LABEL_ELIDED || steps->count >= MOST_STEPS)
@@ -88,6 +93,21 @@ uint32_t steps_add(struct steps *steps, uint32_t from, uint32_t label, uint32_t 
         (steps->count >= FREE_STEPS && step->objects < MANY_OBJECTS))
         return elide(steps, from, type);
     return find_or_make(steps, from, label, type, step->appeal);
+}
+
+uint32_t steps_find(struct steps *steps, uint32_t from, uint32_t label, uint32_t type)
+{
+    const bool is_in_gap = steps->items[from].label == LABEL_ELIDED;
+    const uint32_t parent = is_in_gap ? steps->items[from].parent : from;
+    const uint32_t way = is_in_gap ? LABEL_ELIDED : label;
+    const uint32_t known = number_map_get(&steps->children, step_key(parent, way, type));
+    /* A step that is elided for now may be made later, so only what is known is remembered. */
+    if (known == 0)
+        return add_step(steps, parent, way, type);
+    if (label < UINT32_MAX >> TYPE_BITS)
+        steps->items[from].recent[label % RECENT_STEPS] =
+            (struct recent_step){label << TYPE_BITS | type, known};
+    return known;
 }
 
 uint32_t steps_common_ancestor(const struct steps *steps, uint32_t a, uint32_t b)

@@ -10,7 +10,15 @@
 enum {
     /* In the place of a label: what lies between the step and its parent has been left out. */
     LABEL_ELIDED = MAX_LABELS,
+    RECENT_STEPS = 4,
+    TYPE_BITS = 20,
     RANKS = 4 * APPEALS,
+};
+
+/* Where an edge led last time. The key is the type, with the label above it. */
+struct recent_step {
+    uint32_t key;
+    uint32_t step; /* or 0 */
 };
 
 struct step {
@@ -30,6 +38,8 @@ struct step {
      * one. For a type with some appeal: if this step's own objects let go, whoever else has them.
      */
     int64_t shared_words;
+
+    struct recent_step recent[RECENT_STEPS]; /* by the label's low bits */
 };
 
 /* Another way to some of the objects of a step. `other` is a step that would have had them. */
@@ -60,7 +70,7 @@ static inline uint8_t step_rank(uint8_t appeal_above, uint8_t appeal, bool is_af
 void steps_begin(struct steps *steps, const struct node_type *types);
 uint32_t steps_root(struct steps *steps, struct root root, uint32_t type);
 /* The slow part of steps_follow. */
-uint32_t steps_add(struct steps *steps, uint32_t from, uint32_t label, uint32_t type);
+uint32_t steps_find(struct steps *steps, uint32_t from, uint32_t label, uint32_t type);
 uint32_t steps_common_ancestor(const struct steps *steps, uint32_t a, uint32_t b);
 void steps_free(struct steps *steps);
 
@@ -72,24 +82,17 @@ static inline bool steps_is_within(const struct steps *steps, uint32_t step, uin
     return step == top;
 }
 
-static inline uint64_t step_key(uint32_t from, uint32_t label, uint32_t type)
-{
-    return (uint64_t)(from + 1) << 42 | (uint64_t)label << 20 | type;
-}
-
 /* The step of an object that is reached by that label from one at the step `from`. */
 static inline uint32_t steps_follow(struct steps *steps, uint32_t from, uint32_t label,
                                     uint32_t type)
 {
     const struct step *step = &steps->items[from];
+    const struct recent_step recent = step->recent[label % RECENT_STEPS];
     if (step->type == type)
         return from;
-    if (step->label == LABEL_ELIDED) {
-        from = step->parent;
-        label = LABEL_ELIDED;
-    }
-    const uint32_t known = number_map_get(&steps->children, step_key(from, label, type));
-    return known != 0 ? known : steps_add(steps, from, label, type);
+    return recent.key == ((uint64_t)label << TYPE_BITS | type) && recent.step != 0
+               ? recent.step
+               : steps_find(steps, from, label, type);
 }
 
 #endif

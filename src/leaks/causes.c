@@ -1,6 +1,6 @@
 /*
  * That two bands rise together proves nothing, since every leak of a server follows its load. So
- * bands are joined by what holds what, by their stacks, or by what their names are known to mean.
+ * bands are joined by their stacks, or by what their names are known to mean.
  */
 #include "leaks/causes.h"
 
@@ -9,9 +9,6 @@
 #include "format/band_name.h"
 #include "leaks/glossary.h"
 #include "leaks/place.h"
-
-/* A holder with a smaller share of the pointers does not account for a band. */
-static const double least_share = 0.2;
 
 struct causes {
     const struct evidence *evidence;
@@ -49,23 +46,6 @@ static void join(struct causes *causes, size_t one, size_t other)
     const size_t dropped = MAX(causes->cause_of[one], causes->cause_of[other]);
     for (size_t i = 0; i < causes->count; i++)
         causes->cause_of[i] = causes->cause_of[i] == dropped ? kept : causes->cause_of[i];
-}
-
-/* Only the largest holder counts, or the boxed numbers that two leaks share would join them. */
-static bool join_holder(struct causes *causes, size_t held)
-{
-    const struct band_facts *facts =
-        run_band_facts(causes->evidence->run, causes->growths[held].band);
-    for (size_t i = 0; facts && i < facts->peak_holder_count; i++) {
-        for (size_t holder = 0; holder < causes->count; holder++) {
-            if (holder != held && causes->growths[holder].band == facts->peak_holders[i].band &&
-                facts->peak_holders[i].share >= least_share) {
-                join(causes, held, holder);
-                return true;
-            }
-        }
-    }
-    return facts && facts->peak_holder_count > 0;
 }
 
 /* Takes a cost centre off a stack, and gives its top-level function: "step" for "step.go.\". */
@@ -170,7 +150,7 @@ static void join_by_names(struct causes *causes, size_t index)
             return;
         }
     }
-    if (is_generic(causes, index) && !causes->evidence->spec->is_outside_census)
+    if (is_generic(causes, index))
         join_likest(causes, index);
 }
 
@@ -213,10 +193,8 @@ size_t causes_find(const struct evidence *evidence, const struct band_growth *gr
     struct causes causes = {.evidence = evidence, .growths = growths, .count = count};
     for (size_t i = 0; i < count; i++)
         causes.cause_of[i] = i;
-    for (size_t i = 0; i < count; i++) {
-        if (!join_holder(&causes, i))
-            join_by_names(&causes, i);
-    }
+    for (size_t i = 0; i < count; i++)
+        join_by_names(&causes, i);
     size_t found_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (causes.cause_of[i] == i)

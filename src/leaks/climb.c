@@ -129,6 +129,54 @@ bool climb_of_collections(const struct floor_line *line, struct rise *found)
     return found->rate > 0;
 }
 
+bool climb_of_snapshots(const struct floor_line *line, struct rise *found)
+{
+    size_t first = line->count - 1;
+    while (first > 0 && line->lows[first - 1] <= line->lows[first])
+        first--;
+    size_t rises = 0;
+    for (size_t i = first + 1; i < line->count; i++)
+        rises += line->lows[i] - line->lows[i - 1] > BURST_MIN_GAIN * floor_gain(line, 0.25, 1);
+    if (2 * first >= line->count || rises + 1 < LEAK_MIN_SNAPSHOTS || 2 * rises < line->count - 1 ||
+        floor_gain(line, 2.0 / 3, 1) <= SNAPSHOTS_LATE_GAIN * floor_gain(line, 0.25, 1))
+        return false;
+    *found = rise_through(line, MAX(first, MIN(line->count / 3, line->count - LEAK_MIN_SNAPSHOTS)));
+    return found->rate > 0;
+}
+
+bool climb_is_straight(const struct floor_line *line, double since)
+{
+    const size_t first = floor_point_at(line, since);
+    const double mean = floor_slope(line, first);
+    const double tolerance = ldexp(LINE_TOLERANCE, (int)(line->count - first) - LEAK_MIN_SNAPSHOTS);
+    const double usual = mean * (floor_time(line, 1) - since) / (double)(line->count - first);
+    for (size_t i = first + 1; i < line->count; i++) {
+        const double expected = mean * (line->times[i] - line->times[i - 1]);
+        if (fabs(line->lows[i] - line->lows[i - 1] - expected) > tolerance * MAX(expected, usual))
+            return false;
+    }
+    return true;
+}
+
+bool climb_has_levelled_off(const struct floor_line *line, double since)
+{
+    const size_t first = floor_point_at(line, since);
+    const double least = BURST_MIN_RISE * (line->lows[line->count - 1] - line->lows[first]);
+    double highest = line->lows[first];
+    double last_rise = line->times[first];
+    double longest_rest = 0;
+    for (size_t i = first + 1; i < line->count; i++) {
+        if (line->lows[i] <= highest + least)
+            continue;
+        longest_rest = MAX(longest_rest, line->times[i] - last_rise);
+        last_rise = line->times[i];
+        highest = line->lows[i];
+    }
+    const double rest = floor_time(line, 1) - last_rise;
+    return rest > LEVELLED_REST * longest_rest &&
+           rest > LEVELLED_PART * (floor_time(line, 1) - floor_time(line, 0));
+}
+
 bool climb_may_be_chance(const struct floor_line *line, double since)
 {
     const size_t first = floor_point_at(line, since);

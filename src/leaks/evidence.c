@@ -31,7 +31,10 @@ struct evidence evidence_gather(const struct run *run, size_t column, bool is_li
     evidence.series = fetch(run, evidence.column, source);
     evidence.upper_bound = fetch(run, run_column_named(run, judged->spec.bounded_by), source);
     evidence.itemised = fetch(run, run_column_named(run, judged->spec.itemised_in), source);
-    evidence.objects = fetch(run, run_column_named(run, judged->spec.counts_in), source);
+    if (judged->spec.is_of_snapshots) {
+        evidence.slack = fetch(run, run_column_named(run, "live-slack"), source);
+        evidence.account = fetch(run, run_column_named(run, "account"), source);
+    }
     evidence.majors = fetch(run, run_column_named(run, judged->spec.majors_in), source);
     evidence.blocks = fetch(run, run_column_named(run, judged->spec.blocks_in), source);
     if (!judged->spec.is_resident_memory)

@@ -26,7 +26,9 @@ struct evidence {
     /* If `series` has only major collections, this has the heap at minor ones, garbage included. */
     const struct series *upper_bound;
     const struct series *itemised; /* if `series` has no bands, this has them for a few samples */
-    const struct series *objects;  /* the number of objects in each band */
+    /* If `series` is of snapshots, these have each owner's pinned slack and the parts of rss. */
+    const struct series *slack;
+    const struct series *account;
     /* If `series` includes garbage, these count the major collections and the heap's blocks. */
     const struct series *majors;
     const struct series *blocks;

@@ -1,7 +1,6 @@
 #include "leaks/explain.h"
 
-#include <math.h>
-
+#include "leaks/explain_trail.h"
 #include "leaks/glossary.h"
 #include "leaks/growth.h"
 #include "leaks/place.h"
@@ -29,9 +28,16 @@ void explain_doubt(const struct finding *finding, struct buffer *text)
         [DOUBT_MAY_RECUR] = "it may be one batch of many. The rest of the run would show that.",
         [DOUBT_OTHER_PROCESSES] =
             "rss counts the program's other processes too, and those have grown.",
+        [DOUBT_FEW_SNAPSHOTS] = "it rests on few snapshots. Watch it for longer, or ask for more "
+                                "of them with -i.",
     };
     if (finding_is_confident(finding))
         return;
+    if (finding->growth.doubt == DOUBT_MAY_BE_NEEDED) {
+        say(text, "It was still growing when the program ended, so this may be data that "
+                  "the program needs.");
+        return;
+    }
     say(text, "Too early to tell:");
     say(text, reasons[finding->growth.doubt]);
 }
@@ -43,28 +49,13 @@ static const struct term *term_of(const struct run *run, const struct finding *f
                : NULL;
 }
 
-static void explain_slices(const struct finding *finding, struct buffer *text)
-{
-    const double unit = pow(10, MAX(floor(log10(finding->byte_strings)) - 1, 0));
-    buffer_separate(text, " ");
-    buffer_printf(
-        text, "About %s more ByteStrings, with %s behind each.",
-        format_grouped((uint64_t)(round(finding->byte_strings / unit) * unit)).text,
-        format_amount(finding->byte_array_bytes / finding->byte_strings, UNIT_BYTES).text);
-    say(text, "If they are slices, each keeps its whole parent alive, and Data.ByteString.copy "
-              "lets it go. If not, they are kept for too long.");
-}
-
 static void explain_bands(const struct run *run, const struct finding *finding, struct buffer *text)
 {
     const struct term *term = term_of(run, finding);
     const struct column_spec *spec = &run->columns[finding->column]->spec;
     if (term)
         say(text, term->meaning);
-    if (finding->byte_strings >= 1 &&
-        finding->byte_array_bytes >= SLICE_MIN_PARENT * finding->byte_strings)
-        explain_slices(finding, text);
-    else if (term)
+    if (term)
         say(text, term->cure);
     else if (finding->is_spread)
         say(text, "The total rises, and no single band accounts for it.");
@@ -106,22 +97,44 @@ void explain_cause(const struct run *run, const struct finding *finding, struct 
     if (finding->kind == FINDING_BUILDUP)
         say(text, "It grew for much of the run and was then released. That is wanted if the job "
                   "needs all of it at once, and a leak if it could be used as it comes.");
-    explain_bands(run, finding, text);
+    if (finding_has_trail(finding))
+        explain_trail(finding, text);
+    else
+        explain_bands(run, finding, text);
     if (finding->is_joined_by_shape && glossary_applies(run, finding->column))
         say(text, "This profile does not show what holds what, so common types are counted with "
                   "the band that they follow most closely.");
 }
 
+static const char *next_step_on_trail(const struct owner_paths *paths,
+                                      const struct finding *finding)
+{
+    const struct path_step *anchor = &paths->steps[finding->trail.anchor];
+    if (anchor->field != NO_FIELD && anchor->field_name == NO_TEXT && step_field_is_telling(anchor))
+        return anchor->field_place.line > 0
+                   ? "The number in brackets counts the record's pointers, from 0."
+                   : "The number in brackets counts the record's pointers, from 0. For the field's "
+                     "name, give the program's directory with --source.";
+    return finding->place.line == 0 && anchor->field == NO_FIELD &&
+                   finding->trail.sort != SORT_OF_STABLE_POINTERS
+               ? "For the line, build with -g, and do not strip the program."
+               : NULL;
+}
+
 static const char *next_step(const struct run *run, const struct finding *finding)
 {
-    static const char profile[] = "For the code that makes it: build with -prof -fprof-auto-top, "
-                                  "and run heaptop -- PROGRAM";
     const struct column_spec *spec = &run->columns[finding->column]->spec;
     const struct source_place *place = &finding->place;
+    if (finding_has_trail(finding))
+        return next_step_on_trail(&run->snapshots.paths, finding);
+    if (spec->is_outside_census)
+        return run->snapshots.count > 0
+                   ? "For who holds it: -c live"
+                   : "A census does not show who holds it. For that: heaptop -p PID";
     if (place->line > 0 || finding->is_fragmentation)
         return NULL;
     if (spec->is_resident_memory && has_malloc_heap(run))
-        return run_column_named(run, "census") != NO_COLUMN ? "For the GHC heap: -c census" : NULL;
+        return run_column_named(run, "census") != NO_COLUMN ? "For the GHC heap: -c live" : NULL;
     if (spec->is_resident_memory)
         return "For what is taken from malloc, by call site: heaptop --malloc -- PROGRAM";
     if (finding->is_spread)
@@ -132,8 +145,6 @@ static const char *next_step(const struct run *run, const struct finding *findin
         return "For the line, build with -g.";
     if (!glossary_applies(run, finding->column))
         return NULL;
-    if (spec->is_measured)
-        return profile;
     if (spec->key == KEYED_BY_NAMED_STACK && place_is_known(place))
         return "For the line, run with +RTS -hc -l and open the eventlog.";
     return "For what holds it, watch an ordinary build: heaptop -p PID";

@@ -3,11 +3,19 @@
 #define HEAPTOP_LEAKS_FINDING_H
 
 #include "format/band_facts.h"
+#include "graph/snapshot.h"
 #include "leaks/floor.h"
 
-enum { MAX_FINDINGS = 16, MAX_FINDING_BANDS = 24, MAX_HOLDER_CHAIN = 8 };
+enum { MAX_FINDINGS = 16, MAX_FINDING_BANDS = 24, MAX_ALSO = 4 };
 
-enum finding_kind { FINDING_LEAK, FINDING_BUILDUP, FINDING_OFF_HEAP, FINDING_KINDS };
+enum finding_kind {
+    FINDING_LEAK,
+    FINDING_BUILDUP,
+    FINDING_OFF_HEAP,
+    FINDING_THREADS,
+    FINDING_FRAGMENTATION,
+    FINDING_KINDS,
+};
 
 /* Why it is too early to tell. */
 enum doubt {
@@ -19,6 +27,8 @@ enum doubt {
     DOUBT_UNCOLLECTED,     /* no major collection has shown that it is alive */
     DOUBT_MAY_RECUR,       /* a build-up in a program that goes on may be one batch of many */
     DOUBT_OTHER_PROCESSES, /* resident memory includes other processes, which have grown */
+    DOUBT_FEW_SNAPSHOTS,   /* they are too few to rule out chance, since they are not in line */
+    DOUBT_MAY_BE_NEEDED,   /* a short job may gather what it needs until its end */
     DOUBT_KINDS
 };
 
@@ -30,6 +40,52 @@ struct growth {
     double until; /* the floor's last point, or the top of a build-up */
     enum doubt doubt;
     struct floor_line floor; /* over the whole range */
+};
+
+/* How the memory is kept. explain_trail.c describes each. */
+enum leak_sort {
+    SORT_OF_DATA,
+    SORT_OF_TABLE,
+    SORT_OF_LIST,
+    SORT_OF_BUFFER,
+    SORT_OF_QUEUE,
+    SORT_OF_THUNKS,
+    SORT_OF_CLOSURES,
+    SORT_OF_STACK,
+    SORT_OF_RECURSION,
+    SORT_OF_TOP_LEVEL,
+    SORT_OF_STABLE_POINTERS,
+    SORT_OF_WEAK_POINTERS,
+    SORT_OF_THREADS,
+    SORT_OF_FINISHED_THREADS,
+    SORT_OF_SLICES,
+    SORT_OF_FRAGMENTS,
+    LEAK_SORTS
+};
+
+/* What snapshots show of some growth. Steps and texts are those of the run's owner paths. */
+struct trail {
+    uint32_t path;           /* to what grows; TOP_STEP if there is no trail */
+    name_id owner;           /* of the band */
+    uint32_t anchor;         /* the step that would have to be let go of */
+    bool is_within_owner;    /* that is a field of the owner's entries, which names the finding */
+    uint32_t place_step;     /* its code is the finding's place; TOP_STEP for the anchor's field */
+    uint32_t also[MAX_ALSO]; /* the ends of other paths to the same objects */
+    size_t also_count;
+    bool has_own_code;
+    bool is_on_stack; /* no variable or record lies between a thread and the growth */
+
+    enum leak_sort sort;
+    const char *container; /* a static text such as "Map", or NULL */
+    int64_t retained;      /* in bytes, as are the next three */
+    int64_t slack;
+    int64_t slice_bytes; /* of one slice; or of all the pinned arrays that keep the slack */
+    int64_t parent_bytes;
+    int64_t count; /* of entries, thunks, threads or the like */
+    int64_t count_gain;
+    double seconds; /* in which that was gained */
+    bool is_lazy;   /* much of the gain is thunks, or is behind them */
+    uint32_t state; /* of threads */
 };
 
 /* It owns nothing. Its names and texts are the run's. */
@@ -44,10 +100,8 @@ struct finding {
     bool is_fragmentation;   /* of FINDING_OFF_HEAP: the runtime has the memory, in free blocks */
 
     struct source_place place;
-    name_id held_by[MAX_HOLDER_CHAIN]; /* from the outermost inwards */
-    size_t holder_count;
-    double byte_strings;     /* how many more ByteStrings hold its byte arrays, or zero */
-    double byte_array_bytes; /* what those arrays gained */
+    struct trail trail;
+    bool has_ended_growing; /* the program ended by itself while it grew */
 };
 
 struct findings {
@@ -59,6 +113,11 @@ struct findings {
 static inline bool finding_is_confident(const struct finding *finding)
 {
     return finding->growth.doubt == DOUBT_NONE;
+}
+
+static inline bool finding_has_trail(const struct finding *finding)
+{
+    return finding->trail.path != TOP_STEP;
 }
 
 static inline bool finding_has_band(const struct finding *finding, name_id band)

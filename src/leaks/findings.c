@@ -3,11 +3,12 @@
 #include <stdlib.h>
 
 #include "leaks/causes.h"
-#include "leaks/holders.h"
 #include "leaks/off_heap.h"
+#include "leaks/owner_findings.h"
 #include "leaks/place.h"
 
-const char *const finding_kind_names[FINDING_KINDS] = {"leak", "buildup", "off-heap"};
+const char *const finding_kind_names[FINDING_KINDS] = {"leak", "buildup", "off-heap", "threads",
+                                                       "fragmentation"};
 
 struct growths {
     struct band_growth items[MAX_GROWING_BANDS];
@@ -79,7 +80,6 @@ static void add_causes(struct findings *findings, const struct evidence *evidenc
             continue;
         largest = MAX(largest, finding_is_confident(finding) ? gained : 0);
         finding->kind = kind;
-        holders_find(evidence, finding);
         finding->place = place_of_finding(evidence->run, finding);
         add(findings, finding);
     }
@@ -238,6 +238,12 @@ void findings_draw(struct findings *findings, const struct evidence *evidence,
 {
     const enum unit unit = evidence->spec->unit;
     findings->count = 0;
+    if (evidence->spec->is_of_snapshots) {
+        if (!(findings->why_not = leak_why_not(evidence)))
+            owner_findings_draw(findings, evidence);
+        findings_rank(findings);
+        return;
+    }
     findings->why_not = verdict->why_not ? verdict->why_not : leak_why_not(evidence);
     if (unit != UNIT_BYTES && unit != UNIT_COUNT) {
         findings->why_not = "this column is neither a size nor a count";

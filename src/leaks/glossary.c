@@ -150,23 +150,3 @@ bool glossary_is_library_constructor(struct str band)
     const struct str package = band_name_package(band);
     return package.length > 0 && !str_is(package, "main") && !str_has(package, "-inplace");
 }
-
-bool glossary_is_list(struct str band)
-{
-    return matches_any(lists, bare_name(band));
-}
-
-bool glossary_is_byte_string(struct str band)
-{
-    return matches_any(byte_strings, bare_name(band));
-}
-
-bool glossary_is_variable(struct str band)
-{
-    return matches_any("MUT_VAR* TVAR MVAR*", bare_name(band));
-}
-
-bool glossary_is_root(struct str band)
-{
-    return glossary_is_variable(band) || matches_any("STACK TSO CAF", bare_name(band));
-}

@@ -28,10 +28,5 @@ bool glossary_applies(const struct run *run, size_t column);
 const struct term *glossary_find(struct str band);
 /* Such as "containers-0.7:Data.Map.Internal.Bin", and unlike "main:Main.Session". */
 bool glossary_is_library_constructor(struct str band);
-bool glossary_is_list(struct str band);
-bool glossary_is_byte_string(struct str band);
-/* Mutable variables, threads or CAFs. Such a band mixes many, so holders say little. */
-bool glossary_is_root(struct str band);
-bool glossary_is_variable(struct str band);
 
 #endif

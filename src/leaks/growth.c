@@ -45,9 +45,27 @@ static bool is_uncollected(const struct evidence *evidence, const struct floor_l
            COLLECTED_SHARE * (floor_kept_at(line, until) - before);
 }
 
+/* Where snapshots come quickly, their number says nothing about how long a start-up takes. */
+static enum doubt doubt_about_snapshots(const struct evidence *evidence,
+                                        const struct floor_line *line, double since)
+{
+    const double length = floor_time(line, 1) - since;
+    if (evidence->stage != STAGE_EXITED &&
+        length < (evidence->stage == STAGE_LIVE ? BRIEF_LIVE_SECONDS : BRIEF_STOPPED_SECONDS))
+        return DOUBT_BRIEF;
+    if (climb_is_slowing(line) || climb_has_levelled_off(line, since))
+        return DOUBT_SLOWING;
+    return line->count - floor_point_at(line, since) < SURE_SNAPSHOTS &&
+                   !climb_is_straight(line, since)
+               ? DOUBT_FEW_SNAPSHOTS
+               : DOUBT_NONE;
+}
+
 static enum doubt doubt_about(const struct evidence *evidence, const struct floor_line *line,
                               double since)
 {
+    if (evidence->spec->is_of_snapshots)
+        return doubt_about_snapshots(evidence, line, since);
     if (!evidence->spec->samples_major_collections && evidence->series->samples < LEAK_MIN_SAMPLES)
         return DOUBT_FEW_SAMPLES;
     if (is_uncollected(evidence, line, since))

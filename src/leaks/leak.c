@@ -28,6 +28,10 @@ const char *leak_why_not(const struct evidence *evidence)
         return "no frees are logged, so every class can only grow";
     if (evidence->series->samples >= LEAK_MIN_SAMPLES)
         return NULL;
+    if (evidence->spec->is_of_snapshots)
+        return evidence->series->samples < LEAK_MIN_SNAPSHOTS
+                   ? "too few samples: it takes 3 snapshots"
+                   : NULL;
     if (!evidence->spec->samples_major_collections)
         return "too few samples: it takes 10";
     struct floor_line line;
@@ -47,6 +51,8 @@ struct verdict leak_begin(const struct evidence *evidence)
 
 bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found)
 {
+    if (evidence->spec->is_of_snapshots && evidence->series->samples < LEAK_MIN_SAMPLES)
+        return line->count >= LEAK_MIN_SNAPSHOTS && climb_of_snapshots(line, found);
     const bool is_sparse =
         evidence->spec->samples_major_collections || evidence->series->samples < LEAK_MIN_SAMPLES;
     if (is_sparse && line->count >= LEAK_MIN_COLLECTIONS && climb_of_collections(line, found))
@@ -71,9 +77,41 @@ static bool has_stopped_since(const struct series *upper_bound, const struct flo
            STOPPED_PACE * rate * (upper_bound->end - last_major);
 }
 
+/* Among a few snapshots, one that may lack a whole owner is left out if the others are enough. */
+void leak_snapshot_floor(struct floor_line *line, const struct evidence *evidence,
+                         const struct series *series, size_t band)
+{
+    if (series->samples >= LEAK_MIN_SAMPLES) {
+        if (band == NO_BAND)
+            floor_of_total(line, series);
+        else
+            floor_of_band(line, series, band);
+        return;
+    }
+    const struct snapshot_log *log = &evidence->run->snapshots;
+    struct window windows[SKETCH_WINDOWS];
+    const size_t count = band == NO_BAND ? series_total_windows(series, windows)
+                                         : series_band_windows(series, band, windows);
+    *line = (struct floor_line){0};
+    for (int is_picky = 1; is_picky >= 0 && line->count < LEAK_MIN_SNAPSHOTS; is_picky--) {
+        line->count = 0;
+        for (size_t i = 0; i < count; i++) {
+            const size_t index = snapshot_log_until(log, windows[i].start);
+            if (is_picky && index != NO_SNAPSHOT && log->marks[index].unread > 0)
+                continue;
+            line->times[line->count] = windows[i].start;
+            line->lows[line->count++] = windows[i].low;
+        }
+    }
+}
+
 bool leak_floor(struct floor_line *line, const struct evidence *evidence,
                 const struct aliases *aliases, size_t band)
 {
+    if (evidence->spec->is_of_snapshots) {
+        leak_snapshot_floor(line, evidence, evidence->series, band);
+        return true;
+    }
     if (!evidence->spec->samples_major_collections)
         return aliases_floor(aliases, evidence->series, band, line);
     collections_of(line, evidence);

@@ -37,6 +37,9 @@ const struct suspect *verdict_find(const struct verdict *verdict, name_id name);
 /* The floor by which a band is judged. False if it has none of its own. */
 bool leak_floor(struct floor_line *line, const struct evidence *evidence,
                 const struct aliases *aliases, size_t band);
+/* The floor of a band, or with NO_BAND of the total, in a series that comes from snapshots. */
+void leak_snapshot_floor(struct floor_line *line, const struct evidence *evidence,
+                         const struct series *series, size_t band);
 /* Whether a floor of the evidence's series rises up to its last point. It may have any length. */
 bool leak_rises(const struct evidence *evidence, const struct floor_line *line, struct rise *found);
 /* How fast a band's floor is rising at the end, suspect or not. Needs LEAK_MIN_SAMPLES. */

@@ -40,9 +40,46 @@ struct source_place place_of_finding(const struct run *run, const struct finding
         const bool is_telling = (place.is_own || i == 0) && place.function.length + place.line > 0;
         best = is_telling && worth(&place) > worth(&best) ? place : best;
     }
-    for (size_t i = finding->holder_count; i-- > 0 && !best.is_own;) {
-        const struct source_place place = place_of_band(run, finding->column, finding->held_by[i]);
-        best = place.is_own && place.function.length > 0 ? place : best;
-    }
     return best;
+}
+
+/* "THUNK (near Svc.record)", "Svc.record" or "Svc" */
+struct source_place place_of_step(const struct owner_paths *paths, uint32_t number)
+{
+    const struct path_step *step = &paths->steps[number];
+    struct source_place place = {.file = owner_paths_text(paths, step->place.file),
+                                 .line = step->place.line,
+                                 .is_near = step->flags & STEP_IS_NEAR,
+                                 .is_own = step->flags & STEP_IS_OWN};
+    struct str name = owner_paths_text(paths, step->name);
+    if (step->flags & STEP_IS_CODE) {
+        str_cut(&name, '(');
+        str_take_end(&name, ")");
+        place.is_near = str_take(&name, "near ");
+    }
+    const struct str function = unqualified_name(name);
+    if (function.length == 0 || str_has(name, " "))
+        return place;
+    if (is_upper(function.at[0])) {
+        place.module = name;
+    } else if (function.at > name.at) {
+        place.module = str_between(name.at, function.at - 1);
+        place.function = function;
+    }
+    return place;
+}
+
+struct source_place place_of_trail(const struct owner_paths *paths, const struct trail *trail)
+{
+    if (trail->place_step != TOP_STEP)
+        return place_of_step(paths, trail->place_step);
+    const struct path_step *field = &paths->steps[trail->anchor];
+    if (field->field == NO_FIELD)
+        return (struct source_place){0};
+    const struct str record = owner_paths_text(paths, paths->steps[field->parent].name);
+    const struct str bare = unqualified_name(record);
+    return (struct source_place){.module = str_between(record.at, bare.at - (bare.at > record.at)),
+                                 .file = owner_paths_text(paths, field->field_place.file),
+                                 .line = field->field_place.line,
+                                 .is_own = paths->steps[field->parent].flags & STEP_IS_OWN};
 }

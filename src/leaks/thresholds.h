@@ -117,10 +117,33 @@
 #define BUILDUP_BAND_SHARE     0.02  /* Smaller bands add little even to a joint finding. */
 #define ITEMISED_MIN_SHARE     0.2   /* Of the total's gain. Few samples cannot show less. */
 
-/* Causes (causes.c and explain.c). */
+/* Causes (causes.c). */
 #define COMPANION_MIN_RATIO    0.125 /* A much smaller band is not what holds these list cells. */
 #define TELLING_MIN_RATIO      0.25  /* A much smaller band should not name the finding. */
-#define SLICE_MIN_PARENT       1024  /* Bytes. Behind smaller ByteStrings, slicing wastes little. */
+
+/* Snapshots, which have no garbage in them, and so need fewer samples (climb.c and growth.c). */
+#define LEAK_MIN_SNAPSHOTS     3     /* Two points always lie on a line. */
+#define SURE_SNAPSHOTS         5     /* Fewer are sure only if they lie on a line. */
+#define LINE_TOLERANCE         0.2   /* Of the mean rate. It doubles with each further point. */
+#define SNAPSHOTS_LATE_GAIN    0.15  /* Of the gain, in the last third. Less has levelled off. */
+#define LEVELLED_REST          2     /* Times any earlier rest. A longer one is no pause. */
+#define LEVELLED_PART          0.08  /* A shorter rest says nothing. */
+#define FEW_SNAPSHOTS_SHARE    0.05  /* What is in flight can fall in line, but is smaller... */
+#define FEW_SNAPSHOTS_BYTES    (1024 * 1024) /* ...also in a small heap. */
+#define UNREAD_NEIGHBOURS      4     /* If all of these have unread objects, the next will too. */
+
+/* Owners (owner_findings.c, trail.c and leak_sort.c). */
+#define TRAIL_MIN_SHARE        0.3   /* Of a step's gain. A child with less is one of many. */
+#define TRAIL_MIN_OBJECTS      4     /* Fewer new objects are a structure that changed shape. */
+#define ALSO_MIN_SHARE         0.3   /* Of the gain. A path to less would not keep the leak. */
+#define JOIN_MIN_SHARE         0.3   /* Of the smaller gain, which also has its own containers. */
+#define LAZY_MIN_SHARE         0.25  /* Of the gain. With less, forcing would change little. */
+#define SPREAD_OWNERS_SHARE    0.1   /* A leak without one steady owner must be large. */
+#define SLICE_MIN_PARENT       256   /* Bytes. A smaller array is mostly header and padding. */
+#define SLICE_MIN_WASTE        4     /* Times the slice. Text's own builders leave up to half. */
+#define SLACK_MIN_BYTES        (1024 * 1024) /* Buffers in flight keep some blocks. */
+#define SLACK_MIN_SHARE        0.05  /* Slack varies more than live data does. */
+#define SLACK_PER_LEAKED_BYTE  4     /* With less, removing the entries is the better cure. */
 
 /* Growth outside the heap (off_heap.c). Gains are those of the later half. */
 #define OFF_HEAP_MIN_BYTES     (2 * 1024 * 1024) /* Code and stacks that are paged in add less. */

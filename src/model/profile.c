@@ -119,6 +119,12 @@ static void end_run(struct sink *sink)
         changed_run(sink)->has_ended = true;
 }
 
+static void stop_run(struct sink *sink)
+{
+    if (leads(sink))
+        changed_run(sink)->was_stopped = true;
+}
+
 static void clear_output(struct output_log *log)
 {
     for (size_t i = 0; i < log->capacity; i++)
@@ -372,6 +378,7 @@ struct profile *profile_new(const struct profile_options *options)
         .set_title = set_title,
         .set_subject = set_subject,
         .end_run = end_run,
+        .stop_run = stop_run,
         .discard_run = discard_run,
         .define_column = define_column,
         .clear_column = clear_column,

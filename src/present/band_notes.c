@@ -6,7 +6,6 @@
 #include "format/band_name.h"
 #include "leaks/explain.h"
 #include "leaks/glossary.h"
-#include "leaks/holders.h"
 #include "leaks/place.h"
 #include "present/band_label.h"
 #include "present/caption.h"
@@ -70,19 +69,6 @@ static void add_figures(struct query *query, size_t band, struct buffer *text)
         buffer_printf(text, "; peak %s%s", about, highest.text);
 }
 
-static void add_holder_shares(struct query *query, name_id band, struct buffer *text)
-{
-    const struct band_facts *facts = run_band_facts(query->run, band);
-    if (!facts || facts->holder_count < 2 || facts->holders[1].share == 0)
-        return;
-    for (size_t i = 0; i < facts->holder_count && facts->holders[i].share > 0; i++) {
-        buffer_printf(text, "%s%s ", i == 0 ? "In a sample of the pointers to it: " : ", ",
-                      format_share(facts->holders[i].share, 1).text);
-        band_label((struct named_band){query->run, query->columns[0], facts->holders[i].band},
-                   text);
-    }
-}
-
 /* Its line, its path, and what else would have to let go. */
 static void add_owner(struct query *query, const struct owner *owner, bool is_ascii,
                       struct buffer *parts)
@@ -94,7 +80,7 @@ static void add_owner(struct query *query, const struct owner *owner, bool is_as
         buffer_add(&parts[BAND_NOTE_QUOTE], buffer_str(&query_quote(query, &place)->text));
     }
     path_describe(query_paths(query), snapshot->holdings[owner_innermost(snapshot, owner)].step,
-                  is_ascii, &parts[BAND_NOTE_HOLDERS]);
+                  is_ascii, &parts[BAND_NOTE_PATH]);
     describe_sharing(query, snapshot->holdings[owner->holding].step, owner->shared, owner->retained,
                      is_ascii, &parts[BAND_NOTE_MEANING]);
     describe_slack(owner->slack, owner->retained, &parts[BAND_NOTE_MEANING]);
@@ -134,12 +120,8 @@ struct band_notes band_notes_new(struct query *query, name_id name, bool is_asci
         describe_place(&place, &parts[BAND_NOTE_PLACE]);
     if (place.line > 0)
         buffer_add(&parts[BAND_NOTE_QUOTE], buffer_str(&query_quote(query, &place)->text));
-    struct finding held = leads ? *finding : (struct finding){.bands = {name}, .band_count = 1};
-    if (!leads)
-        holders_find_chain(run, &held);
-    describe_holders(run, column, held.held_by, held.holder_count, is_ascii,
-                     &parts[BAND_NOTE_HOLDERS]);
-    add_holder_shares(query, name, &parts[BAND_NOTE_HOLDER_SHARES]);
+    if (leads && finding_has_trail(finding))
+        path_describe(query_paths(query), finding->trail.path, is_ascii, &parts[BAND_NOTE_PATH]);
 
     const struct term *term = glossary_applies(run, column) ? glossary_find(whole) : NULL;
     if (leads)

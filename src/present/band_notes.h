@@ -12,8 +12,7 @@ enum band_note {
     BAND_NOTE_RISE,
     BAND_NOTE_PLACE,
     BAND_NOTE_QUOTE, /* the line of source */
-    BAND_NOTE_HOLDERS,
-    BAND_NOTE_HOLDER_SHARES,
+    BAND_NOTE_PATH,  /* of an owner */
     BAND_NOTE_MEANING,
     BAND_NOTE_PARTS
 };

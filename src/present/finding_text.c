@@ -9,10 +9,12 @@
 #include "leaks/place.h"
 #include "present/band_label.h"
 #include "present/caption.h"
+#include "present/snapshot_text.h"
 
 enum { NAME_CELLS = 48, SUMMARY_NAME_CELLS = 32, LISTED_BANDS = 6, SUMMARISED_FINDINGS = 3 };
 
-static const char *const nouns[FINDING_KINDS] = {"leak", "build-up", "off-heap leak"};
+static const char *const nouns[FINDING_KINDS] = {"leak", "build-up", "off-heap leak", "thread leak",
+                                                 "fragmentation leak"};
 
 static void add_short_name(const struct run *run, size_t column, name_id band, int width,
                            struct buffer *text)
@@ -40,6 +42,55 @@ static bool goes_by_function(const struct run *run, const struct finding *findin
            band_name_package(names_text(&run->names, finding->bands[0])).length == 0;
 }
 
+void describe_owner(const struct run *run, const struct finding *finding, struct buffer *text)
+{
+    const struct owner_paths *paths = &run->snapshots.paths;
+    if (finding->trail.is_within_owner)
+        step_write_field(paths, finding->trail.anchor, false, text);
+    else
+        buffer_add(text, owner_paths_text(paths, finding->trail.owner));
+}
+
+static void add_short_owner(const struct run *run, const struct finding *finding, int width,
+                            struct buffer *text)
+{
+    struct buffer owner = {0};
+    describe_owner(run, finding, &owner);
+    caption_shorten(buffer_str(&owner), width, "...", text);
+    buffer_free(&owner);
+}
+
+/* "App.inflight keeps 45.9 MiB" */
+static void add_what_is_kept(const struct run *run, const struct finding *finding,
+                             struct buffer *text)
+{
+    const struct trail *trail = &finding->trail;
+    const struct path_step *anchor = &run->snapshots.paths.steps[trail->anchor];
+    const bool is_plural = anchor->flags & STEP_MANY_THREADS || anchor->kind == STEP_WEAK ||
+                           (anchor->field == NO_FIELD && anchor->kind == STEP_OBJECT);
+    const bool is_past = finding->kind == FINDING_BUILDUP;
+    const bool is_slack = finding->kind == FINDING_FRAGMENTATION;
+    struct str place = owner_paths_text(&run->snapshots.paths, trail->owner);
+    if (trail->sort == SORT_OF_THREADS && str_take(&place, "threads ")) {
+        const bool has_label = !(anchor->flags & STEP_IN_FUNCTION);
+        buffer_printf(text, "%s threads %s ", format_grouped((uint64_t)trail->count).text,
+                      has_label                        ? "labelled"
+                      : trail->state == THREAD_RUNNING ? "run"
+                                                       : "wait");
+        caption_shorten(place, NAME_CELLS, "...", text);
+        buffer_add(text, str_of(has_label ? "" : " and"));
+    } else {
+        add_short_owner(run, finding, NAME_CELLS, text);
+    }
+    buffer_printf(
+        text, " %s %s%s",
+        is_past     ? "kept"
+        : is_plural ? "keep"
+                    : "keeps",
+        format_amount((double)(is_slack ? trail->slack : trail->retained), UNIT_BYTES).text,
+        is_slack ? " of pinned slack" : "");
+}
+
 /* What grows: "thunks near recordHit". */
 static void add_subject(const struct run *run, const struct finding *finding, int width,
                         struct buffer *text)
@@ -47,7 +98,9 @@ static void add_subject(const struct run *run, const struct finding *finding, in
     const struct column_spec *spec = &run->columns[finding->column]->spec;
     const struct source_place *place = &finding->place;
     const struct term *term = term_of(run, finding);
-    if (spec->is_resident_memory) {
+    if (finding_has_trail(finding)) {
+        add_short_owner(run, finding, width, text);
+    } else if (spec->is_resident_memory) {
         buffer_add(text, STR("resident memory"));
     } else if (spec->samples_major_collections) {
         buffer_add(text, STR("live data"));
@@ -56,7 +109,7 @@ static void add_subject(const struct run *run, const struct finding *finding, in
     } else if (goes_by_function(run, finding)) {
         caption_shorten(place->function, width, "...", text);
     } else if (term) {
-        buffer_add(text, str_of(finding->byte_strings > 0 ? "ByteString buffers" : term->noun));
+        buffer_add(text, str_of(term->noun));
         if (place->function.length > 0)
             buffer_printf(text, " %s %.*s", place->is_near ? "near" : "in",
                           STR_ARG(utf8_head(place->function, width)));
@@ -89,17 +142,13 @@ static struct label rough_time(double time, enum unit unit)
                                                   : "");
 }
 
-static void add_headline(const struct run *run, const struct finding *finding, struct buffer *text)
+/* "8.0 MiB of byte arrays (ARR_WORDS) and 2 more bands" */
+static void add_what_grew(const struct run *run, const struct finding *finding, struct buffer *text)
 {
-    const struct growth *growth = &finding->growth;
-    const char *noun = nouns[finding->kind];
-    if (finding_is_confident(finding))
-        buffer_printf(text, "%c%s", noun[0] - 'a' + 'A', noun + 1);
-    else
-        buffer_printf(text, "Possible %s", noun);
-    buffer_printf(text, ": %s %s ",
-                  format_amount(growth->gained, run->columns[finding->column]->spec.unit).text,
-                  goes_by_function(run, finding) || finding->is_spread ? "in" : "of");
+    buffer_printf(
+        text, "%s %s ",
+        format_amount(finding->growth.gained, run->columns[finding->column]->spec.unit).text,
+        goes_by_function(run, finding) || finding->is_spread ? "in" : "of");
     add_subject(run, finding, NAME_CELLS, text);
     if (term_of(run, finding) && !finding->is_spread) {
         struct buffer name = {0};
@@ -117,6 +166,18 @@ static void add_headline(const struct run *run, const struct finding *finding, s
         buffer_printf(text, " and %s%s",
                       finding->band_count == MAX_FINDING_BANDS ? "at least " : "",
                       format_plural(finding->band_count - 1, "more band").text);
+}
+
+static void add_headline(const struct run *run, const struct finding *finding, struct buffer *text)
+{
+    const struct growth *growth = &finding->growth;
+    const char *noun =
+        finding->kind == FINDING_FRAGMENTATION ? "fragmentation" : nouns[finding->kind];
+    if (finding_is_confident(finding))
+        buffer_printf(text, "%c%s: ", noun[0] - 'a' + 'A', noun + 1);
+    else
+        buffer_printf(text, "Possible %s: ", noun);
+    (finding_has_trail(finding) ? add_what_is_kept : add_what_grew)(run, finding, text);
 
     /* The length is on the same clock as the rate. */
     const struct shown_rate shown = shown_rate_of(run, finding);
@@ -129,24 +190,14 @@ static void add_headline(const struct run *run, const struct finding *finding, s
                       rough_time(growth->until, run->spec.time_unit).text);
 }
 
-static bool is_holder(const struct finding *finding, name_id band)
-{
-    for (size_t i = 0; i < finding->holder_count; i++) {
-        if (finding->held_by[i] == band)
-            return true;
-    }
-    return false;
-}
-
-/* Those that neither the headline nor the chain of holders names. */
+/* Those that the headline does not name. */
 static void add_other_bands(const struct run *run, const struct finding *finding,
                             struct buffer *text)
 {
-    const size_t first = !finding->is_spread && !goes_by_function(run, finding);
+    const size_t first =
+        finding_has_trail(finding) || (!finding->is_spread && !goes_by_function(run, finding));
     const char *opening = first > 0 ? "With " : finding->band_count > 1 ? "Bands: " : "Band: ";
     for (size_t i = first, listed = 0; i < finding->band_count; i++) {
-        if (is_holder(finding, finding->bands[i]))
-            continue;
         if (listed == LISTED_BANDS) {
             buffer_add(text, STR(" and more"));
             return;
@@ -156,12 +207,14 @@ static void add_other_bands(const struct run *run, const struct finding *finding
     }
 }
 
-void describe_holders(const struct run *run, size_t column, const name_id *chain, size_t length,
-                      bool is_ascii, struct buffer *text)
+static void add_paths(const struct owner_paths *paths, const struct trail *trail, bool is_ascii,
+                      struct finding_text *text)
 {
-    for (size_t i = 0; i < length; i++) {
-        buffer_add(text, str_of(i == 0 ? "Held by " : is_ascii ? " > " : " › "));
-        add_short_name(run, column, chain[i], NAME_CELLS, text);
+    path_describe(paths, trail->path, is_ascii, &text->parts[PART_PATH]);
+    for (size_t i = 0; i < trail->also_count; i++) {
+        buffer_add(&text->parts[PART_ALSO],
+                   str_of(i == 0 ? "This holds the same data, and must let go too: " : "; and "));
+        path_describe(paths, trail->also[i], is_ascii, &text->parts[PART_ALSO]);
     }
 }
 
@@ -189,8 +242,7 @@ struct finding_text finding_text_new(struct query *query, const struct finding *
     add_headline(run, finding, &text.parts[PART_HEADLINE]);
     explain_doubt(finding, &text.parts[PART_DOUBT]);
     add_other_bands(run, finding, &text.parts[PART_BANDS]);
-    describe_holders(run, finding->column, finding->held_by, finding->holder_count, is_ascii,
-                     &text.parts[PART_HOLDERS]);
+    add_paths(query_paths(query), &finding->trail, is_ascii, &text);
     explain_cause(run, finding, &text.parts[PART_CAUSE]);
     describe_place(&finding->place, &text.parts[PART_PLACE]);
     if (finding->place.line > 0)
@@ -241,12 +293,14 @@ void findings_absence(struct query *query, const struct findings *findings, stru
     const size_t suspects = query_verdict(query)->count;
     if (findings->why_not)
         buffer_printf(text, "Not judged: %s.", findings->why_not);
-    else if (suspects > 0)
+    else if (suspects > 0 && !query_spec(query)->is_of_snapshots)
         buffer_printf(text,
                       "No findings. The floor rises in %s, but the heap gains too little by it.",
                       format_plural(suspects, "band").text);
     else
         buffer_add(text, STR("No findings: nothing keeps growing."));
+    if (query->column_count > 0 && query_spec(query)->is_of_snapshots && query_snapshot(query))
+        account_advise(query_snapshot(query), text);
 }
 
 const struct finding *finding_of_band(struct query *query, name_id band)

@@ -10,7 +10,8 @@ enum finding_part {
     PART_HEADLINE, /* "Leak: 8.0 MiB of byte arrays (ARR_WORDS), +61 KiB/s for 2m14s" */
     PART_DOUBT,
     PART_BANDS,
-    PART_HOLDERS,
+    PART_PATH,
+    PART_ALSO,
     PART_CAUSE,
     PART_PLACE,
     PART_QUOTE, /* the line of source */
@@ -27,9 +28,8 @@ struct finding_text finding_text_new(struct query *query, const struct finding *
                                      bool is_ascii);
 void finding_text_free(struct finding_text *text);
 
-/* "Held by TVAR › Map.Bin", for a chain from the outermost holder inwards. */
-void describe_holders(const struct run *run, size_t column, const name_id *chain, size_t length,
-                      bool is_ascii, struct buffer *text);
+/* "App.inflight". The finding must have a trail. */
+void describe_owner(const struct run *run, const struct finding *finding, struct buffer *text);
 /* "src/Svc/Metrics.hs:12, near recordHit", or as much as is known. */
 void describe_place(const struct source_place *place, struct buffer *text);
 

@@ -9,6 +9,9 @@
 enum { FIRST_STEPS = 3, LAST_STEPS = 7 };
 /* A part of the resident memory is left out unless it is this share of it. */
 #define LEAST_PART 0.005
+/* A copying collector needs about three times the live data, and a small program's code is more. */
+#define USUAL_PART 0.4
+enum { NOTABLE_BYTES = 32 << 20 };
 
 void account_describe(const struct snapshot *snapshot, struct buffer *text)
 {
@@ -19,6 +22,34 @@ void account_describe(const struct snapshot *snapshot, struct buffer *text)
             buffer_printf(text, " %c %s %s", i == ACCOUNT_LIVE ? '=' : '+', account_part_words[i],
                           format_amount((double)account[i], UNIT_BYTES).text);
     }
+}
+
+void account_advise(const struct snapshot *snapshot, struct buffer *text)
+{
+    static const char *const advice[ACCOUNT_RSS] = {
+        [ACCOUNT_GARBAGE] = "garbage that waits for a major collection. +RTS -F1.2 collects it "
+                            "sooner, which takes more time.",
+        [ACCOUNT_PINNED_SLACK] =
+            "blocks that a few small pinned byte arrays keep. Store long-lived "
+            "ones as ShortByteString.",
+        [ACCOUNT_NURSERY] = "the nursery, where new objects are made. +RTS -A sets its size for "
+                            "each processor, and -N their number.",
+        [ACCOUNT_FREE] = "free blocks, which the runtime keeps for copying or has not given back. "
+                         "+RTS -c needs no copy, and --disable-delayed-os-memory-return gives "
+                         "blocks back at once.",
+        [ACCOUNT_OUTSIDE_HEAP] = "outside the heap: code, and what foreign code has taken. "
+                                 "heaptop --malloc -- PROGRAM shows who calls malloc.",
+    };
+    const int64_t *account = snapshot->account;
+    size_t largest = ACCOUNT_LIVE;
+    for (size_t i = 0; i < ACCOUNT_RSS; i++)
+        largest = account[i] > account[largest] ? i : largest;
+    if (largest == ACCOUNT_LIVE || account[largest] < NOTABLE_BYTES ||
+        (double)account[largest] < USUAL_PART * (double)account[ACCOUNT_RSS])
+        return;
+    buffer_separate(text, " ");
+    buffer_printf(text, "The largest part of the resident memory is not live data: %s is %s",
+                  format_amount((double)account[largest], UNIT_BYTES).text, advice[largest]);
 }
 
 bool snapshot_describe_flaws(const struct snapshot *snapshot, struct buffer *text)

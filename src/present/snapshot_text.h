@@ -5,6 +5,8 @@
 
 /* "rss 111 MiB = live 50.0 MiB + garbage 29.6 MiB + ..." */
 void account_describe(const struct snapshot *snapshot, struct buffer *text);
+/* Where most of the resident memory is not live data, says what it is and what would help. */
+void account_advise(const struct snapshot *snapshot, struct buffer *text);
 /* Says if objects were unread, or the program was paused. False if there is nothing to say. */
 bool snapshot_describe_flaws(const struct snapshot *snapshot, struct buffer *text);
 

@@ -28,6 +28,8 @@ struct query_cache {
     uint64_t updates;
     struct cached_range *series; /* by column */
     size_t series_capacity;
+    struct cached_range *ungrouped; /* by column, for findings about owners */
+    size_t ungrouped_capacity;
     struct cached_range calls;
     struct cached_range baseline_series;
     struct cached_range baseline_summary; /* the baseline has the query */

@@ -1,7 +1,9 @@
 #include "target/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/bounds.h"
 #include "base/names.h"
@@ -16,7 +18,7 @@
 #define CAN_READ_PROCESSES 0
 #endif
 
-enum { MAX_MAPS_BYTES = 8 * MIB, AUXV_RANDOM = 25, RANDOM_BYTES = 16 };
+enum { MAX_MAPS_BYTES = 8 * MIB, AUXV_RANDOM = 25, RANDOM_BYTES = 16, PAGES_PER_READ = 2048 };
 
 /* The number of bytes read, or -1. */
 static ssize_t read_remote(pid_t pid, const struct span *spans, size_t count)
@@ -93,25 +95,66 @@ static bool find_line(void *context, const struct mapping *code, uint64_t addres
            symbols_find_line(symbols_of(process), code, address, line);
 }
 
-/* Each mapping's line, which starts with its address, is followed by lines such as "Rss: 4 kB". */
+/* Memory that is only reserved has no pages, and may be terabytes long. */
+static struct extent part_to_count(const struct mapping *mapping, struct extent extent,
+                                   bool is_within)
+{
+    const bool is_reserved = mapping->inode == 0 && !mapping->writable && !mapping->executable;
+    return is_reserved || extent_has(extent, mapping->start) != is_within
+               ? (struct extent){0}
+               : (struct extent){mapping->start, mapping->end};
+}
+
+/* The page map has a word for each page, whose top bit says that it is resident. */
+static uint64_t count_resident(int page_map, struct extent part, uint64_t page_bytes)
+{
+    uint64_t words[PAGES_PER_READ];
+    uint64_t pages = 0;
+    for (uint64_t at = part.start / page_bytes; at < part.end / page_bytes; at += PAGES_PER_READ) {
+        const size_t count = (size_t)MIN(part.end / page_bytes - at, PAGES_PER_READ);
+        if (!read_all_at(page_map, words, count * sizeof *words, at * sizeof *words))
+            break;
+        for (size_t i = 0; i < count; i++)
+            pages += words[i] >> 63;
+    }
+    return pages * page_bytes;
+}
+
+/*
+ * Only the shorter side of the extent's border is counted. /proc/PID/smaps would walk all pages,
+ * and keep the process from mapping memory meanwhile.
+ */
 static bool measure_residence(void *context, struct extent extent, struct residence *residence)
 {
-    struct buffer text = {0};
-    const bool is_read = read_proc_file(context, "smaps", 8 * (size_t)MAX_MAPS_BYTES, &text);
-    bool is_within = false;
-    *residence = (struct residence){0};
-    for (struct str rest = buffer_str(&text); rest.length > 0;) {
-        struct str line = str_cut(&rest, '\n');
-        int64_t kibibytes;
-        if (line.length > 0 && !is_upper(line.at[0])) {
-            is_within = extent_has(extent, strtoull(line.at, NULL, 16));
-        } else if (str_take(&line, "Rss:") &&
-                   parse_count(str_word(&line), &kibibytes) == NUMBER_OK) {
-            residence->total += (uint64_t)kibibytes * KIB;
-            residence->within += is_within ? (uint64_t)kibibytes * KIB : 0;
-        }
+    struct target_process *process = context;
+    const uint64_t page_bytes = (uint64_t)sysconf(_SC_PAGESIZE);
+    struct buffer sizes = {0};
+    struct maps maps = {0};
+    int64_t pages = 0;
+    int page_map =
+        open(label_printf("/proc/%ld/pagemap", (long)process->pid).text, O_RDONLY | O_CLOEXEC);
+    bool is_read =
+        page_map >= 0 && read_maps(process, &maps) && read_proc_file(process, "statm", KIB, &sizes);
+    struct str rest = buffer_str(&sizes);
+    str_word(&rest);
+    is_read = is_read && parse_count(str_word(&rest), &pages) == NUMBER_OK;
+
+    uint64_t lengths[2] = {0};
+    for (size_t i = 0; i < 2 * maps.count; i++) {
+        const struct extent part = part_to_count(&maps.items[i / 2], extent, i % 2);
+        lengths[i % 2] += part.end - part.start;
     }
-    buffer_free(&text);
+    const bool counts_within = lengths[true] < lengths[false];
+    uint64_t counted = 0;
+    for (size_t i = 0; is_read && i < maps.count; i++)
+        counted += count_resident(page_map, part_to_count(&maps.items[i], extent, counts_within),
+                                  page_bytes);
+    residence->total = (uint64_t)pages * page_bytes;
+    counted = MIN(counted, residence->total);
+    residence->within = counts_within ? counted : residence->total - counted;
+    close_fd(&page_map);
+    maps_free(&maps);
+    buffer_free(&sizes);
     return is_read;
 }
 

@@ -26,12 +26,6 @@ static void check_census(const struct census *census)
         require(i == 0 || band->bytes <= band[-1].bytes);
         for (size_t other = 0; other < i; other++)
             require(strcmp(band->name, census->bands[other].name) != 0);
-        double shares = 0;
-        for (size_t h = 0; h < band->holder_count; h++) {
-            require(band->holders[h].band < census->band_count && band->holders[h].band != i);
-            shares += band->holders[h].share;
-        }
-        require(shares >= 0 && shares < 1.001);
     }
 }
 

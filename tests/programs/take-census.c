@@ -11,16 +11,12 @@
 #include "ghc/probe.h"
 #include "watch/monitor/watcher.h"
 
-static void print_band(const struct census *census, const struct census_band *band)
+static void print_band(const struct census_band *band)
 {
     const struct code_place *place = &band->place;
     printf("band\t%s\t%s\t%" PRIu64 "\t%" PRIu64 "\t%s:%" PRIu32 "\t%s\n", band->name, band->type,
            band->bytes, band->objects, place->file ? place->file : "", place->line,
            place->exact ? "exact" : "near");
-    for (size_t i = 0; i < band->holder_count; i++) {
-        printf("holder\t%s\t%s\t%.2f\n", band->name, census->bands[band->holders[i].band].name,
-               band->holders[i].share);
-    }
 }
 
 static void print_census(const struct census *census)
@@ -33,7 +29,7 @@ static void print_census(const struct census *census)
            blocks->small, blocks->large, blocks->pinned, blocks->compact, blocks->nursery,
            blocks->free, blocks->total);
     for (size_t i = 0; i < census->band_count; i++)
-        print_band(census, &census->bands[i]);
+        print_band(&census->bands[i]);
     fflush(stdout);
 }
 

@@ -1,4 +1,4 @@
-/* The outside census of made-up heaps: layouts, names, holders, and collections at any moment. */
+/* The outside census of made-up heaps: layouts, names, and collections at any moment. */
 #include <stdlib.h>
 
 #include "ghc/census/walker.h"
@@ -93,30 +93,7 @@ static void both_kinds_of_build_give_the_same_bands(void **state)
         check_band("main:Main.Young", IMAGE_YOUNG, 2);
         assert_string_equal(band("THUNK (Main.step)")->type, "THUNK");
         assert_string_equal(band("main:Main.Cell")->place.module, "Main");
-        assert_string_equal(census->bands[band("main:Main.Cell")->holders[0].band].name,
-                            "CAF (Main.cells)");
     }
-}
-
-static bool caf_holds_after(struct walker *walker, uint32_t major_collections, uint64_t mark)
-{
-    image_generation(&image, 1)->collections = major_collections;
-    *image.caf_link = mark;
-    assert_int_equal(take_with(walker), HEAP_OK);
-    return band("main:Main.Cell")->holder_count > 0;
-}
-
-static void a_caf_holds_nothing_unless_the_collector_reaches_it(void **state)
-{
-    (void)state;
-    struct walker *walker = new_walker();
-    assert_true(caf_holds_after(walker, 0, 0));
-    assert_false(caf_holds_after(walker, 2, 0));
-    assert_true(caf_holds_after(walker, 3, 1));
-    assert_true(caf_holds_after(walker, 4, 2));
-    assert_false(caf_holds_after(walker, 5, 2));
-    assert_false(caf_holds_after(walker, 6, 2));
-    free_walker(walker);
 }
 
 static void every_block_is_in_one_part(void **state)
@@ -224,28 +201,6 @@ static void stale_descriptors_mislead_nothing(void **state)
     image_add_object(&image, group, image.leaf_info, (uint64_t[]){0}, 1);
     assert_int_equal(take(), HEAP_OK);
     check_band("main:Main.Leaf", IMAGE_CELLS + 1, 2);
-}
-
-static void shares_are_estimated_from_a_sample(void **state)
-{
-    (void)state;
-    const struct info_table table = {1, 0, CONSTR_1_0};
-    const uint64_t boxes[] = {image_add_table(&image, table, "main:Main.Rare"),
-                              image_add_table(&image, table, "main:Main.Common")};
-    const uint64_t blackhole = image_add_table(&image, (struct info_table){1, 0, BLACKHOLE}, NULL);
-    const uint64_t group = image_add_group(&image, 200, 1, BF_EVACUATED);
-    const uint64_t evaluated = image_add_object(&image, group, blackhole, &image.old_group, 1);
-    for (size_t i = 0; i < 40000; i++)
-        image_add_object(&image, group, boxes[i % 4 != 0], &evaluated, 1);
-    assert_int_equal(take(), HEAP_OK);
-
-    const struct census_band *leaf = band("main:Main.Leaf");
-    assert_int_equal(leaf->holder_count, 3);
-    assert_string_equal(census->bands[leaf->holders[0].band].name, "main:Main.Common");
-    assert_string_equal(census->bands[leaf->holders[1].band].name, "main:Main.Rare");
-    assert_string_equal(census->bands[leaf->holders[2].band].name, "main:Main.Cell");
-    assert_near(leaf->holders[0].share, 0.75, 0.03);
-    assert_near(leaf->holders[1].share, 0.25, 0.03);
 }
 
 /* Leaves forwarding pointers in the first objects, too few to be noticed as strays. */
@@ -375,25 +330,6 @@ static void collect_at_every_read(struct image *changed)
     image_generation(changed, 0)->collections++;
 }
 
-static void a_variable_is_followed_into_the_nursery_unless_that_is_collected(void **state)
-{
-    (void)state;
-    const uint64_t nursery = image_add_group(&image, 1, 0, 0);
-    const uint64_t leaf = image_add_object(&image, nursery, image.leaf_info, (uint64_t[]){0}, 1);
-    image_descriptor(&image, nursery)->scan = 0;
-    const uint64_t variable =
-        image_add_table(&image, (struct info_table){1, 0, MUT_VAR_DIRTY}, NULL);
-    image_add_object(&image, image.old_group, variable, (uint64_t[]){leaf + 1}, 1);
-    assert_int_equal(take(), HEAP_OK);
-    assert_int_equal(band("main:Main.Leaf")->holder_count, 2);
-    assert_string_equal(census->bands[band("main:Main.Leaf")->holders[1].band].name,
-                        "MUT_VAR_DIRTY");
-
-    image.before_read = collect_at_every_read;
-    assert_int_equal(take(), HEAP_OK);
-    assert_int_equal(band("main:Main.Leaf")->holder_count, 1);
-}
-
 static void many_young_are_left_out_only_as_a_last_resort(void **state)
 {
     (void)state;
@@ -446,19 +382,15 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_kinds_of_build_give_the_same_bands),
-        cmocka_unit_test_setup(a_caf_holds_nothing_unless_the_collector_reaches_it, set_up),
         cmocka_unit_test_setup(every_block_is_in_one_part, set_up),
         cmocka_unit_test_setup(objects_give_their_own_sizes, set_up),
         cmocka_unit_test_setup(slop_is_skipped_and_other_strays_are_refused, set_up),
         cmocka_unit_test_setup(other_heaps_are_refused, set_up),
         cmocka_unit_test_setup(stale_descriptors_mislead_nothing, set_up),
-        cmocka_unit_test_setup(shares_are_estimated_from_a_sample, set_up),
         cmocka_unit_test(a_major_collection_at_any_moment_gives_no_wrong_census),
         cmocka_unit_test(a_whole_major_collection_is_noticed),
         cmocka_unit_test(a_group_that_outgrows_the_heap_meanwhile_spoils_the_census),
         cmocka_unit_test(a_minor_collection_costs_only_the_young),
-        cmocka_unit_test_setup(a_variable_is_followed_into_the_nursery_unless_that_is_collected,
-                               set_up),
         cmocka_unit_test_setup(many_young_are_left_out_only_as_a_last_resort, set_up),
         cmocka_unit_test(symbols_are_decoded),
     };

@@ -63,7 +63,7 @@ static void attend(struct input *input)
         attached->monitor->is_over)
         return;
     attached->has_exited = true;
-    monitor_end(attached->monitor, 0);
+    monitor_end(attached->monitor, 0, true);
     if (!input->has_screen)
         complain("%s: the process has exited", input->name);
 }
@@ -96,7 +96,7 @@ static bool serve(struct input *input, enum request request, struct str text, st
 
 static void stop(struct input *input)
 {
-    monitor_end(((struct attached *)input->state)->monitor, 0);
+    monitor_end(((struct attached *)input->state)->monitor, 0, false);
 }
 
 static void release(struct input *input)

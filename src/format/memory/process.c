@@ -14,8 +14,6 @@ struct known_band {
     name_id name;
     int64_t bytes;
     int64_t objects;
-    int64_t peak;
-    bool has_new_holders;    /* since those at its peak were noted */
     struct band_facts facts; /* its texts are in `texts` */
 };
 
@@ -233,25 +231,11 @@ static bool read_place(struct parser *parser, struct str line)
     return true;
 }
 
-static bool read_holders(struct parser *parser, struct str line)
+/* The first version has holders that were guessed from a sample of pointers, and often wrongly. */
+static bool pass_over(struct parser *parser, struct str line)
 {
-    struct recording *recording = parser->state;
-    struct known_band *band = band_numbered(recording, field(&line));
-    if (!band)
-        return false;
-    struct band_facts facts = band->facts;
-    facts.holder_count = 0;
-    while (line.length > 0 && facts.holder_count < MAX_BAND_HOLDERS) {
-        const struct known_band *holder = band_numbered(recording, field(&line));
-        int64_t percent;
-        if (!holder || !count_field(parser, &line, &percent) || percent > 100)
-            return false;
-        facts.holders[facts.holder_count++] =
-            (struct band_holder){holder->name, (double)percent / 100};
-    }
-    band->facts = facts;
-    band->has_new_holders = true;
-    TELL(parser, describe_band, band->name, &facts);
+    (void)parser;
+    (void)line;
     return true;
 }
 
@@ -274,35 +258,6 @@ static bool read_value(struct parser *parser, struct str line)
            parser_count(parser, line, &band->objects);
 }
 
-static bool has_holder(const struct band_facts *facts, name_id band)
-{
-    for (size_t i = 0; i < facts->holder_count; i++) {
-        if (facts->holders[i].band == band)
-            return true;
-    }
-    return false;
-}
-
-/* A sample often misses the one pointer into a long chain, so earlier holders stay, with no share.
- */
-static void note_peak_holders(struct parser *parser, struct known_band *band)
-{
-    band->peak = MAX(band->peak, band->bytes);
-    if (!band->has_new_holders || band->bytes < band->peak / 2)
-        return;
-    band->has_new_holders = false;
-    const struct band_facts before = band->facts;
-    struct band_facts *facts = &band->facts;
-    memcpy(facts->peak_holders, facts->holders, sizeof facts->holders);
-    facts->peak_holder_count = facts->holder_count;
-    for (size_t i = 0; i < before.peak_holder_count; i++) {
-        const name_id holder = before.peak_holders[i].band;
-        if (facts->peak_holder_count < MAX_BAND_HOLDERS && !has_holder(facts, holder))
-            facts->peak_holders[facts->peak_holder_count++] = (struct band_holder){holder, 0};
-    }
-    TELL(parser, describe_band, band->name, facts);
-}
-
 static bool read_end(struct parser *parser, struct str line)
 {
     struct recording *recording = parser->state;
@@ -313,8 +268,6 @@ static bool read_end(struct parser *parser, struct str line)
     if (!recording->in_census || line.length > 0)
         return false;
     recording->in_census = false;
-    for (size_t i = 0; i < recording->band_count; i++)
-        note_peak_holders(parser, &recording->bands[i]);
     for (size_t column = CENSUS; column <= OBJECTS; column++) {
         for (size_t i = 0; i < recording->band_count; i++) {
             const struct known_band *band = &recording->bands[i];
@@ -346,6 +299,12 @@ static bool read_warning(struct parser *parser, struct str line)
     return true;
 }
 
+static bool read_stopped(struct parser *parser, struct str line)
+{
+    parser->sink->ops->stop_run(parser->sink);
+    return line.length == 0;
+}
+
 static bool read_done(struct parser *parser, struct str line)
 {
     parser_end_run(parser);
@@ -362,11 +321,12 @@ static const struct {
     {"forget", read_forget},
     {"band", read_band},
     {"place", read_place},
-    {"holders", read_holders},
+    {"holders", pass_over},
     {"census", read_census},
     {"end", read_end},
     {"warning", read_warning},
     {"company", read_other_processes},
+    {"stopped", read_stopped},
     {"done", read_done},
 };
 

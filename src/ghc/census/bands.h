@@ -3,9 +3,9 @@
 #define HEAPTOP_GHC_CENSUS_BANDS_H
 
 #include "ghc/census/census.h"
-#include "ghc/census/holders.h"
+#include "ghc/kinds.h"
 
-/* Fills in the census's bands, bytes and texts. The references must have been resolved. */
-void bands_build(struct census *census, struct kinds *kinds, const struct holders *holders);
+/* Fills in the census's bands, bytes and texts. */
+void bands_build(struct census *census, struct kinds *kinds);
 
 #endif

@@ -5,25 +5,13 @@
 #include "ghc/origin.h"
 #include "ghc/survey.h"
 
-enum { MAX_HOLDERS = 8 };
-
-struct census_holder {
-    uint32_t band; /* an index into the census's bands */
-    double share;  /* of the pointers that reach the held band from other bands; 0 to 1 */
-};
-
-/*
- * Names come from the process. They have no ASCII control characters, but need not be UTF-8.
- * A band of no bytes stands for CAFs, which are outside the heap: it is there only as a holder.
- */
+/* Names come from the process. They have no ASCII control characters, but need not be UTF-8. */
 struct census_band {
     const char *name; /* unique in a census, and the same in the next */
     const char *type; /* what -hT calls it; `name` starts with this */
     uint64_t bytes;
     uint64_t objects; /* a pinned block counts as one */
     struct code_place place;
-    struct census_holder holders[MAX_HOLDERS]; /* estimated from a sample; the largest first */
-    size_t holder_count;
 };
 
 struct census {

@@ -19,7 +19,6 @@ void count_begin(struct counter *counter)
     counter->stray_words = 0;
     kinds_clear_tallies(counter->kinds);
     applied_begin(counter->applied);
-    holders_begin(counter->holders);
 }
 
 static uint64_t address_of(const struct excerpt *excerpt, const uint64_t *word)
@@ -27,12 +26,10 @@ static uint64_t address_of(const struct excerpt *excerpt, const uint64_t *word)
     return excerpt->megablock.address + (uint64_t)(word - excerpt->words) * WORD_BYTES;
 }
 
-/* True if it is time to sample the kind's pointers. */
-static inline bool tally_add(struct tally *tally, uint64_t words)
+static inline void tally_add(struct tally *tally, uint64_t objects, uint64_t words)
 {
-    tally->objects++;
-    tally->words += words;
-    return tally->words >= tally->next_sample;
+    tally->objects += objects;
+    tally->words += objects * words;
 }
 
 /* NULL unless the word can start an object in the heap. */
@@ -58,11 +55,9 @@ static inline struct shortcut *shortcut_for(struct counter *counter, uint64_t in
 
 static void close_shortcut(struct shortcut *shortcut)
 {
-    if (shortcut->objects_left == 0)
-        return;
-    shortcut->tally->objects -= shortcut->objects_left;
-    shortcut->tally->words -= (uint64_t)shortcut->objects_left * shortcut->words;
-    shortcut->objects_left = 0;
+    if (shortcut->tally)
+        tally_add(shortcut->tally, shortcut->objects, shortcut->words);
+    *shortcut = (struct shortcut){0};
 }
 
 static void open_shortcut(struct shortcut *shortcut, const struct kind *kind, struct tally *tally,
@@ -71,15 +66,10 @@ static void open_shortcut(struct shortcut *shortcut, const struct kind *kind, st
     const struct shape *shape = &kind->shape;
     const uint64_t words = shape->least.words;
     uint64_t deciding;
-    if (shape->varies || shape->leaves_slop || words > MARGIN_WORDS ||
-        tally->next_sample <= tally->words || !applied_deciding_word(kind, &deciding))
-        return;
-    const uint32_t objects =
-        (uint32_t)MIN(tally->next_sample - tally->words - 1, UINT32_MAX) / (uint32_t)words;
-    *shortcut = (struct shortcut){object[0], object[deciding], tally,
-                                  objects,   (uint16_t)words,  (uint16_t)deciding};
-    tally->objects += objects;
-    tally->words += objects * words;
+    if (!shape->varies && !shape->leaves_slop && words <= MARGIN_WORDS &&
+        applied_deciding_word(kind, &deciding))
+        *shortcut = (struct shortcut){object[0], object[deciding], tally,
+                                      0,         (uint16_t)words,  (uint16_t)deciding};
 }
 
 /* Counts any object that fits in `room` words. Returns its size, or 0 if there is none. */
@@ -96,8 +86,7 @@ static uint64_t count_object(struct counter *counter, struct kind *kind, const u
     struct shortcut *shortcut = shortcut_for(counter, object[0]);
     struct kind *named = applied_kind(counter->applied, kind, object);
     close_shortcut(shortcut);
-    if (tally_add(&named->tally, layout.words))
-        holders_sample(counter->holders, named, address, layout);
+    tally_add(&named->tally, 1, layout.words);
     open_shortcut(shortcut, kind, &named->tally, object);
     return layout.words;
 }
@@ -120,11 +109,11 @@ static inline const uint64_t *quick_step(struct counter *counter, const uint64_t
                                          const uint64_t *end)
 {
     struct shortcut *shortcut = shortcut_for(counter, *at);
-    if (shortcut->info != *at || shortcut->objects_left == 0 ||
+    if (shortcut->info != *at || shortcut->words == 0 ||
         at[shortcut->deciding_word] != shortcut->deciding_value)
         return step(counter, at, end);
     __builtin_prefetch(at + MARGIN_WORDS);
-    shortcut->objects_left--;
+    shortcut->objects++;
     return at + shortcut->words;
 }
 
@@ -176,7 +165,7 @@ static void count_whole(struct counter *counter, enum closure_type type, uint64_
     struct kind *kind = kinds_derive(counter->kinds, type, NULL);
     counter->words += words;
     if (kind)
-        tally_add(&kind->tally, words);
+        tally_add(&kind->tally, 1, words);
     else
         counter->stray_words += words;
 }

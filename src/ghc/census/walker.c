@@ -22,7 +22,6 @@ enum {
 struct walker {
     struct ghc_heap *heap;
     unsigned overtaken; /* attempts in a row during which a minor collection ended */
-    struct holders holders;
     struct counter counter;
 };
 
@@ -30,15 +29,12 @@ struct walker *walker_new(struct ghc_heap *heap)
 {
     struct walker *walker = xcalloc(1, sizeof *walker);
     walker->heap = heap;
-    walker->holders = (struct holders){&heap->applied};
-    walker->counter = (struct counter){&heap->survey, &heap->excerpt, &heap->kinds, &heap->applied,
-                                       &walker->holders};
+    walker->counter = (struct counter){&heap->survey, &heap->excerpt, &heap->kinds, &heap->applied};
     return walker;
 }
 
 void walker_free(struct walker *walker)
 {
-    holders_free(&walker->holders);
     free(walker);
 }
 
@@ -99,12 +95,6 @@ static enum heap_status count_heap(struct walker *walker, struct census *census)
     census->major_collections = survey->generations[oldest].before.collections;
     census->blocks = sum_blocks(survey, with_young);
     census->profiled = walker->heap->runtime.profiled;
-    if (counter->words > 0)
-        holders_add_cafs(&walker->holders, census->major_collections);
-    holders_resolve(&walker->holders);
-    if (!with_young || !survey_holds(survey, YOUNG))
-        holders_drop_young(&walker->holders);
-    holders_reread_variables(&walker->holders);
     return survey_holds(survey, OLD) ? HEAP_OK : HEAP_DISTURBED;
 }
 
@@ -119,8 +109,7 @@ enum heap_status walker_take(struct walker *walker, struct census **census)
         return status;
 
     walker->overtaken = 0;
-    holders_end(&walker->holders);
-    bands_build(&result, &walker->heap->kinds, &walker->holders);
+    bands_build(&result, &walker->heap->kinds);
     result.cost = thread_time() - time_before;
     *census = xcalloc(1, sizeof **census);
     **census = result;

@@ -29,6 +29,7 @@ struct loose_end {
 
 enum revisit_kind {
     REVISIT_THREAD,
+    REVISIT_VARIABLE,
     REVISIT_OBJECT,
     REVISIT_NEW_OBJECT, /* unless it has been translated meanwhile */
     REVISIT_WORD,

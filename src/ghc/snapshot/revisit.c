@@ -103,7 +103,7 @@ static void revisit_rest(struct revisitor *revisitor)
     struct capture *capture = revisitor->capture;
     while (revisitor->done < capture->revisit_count && capture->status == HEAP_OK) {
         const struct revisit revisit = capture->revisits[revisitor->done++];
-        if (revisit.kind != REVISIT_THREAD)
+        if (revisit.kind > REVISIT_VARIABLE)
             revisit_one(revisitor, revisit);
     }
 }
@@ -267,15 +267,20 @@ static void find_young_weak_pointers(struct revisitor *revisitor)
     }
 }
 
-/* Threads come first, since reading one settles its stack. */
+/*
+ * Threads come first, since reading one settles its stack. Variables follow at once, or a thread
+ * and a variable would show two versions of one structure, and both would be counted.
+ */
 void revisit_all(struct capture *capture)
 {
     struct revisitor revisitor = {capture};
     chase_init(&revisitor.chase, capture);
     revisitor.threads = (struct thread_reader){&revisitor.chase, clock_now() + PATIENCE};
-    for (size_t i = 0, count = capture->revisit_count; i < count; i++) {
-        if (capture->revisits[i].kind == REVISIT_THREAD)
-            revisit_one(&revisitor, capture->revisits[i]);
+    for (enum revisit_kind kind = REVISIT_THREAD; kind <= REVISIT_VARIABLE; kind++) {
+        for (size_t i = 0, count = capture->revisit_count; i < count; i++) {
+            if (capture->revisits[i].kind == kind)
+                revisit_one(&revisitor, capture->revisits[i]);
+        }
     }
     if (capture->status == HEAP_OK)
         find_new_threads(&revisitor);

@@ -229,7 +229,7 @@ static void translate_any(struct translator *translator, struct object *object, 
                        cell);
     if (!is_whole || capture->loose_count > 0 || is_restless(translator, object))
         capture_revisit(capture, (struct revisit){object->address, 0,
-                                                  type == TSO ? REVISIT_THREAD : REVISIT_OBJECT});
+                                                  type == TSO ? REVISIT_THREAD : is_variable(type) ? REVISIT_VARIABLE : REVISIT_OBJECT});
     capture->loose_count = 0;
     if (is_whole)
         open_shortcut(translator, object, cell);
@@ -261,6 +261,7 @@ static void translate_small(struct translator *translator, const struct piece *p
             at += step(translator, piece, words, at);
             continue;
         }
+        __builtin_prefetch(words + at + MARGIN_WORDS);
         /* Without a length, this is overwritten by the header. */
         cells[at + shortcut.length_word] = slice_length_cell(words[at + shortcut.length_word]);
         cells[at] = shortcut.header;

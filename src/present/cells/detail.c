@@ -9,8 +9,8 @@
 enum { QUOTE_INDENT = 2, LOWEST_CURVE = 3, SPARK_WIDTH = 12, SHORTEST_SPARK = 6 };
 
 static const enum band_note by_importance[] = {
-    BAND_NOTE_NAME,  BAND_NOTE_PLACE,   BAND_NOTE_FIGURES, BAND_NOTE_HOLDERS,
-    BAND_NOTE_QUOTE, BAND_NOTE_MEANING, BAND_NOTE_RISE,    BAND_NOTE_HOLDER_SHARES,
+    BAND_NOTE_NAME,  BAND_NOTE_PLACE,   BAND_NOTE_FIGURES, BAND_NOTE_PATH,
+    BAND_NOTE_QUOTE, BAND_NOTE_MEANING, BAND_NOTE_RISE,
 };
 
 static struct box box_of(enum band_note part, int y, int width, int rows)
@@ -75,10 +75,9 @@ static int share_rows(struct band_notes *notes, const struct grid *grid, int *ro
         if (part == BAND_NOTE_HOLDERS && notes->has_path)
             fit_path(&notes->parts[part], (struct box){0, 0, grid->width, left}, grid->style);
         const int wanted = rows_of(notes, part, grid->width);
-        const int spare = part == BAND_NOTE_HOLDER_SHARES ? LOWEST_WHOLE_DETAIL : 0;
         rows[part] = part == BAND_NOTE_NAME    ? MIN(wanted, MAX(left - 2, 1))
                      : part == BAND_NOTE_QUOTE ? MIN(wanted, left > 4 ? left - 2 : MIN(left, 1))
-                     : wanted + spare <= left ? wanted
+                     : wanted <= left ? wanted
                                                : 0;
         left -= rows[part];
     }
@@ -115,9 +114,9 @@ void draw_detail(struct grid *grid, struct query *query, name_id band)
 {
     struct band_notes notes = band_notes_new(query, band, grid->style->is_ascii);
     const enum role roles[BAND_NOTE_PARTS] = {
-        [BAND_NOTE_NAME] = ROLE_STRONG,         [BAND_NOTE_RISE] = notes.rise_role,
-        [BAND_NOTE_PLACE] = ROLE_ACCENT,        [BAND_NOTE_QUOTE] = ROLE_STRONG,
-        [BAND_NOTE_HOLDER_SHARES] = ROLE_FAINT, [BAND_NOTE_MEANING] = ROLE_FAINT,
+        [BAND_NOTE_NAME] = ROLE_STRONG,   [BAND_NOTE_RISE] = notes.rise_role,
+        [BAND_NOTE_PLACE] = ROLE_ACCENT,  [BAND_NOTE_QUOTE] = ROLE_STRONG,
+        [BAND_NOTE_MEANING] = ROLE_FAINT,
     };
     int rows[BAND_NOTE_PARTS];
     const int left = share_rows(&notes, grid, rows);

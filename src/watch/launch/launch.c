@@ -166,7 +166,7 @@ static void choose_census_file(struct launch *launch)
         free(path);
 }
 
-static void end_monitor(struct launch *launch)
+static void end_monitor(struct launch *launch, bool has_finished)
 {
     const struct child *child = &launch->child;
     struct monitor *monitor = launch->monitor;
@@ -174,7 +174,8 @@ static void end_monitor(struct launch *launch)
                             child->largest_resident == 0 && child->resident_bound > 0;
     if (was_missed)
         recorder_warn(monitor->recorder, "it ended before it was measured: rss is an upper bound");
-    monitor_end(monitor, was_missed ? child->resident_bound : child->largest_resident);
+    monitor_end(monitor, was_missed ? child->resident_bound : child->largest_resident,
+                has_finished);
 }
 
 /* Under a build tool the first census may be the compiler's, but the file is the program's. */
@@ -241,7 +242,7 @@ void launch_attend(struct launch *launch)
         mode->attend(launch, has_scanned);
     rename_census(launch);
     if (!monitor->is_over && !is_running(launch)) {
-        end_monitor(launch);
+        end_monitor(launch, launch->child.signal == 0);
         launch->end_time = launch->child.keeper > 0 ? launch->end_time : clock_now();
     }
     if (monitor->is_over && (!mode->collect || mode->collect(launch)) && has_read_all(launch))
@@ -265,7 +266,7 @@ void launch_stop(struct launch *launch)
 {
     if (!launch->is_active)
         return;
-    end_monitor(launch);
+    end_monitor(launch, false);
     child_stop(&launch->child);
     launch->end_time = clock_now();
 }

@@ -214,7 +214,7 @@ bool monitor_attend(struct monitor *monitor)
     if (is_due)
         scan(monitor);
     if (wants_one_snapshot(monitor) && !monitor->watcher)
-        monitor_end(monitor, 0);
+        monitor_end(monitor, 0, false);
     return is_due;
 }
 
@@ -226,7 +226,7 @@ void monitor_add_waits(const struct monitor *monitor, struct waits *waits)
         waits_limit(waits, monitor->next_scan - clock_now());
 }
 
-void monitor_end(struct monitor *monitor, int64_t peak)
+void monitor_end(struct monitor *monitor, int64_t peak, bool has_program_finished)
 {
     if (monitor->is_over)
         return;
@@ -251,7 +251,7 @@ void monitor_end(struct monitor *monitor, int64_t peak)
         recorder_fail(monitor->recorder, text);
         free(text);
     }
-    recorder_end(monitor->recorder);
+    recorder_end(monitor->recorder, has_program_finished);
     monitor->is_over = true;
 }
 

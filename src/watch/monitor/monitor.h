@@ -43,8 +43,11 @@ void monitor_free(struct monitor *monitor);
 /* Does what is due. True if that included a new look at the tree. */
 bool monitor_attend(struct monitor *monitor);
 void monitor_add_waits(const struct monitor *monitor, struct waits *waits);
-/* `peak` is a resident size that some process is known to have reached, or zero. */
-void monitor_end(struct monitor *monitor, int64_t peak);
+/*
+ * `peak` is a resident size that some process is known to have reached, or zero. A program that
+ * was killed, or still runs, has not finished.
+ */
+void monitor_end(struct monitor *monitor, int64_t peak, bool has_program_finished);
 
 /* Of those alive at the last look. */
 size_t monitor_ghc_count(const struct monitor *monitor);

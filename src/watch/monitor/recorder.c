@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/system.h"
@@ -13,17 +12,13 @@
 
 /* Until a file is chosen, this many bytes of rss lines are kept for it: about an hour's. */
 enum { MOST_BACKLOG = MIB };
-/* The shares of holders are estimates that wander, so a smaller change is not written. */
-enum { FEW_HOLDERS = 3, SHARE_STEP_PERCENT = 10 };
 
 /* What the recording last said of a band. */
 struct written_band {
     uint64_t bytes;
     uint64_t objects;
     uint64_t census; /* the latest that had it */
-    struct band_holder holders[MAX_BAND_HOLDERS];
-    size_t holder_count;
-    bool is_placed; /* for the present subject: in another program, a name has another line */
+    bool is_placed;  /* for the present subject: in another program, a name has another line */
 };
 
 struct recorder {
@@ -188,44 +183,6 @@ static name_id number_band(struct recorder *recorder, const struct census_band *
     return number;
 }
 
-static double written_share(const struct written_band *written, name_id holder)
-{
-    for (size_t i = 0; i < written->holder_count; i++) {
-        if (written->holders[i].band == holder)
-            return written->holders[i].share;
-    }
-    return 0;
-}
-
-/* A census that happened to sample no holder leaves the last ones standing. */
-static void add_holders(struct recorder *recorder, const struct census_band *band, name_id number,
-                        const name_id *numbers)
-{
-    struct written_band *written = &recorder->bands[number];
-    size_t count = MIN(band->holder_count, (size_t)MAX_BAND_HOLDERS);
-    /* Among few holders a rare one is kept, since a single pointer holds a whole chain. */
-    const bool keeps_rare = count <= FEW_HOLDERS;
-    while (!keeps_rare && count > 0 && band->holders[count - 1].share < 0.01)
-        count--;
-    bool is_news = false;
-    for (size_t i = 0; i < count; i++) {
-        const double before = written_share(written, numbers[band->holders[i].band]);
-        is_news = is_news || (keeps_rare && before == 0) ||
-                  fabs(band->holders[i].share - before) * 100 >= SHARE_STEP_PERCENT;
-    }
-    if (!is_news)
-        return;
-    buffer_printf(&recorder->lines, "holders\t%" PRIu32, number);
-    for (size_t i = 0; i < count; i++) {
-        written->holders[i] =
-            (struct band_holder){numbers[band->holders[i].band], band->holders[i].share};
-        buffer_printf(&recorder->lines, "\t%" PRIu32 "\t%.0f", written->holders[i].band,
-                      100 * CLAMP(band->holders[i].share, 0, 1));
-    }
-    written->holder_count = count;
-    buffer_add_char(&recorder->lines, '\n');
-}
-
 static void add_value(struct recorder *recorder, name_id number, uint64_t bytes, uint64_t objects)
 {
     struct written_band *written = &recorder->bands[number];
@@ -258,8 +215,6 @@ void recorder_add_census(struct recorder *recorder, double time, const struct ce
     name_id *numbers = xcalloc(census->band_count, sizeof *numbers);
     for (size_t i = 0; i < census->band_count; i++)
         numbers[i] = number_band(recorder, &census->bands[i]);
-    for (size_t i = 0; i < census->band_count; i++)
-        add_holders(recorder, &census->bands[i], numbers[i], numbers);
 
     recorder->censuses++;
     add_heading(lines, time, census);
@@ -313,8 +268,8 @@ void recorder_fail(struct recorder *recorder, const char *text)
     profile_add_note(recorder->profile, NOTE_FAILURE, text);
 }
 
-void recorder_end(struct recorder *recorder)
+void recorder_end(struct recorder *recorder, bool has_program_finished)
 {
-    buffer_printf(begin_lines(recorder), "done\n");
+    buffer_printf(begin_lines(recorder), "%sdone\n", has_program_finished ? "" : "stopped\n");
     send_lines(recorder, false);
 }

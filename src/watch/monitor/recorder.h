@@ -32,6 +32,6 @@ void recorder_note_other_processes(struct recorder *recorder);
 void recorder_warn(struct recorder *recorder, const char *text);
 /* For when what the user asked for cannot be had. */
 void recorder_fail(struct recorder *recorder, const char *text);
-void recorder_end(struct recorder *recorder);
+void recorder_end(struct recorder *recorder, bool has_program_finished);
 
 #endif
