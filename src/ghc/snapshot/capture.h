@@ -29,16 +29,16 @@ struct loose_end {
 
 enum revisit_kind {
     REVISIT_THREAD,
-    REVISIT_VARIABLE,
+    REVISIT_VARIABLE, /* that has been written lately */
     REVISIT_OBJECT,
-    REVISIT_NEW_OBJECT, /* unless it has been translated meanwhile */
     REVISIT_WORD,
+    REVISIT_EDGE, /* the address is where it leads: to an object that has settled only lately */
 };
 
 /* Something that stays where it is, but must be read again together with what it points to. */
 struct revisit {
     uint64_t address;
-    uint32_t cell; /* of a word, or of a new object */
+    uint32_t cell; /* of a word or an edge */
     enum revisit_kind kind;
 };
 

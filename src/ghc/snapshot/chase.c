@@ -17,8 +17,6 @@ void chase_init(struct chase *chase, struct capture *capture)
     *chase = (struct chase){capture};
     glimpses_begin(&chase->glimpses, capture);
     chase->epoch = chase->glimpses.epoch;
-    /* Thunks must not be named after whatever lay at a young address earlier. */
-    capture->heap->excerpt.copied = (struct block_set){0};
 }
 
 static void forget_young(struct chase *chase)
@@ -53,6 +51,7 @@ void chase_begin(struct chase *chase)
     chase->lead_count = chase->outer_edges.count = chase->new_blocks.count = 0;
     chase->capture->loose_count = 0;
     chase->pinned_count = chase->capture->pinned_count;
+    chase->revisit_count = chase->capture->revisit_count;
     chase->nursery_words = chase->capture->nursery_words;
 }
 
@@ -67,6 +66,7 @@ static void undo(struct chase *chase)
     for (size_t i = 0; i < chase->outer_edges.count; i++)
         capture->graph.cells[chase->outer_edges.items[i]] = UNREAD;
     capture->pinned_count = chase->pinned_count;
+    capture->revisit_count = chase->revisit_count;
     capture->nursery_words = chase->nursery_words;
     forget_young(chase);
 }
@@ -140,8 +140,7 @@ static uint32_t add_young_block(struct chase *chase, uint64_t address)
     return first + word_in_block(address);
 }
 
-/* 0 if there is no room. */
-static uint32_t give_cells(struct chase *chase, const struct sighting *sighting)
+uint32_t chase_give_cells(struct chase *chase, const struct sighting *sighting)
 {
     struct capture *capture = chase->capture;
     const struct descriptor *group = &sighting->group;
@@ -205,13 +204,18 @@ bool chase_sight(struct chase *chase, uint64_t address, uint32_t known_at,
 /*
  * A glimpse shows an object only if it was taken after the object was made. The target of a
  * pointer that never changes is as old as its holder. That of any other may be as new as the read
- * that showed the pointer, which did show it if it lies in the same block or further on.
+ * that showed the pointer, which did show it if it lies in the same block or further on. A
+ * collection changes every pointer in the objects that it has just moved.
  */
-static uint32_t time_known(const struct sighting *holder, uint32_t holder_known_at, uint64_t target)
+static uint32_t time_known(const struct chase *chase, const struct sighting *holder,
+                           uint32_t holder_known_at, uint64_t target)
 {
     const enum closure_type type = holder->object.kind->shape.type;
     const uint64_t address = holder->object.address;
-    if (is_constructor(type) || is_function(type) || is_thunk(type) || type == PAP)
+    const bool may_have_moved =
+        chase->glimpses.may_be_collecting && holder->group.flags & BF_EVACUATED;
+    if (!may_have_moved &&
+        (is_constructor(type) || is_function(type) || is_thunk(type) || type == PAP))
         return holder_known_at;
     const bool was_shown =
         target >= block_start(address) && target / GLIMPSE_BYTES == address / GLIMPSE_BYTES;
@@ -223,7 +227,7 @@ static uint32_t translate_sighting(struct chase *chase, const struct sighting *s
 {
     struct capture *capture = chase->capture;
     struct sighting seen = *sighting;
-    const uint32_t cell = give_cells(chase, sighting);
+    const uint32_t cell = chase_give_cells(chase, sighting);
     const bool is_whole = cell != 0 && translate(capture, &seen.object, cell);
     if (seen.object.copied < object_cells(&seen.object)) {
         glimpses_read(&chase->glimpses, NULL, 0);
@@ -232,8 +236,8 @@ static uint32_t translate_sighting(struct chase *chase, const struct sighting *s
     }
     for (size_t i = 0; i < capture->loose_count; i++) {
         const struct loose_end end = capture->loose_ends[i];
-        push_lead(chase,
-                  (struct lead){end.pointer, end.cell, time_known(&seen, known_at, end.pointer)});
+        push_lead(chase, (struct lead){end.pointer, end.cell,
+                                       time_known(chase, &seen, known_at, end.pointer)});
         if (is_outer)
             list_add(chase, &chase->outer_edges, end.cell);
     }
@@ -278,7 +282,10 @@ static uint32_t follow_lead(struct chase *chase, struct lead lead)
     struct sighting sighting;
     if (cell != 0)
         return cell;
-    if (!chase_sight(chase, lead.address, lead.known_at, &sighting)) {
+    /* A glimpse from before a collection lacks what that has moved, so a newer one is tried. */
+    if (!chase_sight(chase, lead.address, lead.known_at, &sighting) &&
+        (lead.known_at == BEFORE_EPOCH || !chase_is_sound(chase) ||
+         !chase_sight(chase, lead.address, chase->glimpses.reads, &sighting))) {
         const uint32_t edge = capture_edge(capture, lead.address, lead.cell);
         capture->loose_count = 0;
         return edge == UNREAD ? capture->graph.cells[lead.cell] : edge;
@@ -291,9 +298,8 @@ static uint32_t follow_lead(struct chase *chase, struct lead lead)
         object->copied >= object->layout.words && thread_is_alive(thread_fields(object)))
         return 0;
     if (sighting.is_settled) {
-        cell = give_cells(chase, &sighting);
-        capture_revisit(capture, (struct revisit){object->address, cell, REVISIT_NEW_OBJECT});
-        return cell;
+        capture_revisit(capture, (struct revisit){object->address, lead.cell, REVISIT_EDGE});
+        return UNREAD;
     }
     if (is_shared_box(object))
         return EMPTY_NOTE;

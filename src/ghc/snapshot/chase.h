@@ -45,6 +45,7 @@ struct chase {
     struct cell_list new_blocks;
     struct cell_list spare_blocks;
     size_t pinned_count;
+    size_t revisit_count;
     uint64_t nursery_words;
 };
 
@@ -70,6 +71,8 @@ bool chase_sight(struct chase *chase, uint64_t address, uint32_t known_at,
                  struct sighting *sighting);
 /* The cell of an object that has been translated, or 0. */
 uint32_t chase_find(const struct chase *chase, uint64_t address);
+/* The cell that it has, or else a new one. 0 if there is no room. */
+uint32_t chase_give_cells(struct chase *chase, const struct sighting *sighting);
 /* Translates it, again if need be, and takes up its loose ends. Returns its cell, or 0 if torn. */
 uint32_t chase_object(struct chase *chase, const struct sighting *sighting);
 /* Sets the cell to an edge for the pointer. */

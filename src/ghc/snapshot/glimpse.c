@@ -22,27 +22,30 @@ bool glimpses_read(struct glimpses *glimpses, const struct span *spans, size_t c
     const struct ghc_heap *heap = capture->heap;
     const size_t generations = heap->runtime.generation_count;
     struct span all[MAX_GIVEN_SPANS + MAX_GENERATIONS];
-    uint32_t collections[MAX_GENERATIONS] = {0};
+    struct generation records[MAX_GENERATIONS];
+    records[0] = (struct generation){0};
     for (size_t i = 0; i < count; i++)
         all[i] = spans[i];
     for (size_t i = 0; i < generations; i++) {
-        const uint64_t counter =
-            heap->runtime.generations[i] + offsetof(struct generation, collections);
-        all[count + i] = (struct span){counter, sizeof *collections, &collections[i]};
+        records[i] = (struct generation){0};
+        all[count + i] = (struct span){heap->runtime.generations[i], sizeof *records, &records[i]};
     }
     const bool is_read = target_read_spans(heap->target, all, count + generations);
     /* A pointer that leads nowhere may be an old one, so the epoch is asked about even then. */
     if (!is_read && !target_read_spans(heap->target, all + count, generations))
         capture_fail(capture, HEAP_DISTURBED);
     for (size_t i = generations > 1 ? 1 : 0; i < generations; i++) {
-        if (collections[i] != heap->survey.generations[i].before.collections)
+        if (records[i].collections != heap->survey.generations[i].before.collections)
             capture_fail(capture, HEAP_DISTURBED);
     }
 
     glimpses->reads++;
-    if (collections[0] == glimpses->epoch)
+    /* A generation has no blocks while it is being collected. */
+    glimpses->may_be_collecting = glimpses->may_be_collecting || records[0].n_blocks == 0;
+    if (records[0].collections == glimpses->epoch)
         return is_read && capture->status == HEAP_OK;
-    glimpses->epoch = collections[0];
+    glimpses->may_be_collecting = false;
+    glimpses->epoch = records[0].collections;
     glimpses->epoch_start = glimpses->reads;
     return false;
 }

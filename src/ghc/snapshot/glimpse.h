@@ -27,8 +27,9 @@ struct glimpses {
     struct glimpse *items;
     size_t capacity;
     uint32_t reads;
-    uint32_t epoch;       /* the number of collections so far */
-    uint32_t epoch_start; /* the last read before it */
+    uint32_t epoch;         /* the number of collections so far */
+    uint32_t epoch_start;   /* the last read before it */
+    bool may_be_collecting; /* the collection that ends it may have begun */
 };
 
 void glimpses_begin(struct glimpses *glimpses, struct capture *capture);

@@ -2,11 +2,15 @@
 
 #include "base/system.h"
 #include "ghc/snapshot/revisit_thread.h"
+#include "ghc/snapshot/settled.h"
 
 enum {
     ATTEMPTS = 64,
     LATE_ATTEMPTS = 3,
     LIST_ATTEMPTS = 12,
+    /* Promoted objects are translated block by block, unless no more than this many wait. */
+    FEW_EDGES = 256,
+    MAX_CATCH_UPS = 3,
     /* New threads come first in a list. After this many known ones, the rest are taken as known. */
     KNOWN_IN_A_ROW = 64,
     NEWEST_THREADS = 256,
@@ -25,7 +29,9 @@ struct revisitor {
     struct capture *capture;
     struct chase chase;
     struct thread_reader threads;
-    size_t done; /* of the capture's revisits */
+    size_t done;           /* of the capture's revisits */
+    size_t edges_followed; /* one by one, since the last catching up */
+    int catch_ups;
 };
 
 static bool revisit_word(struct chase *chase, struct revisit revisit)
@@ -51,39 +57,43 @@ static void add_weak(struct capture *capture, uint32_t cell)
                    cell);
 }
 
-static bool revisit_object(struct revisitor *revisitor, struct revisit revisit, bool is_first_try)
+static bool revisit_object(struct revisitor *revisitor, uint64_t address)
 {
     struct chase *chase = &revisitor->chase;
     struct capture *capture = revisitor->capture;
     struct sighting sighting;
-    if (!chase_sight(chase, revisit.address, chase_long_known(chase), &sighting) ||
-        !sighting.is_settled)
+    if (!chase_sight(chase, address, chase_long_known(chase), &sighting) || !sighting.is_settled)
         return chase_end(chase);
     const enum closure_type type = sighting.object.kind->shape.type;
-    const bool is_new = revisit.kind == REVISIT_NEW_OBJECT;
+    const bool is_new = chase_find(chase, address) == 0;
     if (type == TSO)
         return revisit_thread(&revisitor->threads, &sighting);
-    if (type == STACK && number_map_get(&revisitor->threads.stacks, revisit.address) != 0)
+    if (type == STACK && !is_new &&
+        number_map_get(&revisitor->threads.stacks, address) == chase_find(chase, address))
         return true;
     /* An array may be too long to chase in one epoch, so each of its words goes by itself. */
-    if (is_new && (is_array(type) || is_small_array(type))) {
-        translate(capture, &sighting.object, revisit.cell);
-        capture_revisit_words(capture, revisit.address, revisit.cell);
+    const uint32_t cell = is_new ? chase_give_cells(chase, &sighting) : 0;
+    if (cell != 0 && (is_array(type) || is_small_array(type))) {
+        translate(capture, &sighting.object, cell);
+        capture_revisit_words(capture, address, cell);
         return true;
     }
-    if (is_new && type == WEAK && is_first_try)
-        add_weak(capture, revisit.cell);
+    if (cell != 0 && type == WEAK)
+        add_weak(capture, cell);
     const bool is_whole = chase_object(chase, &sighting) != 0;
     if (!is_whole) /* the next attempt needs a newer look */
-        glimpses_get(&chase->glimpses, revisit.address, chase->glimpses.reads);
+        glimpses_get(&chase->glimpses, address, chase->glimpses.reads);
     return chase_end(chase) && is_whole;
 }
 
 static void revisit_one(struct revisitor *revisitor, struct revisit revisit)
 {
     struct capture *capture = revisitor->capture;
-    if (revisit.kind == REVISIT_NEW_OBJECT && graph_has_object(&capture->graph, revisit.cell))
-        return;
+    const struct thread_reader *threads = &revisitor->threads;
+    for (size_t i = 0; threads->has_read_companions && i < threads->companion_count; i++) {
+        if (revisit.kind == REVISIT_VARIABLE && threads->companions[i] == revisit.address)
+            return;
+    }
     for (int attempt = 0; attempt < ATTEMPTS && capture->status == HEAP_OK; attempt++) {
         if (attempt > 0 && capture->is_still)
             return;
@@ -91,21 +101,59 @@ static void revisit_one(struct revisitor *revisitor, struct revisit revisit)
             return;
         chase_begin(&revisitor->chase);
         if (revisit.kind == REVISIT_WORD ? revisit_word(&revisitor->chase, revisit)
-                                         : revisit_object(revisitor, revisit, attempt == 0))
+                                         : revisit_object(revisitor, revisit.address))
             return;
     }
 }
 
-/* Each can add more. A program could keep that up for ever only by growing as fast as it is read.
+static void revisit_edge(struct revisitor *revisitor, struct revisit edge)
+{
+    struct chase *chase = &revisitor->chase;
+    chase_begin(chase);
+    if (chase_find(chase, edge.address) == 0)
+        revisit_one(revisitor, edge);
+    const uint32_t cell = chase_find(chase, edge.address);
+    /* Its holder may have been read again since, and may then have another edge there. */
+    if (cell != 0 && revisitor->capture->graph.cells[edge.cell] == UNREAD)
+        revisitor->capture->graph.cells[edge.cell] = cell;
+}
+
+static size_t count_waiting_edges(const struct revisitor *revisitor)
+{
+    size_t count = 0;
+    for (size_t i = revisitor->done; i < revisitor->capture->revisit_count; i++)
+        count += revisitor->capture->revisits[i].kind == REVISIT_EDGE;
+    return count;
+}
+
+/*
+ * Threads come first, since reading one settles its stack, and variables follow at once. Each
+ * revisit can add more, but only as fast as the program makes new objects.
  */
-static void revisit_rest(struct revisitor *revisitor)
+static void revisit_waiting(struct revisitor *revisitor,
+                            void (*find_more)(struct revisitor *revisitor))
 {
     struct capture *capture = revisitor->capture;
-    while (revisitor->done < capture->revisit_count && capture->status == HEAP_OK) {
-        const struct revisit revisit = capture->revisits[revisitor->done++];
-        if (revisit.kind > REVISIT_VARIABLE)
-            revisit_one(revisitor, revisit);
-    }
+    do {
+        revisitor->edges_followed += count_waiting_edges(revisitor);
+        if (revisitor->edges_followed > FEW_EDGES && revisitor->catch_ups++ < MAX_CATCH_UPS) {
+            revisitor->edges_followed = 0;
+            settled_catch_up(capture);
+            glimpses_read(&revisitor->chase.glimpses, NULL, 0);
+        }
+        const size_t end = capture->revisit_count;
+        for (enum revisit_kind kind = REVISIT_THREAD; kind <= REVISIT_EDGE; kind++) {
+            for (size_t i = revisitor->done; i < end && capture->status == HEAP_OK; i++) {
+                if (capture->revisits[i].kind == kind)
+                    (kind == REVISIT_EDGE ? revisit_edge : revisit_one)(revisitor,
+                                                                        capture->revisits[i]);
+            }
+            if (kind == REVISIT_VARIABLE && find_more && capture->status == HEAP_OK)
+                find_more(revisitor);
+        }
+        revisitor->done = end;
+        find_more = NULL;
+    } while (revisitor->done < capture->revisit_count && capture->status == HEAP_OK);
 }
 
 /* Where a generation's list of threads starts. The second is for during its collection, or 0. */
@@ -267,27 +315,19 @@ static void find_young_weak_pointers(struct revisitor *revisitor)
     }
 }
 
-/*
- * Threads come first, since reading one settles its stack. Variables follow at once, or a thread
- * and a variable would show two versions of one structure, and both would be counted.
- */
 void revisit_all(struct capture *capture)
 {
     struct revisitor revisitor = {capture};
     chase_init(&revisitor.chase, capture);
     revisitor.threads = (struct thread_reader){&revisitor.chase, clock_now() + PATIENCE};
-    for (enum revisit_kind kind = REVISIT_THREAD; kind <= REVISIT_VARIABLE; kind++) {
-        for (size_t i = 0, count = capture->revisit_count; i < count; i++) {
-            if (capture->revisits[i].kind == kind)
-                revisit_one(&revisitor, capture->revisits[i]);
-        }
+    for (size_t i = 0;
+         i < capture->revisit_count && revisitor.threads.companion_count < MAX_COMPANIONS; i++) {
+        if (capture->revisits[i].kind == REVISIT_VARIABLE)
+            revisitor.threads.companions[revisitor.threads.companion_count++] =
+                capture->revisits[i].address;
     }
-    if (capture->status == HEAP_OK)
-        find_new_threads(&revisitor);
-    revisit_rest(&revisitor);
-    if (capture->status == HEAP_OK)
-        find_young_weak_pointers(&revisitor);
-    revisit_rest(&revisitor);
+    revisit_waiting(&revisitor, find_new_threads);
+    revisit_waiting(&revisitor, find_young_weak_pointers);
     thread_reader_free(&revisitor.threads);
     chase_free(&revisitor.chase);
 }

@@ -3,11 +3,11 @@
 #include "base/system.h"
 
 /* In seconds. A collection can be over in ten microseconds, so the first wait is a busy one. */
-#define SPIN_TIME 0.003
+#define SPIN_TIME 0.002
 #define POLL_INTERVAL 0.00005
 #define LONGEST_WAIT 0.4
 
-enum { MAX_WRONG_GUESSES = 16, MAX_CHUNK_WORDS = 1 << 27 };
+enum { MAX_WRONG_GUESSES = 16, COMPANION_ATTEMPTS = 24, MAX_CHUNK_WORDS = 1 << 27 };
 
 enum whereabouts {
     THREAD_RUNS,
@@ -108,12 +108,18 @@ static const struct thread_copy *await_copy(struct thread_reader *reader,
     struct chase *chase = reader->chase;
     const double start = clock_now();
     struct guess guess = {0};
+    bool is_active = false;
+    double best_since = 0;
+    /* A program that has to share a core with heaptop gets no further while that waits. */
+    const bool takes_first = !reader->is_patient;
     struct thread_copy *best = NULL;
     struct thread_copy *fresh = &reader->copies[0];
     for (int wrong_guesses = 0; wrong_guesses < MAX_WRONG_GUESSES;) {
         const uint32_t epoch = chase->glimpses.epoch;
         const enum whereabouts found = copy_thread(chase, &thread->object, &guess, fresh);
         const uint32_t collections = chase->glimpses.epoch - epoch;
+        is_active = is_active || found == THREAD_RUNS || found == THREAD_BETWEEN_TURNS;
+        fresh->is_active = is_active;
         if (found == THREAD_GONE || (collections > 0 && !thread->is_settled) ||
             chase->capture->status != HEAP_OK)
             return NULL;
@@ -127,7 +133,10 @@ static const struct thread_copy *await_copy(struct thread_reader *reader,
             chase->capture->is_still || waited > LONGEST_WAIT || start + waited > reader->deadline;
         if (found == THREAD_WAITS || found == THREAD_BETWEEN_TURNS) {
             const bool has_just_ended = best && best->known_at == BEFORE_EPOCH;
-            if (collections == 0 && (found == THREAD_WAITS || has_just_ended || is_late))
+            best_since = best && !has_just_ended ? best_since : waited;
+            const bool is_stuck = takes_first && waited - best_since > SPIN_TIME;
+            if (collections == 0 &&
+                (found == THREAD_WAITS || has_just_ended || is_late || is_stuck))
                 return fresh;
             best = collections <= 1 ? fresh : NULL;
             fresh = &reader->copies[fresh == &reader->copies[0]];
@@ -138,10 +147,23 @@ static const struct thread_copy *await_copy(struct thread_reader *reader,
             return fresh;
         }
         wrong_guesses = found == THREAD_MOVED ? wrong_guesses + 1 : 0;
-        if (found != THREAD_MOVED && !best && waited > SPIN_TIME)
+        if (found != THREAD_MOVED && waited > SPIN_TIME &&
+            !(best && (takes_first || collections > 0)))
             sleep_seconds(POLL_INTERVAL);
     }
     return NULL;
+}
+
+static void add_companions(struct thread_reader *reader)
+{
+    struct chase *chase = reader->chase;
+    const uint32_t now = chase->glimpses.reads;
+    struct sighting variable;
+    reader->companion_attempts++;
+    for (size_t i = 0; i < reader->companion_count; i++) {
+        if (chase_sight(chase, reader->companions[i], now, &variable) && variable.is_settled)
+            chase_object(chase, &variable);
+    }
 }
 
 static uint32_t add_copy(struct chase *chase, const struct object *copy, uint32_t known_at)
@@ -186,12 +208,19 @@ bool revisit_thread(struct thread_reader *reader, const struct sighting *thread)
     chase_begin(chase);
     const uint32_t stack = add_copy(chase, &copy->stack_object, copy->known_at);
     const uint32_t cell = add_copy(chase, &copy->tso_object, copy->known_at);
-    if (!chase_end(chase) || stack == 0 || cell == 0)
+    const bool takes_companions = copy->is_active && !reader->has_read_companions &&
+                                  reader->companion_attempts < COMPANION_ATTEMPTS;
+    if (takes_companions)
+        add_companions(reader);
+    const bool is_whole = chase_end(chase) && stack != 0 && cell != 0;
+    reader->is_patient = !is_whole && !reader->is_patient;
+    if (!is_whole)
         return false;
+    reader->has_read_companions = reader->has_read_companions || takes_companions;
     /* Frames that a running thread has left behind can look whole. This cell has no other use. */
     if (!is_true && stack + 2 < capture->graph.cell_count)
         capture->graph.cells[stack + 2] = UNREAD;
-    number_map_set(&reader->stacks, copy->stack_object.address, 1);
+    number_map_set(&reader->stacks, copy->stack_object.address, stack);
     capture_add_thread(capture, &copy->tso_object, cell);
     return true;
 }

@@ -6,7 +6,7 @@
 #define HEAPTOP_GHC_SNAPSHOT_REVISIT_THREAD_H
 #include "ghc/snapshot/chase.h"
 
-enum { MAX_TSO_WORDS = 1 + PROFILING_WORDS + MAX_TSO_FIELDS + 1 };
+enum { MAX_TSO_WORDS = 1 + PROFILING_WORDS + MAX_TSO_FIELDS + 1, MAX_COMPANIONS = 32 };
 
 struct thread_copy {
     uint64_t tso[MAX_TSO_WORDS];
@@ -15,6 +15,7 @@ struct thread_copy {
     struct object tso_object;
     struct object stack_object;
     uint32_t known_at;
+    bool is_active; /* the thread was not merely waiting */
 };
 
 /* Set the first two members and zero the rest. */
@@ -22,7 +23,16 @@ struct thread_reader {
     struct chase *chase;
     double deadline; /* after which a thread that runs is no longer waited for */
     struct thread_copy copies[2];
-    struct number_map stacks; /* a set of the settled chunks that have been read */
+    bool is_patient; /* every other attempt waits for the end of a collection, however long */
+    /*
+     * Variables to read along with the next thread that runs. Read later, they would show a newer
+     * version of what it is changing, and both versions would be counted.
+     */
+    uint64_t companions[MAX_COMPANIONS];
+    size_t companion_count;
+    unsigned companion_attempts;
+    bool has_read_companions;
+    struct number_map stacks; /* the cells of the chunks that have been read, by address */
 };
 
 /* One attempt. False if it failed, and another could succeed. */

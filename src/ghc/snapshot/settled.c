@@ -227,9 +227,12 @@ static void translate_any(struct translator *translator, struct object *object, 
     if (type == WEAK)
         CAPTURE_APPEND(capture, capture->weak_pointers, capture->weak_count, capture->weak_capacity,
                        cell);
+    const enum revisit_kind kind = type == TSO ? REVISIT_THREAD
+                                   : is_variable(type) && capture->loose_count > 0
+                                       ? REVISIT_VARIABLE
+                                       : REVISIT_OBJECT;
     if (!is_whole || capture->loose_count > 0 || is_restless(translator, object))
-        capture_revisit(capture, (struct revisit){object->address, 0,
-                                                  type == TSO ? REVISIT_THREAD : is_variable(type) ? REVISIT_VARIABLE : REVISIT_OBJECT});
+        capture_revisit(capture, (struct revisit){object->address, 0, kind});
     capture->loose_count = 0;
     if (is_whole)
         open_shortcut(translator, object, cell);
@@ -351,14 +354,37 @@ static uint64_t translate_pieces(struct translator *translator)
         if (megablocks % TEST_INTERVAL == 0 && !survey_holds(&heap->survey, OLD))
             capture_fail(capture, HEAP_DISTURBED);
     }
+    /* Thunks must not be named later after what lay at an address just now. */
+    heap->excerpt.copied = (struct block_set){0};
     return total;
+}
+
+static struct translator *translator_new(struct capture *capture)
+{
+    struct translator *translator = xcalloc(1, sizeof *translator);
+    translator->capture = capture;
+    return translator;
+}
+
+static void translator_free(struct translator *translator)
+{
+    PAGES_FREE(translator->pieces, translator->piece_capacity);
+    free(translator);
+}
+
+void settled_catch_up(struct capture *capture)
+{
+    struct translator *translator = translator_new(capture);
+    translator->mutables = MUTABLE_REVISITS + 1;
+    plan(translator);
+    translate_pieces(translator);
+    translator_free(translator);
 }
 
 void settled_translate(struct capture *capture)
 {
     struct ghc_heap *heap = capture->heap;
-    struct translator *translator = xcalloc(1, sizeof *translator);
-    translator->capture = capture;
+    struct translator *translator = translator_new(capture);
     applied_begin(&heap->applied);
     /* All at once, since growing step by step would overshoot. */
     const uint64_t cells = settled_bytes_needed(heap) / sizeof *capture->graph.cells;
@@ -376,6 +402,5 @@ void settled_translate(struct capture *capture)
         if (now == before || (round > 0 && words < FEW_WORDS))
             break;
     }
-    PAGES_FREE(translator->pieces, translator->piece_capacity);
-    free(translator);
+    translator_free(translator);
 }

@@ -10,5 +10,7 @@
 uint64_t settled_bytes_needed(const struct ghc_heap *heap);
 /* It goes on with what is promoted meanwhile, until that is little. */
 void settled_translate(struct capture *capture);
+/* Adds, once, what has been promoted since. */
+void settled_catch_up(struct capture *capture);
 
 #endif
