@@ -29,8 +29,8 @@ report :: IO ()
 report = do
   replicateM_ 2 performMajorGC
   getRTSStats >>= \stats -> putStrLn ("live " ++ show (gcdetails_live_bytes (gc stats)))
-  forever $ do
-    bytes <- readLn
+  requests <- lines <$> getContents
+  forM_ (map read requests) $ \bytes -> do
     mallocBytes bytes >>= \block -> fillBytes block 1 bytes
     putStrLn ("took " ++ show bytes)
 
@@ -47,6 +47,8 @@ link (IORef (STRef key)) n = do
 main :: IO ()
 main = do
   hSetBuffering stdout LineBuffering
+  hSetBuffering stdin LineBuffering
+  putStrLn "building" -- the handles now have their buffers
   [shape, count] <- getArgs
   let n = read count
   case shape of
@@ -54,6 +56,6 @@ main = do
     "threads" -> newEmptyMVar >>= \gate -> keep gate >> replicateM_ n (forkIO (readMVar gate)) >> yield
     "stack" -> descend n >>= print
     "weak" -> forM_ [1 .. n] $ \i -> newIORef () >>= \key -> keep key >> link key i
-    "weak-chain" -> newIORef () >>= \key -> keep key >> foldM_ link key [1 .. n]
+    "weak-chain" -> keep (cells 1000000 End) >> newIORef () >>= \key -> keep key >> foldM_ link key [1 .. n]
     _ -> newIOArray (1, n) End >>= keep
   report
