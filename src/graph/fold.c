@@ -16,6 +16,7 @@ enum {
     /* An array's edges are followed this many at a time, which keeps the stack small. */
     SLICE_EDGES = 256,
     RECENT_ARCS = 1024,
+    REGIONS_AHEAD = 2,
     /* Past this many detours, only a large object starts another. */
     MANY_DETOURS = 1 << 14,
     LARGE_WORDS = 1 << 10,
@@ -289,6 +290,8 @@ static void visit_all(struct folder *folder)
             folder->has_failed = true;
             return;
         }
+        if (end - first > 2)
+            graph_prefetch_edges(cells, first - 1, cell_count);
         uint32_t next_step = 0;
         node = 0;
         for (uint32_t at = end; at-- > first;) {
@@ -306,8 +309,10 @@ static void visit_all(struct folder *folder)
             words += add_to_step(graph, edge, held, &steps->items[step]);
             if (held->edge_count == 0)
                 continue;
-            if (node != 0)
+            if (node != 0) {
                 folder->visits[stacked++] = (struct visit){node, next_step};
+                graph_prefetch_edges(cells, node, cell_count);
+            }
             node = edge;
             next_step = step;
             type = held;
@@ -351,12 +356,26 @@ static void drain(struct folder *folder)
     }
 }
 
+/* In three stages, each of which needs what the one before has fetched. */
+static void prefetch_regions(const struct folder *folder, const struct queue *queue)
+{
+    const struct object_graph *graph = folder->graph;
+    const uint32_t *next = queue->regions + queue->taken;
+    if (queue->count - queue->taken <= 3 * REGIONS_AHEAD)
+        return;
+    __builtin_prefetch(&folder->junctions[next[3 * REGIONS_AHEAD]]);
+    __builtin_prefetch(&graph->cells[folder->junctions[next[2 * REGIONS_AHEAD]].node]);
+    graph_prefetch_edges(graph->cells, folder->junctions[next[REGIONS_AHEAD]].node,
+                         (uint32_t)graph->cell_count);
+}
+
 /* The region with the best path among those that wait, or 0. */
 static uint32_t next_region(struct folder *folder)
 {
     for (struct queue *queue = folder->queues; queue < folder->queues + RANKS; queue++) {
         while (queue->taken < queue->count) {
             const uint32_t region = queue->regions[queue->taken++];
+            prefetch_regions(folder, queue);
             if (folder->junctions[region].node != 0)
                 return region;
         }

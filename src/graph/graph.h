@@ -155,6 +155,13 @@ static inline void graph_prefetch(const uint32_t *cells, uint32_t node, uint32_t
     __builtin_prefetch(&cells[MIN(node + 96, cell_count)], 1);
 }
 
+/* For an object that must wait its turn: by then, what its first edges lead to will be at hand. */
+static inline void graph_prefetch_edges(const uint32_t *cells, uint32_t node, uint32_t cell_count)
+{
+    for (uint32_t i = 1; i <= 3; i++)
+        __builtin_prefetch(&cells[MIN(cells[MIN(node + i, cell_count)], cell_count)], 1);
+}
+
 static inline bool graph_is_abandoned(const struct object_graph *graph)
 {
     return atomic_load_explicit(graph->is_abandoned, memory_order_relaxed);

@@ -120,6 +120,8 @@ static bool drain(struct marker marker, uint32_t node)
             (visits % VISITS_PER_TEST == 0 && graph_is_abandoned(graph)))
             return false;
         uint32_t *const stack = graph->unfollowed;
+        if (end - first > 2)
+            graph_prefetch_edges(cells, first - 1, cell_count);
         node = 0;
         for (uint32_t at = end; at-- > first;) {
             uint32_t edge = cells[at];
@@ -141,8 +143,10 @@ static bool drain(struct marker marker, uint32_t node)
             } else if (edge == 0 || (edge = follow(marker, &cells[at], type->has_guesses)) == 0) {
                 continue;
             }
-            if (node != 0)
+            if (node != 0) {
                 stack[stacked++] = node;
+                graph_prefetch_edges(cells, node, cell_count);
+            }
             node = edge;
         }
         if (node == 0 && stacked > 0)

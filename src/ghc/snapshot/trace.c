@@ -9,7 +9,7 @@
 
 enum {
     MAX_STATIC_FIELDS = 1 << 12,
-    MAX_STATICS_SEEN = 1 << 23,
+    MAX_STATIC_PAGES = 1 << 18,
     /* A pass follows any chain of weak pointers that runs its way, so few programs need three. */
     MAX_WEAK_PASSES = 64,
 };
@@ -18,7 +18,10 @@ struct tracer {
     struct capture *capture;
     struct roots *roots;
     struct target statics;
-    struct number_map seen; /* a set of static objects */
+    /* A bit for each word of a page of static objects. Neighbours are often reached together. */
+    struct number_map page_numbers; /* from 1 */
+    uint64_t (*seen)[BLOCK_WORDS / 64];
+    size_t seen_capacity;
     uint64_t *waiting;
     size_t waiting_count;
     size_t waiting_capacity;
@@ -33,10 +36,19 @@ static void add_root(struct capture *capture, struct root root)
 static void reach_static(struct tracer *tracer, uint64_t pointer)
 {
     const uint64_t address = untagged(pointer);
-    if (address == 0 || number_map_get(&tracer->seen, address) != 0 ||
-        tracer->seen.count == MAX_STATICS_SEEN)
+    const uint64_t word = address % BLOCK_BYTES / WORD_BYTES;
+    uint32_t page =
+        address < BLOCK_BYTES ? 0 : number_map_get(&tracer->page_numbers, address / BLOCK_BYTES);
+    if (page == 0) {
+        if (address < BLOCK_BYTES || tracer->page_numbers.count == MAX_STATIC_PAGES)
+            return;
+        page = (uint32_t)tracer->page_numbers.count + 1;
+        number_map_set(&tracer->page_numbers, address / BLOCK_BYTES, page);
+        RESERVE(tracer->seen, tracer->seen_capacity, page + 1);
+    }
+    if (tracer->seen[page][word / 64] >> word % 64 & 1)
         return;
-    number_map_set(&tracer->seen, address, 1);
+    tracer->seen[page][word / 64] |= UINT64_C(1) << word % 64;
     RESERVE(tracer->waiting, tracer->waiting_capacity, tracer->waiting_count + 1);
     tracer->waiting[tracer->waiting_count++] = address;
 }
@@ -212,6 +224,7 @@ void trace(struct capture *capture, struct roots *roots)
         pass++;
     graph->unread += pass == MAX_WEAK_PASSES;
     target_cache_free(&cache);
-    number_map_free(&tracer.seen);
+    number_map_free(&tracer.page_numbers);
+    free(tracer.seen);
     free(tracer.waiting);
 }
