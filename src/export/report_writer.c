@@ -303,8 +303,8 @@ static void add_owners(struct report *report, const struct snapshot *snapshot, b
     end_line(report);
     if (snapshot_describe_flaws(snapshot, &report->text))
         end_line(report);
-    /* Without findings, the line that says so has the advice. */
-    if (query_main_series(report->query)->samples == 1 || query_findings(report->query)->count > 0)
+    /* With more snapshots, the line that says that there are no findings has the advice. */
+    if (query_main_series(report->query)->samples == 1)
         account_advise(snapshot, &report->text);
     if (report->text.length > 0)
         end_line(report);

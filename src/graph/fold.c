@@ -158,7 +158,7 @@ static void meet_again(struct folder *folder, uint32_t region, uint32_t from, ui
 
     const struct step *here = &folder->steps->items[from];
     const uint8_t rank =
-        step_rank(here->appeal, folder->graph->types[old.type].appeal, here->is_deferred);
+        step_rank(here->appeal, &folder->graph->types[old.type], here->is_deferred);
     const bool may_be_better =
         junction->node != 0 &&
         (root || rank < old.rank || (rank == old.rank && here->depth + 1 < old.depth));
@@ -183,6 +183,20 @@ static void meet_again(struct folder *folder, uint32_t region, uint32_t from, ui
     }
 }
 
+/* A variable with one of the program's records in it is a connector too. */
+static bool holds_most_appealing(const struct object_graph *graph, uint32_t node)
+{
+    const struct node_type *type = graph_type(graph, node);
+    const uint32_t end = type->appeal == 1 ? graph_edges_end(graph, node, type) : 0;
+    for (uint32_t at = node + type->first_edge; at < end; at++) {
+        const uint32_t edge = graph->cells[at];
+        if (graph_has_object(graph, edge) && graph->cells[edge] & HEADER_LIVE &&
+            graph_type(graph, edge)->appeal == 0)
+            return true;
+    }
+    return false;
+}
+
 /* When a shared object is first met, its header loses HEADER_LIVE and gets its region's number. */
 static __attribute__((noinline)) void meet_shared(struct folder *folder, uint32_t node,
                                                   uint32_t from, uint32_t label,
@@ -192,9 +206,11 @@ static __attribute__((noinline)) void meet_shared(struct folder *folder, uint32_
     uint32_t region = *header & CELL_NUMBER;
     if (*header & HEADER_LIVE) {
         const uint32_t step = step_to(folder, from, label, *header & CELL_NUMBER, root);
+        const uint8_t rank = folder->steps->items[step].rank;
+        const bool is_early = rank > CONNECTOR_RANK && holds_most_appealing(folder->graph, node);
         region = add_junction(folder, node, step);
         *header = CELL_HEADER | HEADER_SHARED | region;
-        enqueue(folder, region, folder->steps->items[step].rank);
+        enqueue(folder, region, is_early ? CONNECTOR_RANK : rank);
     } else {
         meet_again(folder, region, from, label, root);
     }

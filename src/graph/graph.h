@@ -62,6 +62,7 @@ struct node_type {
     uint8_t role;       /* an enum node_role */
     uint8_t appeal;     /* below APPEALS */
     uint8_t measure;    /* 0, or the cell that has a number for the steps to add up */
+    bool is_connector;  /* it has no appeal, but often leads to what has, as a closure does */
     bool is_deferred;   /* it is work yet to be done, so a path that avoids it is clearer */
     bool has_guesses;   /* some of its edges may be numbers that only look like pointers */
     uint8_t is_reached; /* an enum reach */

@@ -42,7 +42,7 @@ static uint32_t find_or_make(struct steps *steps, uint32_t from, uint32_t label,
         .depth = (uint16_t)(steps->items[from].depth + 1),
         .appeal = MIN(appeal, appeal_above),
         .is_deferred = steps->items[from].is_deferred || steps->types[type].is_deferred,
-        .rank = step_rank(appeal_above, appeal, steps->items[from].is_deferred),
+        .rank = step_rank(appeal_above, &steps->types[type], steps->items[from].is_deferred),
     };
     number_map_set(&steps->children, step_key(from, label, type), (uint32_t)steps->count);
     return (uint32_t)steps->count++;

@@ -12,7 +12,8 @@ enum {
     LABEL_ELIDED = MAX_LABELS,
     RECENT_STEPS = 4,
     TYPE_BITS = 20,
-    RANKS = 4 * APPEALS,
+    CONNECTOR_RANK = 4,
+    RANKS = 12,
 };
 
 /* Where an edge led last time. The key is the type, with the label above it. */
@@ -61,10 +62,17 @@ struct steps {
     size_t detour_capacity;
 };
 
-/* What is above counts most, then the object's own type, and then whether the way is deferred. */
-static inline uint8_t step_rank(uint8_t appeal_above, uint8_t appeal, bool is_after_deferred)
+/*
+ * Shared objects are claimed in the order of their ranks. Connectors come before variables, or a
+ * thread that holds a variable would claim it before the record with that field had been found.
+ */
+static inline uint8_t step_rank(uint8_t appeal_above, const struct node_type *type,
+                                bool is_after_deferred)
 {
-    return (uint8_t)(2 * MIN(2 * appeal_above, 2 * appeal + 1) + is_after_deferred);
+    static const uint8_t by_path[APPEALS] = {0, 6, 10};
+    static const uint8_t by_type[APPEALS] = {2, 8, 10};
+    const uint8_t own = type->is_connector ? CONNECTOR_RANK : by_type[type->appeal];
+    return (uint8_t)(MIN(by_path[appeal_above], own) + is_after_deferred);
 }
 
 void steps_begin(struct steps *steps, const struct node_type *types);

@@ -49,7 +49,7 @@ static const struct {
     [SORT_OF_WEAK_POINTERS] = {"weak-pointers", "objects",
                                "Weak pointers or finalizers are added to a key that never dies.",
                                "Call finalize on each when it is no longer needed."},
-    [SORT_OF_THREADS] = {"threads", "threads", "They are started and never end.",
+    [SORT_OF_THREADS] = {"threads", "threads", "More are started than end.",
                          "Cancel each when its work is no longer wanted, as withAsync does, or "
                          "put a timeout around the wait."},
     [SORT_OF_FINISHED_THREADS] = {"finished-threads", "entries",
@@ -90,9 +90,6 @@ static void add_count(const struct trail *trail, struct buffer *text)
     buffer_separate(text, " ");
     if (is_in_container)
         buffer_printf(text, "The %s has ", trail->container);
-    else if (trail->sort == SORT_OF_THREADS)
-        buffer_printf(text, "%c%s there are ", thread_state_words[trail->state][0] - 'a' + 'A',
-                      thread_state_words[trail->state] + 1);
     else
         buffer_add(text, str_of(trail->sort == SORT_OF_LIST ? "The list has " : "There are "));
     buffer_printf(text, "%s %s, %s more each %s.", format_grouped((uint64_t)trail->count).text,
@@ -127,6 +124,11 @@ void explain_trail(const struct finding *finding, struct buffer *text)
     if (finding->is_spread)
         say(text, "The total rises, and this owner has gained most.");
     add_count(trail, text);
+    if (trail->sort == SORT_OF_THREADS)
+        buffer_printf(
+            text, " They are %s%s.",
+            trail->state == THREAD_RUNNING || trail->state == THREAD_ON_DELAY ? "" : "waiting ",
+            thread_state_words[trail->state]);
     if (trail->sort == SORT_OF_SLICES)
         add_slices(trail, text);
     if (trail->sort == SORT_OF_FRAGMENTS)

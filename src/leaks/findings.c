@@ -241,6 +241,8 @@ void findings_draw(struct findings *findings, const struct evidence *evidence,
     if (evidence->spec->is_of_snapshots) {
         if (!(findings->why_not = leak_why_not(evidence)))
             owner_findings_draw(findings, evidence);
+        else if (owners_stand_still(evidence))
+            findings->why_not = NULL;
         findings_rank(findings);
         return;
     }

@@ -238,6 +238,18 @@ static void add_off_heap(struct findings *findings, const struct evidence *evide
         FINDING_OFF_HEAP, column, growth, {evidence->run->columns[column]->own_band}, 1};
 }
 
+bool owners_stand_still(const struct evidence *evidence)
+{
+    const struct series *const all[] = {evidence->series, evidence->slack};
+    const struct series *live = evidence->series;
+    bool is_still = live->samples > 1 && live->end - live->start >= BRIEF_STOPPED_SECONDS;
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        is_still = is_still &&
+                   (double)(all[i]->peak - all[i]->lowest) <
+                       CLAMP(LEAK_MIN_SHARE * (double)live->peak, LEAK_MIN_BYTES, LEAK_AMPLE_BYTES);
+    return is_still;
+}
+
 void owner_findings_draw(struct findings *findings, const struct evidence *evidence)
 {
     struct drawing drawing = {evidence, findings};

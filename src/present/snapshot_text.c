@@ -96,13 +96,28 @@ void step_describe(const struct owner_paths *paths, uint32_t step, struct buffer
     }
 }
 
+/* A library's frames and the closures on the way to some data only say how it was passed along. */
+static bool is_passage(const struct owner_paths *paths, const struct path_step *step)
+{
+    const struct str name = owner_paths_text(paths, step->name);
+    if (step->kind == STEP_FRAME)
+        return !(step->flags & STEP_IS_OWN);
+    return step->field == NO_FIELD && !(step->flags & STEP_AFTER_GAP) &&
+           step->flags & STEP_IS_CODE && (str_starts(name, "FUN") || str_starts(name, "PAP"));
+}
+
 /* The box around a variable or an array, and the inside of a container, say the same again. */
 static size_t drop_repeats(const struct owner_paths *paths, uint32_t *chain, size_t length)
 {
     const struct familiar_type *last = NULL;
     size_t kept = 0;
+    size_t first_record = 0;
+    while (first_record < length && !(paths->steps[chain[first_record]].flags & STEP_IS_RECORD))
+        first_record++;
     for (size_t i = 0; i < length; i++) {
         const struct path_step *step = &paths->steps[chain[i]];
+        if (i < first_record && first_record < length && is_passage(paths, step))
+            continue;
         const struct familiar_type *type = familiar_type(owner_paths_text(paths, step->name));
         if (!familiar_is_inside(type, last) || step->flags & STEP_AFTER_GAP) {
             chain[kept++] = chain[i];

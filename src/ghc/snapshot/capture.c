@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "ghc/haskell_name.h"
+
 enum { MAX_STATICS = 1 << 22, THREAD_EDGES = 7 };
 
 struct capture *capture_new(struct ghc_heap *heap, const atomic_bool *is_abandoned)
@@ -122,6 +124,16 @@ static uint8_t appeal_of(const struct kind *kind)
     return is_variable(kind->shape.type) ? 1 : APPEALS - 1;
 }
 
+/* What lies between a thread and its state is mostly closures, tuples and libraries' records. */
+static bool is_connector(const struct kind *kind)
+{
+    struct str name = str_of(kind->type_name);
+    const struct str unit = str_cut(&name, ':');
+    if (!is_constructor(kind->shape.type))
+        return is_function(kind->shape.type) || kind->shape.type == PAP;
+    return !kind->origin.place.own && (!haskell_unit_is_generic(unit) || str_has(name, ".Tuple."));
+}
+
 /* translate.c fills an object's cells to match. */
 static struct node_type describe(const struct kind *kind, bool is_live_thread)
 {
@@ -132,6 +144,7 @@ static struct node_type describe(const struct kind *kind, bool is_live_thread)
         .first_edge = (uint16_t)(shape->varies ? 2 : shape->least.first_pointer),
         .role = is_constructor(shape->type) ? NODE_RECORD : NODE_PLAIN,
         .appeal = appeal_of(kind),
+        .is_connector = is_connector(kind),
         .is_deferred = is_thunk(shape->type) || shape->type == AP,
         .measure = kind_slice_unit(kind) > 0 ? (uint8_t)(shape->least.words - 1) : 0,
     };
