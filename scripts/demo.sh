@@ -1,15 +1,15 @@
 #!/bin/sh
-# ./dev demo: plays a recording of a leaking web service into a FIFO, as if it were running now.
+# ./dev demo: plays a recording of a leaking service into a FIFO, as if it were running now.
 set -eu
 . scripts/common.sh
 
-recording=samples/service.census.gz
-sources=tests/leaks
+recording=samples/tickets.census.gz
+sources=samples
 
-# Prints the recording with its own pauses between censuses.
+# Prints the recording with its own pauses between snapshots.
 pace() {
     exec awk -F '\t' '
-        $1 == "census" && $2 > now {
+        $1 == "snapshot" && $2 > now {
             fflush()
             milliseconds = ($2 - now) * 1000
             if (system(sprintf("sleep %d.%03d", milliseconds / 1000, milliseconds % 1000)) != 0)
@@ -35,7 +35,7 @@ trap 'exit 130' INT
 trap 'exit 143' TERM
 
 gzip -dc "$recording" >"$scratch/recording"
-fifo=$scratch/service.census
+fifo=$scratch/tickets.census
 mkfifo "$fifo"
 if [ -t 1 ]; then
     pace "$scratch/recording" >"$fifo" &

@@ -19,7 +19,7 @@ enum {
     CURVE_FROM = 72 /* columns */,
     WIDE_FROM = 100
 };
-enum { CURVE_ON_A_PAGE = 10 /* rows */ };
+enum { CURVE_ON_A_PAGE = 10, TALLEST_CURVE = 20, ROWS_STEP = 6 };
 
 struct threads_state {
     uint64_t focus; /* a hash of the group's name; until the user moves it, the first has it */
@@ -205,8 +205,7 @@ static void draw_kept(struct grid *grid, struct box box, struct query *query,
 static void draw_group(struct grid *grid, struct query *query, const struct thread_rows *rows,
                        const struct thread_row *row)
 {
-    const bool has_curve =
-        grid->width >= CURVE_FROM && row->band != NO_BAND && rows->series->samples > 1;
+    const bool has_curve = grid->width >= CURVE_FROM && row->band != NO_BAND;
     struct box box = {1, 0, has_curve ? grid->width * 5 / 8 : grid->width - 2, grid->height};
     grid_rule(grid, box, row->group.count > 1 ? "the stack of one of them" : "its stack");
     struct grid stack = grid_window(grid, (struct box){box.x, 1, box.width, box.height - 1});
@@ -218,7 +217,7 @@ static void draw_group(struct grid *grid, struct query *query, const struct thre
     if (!has_curve)
         return;
     box = (struct box){box.x + box.width + GAP, 0, grid->width - box.width - 2 - GAP,
-                       query->subject.waits ? MIN(grid->height, CURVE_ON_A_PAGE) : grid->height};
+                       MIN(grid->height, query->subject.waits ? CURVE_ON_A_PAGE : TALLEST_CURVE)};
     const struct curve curve = curve_of_band(rows->series, row->band, 2 * box.width);
     grid_rule(
         grid, box,
@@ -235,10 +234,10 @@ static void draw(struct pane *pane, struct query *query, struct grid *whole)
     struct thread_rows rows = thread_rows_new(query);
     const bool has_stack = grid.height >= STACK_FROM && rows.count > 0;
     /* The stack stays where it is while a few groups come and go. */
-    const int height = !has_stack
-                           ? grid.height
-                           : CLAMP((int)rows.count + 2, query->subject.waits ? 0 : grid.height / 2,
-                                   grid.height * 2 / 3);
+    const int wanted = query->subject.waits
+                           ? (int)rows.count + 2
+                           : ((int)rows.count + 1) / ROWS_STEP * ROWS_STEP + ROWS_STEP;
+    const int height = has_stack ? MIN(wanted, grid.height * 3 / 5) : grid.height;
     struct grid list = grid_window(&grid, (struct box){0, 0, grid.width, height});
     draw_list(pane, query, &list, &rows);
     for (size_t i = 0; i < pane->hit_boxes.count; i++)

@@ -5,6 +5,9 @@
 
 #include "present/snapshot_text.h"
 
+/* What was too small to record joins its parent, unless it is one part in this many of that. */
+enum { CRUMBS_IN_A_PART = 200 };
+
 struct joiner {
     struct owner_parts parts;
     const struct owner_paths *paths;
@@ -79,7 +82,9 @@ static uint32_t place_holding(struct joiner *joiner, const struct holding *holdi
                                   : NULL;
     uint32_t index = joiner->parts.of_holding[holding->parent];
     const struct owner_part *outer = &joiner->parts.items[index];
-    if (!familiar_is_inside(type, outer->type) || step->flags & STEP_AFTER_GAP ||
+    const bool is_crumb =
+        step->flags & STEP_IS_REST && holding->retained < joiner->largest[index] / CRUMBS_IN_A_PART;
+    if (!(is_crumb || familiar_is_inside(type, outer->type)) || step->flags & STEP_AFTER_GAP ||
         outer->owner != holding->owner)
         index = begin_part(joiner, holding, type);
     struct owner_part *part = &joiner->parts.items[index];

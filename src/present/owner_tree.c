@@ -70,6 +70,18 @@ static void add_step(const struct builder *builder, struct owner_row *row,
         row->place = place;
 }
 
+/* A row that has passed a fork on its way to a frame has the other branches as its children. */
+static bool has_fork(const struct builder *builder, uint32_t last)
+{
+    const struct owner_part *parts = builder->parts.items;
+    for (uint32_t at = last; builder->row_of_part[at] == builder->row_of_part[last];
+         at = parts[at].parent) {
+        if (parts[at].child_count > 1)
+            return true;
+    }
+    return false;
+}
+
 static bool joins_parent(const struct builder *builder, uint32_t index)
 {
     const struct owner_part *part = &builder->parts.items[index];
@@ -81,7 +93,7 @@ static bool joins_parent(const struct builder *builder, uint32_t index)
         return (double)part->retained.bytes >= MAIN_FRAME_SHARE * (double)parent->retained.bytes;
     const bool is_record_of_root = builder->paths->steps[parent->step].kind != STEP_OBJECT &&
                                    step->flags & STEP_IS_RECORD && part->child_count > 1;
-    return parent->child_count == 1 && parent->entries <= 1 && !is_record_of_root &&
+    return !has_fork(builder, part->parent) && parent->entries <= 1 && !is_record_of_root &&
            !(step->flags & STEP_IS_REST);
 }
 
@@ -327,9 +339,10 @@ void owner_row_write_steps(const struct owner_row *row, int width, bool is_ascii
     const int used = utf8_width(buffer_str(&all), width);
     if (used <= width)
         buffer_add(text, buffer_str(&all));
+    else if (width > 1 && (row->begins_owner && row->lead.length == 0))
+        buffer_printf(text, "%.*s%s", STR_ARG(utf8_head(buffer_str(&all), width - 1)), ellipsis);
     else if (width > 1)
-        caption_shorten(str_of(steps->items[row->parent == TOP_ROW ? 0 : steps->count - 1]), width,
-                        ellipsis, text);
+        caption_shorten(str_of(steps->items[steps->count - 1]), width, ellipsis, text);
     if (*row->count.text && used + (int)strlen(", ") + (int)strlen(row->count.text) <= width)
         buffer_printf(text, ", %s", row->count.text);
     buffer_free(&all);

@@ -318,6 +318,27 @@ static void sample_source(const struct source *source, struct panel *panel, cons
     }
 }
 
+/* Between sparse snapshots, garbage is what a census finds above the other layers. */
+static void fill_in_garbage(const struct plot *plot, struct panel *panel, struct query *query)
+{
+    const size_t last = panel->layer_count - 1;
+    const size_t column = run_column_named(query->run, "census");
+    if (panel->layer_count == 0 || panel->layers[last].slot != SLOT_GARBAGE ||
+        column == NO_COLUMN || panel->series->samples < 2)
+        return;
+    struct layer total = {.name = NO_NAME, .series = query_series(query, column)};
+    if (total.series->samples < 2 * panel->series->samples)
+        return;
+    sample_source(&(struct source){plot, panel, total.series, &total, 1}, panel, query->view);
+    struct layer *garbage = &panel->layers[last];
+    for (int x = 0; x < plot->width; x++) {
+        const double above = total.values[x] - plot_haze_top(panel, last - 1, x);
+        if (isnan(plot->sample_times[x]) && !isnan(above))
+            garbage->values[x] = MAX(above, 0);
+    }
+    free(total.values);
+}
+
 static struct time_range axis_range(const struct plot *plot, struct query *query)
 {
     const struct view *view = query->view;
@@ -398,5 +419,6 @@ void plot_sample(struct plot *plot, struct query *query, int width)
         }
         for (size_t i = 0; i < panel->band_layer_count; i++)
             panel->total += panel->layers[i].value;
+        fill_in_garbage(plot, panel, query);
     }
 }

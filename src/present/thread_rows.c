@@ -18,6 +18,14 @@ static struct source_place place_of(const struct owner_paths *paths,
     return source_place_of(paths, place);
 }
 
+static size_t band_of(const struct query *query, const struct series *series, struct str name)
+{
+    const name_id id = names_find(&query->run->names, name);
+    const size_t band =
+        series && series->samples > 1 && id != NO_NAME ? series_band_of(series, id) : NO_BAND;
+    return band != NO_BAND && series_band_peak(series, band) > 1 ? band : NO_BAND;
+}
+
 /* Groups that differ only in their roots or lines become one row. */
 static void add_groups(struct thread_rows *rows, struct query *query)
 {
@@ -39,11 +47,9 @@ static void add_groups(struct thread_rows *rows, struct query *query)
             row->group.retained = add_saturating(row->group.retained, group->retained);
             continue;
         }
-        const name_id band = names_find(&query->run->names, buffer_str(&name));
         rows->items[rows->count++] = (struct thread_row){
             *group, names_text(&rows->names, index),
-            rows->series && band != NO_NAME ? series_band_of(rows->series, band) : NO_BAND,
-            place_of(query_paths(query), group)};
+            band_of(query, rows->series, buffer_str(&name)), place_of(query_paths(query), group)};
     }
     buffer_free(&name);
 }

@@ -7,7 +7,7 @@
 struct thread_row {
     struct thread_group group;
     struct str name;
-    size_t band;               /* in the series, or NO_BAND */
+    size_t band;               /* in the series; NO_BAND unless it has a curve worth drawing */
     struct source_place place; /* of its function, or else of the innermost frame that has one */
     struct label change;       /* "+176 /s"; from a baseline, "+23,000"; or empty */
     bool is_piling_up;

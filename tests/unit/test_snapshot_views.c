@@ -360,12 +360,29 @@ static void the_graph_has_garbage_above_the_owners_and_an_account(void **state)
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_row(page, "= live", parts[i]);
     assert_contains(page, "last 6.59 MiB");
-    assert_row(page, ", garbage", "3.00 MiB");
-    assert_contains(page, ",,,,,,");
-    assert_lacks(screen_press(screen, "%"), ", garbage");
+    assert_row(page, "│ ⢕ garbage", "3.00 MiB");
+    assert_contains(page, "⢕ garbage ⢕");
+    assert_lacks(screen_press(screen, "%"), "⢕ garbage");
     assert_contains(screen_press(screen, "% Down Down"), "State.App.catalog");
     assert_int_equal(line_to_edit(screen), 22);
     assert_contains(screen_press(screen, "3"), "─ App.catalog ─");
+    screen_free(screen);
+}
+
+static void censuses_show_the_garbage_between_snapshots(void **state)
+{
+    (void)state;
+    struct screen *screen = screen_of(early, (struct moment){0}, VIEW_GRAPH);
+    struct buffer text = {0};
+    buffer_printf(&text, "band\t0\tARR_WORDS\n");
+    for (int time = 2; time < late.time; time++)
+        buffer_printf(&text, "census\t%d\t1\t0\t0\t0\t0\t0\t0\t0\n0\t%d\t1\nend\n", time,
+                      time == 6 ? 20 << 20 : 4 << 20);
+    reading_feed(screen->reading, buffer_str(&text));
+    feed(screen->reading, late);
+    assert_contains(screen_settled(screen), " 20 MiB▕");
+    assert_contains(screen_frame(screen), "peak 6.59 MiB");
+    buffer_free(&text);
     screen_free(screen);
 }
 
@@ -419,6 +436,7 @@ int main(void)
         cmocka_unit_test(a_baseline_is_compared_by_path),
         cmocka_unit_test(threads_have_their_rate_their_stack_and_their_owner),
         cmocka_unit_test(the_graph_has_garbage_above_the_owners_and_an_account),
+        cmocka_unit_test(censuses_show_the_garbage_between_snapshots),
         cmocka_unit_test(an_operand_that_is_no_owner_shows_kinds),
         cmocka_unit_test(every_size_and_style_is_drawn_within_its_grid),
     };

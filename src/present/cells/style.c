@@ -73,10 +73,9 @@ struct paint style_paint(const struct style *style, int slot)
         return (struct paint){NO_COLOUR, 0};
     /* A texture is faint on any paper, as no solid colour is. */
     if (slot == SLOT_GARBAGE)
-        return (struct paint){style_pen(style, ROLE_FAINT).ink, style_is_solid(style) ? U'⢕' : ','};
+        return (struct paint){style_pen(style, ROLE_FAINT).ink, style_glyph(style, U'⢕', ',')};
     if (slot == SLOT_SLACK)
-        return (struct paint){style_pen(style, ROLE_WARNING).ink,
-                              style_is_solid(style) ? U'⢕' : ';'};
+        return (struct paint){style_pen(style, ROLE_WARNING).ink, style_glyph(style, U'⢷', ';')};
     const struct palette palette = style_palette(style);
     const bool is_rest = slot == SLOT_REST;
     struct paint paint = {NO_COLOUR, 0};

@@ -7,7 +7,7 @@
 
 /* The right ends of the figures and the start of the rest, in characters. */
 enum { RETAINED_END = 9, BAR_START = 11, BAR_LENGTH = 18, CHANGE_END = 41, OBJECTS_END = 54 };
-enum { NAME_START = 57, PLACE_LENGTH = 26, ROOM = 40 /* rows */ };
+enum { NAME_START = 57, PLACE_LENGTH = 26, LINE_LENGTH = 150, ROOM = 40 /* rows */ };
 
 static const double row_height = 1.7; /* font sizes */
 
@@ -23,7 +23,7 @@ static void draw_name(const struct page *page, const struct owner_row *owner, in
                       struct area row)
 {
     const double cell = page->font_size * glyph_advance;
-    const int end = (int)((row.right - row.left) / cell);
+    const int end = MIN((int)((row.right - row.left) / cell), LINE_LENGTH);
     const int start = NAME_START + MIN(2 * depth, (end - NAME_START) / 3);
     struct buffer text = {0};
     place_write(source_place_of(query_paths(page->query), owner->place),
