@@ -158,6 +158,6 @@ void describe_snapshot_times(struct query *query, struct buffer *text)
     buffer_printf(text, "at %s", caption_moment(query, query_snapshot(query)->time).text);
     if (paths != query_paths(query) && earlier)
         buffer_add(text, STR(", change from the baseline"));
-    else if (query_bytes_before(query))
+    else if (earlier && query_bytes_before(query))
         buffer_printf(text, ", change since %s", caption_moment(query, earlier->time).text);
 }

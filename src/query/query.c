@@ -232,6 +232,11 @@ bool query_has_stacks(const struct query *query)
     return query_is_tree(query) || (query->column_count > 0 && spec_has_stacks(query_spec(query)));
 }
 
+bool query_has_snapshots(const struct query *query)
+{
+    return query->run->snapshots.count > 0 && query->column_count > 0 && !query_is_tree(query);
+}
+
 name_id query_hidden_frame(const struct query *query)
 {
     return query->scope.counts_idle ? NO_NAME : run_idle_frame(query->run);

@@ -63,6 +63,8 @@ bool query_is_tree(const struct query *query);
 bool query_has_bands(const struct query *query);
 /* Whether it is a tree, or has samples that open as trees. */
 bool query_has_stacks(const struct query *query);
+/* Whether the run has snapshots, and they can be shown beside the main column. */
+bool query_has_snapshots(const struct query *query);
 /* The idle frame, if trees and activities leave it out; or NO_NAME. */
 name_id query_hidden_frame(const struct query *query);
 /* For a column of a timed tree, its activity; NULL for one of an untimed tree. */
@@ -121,8 +123,6 @@ const struct snapshot *query_earlier_snapshot(struct query *query,
 const int64_t *query_bytes_before(struct query *query);
 /* Changes whenever either of them does. */
 uint64_t query_snapshots_version(struct query *query);
-/* Whether the run has any, and they can be shown beside the main column. */
-bool query_has_snapshots(const struct query *query);
 /* Whether the bands of the main column are owners. */
 bool query_shows_owners(const struct query *query);
 /* Whether the main column is of snapshots, and they are compared with those of a baseline. */

@@ -79,11 +79,6 @@ const struct snapshot *query_earlier_snapshot(struct query *query, const struct 
                         : snapshot_log_from(&run->snapshots, query->scope.range.from));
 }
 
-bool query_has_snapshots(const struct query *query)
-{
-    return query->run->snapshots.count > 0 && query->column_count > 0 && !query_is_tree(query);
-}
-
 bool query_shows_owners(const struct query *query)
 {
     return query_has_snapshots(query) && query_spec(query)->is_of_snapshots &&

@@ -65,7 +65,7 @@ static const char *const texts[TEXTS] = {
     "ARR_WORDS",
     "Shop.waitReply",
     "STACK",
-    "odd \xE2\x80\xAE\xE6\x97\xA5",
+    "odd \xC2\x9B\xE6\x97\xA5",
     "thread main",
     "App.inflight",
     "App.catalog",
