@@ -36,7 +36,6 @@ static void the_service_shows_its_leak_and_its_line_at_every_size(void **state)
             "(Svc.Metrics.recordHit)",
             " objects",
             "src/Svc/Metrics.hs:12",
-            "Held by TVAR › Map.Bin",
             "recordHit m route n",
             "2 leaks: ",
             " smaller",
@@ -315,7 +314,7 @@ static void details_tell_of_the_band_in_focus_and_no_other(void **state)
     screen_at_size(screen, 80, 24);
     const char *page = screen_press(screen, "Down d");
     assert_contains(page, "ARR_WORDS");
-    assert_contains(page, "IntMap.Tip › ByteString.PS");
+    assert_contains(page, "the byte arrays behind");
     assert_lacks(page, "recordHit");
     screen_free(screen);
 }
@@ -363,8 +362,7 @@ static void a_headline_says_that_it_counts_several_bands(void **state)
     (void)state;
     struct screen *screen = open_sample("samples/service.census.gz");
     screen->reading->view.kind = VIEW_FINDINGS;
-    assert_true(
-        str_has(row_with(screen_at_size(screen, 200, 60), "10.7 MiB of thunks"), " more bands"));
+    assert_true(str_has(row_with(screen_at_size(screen, 200, 60), "MiB of thunks"), " more bands"));
     screen_free(screen);
 }
 

@@ -12,7 +12,7 @@ enum { GAP = 2, ARROW_WIDTH = 2, SHORTEST_TREE = 44, WIDEST_LEAD = 24 };
 
 enum { TRENDS_FROM = 140 /* columns */, TREND_WIDTH = 14 };
 
-/* A change or a slack matters from this share of the heap. */
+/* A change, a slack or a trend matters from this share of the heap. */
 #define NOTABLE_SHARE 0.02
 
 struct drawing {
@@ -39,7 +39,8 @@ static struct pen bar_pen(const struct drawing *drawing, const struct owner_row 
 static void draw_trend(const struct drawing *drawing, size_t line, const struct owner_row *row)
 {
     const struct list_column *column = &drawing->list.columns[TREND];
-    if (column->width == 0 || !row->begins_owner)
+    if (column->width == 0 || !row->begins_owner ||
+ !is_notable(&drawing->outline->tree, owner_row_weight(row)))
         return;
     const struct series *series = query_main_series(drawing->query);
     const name_id name = band_of_owner(drawing->query, row->owner);
