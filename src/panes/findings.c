@@ -156,6 +156,20 @@ static void show_in_graph(struct controls controls, const struct finding *findin
     view_fit_to_selection(view);
 }
 
+/* Neither threads nor pinned slack show in the bands of the live data. */
+static void open_finding(struct pane *pane, struct controls controls, const struct finding *finding)
+{
+    if (finding->kind == FINDING_THREADS) {
+        controls.view->kind = VIEW_THREADS;
+    } else if (finding->kind == FINDING_FRAGMENTATION) {
+        controls.view->kind = VIEW_OWNERS;
+        pane->focus = finding->bands[0];
+        pane->opens_focus = true;
+    } else {
+        show_in_graph(controls, finding);
+    }
+}
+
 static bool act(struct pane *pane, struct controls controls, enum action_id action, int by)
 {
     struct findings_state *state = pane->state;
@@ -163,7 +177,7 @@ static bool act(struct pane *pane, struct controls controls, enum action_id acti
     if (!finding)
         return action == ACTION_OPEN;
     if (action == ACTION_OPEN)
-        show_in_graph(controls, finding);
+        open_finding(pane, controls, finding);
     else if (action != ACTION_UP && action != ACTION_DOWN)
         return false;
     else if (by > 0 ? state->hidden_rows > 0 : state->rows_into > 0)

@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "panes/snapshot_panes.h"
 #include "present/cells/detail.h"
+#include "present/cells/graph.h"
 #include "present/cells/list.h"
 #include "present/cells/spark.h"
 #include "present/owner_notes.h"
@@ -19,7 +20,7 @@ enum {
     CURVE_FROM = 72 /* columns */,
     WIDE_FROM = 100
 };
-enum { CURVE_ON_A_PAGE = 10, TALLEST_CURVE = 20, ROWS_STEP = 6 };
+enum { TALLEST_CURVE = 10, ROWS_STEP = 6, GRAPH_FROM = 30 };
 
 struct threads_state {
     uint64_t focus; /* a hash of the group's name; until the user moves it, the first has it */
@@ -40,10 +41,11 @@ static void set_focus(struct pane *pane, const struct thread_row *row)
     ((struct threads_state *)pane->state)->focus = hash_bytes(row->name);
 }
 
-static struct pen curve_pen(const struct style *style, const struct thread_row *row)
+static rgb curve_colour(const struct style *style, const struct thread_row *row)
 {
-    return (struct pen){style_pen(style, row->is_piling_up ? ROLE_WARNING : ROLE_ACCENT).ink,
-                        NO_COLOUR, 0};
+    return row->slot != SLOT_REST
+               ? style_paint(style, row->slot).colour
+               : style_pen(style, row->is_piling_up ? ROLE_WARNING : ROLE_FAINT).ink;
 }
 
 /* Returns the x after it. */
@@ -92,8 +94,7 @@ static void draw_figures(const struct list *list, size_t line, const struct thre
         return;
     const struct curve curve =
         curve_of_band(rows->series, row->band, list->columns[TREND].width - GAP);
-    struct pen pen = curve_pen(list->grid->style, row);
-    pen.ink = row->is_piling_up ? pen.ink : style_pen(list->grid->style, ROLE_FAINT).ink;
+    const struct pen pen = {curve_colour(list->grid->style, row), NO_COLOUR, 0};
     draw_sparkline(list->grid, list->columns[TREND].x + GAP, list_row(list, line).y, &curve, pen);
 }
 
@@ -203,9 +204,9 @@ static void draw_kept(struct grid *grid, struct box box, struct query *query,
 }
 
 static void draw_group(struct grid *grid, struct query *query, const struct thread_rows *rows,
-                       const struct thread_row *row)
+                       const struct thread_row *row, bool has_graph)
 {
-    const bool has_curve = grid->width >= CURVE_FROM && row->band != NO_BAND;
+    const bool has_curve = !has_graph && grid->width >= CURVE_FROM && row->band != NO_BAND;
     struct box box = {1, 0, has_curve ? grid->width * 5 / 8 : grid->width - 2, grid->height};
     grid_rule(grid, box, row->group.count > 1 ? "the stack of one of them" : "its stack");
     struct grid stack = grid_window(grid, (struct box){box.x, 1, box.width, box.height - 1});
@@ -217,13 +218,37 @@ static void draw_group(struct grid *grid, struct query *query, const struct thre
     if (!has_curve)
         return;
     box = (struct box){box.x + box.width + GAP, 0, grid->width - box.width - 2 - GAP,
-                       MIN(grid->height, query->subject.waits ? CURVE_ON_A_PAGE : TALLEST_CURVE)};
+                       MIN(grid->height, TALLEST_CURVE)};
     const struct curve curve = curve_of_band(rows->series, row->band, 2 * box.width);
     grid_rule(
         grid, box,
         label_printf("number, up to %s", format_grouped((uint64_t)llround(curve.high)).text).text);
     draw_curve(grid, (struct box){box.x, 1, box.width, box.height - 1}, &curve,
-               curve_pen(grid->style, row).ink);
+               curve_colour(grid->style, row));
+}
+
+/* The first groups are its bands, and the list is its legend. Returns its height. */
+static int draw_graph_above(struct grid *grid, struct query *query, struct thread_rows *rows)
+{
+    if (grid->height < GRAPH_FROM || !rows->series || rows->series->samples < 2)
+        return 0;
+    const struct palette palette = style_palette(grid->style);
+    struct str names[MAX_TOP];
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count && count < palette.most_bands; i++) {
+        if (rows->items[i].band != NO_BAND)
+            names[count++] = rows->items[i].name;
+    }
+    struct graph graph = {0};
+    plot_choose_beside(&graph.plot, query, rows->column, names, count, palette);
+    for (size_t i = 0, layer = 0; layer < count; i++) {
+        if (rows->items[i].band != NO_BAND)
+            rows->items[i].slot = graph.plot.panels[0].layers[layer++].slot;
+    }
+    struct grid window = grid_window(grid, (struct box){0, 0, grid->width, grid->height * 2 / 5});
+    draw_graph(&window, query, &graph);
+    graph_free(&graph);
+    return window.height;
 }
 
 static void draw(struct pane *pane, struct query *query, struct grid *whole)
@@ -232,6 +257,8 @@ static void draw(struct pane *pane, struct query *query, struct grid *whole)
     if (grid.height == 0)
         return;
     struct thread_rows rows = thread_rows_new(query);
+    const int top = draw_graph_above(&grid, query, &rows);
+    grid = grid_window(&grid, (struct box){0, top, grid.width, grid.height});
     const bool has_stack = grid.height >= STACK_FROM && rows.count > 0;
     /* The stack stays where it is while a few groups come and go. */
     const int wanted = query->subject.waits
@@ -244,7 +271,7 @@ static void draw(struct pane *pane, struct query *query, struct grid *whole)
         pane->hit_boxes.items[i].box.y += whole->height - grid.height;
     struct grid rest = grid_window(&grid, (struct box){0, height, grid.width, grid.height});
     if (has_stack)
-        draw_group(&rest, query, &rows, &rows.items[find_focus(pane, &rows)]);
+        draw_group(&rest, query, &rows, &rows.items[find_focus(pane, &rows)], top > 0);
     thread_rows_free(&rows);
 }
 

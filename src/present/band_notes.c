@@ -109,7 +109,6 @@ struct band_notes band_notes_new(struct query *query, name_id name, bool is_asci
     struct owner owner;
     if (!(leads && finding_has_trail(finding)) && owner_of_band(query, name, &owner)) {
         add_owner(query, &owner, is_ascii, parts);
-        notes.has_path = true;
         return notes;
     }
     struct source_place place = leads ? finding->place : place_of_band(run, column, name);

@@ -20,8 +20,7 @@ enum band_note {
 struct band_notes {
     struct buffer parts[BAND_NOTE_PARTS]; /* any may be empty */
     enum role rise_role;
-    bool has_path; /* of an owner, as its holders; the end says most */
-    size_t band;   /* in the main series; NO_BAND if it has no values there */
+    size_t band; /* in the main series; NO_BAND if it has no values there */
 };
 
 struct band_notes band_notes_new(struct query *query, name_id name, bool is_ascii);

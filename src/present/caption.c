@@ -173,7 +173,7 @@ void caption_panel(struct query *query, const struct plot *plot, size_t index, s
     }
     if (panel->bucket > 0)
         buffer_printf(text, " per %s", format_time(panel->bucket, time_unit).text);
-    if (panel->is_banded)
+    if (panel->is_banded && !panel->is_beside)
         add_band_settings(query, panel, text);
     if (index > 0)
         return;

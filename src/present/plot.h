@@ -41,6 +41,7 @@ struct panel {
     bool is_banded;
     bool is_narrowed; /* bands that thinning has summed are not in its rest */
     bool fits_selection;
+    bool is_beside; /* its column is none of the chosen ones, so the view's marks are not for it */
     name_id estimated; /* the band that is shared out among the others, or NO_NAME */
     struct layer *layers;
     size_t layer_count;
@@ -79,6 +80,10 @@ struct plot_limits {
 };
 
 void plot_choose(struct plot *plot, struct query *query, struct plot_limits limits);
+/* Instead, for a column beside the chosen ones: those of its bands, at most MAX_TOP, and the rest.
+ */
+void plot_choose_beside(struct plot *plot, struct query *query, size_t column,
+                        const struct str *names, size_t count, struct palette palette);
 void plot_sample(struct plot *plot, struct query *query, int width);
 void plot_scale(struct panel *panel, const struct plot *plot, const struct query *query, int rows);
 void plot_free(struct plot *plot);

@@ -283,6 +283,29 @@ void plot_choose(struct plot *plot, struct query *query, struct plot_limits limi
     }
 }
 
+void plot_choose_beside(struct plot *plot, struct query *query, size_t column,
+                        const struct str *names, size_t count, struct palette palette)
+{
+    const struct series *series = query_series(query, column);
+    *plot = (struct plot){.panel_count = 1, .cursor_x = -1, .peak_x = -1};
+    struct panel *panel = &plot->panels[0];
+    *panel = (struct panel){query->run->columns[column]->spec, series, .is_banded = true,
+                            .is_beside = true, .estimated = NO_NAME};
+    int slots[MAX_TOP];
+    colours_assign(NULL, (struct colour_request){names, count, count - 1, palette}, slots);
+    panel->name_count = series->names->count;
+    panel->layer_of_name = xresize(NULL, panel->name_count, sizeof *panel->layer_of_name);
+    for (size_t name = 0; name < panel->name_count; name++)
+        panel->layer_of_name[name] = (uint16_t)count;
+    for (size_t i = 0; i < count; i++) {
+        const name_id name = names_find(series->names, names[i]);
+        add_layer(panel, series, names[i], slots[i])->name = name;
+        panel->layer_of_name[name] = (uint16_t)i;
+    }
+    add_layer(panel, series, STR("others"), SLOT_REST)->name = REST_NAME;
+    panel->band_layer_count = panel->layer_count;
+}
+
 size_t plot_layer_count(const struct plot *plot)
 {
     size_t count = 0;

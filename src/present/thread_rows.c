@@ -47,9 +47,10 @@ static void add_groups(struct thread_rows *rows, struct query *query)
             row->group.retained = add_saturating(row->group.retained, group->retained);
             continue;
         }
-        rows->items[rows->count++] = (struct thread_row){
-            *group, names_text(&rows->names, index),
-            band_of(query, rows->series, buffer_str(&name)), place_of(query_paths(query), group)};
+        rows->items[rows->count++] =
+            (struct thread_row){*group, names_text(&rows->names, index),
+                                band_of(query, rows->series, buffer_str(&name)),
+                                place_of(query_paths(query), group), .slot = SLOT_REST};
     }
     buffer_free(&name);
 }
@@ -107,7 +108,8 @@ static int by_number(const void *left, const void *right)
 struct thread_rows thread_rows_new(struct query *query)
 {
     const size_t column = run_column_named(query->run, "threads");
-    struct thread_rows rows = {.series = column == NO_COLUMN ? NULL : query_series(query, column),
+    struct thread_rows rows = {.column = column,
+                               .series = column == NO_COLUMN ? NULL : query_series(query, column),
                                .is_by_size = query->view->order == SORT_LAST};
     if (!query_snapshot(query))
         return rows;

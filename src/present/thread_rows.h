@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_PRESENT_THREAD_ROWS_H
 #define HEAPTOP_PRESENT_THREAD_ROWS_H
 
+#include "present/theme.h"
 #include "query/query.h"
 
 struct thread_row {
@@ -11,13 +12,15 @@ struct thread_row {
     struct source_place place; /* of its function, or else of the innermost frame that has one */
     struct label change;       /* "+176 /s"; from a baseline, "+23,000"; or empty */
     bool is_piling_up;
+    int slot; /* of its colour in a graph; SLOT_REST until one gives it another */
 };
 
 struct thread_rows {
     struct thread_row *items;
     size_t count;
     int64_t thread_count;
-    const struct series *series; /* of their numbers; may be NULL */
+    size_t column;               /* of their numbers, or NO_COLUMN */
+    const struct series *series; /* its series, or NULL */
     bool is_by_size;
     struct names names;
 };

@@ -343,6 +343,8 @@ static void threads_have_their_rate_their_stack_and_their_owner(void **state)
     assert_contains(page, "\n Shop.waitReply  src/App.hs:58");
     assert_row(page, "on I/O", "odd \uFFFD\u65E5");
     assert_int_equal(line_to_edit(screen), 58);
+    assert_contains(page, "number, up to 600");
+    assert_contains(screen_at_size(screen, 120, 50), "█ Shop.waitReply, on an MVar █");
     screen_press(screen, "s");
     assert_int_equal(line_to_edit(screen), 41);
     assert_lacks(screen_press(screen, "/ M V a r Enter"), "on I/O");
@@ -361,7 +363,7 @@ static void the_graph_has_garbage_above_the_owners_and_an_account(void **state)
         assert_row(page, "= live", parts[i]);
     assert_contains(page, "last 6.59 MiB");
     assert_row(page, "│ ⢕ garbage", "3.00 MiB");
-    assert_contains(page, "⢕ garbage ⢕");
+    assert_contains(page, "⢕⢕ garbage");
     assert_lacks(screen_press(screen, "%"), "⢕ garbage");
     assert_contains(screen_press(screen, "% Down Down"), "State.App.catalog");
     assert_int_equal(line_to_edit(screen), 22);

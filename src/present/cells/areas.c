@@ -72,7 +72,7 @@ static bool is_all_haze(const struct grid *grid, struct box run, struct paint pa
 static void name_haze(struct grid *grid, struct box box, struct str name, struct paint paint)
 {
     struct box best = {0};
-    for (struct box run = {box.x, 0, (int)name.length + 4, 0};
+    for (struct box run = {box.x, 0, (int)name.length + 2, 0};
          run.x + run.width <= box.x + box.width; run.x++) {
         run.height = 0;
         for (run.y = box.y + box.height - 1; run.y >= box.y; run.y--) {
@@ -83,7 +83,7 @@ static void name_haze(struct grid *grid, struct box box, struct str name, struct
     if (best.height == 0)
         return;
     const struct pen pen = {paint.colour, NO_COLOUR, 0};
-    const struct box place = {best.x + 1, best.y + best.height / 2, best.width - 2, 1};
+    const struct box place = {best.x, best.y + best.height / 2, best.width, 1};
     grid_fill(grid, place, ' ', pen);
     grid_text(grid, place.x + 1, place.y, place.width, name, pen);
 }

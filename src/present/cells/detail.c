@@ -72,7 +72,7 @@ static int share_rows(struct band_notes *notes, const struct grid *grid, int *ro
         const enum band_note part = by_importance[i];
         if (part == BAND_NOTE_MEANING)
             keep_sentences(notes, grid->width, left - (left > 2));
-        if (part == BAND_NOTE_PATH && notes->has_path)
+        if (part == BAND_NOTE_PATH)
             fit_path(&notes->parts[part], (struct box){0, 0, grid->width, left}, grid->style);
         const int wanted = rows_of(notes, part, grid->width);
         rows[part] = part == BAND_NOTE_NAME    ? MIN(wanted, MAX(left - 2, 1))

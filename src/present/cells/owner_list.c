@@ -40,7 +40,7 @@ static void draw_trend(const struct drawing *drawing, size_t line, const struct 
 {
     const struct list_column *column = &drawing->list.columns[TREND];
     if (column->width == 0 || !row->begins_owner ||
- !is_notable(&drawing->outline->tree, owner_row_weight(row)))
+        !is_notable(&drawing->outline->tree, owner_row_weight(row)))
         return;
     const struct series *series = query_main_series(drawing->query);
     const name_id name = band_of_owner(drawing->query, row->owner);
