@@ -253,8 +253,10 @@ collectAndSay stage = do
   bytes <- gcdetails_live_bytes . gc <$> getRTSStats
   say (stage ++ " " ++ show bytes)
 
+{-# NOINLINE useKept #-}
 {-# NOINLINE useForgotten #-}
-useForgotten :: IO ()
+useKept, useForgotten :: IO ()
+useKept = evaluate kept >>= use
 useForgotten = evaluate forgotten >>= use
 
 stages :: IO ()
@@ -273,7 +275,7 @@ stages = do
   weakChain key
   chain InFinalizer >>= weakOn key () . use
   chain WasWeakValue >>= \held -> weakOn oldKey (oldKey, held) (return ())
-  _ <- evaluate kept
+  useKept
   useForgotten
   collectAndSay "built"
 
@@ -287,7 +289,7 @@ stages = do
   say "dropped"
 
   collectAndSay "collected"
-  use app >> use old >> use key >> use kept >> use gate
+  use app >> use old >> use key >> useKept >> use gate
 
 -- At first, and after each line, the chain grows by that much. SIGUSR1 is answered too.
 grow :: Int -> IO ()
