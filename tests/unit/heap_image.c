@@ -72,14 +72,17 @@ static bool read_maps(void *context, struct maps *maps)
 {
     const struct image *image = context;
     const uint64_t data = data_start(image);
+    const uint64_t end = image->base + IMAGE_BYTES;
     buffer_truncate(&maps->text, 0);
     buffer_printf(&maps->text,
                   "%" PRIx64 "-%" PRIx64 " r-xp 00000000 fe:00 7    /bin/a program\n"
                   "%" PRIx64 "-%" PRIx64 " rw-p 00100000 fe:00 7    /bin/a program\n"
                   "%" PRIx64 "-%" PRIx64 " rw-p 00000000 00:00 0    [heap]\n"
-                  "%" PRIx64 "-%" PRIx64 " rw-p 00000000 00:00 0\n",
+                  "%" PRIx64 "-%" PRIx64 " rw-p 00000000 00:00 0\n"
+                  "%" PRIx64 "-%" PRIx64 " ---p 00000000 00:00 0\n",
                   image->base, data, data, data + DATA_BYTES, image_c_heap(image),
-                  image_c_heap(image) + BLOCK_BYTES, image_heap(image), image->base + IMAGE_BYTES);
+                  image_c_heap(image) + BLOCK_BYTES, image_heap(image), end, end,
+                  image_heap(image) + (uint64_t)MAX_MEGABLOCKS * MEGABLOCK_BYTES);
     maps_parse(maps);
     return true;
 }

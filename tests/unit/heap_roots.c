@@ -281,7 +281,7 @@ static uint64_t add_main_thread(struct builder *builder)
     size_t count = 1;
     words[count++] = box(builder, "InFrame");
     words[count++] = box(builder, "DeadSlot");
-    words[count++] = add_app(builder);
+    words[count++] = builder->roots.app = add_app(builder);
     count += put_big_frame(builder, words + count);
     words[count++] = frame(builder, RET_FUN, 0, 0);
     words[count++] = 1;
@@ -327,7 +327,7 @@ static void add_young_thread(struct builder *builder, const char *label)
 static void add_stable_pointers(struct builder *builder)
 {
     struct image *image = builder->image;
-    const uint64_t address = builder->roots.stable_table = image_c_heap(image);
+    const uint64_t address = image_c_heap(image);
     uint64_t *entries = image_at(image, address);
     for (uint64_t i = 1; i + 1 < STABLE_ENTRIES; i++)
         entries[i] = i <= 12 ? image->function : address + (i + 1) * WORD_BYTES;

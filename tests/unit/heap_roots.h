@@ -14,9 +14,9 @@ enum { ROOTS_PINNED_WORDS = 10, ROOTS_COMPACT_BLOCKS = 2, ROOTS_ARRAY_SLOTS = 60
 struct image_roots {
     uint64_t main_thread;
     uint64_t capability;
+    uint64_t app;      /* a record with a field for each kind of object */
     uint64_t variable; /* App's first field: it is old, and leads into the nursery */
     uint64_t young;    /* what it points to */
-    uint64_t stable_table;
 };
 
 /* The second thread has the label if the layout has room for one. */

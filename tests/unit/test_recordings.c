@@ -50,7 +50,7 @@ static int record(void **state)
     recorder_add_census_columns(recorder);
     recorder_set_subject(recorder, 0, "program (pid 1)");
     add_snapshots(recorder);
-    recorder_end(recorder);
+    recorder_end(recorder, true);
     recorder_free(recorder);
     const bool is_read = lseek(fd, 0, SEEK_SET) == 0 && read_to_end(fd, MIB, &recording);
     close_fd(&fd);

@@ -43,6 +43,7 @@ static enum heap_status take(void)
     const enum heap_status status = snapshot_take(&taker, &taken);
     assert_int_equal(image.pauses, 0);
     assert_int_equal(page_use.bytes, 0);
+    assert_in_range(page_use.peak, 0, IMAGE_BYTES);
     assert_int_equal(taken != NULL, status == HEAP_OK);
     return status;
 }
@@ -325,6 +326,32 @@ static void a_lack_of_memory_at_any_moment_gives_no_wrong_snapshot(void **state)
     assert_true(refusals > growths / 2);
 }
 
+/* A stack, an array and two compact regions claim hundreds of megabytes, which the heap does not
+ * have. */
+static void inflate_sizes(void)
+{
+    enum { BLOCKS = 100000 };
+    const uint64_t stack = image_fields(&image, roots.main_thread)[TSO_STACK];
+    const uint64_t array = image_fields(&image, roots.app)[1];
+    image_fields(&image, stack)[0] = image_fields(&image, array)[1] =
+        (uint64_t)BLOCKS * BLOCK_WORDS / 2;
+    image_descriptor(&image, array)->blocks = BLOCKS;
+    image_descriptor(&image, image_fields(&image, roots.app)[3])->blocks = BLOCKS;
+    image_descriptor(&image, image.large_array)->blocks = BLOCKS;
+    image_descriptor(&image, image.large_array)->flags = BF_EVACUATED | BF_COMPACT;
+}
+
+static void check_total(void)
+{
+    assert_in_range(taken->snapshot.account[ACCOUNT_LIVE], 0, IMAGE_BYTES);
+}
+
+static void a_size_is_not_believed_beyond_the_heaps_end(void **state)
+{
+    (void)state;
+    try_at_every_read(inflate_sizes, check_total);
+}
+
 static void damage_gives_a_sound_snapshot_or_none(void **state)
 {
     (void)state;
@@ -359,6 +386,7 @@ int main(void)
         cmocka_unit_test(a_minor_collection_at_any_moment_loses_nothing),
         cmocka_unit_test_setup(what_moves_too_fast_is_said_to_be_unread, set_up),
         cmocka_unit_test_setup(a_lack_of_memory_at_any_moment_gives_no_wrong_snapshot, set_up),
+        cmocka_unit_test(a_size_is_not_believed_beyond_the_heaps_end),
         cmocka_unit_test(damage_gives_a_sound_snapshot_or_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -64,6 +64,15 @@ struct block_cells *capture_block(struct capture *capture, uint64_t address)
     return NULL;
 }
 
+/* The heap may have grown since the survey. What is only reserved for it cannot be read. */
+bool capture_has_bytes(const struct capture *capture, uint64_t address, uint64_t bytes)
+{
+    char last;
+    return extent_has(capture->reserved, address) && bytes <= capture->reserved.end - address &&
+           (address + bytes <= capture->heap->survey.heap.end ||
+            target_read(capture->heap->target, address + bytes - 1, &last, 1));
+}
+
 void capture_revisit(struct capture *capture, struct revisit revisit)
 {
     CAPTURE_APPEND(capture, capture->revisits, capture->revisit_count, capture->revisit_capacity,
@@ -96,8 +105,8 @@ void capture_add_compact(struct capture *capture, const struct descriptor *group
     struct kind *kind = kinds_derive(&heap->kinds, COMPACT_NFDATA, NULL);
     uint64_t start[2];
     if (!kind || !target_read(heap->target, group->start, start, sizeof start) ||
-        !extent_has(capture->reserved, start[1]) || !extent_has(capture->reserved, group->start) ||
-        group_bytes(group) > capture->reserved.end - group->start)
+        !extent_has(capture->reserved, start[1]) ||
+        !capture_has_bytes(capture, group->start, group_bytes(group)))
         return;
     uint32_t node = number_map_get(&capture->compact_regions, start[1]);
     if (node == 0 && (node = capture_add_cells(capture, 2)) != 0) {

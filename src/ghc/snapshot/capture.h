@@ -143,6 +143,9 @@ void capture_fail(struct capture *capture, enum heap_status status);
 uint32_t capture_add_cells(struct capture *capture, uint64_t count);
 struct block_cells *capture_block(struct capture *capture, uint64_t address);
 
+/* Whether the heap goes on for that far. A size that was read is asked about before it is used. */
+bool capture_has_bytes(const struct capture *capture, uint64_t address, uint64_t bytes);
+
 void capture_revisit(struct capture *capture, struct revisit revisit);
 /* Turns each loose end into a revisit of its word. `cell` is that of the word at `address`. */
 void capture_revisit_words(struct capture *capture, uint64_t address, uint32_t cell);

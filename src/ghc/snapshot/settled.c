@@ -129,7 +129,7 @@ static void plan_megablock(struct translator *translator, const struct megablock
     for (uint64_t at = FIRST_BLOCK; at < MEGABLOCK_BLOCKS; at = group_end(megablock, at)) {
         const struct descriptor *group = &megablock->descriptors[at];
         if (!group_is_settled(&capture->heap->runtime, group) ||
-            group_bytes(group) > capture->reserved.end - group->start)
+            !capture_has_bytes(capture, group->start, group_bytes(group)))
             continue;
         const struct block_cells *block = capture_block(capture, group->start);
         if (!block || block->is_compact || (is_large(group) && block->first != 0))

@@ -17,7 +17,9 @@ bool object_measure(struct capture *capture, struct object *object, uint64_t add
         return false;
     *object =
         (struct object){address, kind, shape_measure(&kind->shape, words, address), words, copied};
-    return object->layout.words <= MIN(room, MAX_CELLS);
+    const uint64_t size = object->layout.words;
+    return size <= MIN(room, MAX_CELLS) &&
+           (size <= BLOCK_WORDS || capture_has_bytes(capture, address, size * WORD_BYTES));
 }
 
 uint64_t object_cells(const struct object *object)
