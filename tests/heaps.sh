@@ -66,6 +66,32 @@ its_count() {
     awk 'END { print $NF }' output
 }
 
+# differences HP_FILE: each type of over 200 kB that differs by over 1% between the file's last
+# census and the lines "TYPE<tab>BYTES" of the input. Runtimes differ in which pinned blocks they
+# count, so ARR_WORDS may also differ by the line "pinned". Profiled ones may omit threads.
+differences() {
+    awk -F '\t' '
+        NR == 1 { profiled = /profiled/ }
+        NR == FNR && /^BEGIN_SAMPLE/ { split("", inside) }
+        NR == FNR && NF == 2 { inside[$1] = $2; types[$1] }
+        NR > FNR && $1 == "pinned" { pinned = $2; next }
+        NR > FNR { outside[$1] += $2; types[$1] }
+        END {
+            for (type in types) {
+                if (inside[type] <= 200000 && outside[type] <= 200000)
+                    continue
+                if (profiled && type ~ /^(TSO|STACK)$/ && inside[type] == 0)
+                    continue
+                compared++
+                allowed = inside[type] / 100 + (type == "ARR_WORDS" ? pinned : 0)
+                if ((outside[type] - inside[type]) ^ 2 > allowed ^ 2)
+                    print type, "is", outside[type] + 0, "and not", inside[type] + 0
+            }
+            if (compared < 15)
+                print "only", compared + 0, "types were compared"
+        }' "$1" -
+}
+
 # Makes a control group without a limit, of either version, or skips the topic.
 make_memory_group() {
     memory_group=/sys/fs/cgroup/memory/heaptop-test.$$

@@ -13,6 +13,7 @@ import Foreign.C
 import GHC.Compact (Compact, compact)
 import GHC.Conc hiding (threadWaitRead)
 import GHC.Exts hiding (build)
+import GHC.ForeignPtr (mallocPlainForeignPtrAlignedBytes)
 import GHC.IO (IO (..), unIO, unsafePerformIO)
 import GHC.IORef (IORef (..))
 import GHC.STRef (STRef (..))
@@ -62,7 +63,8 @@ data App = App
     region :: Compact [Int],
     pinned :: [ForeignPtr Word8],
     secret :: (String, ForeignPtr CChar),
-    continuation :: IO ()
+    continuation :: IO (),
+    aligned :: [ForeignPtr Word8]
   }
 
 data Small = Small (SmallMutableArray# RealWorld Chain)
@@ -239,6 +241,7 @@ build gate selection = do
     <*> pure few
     <*> pure (word, bytes)
     <*> captured
+    <*> mapM (mallocPlainForeignPtrAlignedBytes 50000) [16, 256, 4096]
     >>= evaluate
 
 -- In the runtime without threads, a foreign call stops all the others where they are.
@@ -259,8 +262,8 @@ useKept, useForgotten :: IO ()
 useKept = evaluate kept >>= use
 useForgotten = evaluate forgotten >>= use
 
-stages :: IO ()
-stages = do
+stages :: IO () -> IO ()
+stages afterBuilding = do
   putStrLn "building" >> hFlush stdout -- the first line allocates buffers
   [gate, dropped] <- replicateM 2 newEmptyMVar
   startThreads gate
@@ -277,7 +280,7 @@ stages = do
   chain WasWeakValue >>= \held -> weakOn oldKey (oldKey, held) (return ())
   useKept
   useForgotten
-  collectAndSay "built"
+  afterBuilding
 
   useForgotten
   use oldKey
@@ -313,4 +316,5 @@ main = getArgs >>= \arguments -> case arguments of
     _ <- forkIO (chain InInterruptedCall >>= \held -> spin counter 1# held 1#)
     let await = yield >> readIORef counter >>= \n -> when (n == 0) await
     await >> say "preempted"
-  _ -> stages
+  ["minor", count] -> stages (replicateM_ (read count) performMinorGC >> say "built")
+  _ -> stages (collectAndSay "built")

@@ -43,7 +43,9 @@ int main(int argc, char **argv)
 
     printf("probe\t%s\n", heap_status_message(heap_probe((pid_t)pid)));
     fflush(stdout);
-    struct watcher *watcher = watcher_start((pid_t)pid, (struct watcher_wishes){AIM_CENSUSES});
+    /* With an interval, the wait for the next census does not grow with the cost of the last. */
+    struct watcher *watcher =
+        watcher_start((pid_t)pid, (struct watcher_wishes){AIM_CENSUSES, .interval = 0.05});
     struct watcher_report report = {WATCHER_NOTHING};
     while (count > 0 && report.news != WATCHER_ENDED) {
         poll(&(struct pollfd){.fd = watcher_fd(watcher), .events = POLLIN}, 1, -1);
