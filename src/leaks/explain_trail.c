@@ -10,6 +10,8 @@ static const struct {
     const char *cause;
     const char *cure;
 } sorts[LEAK_SORTS] = {
+    [SORT_OF_MIXTURE] = {"mixture", NULL, "From here on, the growth is spread over many paths.",
+                         "The Owners view and --to folded show them."},
     [SORT_OF_DATA] = {"data", "objects", "They are added and nothing lets go of them.",
                       "Drop what is no longer needed, or bound how much is kept."},
     [SORT_OF_TABLE] = {"table", "entries", "Nothing removes them.",

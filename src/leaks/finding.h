@@ -44,6 +44,7 @@ struct growth {
 
 /* How the memory is kept. explain_trail.c describes each. */
 enum leak_sort {
+    SORT_OF_MIXTURE,
     SORT_OF_DATA,
     SORT_OF_TABLE,
     SORT_OF_LIST,

@@ -135,7 +135,7 @@ static enum leak_sort sort_of_data(struct scene scene, struct trail *trail)
     const enum step_kind root = step_at(scene, 0)->kind;
     const bool is_in_array = at > 0 && role_at(scene, at - 1) == TYPE_ARRAY;
     if (trail->count_gain < TRAIL_MIN_OBJECTS)
-        return role == TYPE_ARRAY || role == TYPE_BYTES ? SORT_OF_BUFFER : SORT_OF_DATA;
+        return role == TYPE_ARRAY || role == TYPE_BYTES ? SORT_OF_BUFFER : SORT_OF_MIXTURE;
     if ((trail->container = find_queue(scene)))
         return SORT_OF_QUEUE;
     if (role == TYPE_TABLE || is_in_array) {
@@ -171,7 +171,9 @@ static enum leak_sort sort_of(struct scene scene, bool is_slack, struct trail *t
         trail->retained = holding_at(scene, 0)->retained;
         return SORT_OF_RECURSION;
     }
-    if (step_at(scene, at)->flags & STEP_IS_CODE && trail->count_gain >= TRAIL_MIN_OBJECTS) {
+    if (step_at(scene, at)->flags & STEP_IS_CODE) {
+        if (trail->count_gain < CHAIN_MIN_LINKS)
+            return SORT_OF_MIXTURE;
         trail->path = holding_at(scene, at)->step;
         return is_thunk_name(name) ? SORT_OF_THUNKS : SORT_OF_CLOSURES;
     }

@@ -135,6 +135,7 @@
 /* Owners (owner_findings.c, trail.c and leak_sort.c). */
 #define TRAIL_MIN_SHARE        0.3   /* Of a step's gain. A child with less is one of many. */
 #define TRAIL_MIN_OBJECTS      4     /* Fewer new objects are a structure that changed shape. */
+#define CHAIN_MIN_LINKS        32    /* Any computation has some more closures now than then. */
 #define ALSO_MIN_SHARE         0.3   /* Of the gain. A path to less would not keep the leak. */
 #define JOIN_MIN_SHARE         0.3   /* Of the smaller gain, which also has its own containers. */
 #define LAZY_MIN_SHARE         0.25  /* Of the gain. With less, forcing would change little. */

@@ -9,9 +9,9 @@
 enum { FIRST_STEPS = 3, LAST_STEPS = 7 };
 /* A part of the resident memory is left out unless it is this share of it. */
 #define LEAST_PART 0.005
-/* A copying collector needs about three times the live data, and a small program's code is more. */
+/* Advice is given about a part that is this share, and no small amount. */
 #define USUAL_PART 0.4
-enum { NOTABLE_BYTES = 32 << 20 };
+enum { NOTABLE_BYTES = 32 << 20, KEPT_PER_LIVE_BYTE = 4 };
 
 void account_describe(const struct snapshot *snapshot, struct buffer *text)
 {
@@ -34,12 +34,14 @@ void account_advise(const struct snapshot *snapshot, struct buffer *text)
             "ones as ShortByteString.",
         [ACCOUNT_NURSERY] = "the nursery, where new objects are made. +RTS -A sets its size for "
                             "each processor, and -N their number.",
-        [ACCOUNT_FREE] = "free blocks, which the runtime keeps for copying or has not given back. "
-                         "+RTS -c needs no copy, and --disable-delayed-os-memory-return gives "
-                         "blocks back at once.",
+        [ACCOUNT_FREE] = "free blocks, which the runtime keeps to copy the live data into. +RTS -c "
+                         "needs no copy, but collects more slowly.",
         [ACCOUNT_OUTSIDE_HEAP] = "outside the heap: code, and what foreign code has taken. "
                                  "heaptop --malloc -- PROGRAM shows who calls malloc.",
     };
+    static const char left_over[] =
+        "free blocks that an earlier peak has left. The kernel takes them only when it runs short, "
+        "or at once under +RTS --disable-delayed-os-memory-return.";
     const int64_t *account = snapshot->account;
     size_t largest = ACCOUNT_LIVE;
     for (size_t i = 0; i < ACCOUNT_RSS; i++)
@@ -49,7 +51,8 @@ void account_advise(const struct snapshot *snapshot, struct buffer *text)
         return;
     buffer_separate(text, " ");
     buffer_printf(text, "The largest part of the resident memory is not live data: %s is %s",
-                  format_amount((double)account[largest], UNIT_BYTES).text, advice[largest]);
+                  format_amount((double)account[largest], UNIT_BYTES).text, 
+ largest == ACCOUNT_FREE && account[largest] > KEPT_PER_LIVE_BYTE * account[ACCOUNT_LIVE] ? left_over : advice[largest]);
 }
 
 bool snapshot_describe_flaws(const struct snapshot *snapshot, struct buffer *text)
