@@ -119,8 +119,9 @@ static size_t find_gathering(const struct trail_map *map, const struct way *way)
         const int64_t more = map->gains[at].objects;
         const int64_t explained = share_of(holding->retained, more, holding->own.objects);
         const bool is_code = map->paths->steps[holding->step].flags & STEP_IS_CODE;
-        if (more >= (is_code ? CHAIN_MIN_LINKS : TRAIL_MIN_OBJECTS) && (2 * explained >= map->all_gains[at].bytes ||
-                                          (double)more >= TRAIL_MIN_SHARE * (double)most))
+        if (more >= (is_code ? CHAIN_MIN_LINKS : TRAIL_MIN_OBJECTS) &&
+            (2 * explained >= map->all_gains[at].bytes ||
+             (double)more >= TRAIL_MIN_SHARE * (double)most))
             return i;
     }
     return way->length - 1;

@@ -51,8 +51,11 @@ void account_advise(const struct snapshot *snapshot, struct buffer *text)
         return;
     buffer_separate(text, " ");
     buffer_printf(text, "The largest part of the resident memory is not live data: %s is %s",
-                  format_amount((double)account[largest], UNIT_BYTES).text, 
- largest == ACCOUNT_FREE && account[largest] > KEPT_PER_LIVE_BYTE * account[ACCOUNT_LIVE] ? left_over : advice[largest]);
+                  format_amount((double)account[largest], UNIT_BYTES).text,
+                  largest == ACCOUNT_FREE &&
+                          account[largest] > KEPT_PER_LIVE_BYTE * account[ACCOUNT_LIVE]
+                      ? left_over
+                      : advice[largest]);
 }
 
 bool snapshot_describe_flaws(const struct snapshot *snapshot, struct buffer *text)

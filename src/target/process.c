@@ -1,14 +1,13 @@
 #include "target/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/bounds.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "base/system.h"
+#include "target/page_map.h"
 #include "target/symbols.h"
 
 #if defined(__linux__) && defined(__x86_64__) && !defined(__ILP32__)
@@ -18,7 +17,7 @@
 #define CAN_READ_PROCESSES 0
 #endif
 
-enum { MAX_MAPS_BYTES = 8 * MIB, AUXV_RANDOM = 25, RANDOM_BYTES = 16, PAGES_PER_READ = 2048 };
+enum { MAX_MAPS_BYTES = 8 * MIB, AUXV_RANDOM = 25, RANDOM_BYTES = 16 };
 
 /* The number of bytes read, or -1. */
 static ssize_t read_remote(pid_t pid, const struct span *spans, size_t count)
@@ -95,67 +94,20 @@ static bool find_line(void *context, const struct mapping *code, uint64_t addres
            symbols_find_line(symbols_of(process), code, address, line);
 }
 
-/* Memory that is only reserved has no pages, and may be terabytes long. */
-static struct extent part_to_count(const struct mapping *mapping, struct extent extent,
-                                   bool is_within)
-{
-    const bool is_reserved = mapping->inode == 0 && !mapping->writable && !mapping->executable;
-    return is_reserved || extent_has(extent, mapping->start) != is_within
-               ? (struct extent){0}
-               : (struct extent){mapping->start, mapping->end};
-}
-
-/* The page map has a word for each page, whose top bit says that it is resident. */
-static uint64_t count_resident(int page_map, struct extent part, uint64_t page_bytes)
-{
-    uint64_t words[PAGES_PER_READ];
-    uint64_t pages = 0;
-    for (uint64_t at = part.start / page_bytes; at < part.end / page_bytes; at += PAGES_PER_READ) {
-        const size_t count = (size_t)MIN(part.end / page_bytes - at, PAGES_PER_READ);
-        if (!read_all_at(page_map, words, count * sizeof *words, at * sizeof *words))
-            break;
-        for (size_t i = 0; i < count; i++)
-            pages += words[i] >> 63;
-    }
-    return pages * page_bytes;
-}
-
-/*
- * Only the shorter side of the extent's border is counted. /proc/PID/smaps would walk all pages,
- * and keep the process from mapping memory meanwhile.
- */
 static bool measure_residence(void *context, struct extent extent, struct residence *residence)
 {
     struct target_process *process = context;
-    const uint64_t page_bytes = (uint64_t)sysconf(_SC_PAGESIZE);
-    struct buffer sizes = {0};
     struct maps maps = {0};
-    int64_t pages = 0;
-    int page_map =
-        open(label_printf("/proc/%ld/pagemap", (long)process->pid).text, O_RDONLY | O_CLOEXEC);
-    bool is_read =
-        page_map >= 0 && read_maps(process, &maps) && read_proc_file(process, "statm", KIB, &sizes);
-    struct str rest = buffer_str(&sizes);
-    str_word(&rest);
-    is_read = is_read && parse_count(str_word(&rest), &pages) == NUMBER_OK;
-
-    uint64_t lengths[2] = {0};
-    for (size_t i = 0; i < 2 * maps.count; i++) {
-        const struct extent part = part_to_count(&maps.items[i / 2], extent, i % 2);
-        lengths[i % 2] += part.end - part.start;
-    }
-    const bool counts_within = lengths[true] < lengths[false];
-    uint64_t counted = 0;
-    for (size_t i = 0; is_read && i < maps.count; i++)
-        counted += count_resident(page_map, part_to_count(&maps.items[i], extent, counts_within),
-                                  page_bytes);
-    residence->total = (uint64_t)pages * page_bytes;
-    counted = MIN(counted, residence->total);
-    residence->within = counts_within ? counted : residence->total - counted;
-    close_fd(&page_map);
+    const bool is_read =
+        read_maps(process, &maps) && page_map_measure(process->pid, &maps, extent, residence);
     maps_free(&maps);
-    buffer_free(&sizes);
     return is_read;
+}
+
+static bool visit_written(void *context, struct extent extent,
+                          void (*visit)(void *visitor, struct extent written), void *visitor)
+{
+    return page_map_visit_written(((struct target_process *)context)->pid, extent, visit, visitor);
 }
 
 static bool pause_process(void *context)
@@ -172,8 +124,8 @@ static void resume_process(void *context)
 struct target process_target(struct target_process *process)
 {
     static const struct target_ops ops = {read_spans,    read_maps,         find_symbol,
-                                          find_line,     measure_residence, pause_process,
-                                          resume_process};
+                                          find_line,     measure_residence, visit_written,
+                                          pause_process, resume_process};
     return (struct target){&ops, process};
 }
 

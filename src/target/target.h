@@ -54,6 +54,12 @@ struct target_ops {
     bool (*find_line)(void *context, const struct mapping *code, uint64_t address,
                       struct source_line *line);
     bool (*measure_residence)(void *context, struct extent extent, struct residence *residence);
+    /*
+     * Calls `visit` for each stretch of a private mapping that has been written to. Reading the
+     * rest would add it to the process's resident memory. False if that cannot be known.
+     */
+    bool (*visit_written)(void *context, struct extent extent,
+                          void (*visit)(void *visitor, struct extent written), void *visitor);
     /* Nothing changes between these two. */
     bool (*pause)(void *context);
     void (*resume)(void *context);

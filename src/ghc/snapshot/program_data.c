@@ -107,8 +107,9 @@ static void try_variable(struct scanner *scanner, uint64_t address, uint64_t val
     }
 }
 
-static void scan(struct scanner *scanner, struct extent extent)
+static void scan(void *context, struct extent extent)
 {
+    struct scanner *scanner = context;
     struct capture *capture = scanner->capture;
     const uint64_t header = runtime_header_words(&capture->heap->runtime);
     const uint64_t overlap = header + CAF_FIELDS;
@@ -135,6 +136,7 @@ static void scan(struct scanner *scanner, struct extent extent)
 static void scan_files(struct scanner *scanner)
 {
     const struct maps *maps = &scanner->capture->heap->maps;
+    const struct target *target = scanner->capture->heap->target;
     uint64_t code_inode = 0;
     uint64_t data_end = 0;
     uint64_t bytes = 0;
@@ -148,7 +150,10 @@ static void scan_files(struct scanner *scanner)
             extent.end = MIN(mapping->end, mapping->start + MAX_ZEROED_BYTES);
         extent.end = MIN(extent.end, extent.start + MAX_DATA_BYTES);
         bytes += extent.end - extent.start;
-        scan(scanner, extent);
+        if (extent.end > extent.start &&
+            (!target->ops->visit_written ||
+             !target->ops->visit_written(target->context, extent, scan, scanner)))
+            scan(scanner, extent);
     }
 }
 
