@@ -291,7 +291,8 @@ bench_programs = \
 	bench/compare \
 	bench/frames \
 	bench/generate \
-	bench/screen
+	bench/screen \
+	bench/snapshot
 
 bench_support = \
 	bench/measure.h \
@@ -309,6 +310,8 @@ bench_generate_SOURCES = bench/generate.c $(bench_support)
 bench_generate_LDADD = $(product_libs)
 bench_screen_SOURCES = bench/screen.c $(bench_support)
 bench_screen_LDADD = $(product_libs)
+bench_snapshot_SOURCES = bench/snapshot.c $(bench_support)
+bench_snapshot_LDADD = $(product_libs)
 
 test_data = \
 	tests/cases \
@@ -337,6 +340,8 @@ development_files = \
 	bench/Churn.hs \
 	bench/Fill.hs \
 	bench/Hold.hs \
+	bench/Measure.hs \
+	bench/Shapes.hs \
 	bench/run \
 	debian/changelog \
 	debian/control \

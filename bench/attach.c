@@ -6,7 +6,7 @@ static struct pty attach(pid_t program)
     return pty_open(label_printf("--pid=%jd", (intmax_t)program).text);
 }
 
-/* The command rests after its first line, with a band of that name on its heap. */
+/* The command rests after its first line, with an owner of that name on its heap. */
 static void measure_resting(double seconds, const char *band, char **command)
 {
     int input;
@@ -33,7 +33,7 @@ static struct cost run_watched(char *const *command)
     struct pty pty = attach(program);
     pty_read_until_closed(&pty, alive);
     const struct cost cost = await_cost(program, command[0], start);
-    pty_await(&pty, "Bin");
+    pty_await(&pty, "by owner");
     pty_close(&pty);
     return cost;
 }

@@ -74,8 +74,14 @@ static inline pid_t start_command(char *const *command, const char *output)
     return child;
 }
 
-/* Returns once it has printed something. It ends when *input is closed. */
-static inline pid_t start_resting(char *const *command, int *input)
+/* A child, and the pipes to its standard input and from its standard output. */
+struct dialogue {
+    pid_t pid;
+    int input;
+    int output;
+};
+
+static inline struct dialogue start_dialogue(char *const *command)
 {
     int to[2];
     int from[2];
@@ -92,11 +98,18 @@ static inline pid_t start_resting(char *const *command, int *input)
     }
     close(to[0]);
     close(from[1]);
+    return (struct dialogue){child, to[1], from[0]};
+}
+
+/* Returns once it has printed something. It ends when *input is closed. */
+static inline pid_t start_resting(char *const *command, int *input)
+{
+    const struct dialogue child = start_dialogue(command);
     char byte;
-    if (read(from[0], &byte, 1) != 1)
+    if (read(child.output, &byte, 1) != 1)
         fatal("%s printed nothing", command[0]);
-    *input = to[1];
-    return child;
+    *input = child.input;
+    return child.pid;
 }
 
 /* `alive` reads as ended when the command has, so nothing has to wake up and look. */

@@ -38,10 +38,9 @@ static inline _Noreturn void pty_become_viewer(const char *terminal, const char 
 
 static inline struct pty pty_open(const char *input)
 {
-    struct pty pty = {.master = posix_openpt(O_RDWR | O_NOCTTY), .start = clock_now()};
+    struct pty pty = {.master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC), .start = clock_now()};
     if (pty.master < 0 || grantpt(pty.master) < 0 || unlockpt(pty.master) < 0)
         fatal("cannot open a pseudo-terminal: %s", strerror(errno));
-    set_close_on_exec(pty.master);
     fflush(stdout);
     pty.viewer = fork();
     if (pty.viewer < 0)
