@@ -119,7 +119,8 @@ documents = \
 	docs/leak-finder.md \
 	docs/performance.md \
 	docs/screen.png \
-	docs/slow-builds.md
+	docs/slow-builds.md \
+	docs/snapshots.md
 
 samples = \
 	samples/Demo.hs \

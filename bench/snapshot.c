@@ -1,11 +1,12 @@
 /*
- * Snapshots of a heap at rest, in turn with the program's own major collections. The command
+ * Snapshots of a heap of steady size, in turn with the program's own major collections. The command
  * answers each line "measure" as bench/Measure.hs does, and ends with its input.
  */
 #include "measure.h"
 
 #include <inttypes.h>
 #include <malloc.h>
+#include <math.h>
 
 #include "ghc/snapshot/take.h"
 #include "target/process.h"
@@ -67,7 +68,7 @@ int main(int argc, char **argv)
     struct figures seconds = {0};
     struct figures ratios = {0};
     double live = 0;
-    double error = 0;
+    double worst = 0;
     int64_t objects = 0;
     for (int64_t pair = 0; pair < pairs; pair++) {
         const struct collection collection = collect(&program, answers);
@@ -80,7 +81,9 @@ int main(int argc, char **argv)
         /* The runtime counts a pinned block whole. */
         const int64_t *account = taken->snapshot.account;
         live = collection.live_bytes;
-        error = (double)(account[ACCOUNT_LIVE] + account[ACCOUNT_PINNED_SLACK]) / live - 1;
+        const double error =
+            (double)(account[ACCOUNT_LIVE] + account[ACCOUNT_PINNED_SLACK]) / live - 1;
+        worst = fabs(error) > fabs(worst) ? error : worst;
         objects = taken->snapshot.holdings[0].retained_objects;
         taken_snapshot_free(taken);
     }
@@ -89,7 +92,7 @@ int main(int argc, char **argv)
     getrusage(RUSAGE_SELF, &usage);
     printf("%-6s %5.0f MB, %" PRId64 " objects | %+.3f%% | %.2f s, %.1f collections (%.1f to %.1f)"
            " | %.0f MB, then %.0f MB\n",
-           argv[1], live / 1e6, objects, 100 * error, figures_at(&seconds, 0.5),
+           argv[1], live / 1e6, objects, 100 * worst, figures_at(&seconds, 0.5),
            figures_at(&ratios, 0.5), figures_at(&ratios, 0), figures_at(&ratios, 1),
            (double)usage.ru_maxrss * KIB / 1e6, own_resident_bytes() / 1e6);
 

@@ -16,16 +16,18 @@ function __heaptop_option
 end
 
 set -l columns all heap live size blocks alloc copied residency alloc-rate gc-share gc-cpu \
-    gc-elapsed cpu elapsed faults-gc faults-mut gen siztot cpttot asiz acpt dsiz dcpt rss census objects major-gcs time \
+    gc-elapsed cpu elapsed faults-gc faults-mut gen siztot cpttot asiz acpt dsiz dcpt rss census threads account objects major-gcs time \
     heartbeats minor major top-heap count malloc allocations temporary entries user
 set -l formats hp stats eventlog prof memlog massif heaptrack columns lean coq-time trace firefox passes folded process
 set -l kinds text report markdown json csv hp memplot folded trace passes svg png pdf
 
 complete -c heaptop -n __heaptop_launches -x -a '(__heaptop_complete_program)'
 __heaptop_option -s p -l pid -x -a '(__fish_complete_pids)' -d 'Watch a running process'
-__heaptop_option -l process -x -d 'Which GHC process to take a census of'
+__heaptop_option -l snapshot -d 'Say who holds the heap now, and end'
+__heaptop_option -l pause -d 'Allow the program to be stopped during each snapshot'
+__heaptop_option -l process -x -d 'Which GHC process to look into'
 __heaptop_option -l census -x -a 'outside runtime' -d 'Who counts a launched heap'
-__heaptop_option -s i -l interval -x -d 'Time between censuses'
+__heaptop_option -s i -l interval -x -d 'Time between snapshots'
 __heaptop_option -l malloc -d 'Run the program under heaptrack'
 __heaptop_option -l for -x -d 'Stop after this long'
 __heaptop_option -l load -r -d 'Run a shell command, and stop when it ends'
@@ -33,7 +35,7 @@ __heaptop_option -s c -l column -x -a "$columns" -d 'Column by name or position'
 __heaptop_option -s b -l band -x -d 'Select a band'
 __heaptop_option -s n -l top -x -d 'Bands drawn before the rest become other'
 __heaptop_option -l sort -x -a 'size peak last growth stddev name' -d 'Band order'
-__heaptop_option -l group -x -a 'none module package name type class detail' -d 'Merge bands or frames'
+__heaptop_option -l group -x -a 'none owner module package name type class detail' -d 'Merge bands or frames'
 __heaptop_option -l view -x -a 'graph table flame changes owners threads findings' -d 'The view to start in'
 __heaptop_option -l lines -d 'Draw lines instead of stacked areas'
 __heaptop_option -l inverted -d 'Invert the flame graph'
