@@ -2,7 +2,7 @@
 # An object may gain keys, and a summary's columns may gain names at the end. The keys in
 # `may_improve` must stay, but their values are judgements and wording that later releases refine.
 
-def may_improve: IN("suspects", "findings", "skipped", "notes");
+def may_improve: IN("suspects", "findings", "holders", "skipped", "notes");
 
 def changes($path; $old; $new):
     if ($old | type) == "object" and ($new | type) == "object" then
