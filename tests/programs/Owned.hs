@@ -64,11 +64,13 @@ data App = App
     pinned :: [ForeignPtr Word8],
     secret :: (String, ForeignPtr CChar),
     continuation :: IO (),
-    aligned :: [ForeignPtr Word8]
+    aligned :: [ForeignPtr Word8],
+    shrunk :: Bytes
   }
 
 data Small = Small (SmallMutableArray# RealWorld Chain)
 data Large = Large (MutableArray# RealWorld Chain)
+data Bytes = Bytes (MutableByteArray# RealWorld)
 data Lazy a = Lazy a
 
 foreign import ccall safe "read" readSafely :: CInt -> Ptr Word8 -> CSize -> IO CLong
@@ -242,6 +244,7 @@ build gate selection = do
     <*> pure (word, bytes)
     <*> captured
     <*> mapM (mallocPlainForeignPtrAlignedBytes 50000) [16, 256, 4096]
+    <*> IO (\s -> case newByteArray# 100000# s of (# s', a #) -> (# shrinkMutableByteArray# a 100# s', Bytes a #))
     >>= evaluate
 
 -- In the runtime without threads, a foreign call stops all the others where they are.

@@ -93,9 +93,11 @@ void capture_add_pinned(struct capture *capture, const struct descriptor *group,
                         uint32_t count)
 {
     const uint32_t words = (uint32_t)MIN(group_used_words(group), MAX_CELLS);
-    if (group->flags & BF_PINNED)
+    /* A large array never moves either, and keeps its blocks if it shrinks. */
+    if (group->flags & (BF_PINNED | BF_LARGE))
         CAPTURE_APPEND(capture, capture->pinned, capture->pinned_count, capture->pinned_capacity,
-                       ((struct pinned_cells){group->start, words, first, count}));
+                       ((struct pinned_cells){group->start, words, first,
+                                              group->flags & BF_PINNED ? count : 1}));
 }
 
 /* Each group starts with its own address, and then that of its region's record. */
