@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 
-enum { STABLE_ENTRIES = 64, CAPABILITY_OFFSET = 1024, BIG_FRAME_WORDS = 70, STACK_ROOM = 3 };
+enum { STABLE_ENTRIES = 64, CAPABILITY_OFFSET = 1024, BIG_FRAME_WORDS = 70, STACK_ROOM = 8 };
 
 struct builder {
     struct image *image;
@@ -297,6 +297,16 @@ static uint64_t add_main_thread(struct builder *builder)
     return words[1];
 }
 
+/* An object from before the last collection lies there, and a dead value points at it. */
+static void leave_remains(struct builder *builder, uint64_t *remains)
+{
+    struct image *image = builder->image;
+    const uint64_t address = image->base + (uint64_t)((unsigned char *)remains - image->bytes);
+    remains[0] = constructor(builder, "DeadRemains", 1, 0);
+    image_fields(image, address)[0] = box(builder, "DeadInRemains");
+    image_add_caf(image, "Main_collected_info", address + 1);
+}
+
 /* Only the first entry of its transaction is in use. */
 static void add_young_thread(struct builder *builder, const char *label)
 {
@@ -306,6 +316,7 @@ static void add_young_thread(struct builder *builder, const char *label)
         image_add_code(image, (struct info_table){1, 0, RET_SMALL}, "Main_work_info");
     const uint64_t held = box_in(builder, group, "InYoungFrame");
     const uint64_t stack = add_stack(builder, group, WORDS(work, held, builder->stop_frame));
+    leave_remains(builder, image_fields(image, stack) + 3);
     uint64_t *fields = image_fields(image, add_thread(builder, group, stack, BLOCKED_ON_STM));
 
     uint64_t entries[2 + 16 * 3] = {image->empty, 1, image->empty, image->empty};
@@ -313,6 +324,7 @@ static void add_young_thread(struct builder *builder, const char *label)
     entries[5] = box(builder, "DeadEntry");
     const uint64_t chunk = image_add_object(image, group, table(builder, TREC_CHUNK, 0, 0), entries,
                                             COUNT_OF(entries));
+    leave_remains(builder, image_fields(image, chunk) + 8);
     fields[builder->layout->transaction] = image_add_object(
         image, group, table(builder, MUT_PRIM, 2, 1), WORDS(image->empty, chunk, 0));
     if (builder->layout->label != 0) {

@@ -222,13 +222,34 @@ static uint32_t time_known(const struct chase *chase, const struct sighting *hol
     return holder->seen_at - (was_shown && holder->seen_at > 1 ? 1 : 0);
 }
 
+/*
+ * The unused part of a young stack or transaction has what was in the nursery before, and a
+ * top-level value that has been collected may still point there. This keeps such remains out.
+ */
+static void claim_room(struct capture *capture, const struct sighting *seen, uint32_t cell)
+{
+    const struct object *object = &seen->object;
+    const enum closure_type type = object->kind->shape.type;
+    if ((type != STACK && type != TREC_CHUNK) || seen->is_settled || seen->group.flags & BF_LARGE)
+        return;
+    uint32_t *cells = &capture->graph.cells[cell];
+    for (uint32_t at = 2; at < object->layout.words; at++) {
+        if (at < object->layout.first_pointer || cells[at] == 0)
+            cells[at] = EMPTY_NOTE;
+    }
+}
+
 static uint32_t translate_sighting(struct chase *chase, const struct sighting *sighting,
                                    uint32_t known_at, bool is_outer)
 {
     struct capture *capture = chase->capture;
     struct sighting seen = *sighting;
     const uint32_t cell = chase_give_cells(chase, sighting);
+    if (cell != 0 && !seen.is_settled && capture->graph.cells[cell] == EMPTY_NOTE)
+        return 0;
     const bool is_whole = cell != 0 && translate(capture, &seen.object, cell);
+    if (is_whole)
+        claim_room(capture, &seen, cell);
     if (seen.object.copied < object_cells(&seen.object)) {
         glimpses_read(&chase->glimpses, NULL, 0);
         seen.seen_at = chase->glimpses.reads;
