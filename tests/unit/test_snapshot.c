@@ -355,12 +355,12 @@ static void a_size_is_not_believed_beyond_the_heaps_end(void **state)
 static void damage_gives_a_sound_snapshot_or_none(void **state)
 {
     (void)state;
-    enum { SEEDS = 2000 };
+    enum { SEEDS = 2000, MOST_PATCHES = 64 };
     unsigned snapshots = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct random random = {seed};
-        struct patch patches[65] = {0};
-        const size_t count = (size_t)random_scale(&random, 1, COUNT_OF(patches) - 1);
+        struct patch patches[MOST_PATCHES + 1] = {0};
+        const size_t count = (size_t)random_scale(&random, 1, MOST_PATCHES);
         for (size_t i = 0; i < count; i++) {
             const uint64_t bits = random_bits(&random);
             patches[i] = (struct patch){random_chance(&random, 0.5) ? 0 : (uint8_t)bits,
