@@ -292,6 +292,32 @@ static void a_minor_collection_at_any_moment_loses_nothing(void **state)
     assert_int_equal(try_at_every_read(run_minor, check_whole), 0);
 }
 
+enum { TURN_READS = 11 };
+static uint64_t *mvar_value;
+static uint64_t mvar_content;
+
+static void take_and_put(struct image *changed)
+{
+    *mvar_value = changed->reads % TURN_READS == event_read ? mvar_content : changed->empty;
+}
+
+static void the_value_of_an_mvar_that_is_mostly_taken_is_found(void **state)
+{
+    (void)state;
+    for (event_read = 0; event_read < TURN_READS; event_read++) {
+        build(0, false);
+        const uint64_t info = image_add_table(&image, (struct info_table){3, 0, MVAR_DIRTY}, NULL);
+        const uint64_t mvar = image_add_object(&image, image.thunk_group, info,
+                                               (uint64_t[]){image.empty, image.empty, 0}, 3);
+        mvar_content = image_fields(&image, roots.app)[6];
+        mvar_value = image_fields(&image, mvar) + 2;
+        image_fields(&image, roots.app)[6] = mvar;
+        image.before_read = take_and_put;
+        assert_int_equal(take(), HEAP_OK);
+        assert_true(total_of("ARR_WORDS").bytes > (int64_t)IMAGE_ARRAY_WORDS * WORD_BYTES);
+    }
+}
+
 static void collect_at_every_read(struct image *changed)
 {
     image_generation(changed, 0)->collections++;
@@ -384,6 +410,7 @@ int main(void)
         cmocka_unit_test(a_major_collection_at_any_moment_gives_no_wrong_snapshot),
         cmocka_unit_test(an_end_at_any_moment_gives_no_wrong_snapshot),
         cmocka_unit_test(a_minor_collection_at_any_moment_loses_nothing),
+        cmocka_unit_test(the_value_of_an_mvar_that_is_mostly_taken_is_found),
         cmocka_unit_test_setup(what_moves_too_fast_is_said_to_be_unread, set_up),
         cmocka_unit_test_setup(a_lack_of_memory_at_any_moment_gives_no_wrong_snapshot, set_up),
         cmocka_unit_test(a_size_is_not_believed_beyond_the_heaps_end),

@@ -20,10 +20,15 @@ enum {
     WEAK_LIST_OFFSET = 944,
     WEAK_LIST_WORDS = 56,
     WEAK_LINK = 4,
+    MVAR_VALUE = 2,
+    MOST_TAKEN_MVARS = 64,
+    MVAR_ROUNDS = 24,
 };
 
 /* In seconds, for all retries together. */
 #define PATIENCE 2.0
+/* In seconds, between two looks at an MVar that has been taken. */
+#define MVAR_INTERVAL 0.0001
 
 struct revisitor {
     struct capture *capture;
@@ -315,6 +320,49 @@ static void find_young_weak_pointers(struct revisitor *revisitor)
     }
 }
 
+/* NULL unless the object is an MVar that holds nothing of the heap. */
+static const struct kind *empty_mvar_at(const struct chase *chase, uint64_t address)
+{
+    const struct object_graph *graph = &chase->capture->graph;
+    const uint32_t node = chase_find(chase, address);
+    if (node == 0)
+        return NULL;
+    const struct kind *kind = chase->capture->types[graph->cells[node] & CELL_NUMBER].kind;
+    const uint64_t value = node + kind->shape.least.first_pointer + MVAR_VALUE;
+    const bool is_mvar = kind->shape.type == MVAR_CLEAN || kind->shape.type == MVAR_DIRTY;
+    return is_mvar && value < graph->cell_count && cell_is_note(graph->cells[value]) ? kind : NULL;
+}
+
+/*
+ * The thread that has taken an MVar may have been read a moment earlier, without its value. So one
+ * that has been used lately is given a short while to be filled again.
+ */
+static void await_taken_mvars(struct revisitor *revisitor)
+{
+    struct chase *chase = &revisitor->chase;
+    struct capture *capture = revisitor->capture;
+    uint64_t taken[MOST_TAKEN_MVARS];
+    size_t count = 0;
+    for (size_t i = 0; i < capture->revisit_count && count < COUNT_OF(taken); i++) {
+        const struct revisit revisit = capture->revisits[i];
+        const struct kind *kind = revisit.kind == REVISIT_VARIABLE || revisit.kind == REVISIT_OBJECT
+                                      ? empty_mvar_at(chase, revisit.address)
+                                      : NULL;
+        if (kind && kind->shape.type == MVAR_DIRTY)
+            taken[count++] = revisit.address;
+    }
+    for (int round = 0; round < MVAR_ROUNDS && count > 0 && capture->status == HEAP_OK; round++) {
+        sleep_seconds(MVAR_INTERVAL);
+        const uint32_t now = chase->glimpses.reads;
+        for (size_t i = count; i-- > 0;) {
+            glimpses_get(&chase->glimpses, taken[i], now);
+            revisit_one(revisitor, (struct revisit){taken[i], 0, REVISIT_OBJECT});
+            if (!empty_mvar_at(chase, taken[i]))
+                taken[i] = taken[--count];
+        }
+    }
+}
+
 void revisit_all(struct capture *capture)
 {
     struct revisitor revisitor = {capture};
@@ -327,6 +375,8 @@ void revisit_all(struct capture *capture)
                 capture->revisits[i].address;
     }
     revisit_waiting(&revisitor, find_new_threads);
+    if (!capture->is_still)
+        await_taken_mvars(&revisitor);
     revisit_waiting(&revisitor, find_young_weak_pointers);
     thread_reader_free(&revisitor.threads);
     chase_free(&revisitor.chase);
