@@ -185,6 +185,18 @@ static void a_running_thread_is_said_to_be_unread(void **state)
     }
 }
 
+/* It is on no list yet, as if it had been started after those were read. */
+static void a_thread_that_runs_unseen_is_said_to_be_unread(void **state)
+{
+    (void)state;
+    const uint64_t info = *(uint64_t *)image_at(&image, roots.main_thread);
+    const uint64_t fields[MAX_TSO_FIELDS] = {0};
+    *(uint64_t *)image_at(&image, roots.capability + CURRENT_TSO_OFFSET) =
+        image_add_object(&image, image.young_group, info, fields, version_layouts[0].fields);
+    assert_int_equal(take(), HEAP_OK);
+    assert_int_equal(taken->snapshot.unread, 1);
+}
+
 static void a_pointer_to_nothing_is_said_to_be_unread(void **state)
 {
     (void)state;
@@ -406,6 +418,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_root_and_object_has_its_owner_in_every_build),
         cmocka_unit_test_setup(a_running_thread_is_said_to_be_unread, set_up),
+        cmocka_unit_test_setup(a_thread_that_runs_unseen_is_said_to_be_unread, set_up),
         cmocka_unit_test_setup(a_pointer_to_nothing_is_said_to_be_unread, set_up),
         cmocka_unit_test(a_major_collection_at_any_moment_gives_no_wrong_snapshot),
         cmocka_unit_test(an_end_at_any_moment_gives_no_wrong_snapshot),

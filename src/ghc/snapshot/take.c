@@ -13,7 +13,7 @@
 #include "graph/owners.h"
 #include "graph/prune.h"
 
-enum { PAUSE_ATTEMPTS = 256 };
+enum { PAUSE_ATTEMPTS = 256, LOOKS_FOR_A_RUNNER = 5 };
 /* In seconds: how long the program runs between two attempts to stop it at a good moment. */
 #define PAUSE_INTERVAL 0.0002
 
@@ -35,6 +35,25 @@ static enum heap_status pause_program(struct ghc_heap *heap, double *paused)
     }
 }
 
+/*
+ * Threads that hand work to each other can each be read while it waits. What they hand over is then
+ * on no stack. It shows in a program that is busy, though none of its threads was found running.
+ */
+static bool has_missed_runner(const struct capture *capture)
+{
+    for (size_t i = 0; i < capture->thread_count; i++) {
+        if (capture->threads[i].node != 0 && capture->threads[i].why_blocked == NOT_BLOCKED)
+            return false;
+    }
+    int busy = 0;
+    for (int look = 0; look < LOOKS_FOR_A_RUNNER; look++) {
+        busy += !no_thread_runs(capture->heap);
+        if (!capture->is_still)
+            sleep_seconds(PAUSE_INTERVAL);
+    }
+    return busy > 1;
+}
+
 static void fill_capture(struct snapshot_taker *taker, struct capture *capture)
 {
     const struct target *target = taker->heap->target;
@@ -43,6 +62,7 @@ static void fill_capture(struct snapshot_taker *taker, struct capture *capture)
         return;
     const uint64_t table = program_data_add_roots(capture, &taker->stable_variable);
     revisit_all(capture);
+    capture->graph.unread += capture->status == HEAP_OK && has_missed_runner(capture);
     uint64_t table_now;
     if (!target_read(target, taker->stable_variable, &table_now, sizeof table_now) ||
         table_now != table || !survey_holds(&taker->heap->survey, OLD))
