@@ -155,8 +155,10 @@ static struct model random_model(struct random *random, size_t shared_types)
     const double density = random_between(random, 0.3, 0.8);
     for (uint32_t i = 0; i < MOST_OBJECTS; i++) {
         struct node_type *type = &model.types[i];
+        const size_t appeal = random_below(random, 6);
         *type = type_with(random_chance(random, 0.5) ? NODE_RECORD : NODE_PLAIN,
-                          (uint8_t)MIN(random_below(random, 6), APPEALS - 1));
+                          (uint8_t)MIN(appeal, APPEALS - 1));
+        type->is_connector = appeal == APPEALS;
         type->is_deferred = random_chance(random, 0.2);
         if (type->role == NODE_PLAIN && random_chance(random, 0.5)) {
             type->words = 0;
