@@ -2,11 +2,12 @@
 
 # The sources do not include config.h, so that none can forget it.
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(NCURSES_CFLAGS) $(YAML_CFLAGS) $(YAJL_CFLAGS) \
-	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) $(CAIRO_CFLAGS) $(ELFUTILS_CFLAGS) $(CMOCKA_CFLAGS)
+	$(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) $(LZ4_CFLAGS) $(CAIRO_CFLAGS) $(ELFUTILS_CFLAGS) \
+	$(CMOCKA_CFLAGS)
 AM_CFLAGS = $(BASE_CFLAGS)
 product_cflags = $(BASE_CFLAGS) $(STRICT_CFLAGS) $(LTO_CFLAGS)
 product_libs = libheaptop.a $(NCURSES_LIBS) $(YAML_LIBS) $(YAJL_LIBS) $(ZLIB_LIBS) \
-	$(LZMA_LIBS) $(ZSTD_LIBS) $(CAIRO_LIBS) $(ELFUTILS_LIBS)
+	$(LZMA_LIBS) $(ZSTD_LIBS) $(LZ4_LIBS) $(CAIRO_LIBS) $(ELFUTILS_LIBS)
 
 # ---- The program ----
 
@@ -240,6 +241,7 @@ system_tests = \
 	tests/compilers.test \
 	tests/config.test \
 	tests/consumers.test \
+	tests/core.test \
 	tests/corpus.test \
 	tests/detail.test \
 	tests/findings.test \

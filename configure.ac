@@ -53,6 +53,7 @@ AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxhash.h is missing (Debian: libx
 
 HEAPTOP_OPTIONAL([lzma], [LZMA], [liblzma], [xz input])
 HEAPTOP_OPTIONAL([zstd], [ZSTD], [libzstd], [zstd input])
+HEAPTOP_OPTIONAL([lz4], [LZ4], [liblz4], [lz4 input])
 HEAPTOP_OPTIONAL([cairo], [CAIRO], [cairo cairo-pdf cairo-png], [PNG and PDF output])
 HEAPTOP_OPTIONAL([elfutils], [ELFUTILS], [libdw libelf], [names and source lines in a census])
 AC_SUBST([with_elfutils])
@@ -101,6 +102,6 @@ AC_SUBST([NO_LTO_LDFLAGS])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
-AC_MSG_NOTICE([xz: $with_lzma, zstd: $with_zstd, PNG and PDF: $with_cairo, dnl
+AC_MSG_NOTICE([xz: $with_lzma, zstd: $with_zstd, lz4: $with_lz4, PNG and PDF: $with_cairo, dnl
 names in a census: $with_elfutils, C++ names: $with_libiberty, dnl
 unit tests: $with_cmocka, link-time optimisation: $enable_lto])

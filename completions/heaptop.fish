@@ -18,7 +18,7 @@ end
 set -l columns all heap live size blocks alloc copied residency alloc-rate gc-share gc-cpu \
     gc-elapsed cpu elapsed faults-gc faults-mut gen siztot cpttot asiz acpt dsiz dcpt rss census threads account objects major-gcs time \
     heartbeats minor major top-heap count malloc allocations temporary entries user
-set -l formats hp stats eventlog prof memlog massif heaptrack columns lean coq-time trace firefox passes folded process
+set -l formats hp stats eventlog prof memlog massif heaptrack columns lean coq-time trace firefox passes folded process core
 set -l kinds text report markdown json csv hp memplot folded trace passes svg png pdf
 
 complete -c heaptop -n __heaptop_launches -x -a '(__heaptop_complete_program)'
@@ -56,6 +56,8 @@ __heaptop_option -s F -l follow -d 'Wait for the input to appear, and keep readi
 __heaptop_option -l mkfifo -d 'Create the input as a FIFO'
 __heaptop_option -l record -r -d 'Keep a copy of what is read'
 __heaptop_option -l replay -d 'Play a finished profile at its recorded pace'
+__heaptop_option -l exe -r -d 'The program of a core file'
+__heaptop_option -l root -x -a '(__fish_complete_directories)' -d 'Where the files of a core file are now'
 __heaptop_option -l source -x -a '(__fish_complete_directories)' -d 'Where source files are looked for'
 __heaptop_option -l baseline -r -d 'Compare with another run'
 __heaptop_option -l check -r -d 'Test the YAML budgets'

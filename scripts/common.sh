@@ -34,7 +34,7 @@ configure_in() {
         autoreconf --install >&2
     fi
 
-    settings="$*; $(for module in liblzma libzstd cairo libdw cmocka; do
+    settings="$*; $(for module in liblzma libzstd liblz4 cairo libdw cmocka; do
         pkg-config --modversion "$module" 2>/dev/null || echo "no $module"
     done)"
     if [ -f "$dir/Makefile" ]; then

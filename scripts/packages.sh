@@ -7,11 +7,11 @@ packages_for() {
     build)
         echo gcc libc6-dev make autoconf automake pkgconf libncurses-dev libyaml-dev \
             libyajl-dev zlib1g-dev libxxhash-dev liblzma-dev libzstd-dev libcairo2-dev \
-            libdw-dev libiberty-dev libcmocka-dev
+            liblz4-dev libdw-dev libiberty-dev libcmocka-dev
         ;;
     test)
         echo tmux jq libxml2-utils perl procps xz-utils zstd ncurses-term fonts-dejavu-core \
-            heaptrack patch util-linux
+            heaptrack patch util-linux lz4 gdb
         ;;
     ghc) echo ghc ghc-prof ;;
     clang) echo clang ;;

@@ -30,7 +30,7 @@ need build test ${CI:+ghc clang}
 pkg-config --exists cmocka || die "the unit tests need cmocka"
 # CI insists on the optional libraries, since some checks are left out without them.
 configure_sanitized build/test address,undefined -Og \
-    ${CI:+--with-lzma --with-zstd --with-cairo --with-elfutils --with-libiberty}
+    ${CI:+--with-lzma --with-zstd --with-lz4 --with-cairo --with-elfutils --with-libiberty}
 circumstances="$circumstances sanitized"
 export UBSAN_OPTIONS=print_stacktrace=1
 say "testing build/test/heaptop, under AddressSanitizer and UndefinedBehaviorSanitizer"

@@ -36,17 +36,18 @@ stage_minimal() {
     # The optional libraries are installed here, so their headers are hidden behind broken ones.
     hidden=$PWD/build/minimal/hidden
     mkdir -p "$hidden/elfutils" "$hidden/libiberty"
-    for header in lzma.h zstd.h cairo.h dwarf.h gelf.h libelf.h elfutils/libdw.h \
+    for header in lzma.h zstd.h lz4frame.h cairo.h dwarf.h gelf.h libelf.h elfutils/libdw.h \
         elfutils/libdwelf.h elfutils/libdwfl.h libiberty/demangle.h; do
         echo '#error "this header is of an optional library"' >"$hidden/$header"
     done
     configure_in build/minimal --enable-werror --disable-lto CFLAGS=-O1 CPPFLAGS="-I$hidden" \
-        --without-lzma --without-zstd --without-cairo --without-elfutils --without-libiberty \
+        --without-lzma --without-zstd --without-lz4 --without-cairo --without-elfutils \
+        --without-libiberty \
         --without-cmocka
     circumstances="$circumstances minimal"
     check_in build/minimal tests/census.test tests/formats.test tests/outputs.test
 
-    if readelf -d build/minimal/heaptop | grep -E 'lzma|zstd|cairo|libdw|libelf'; then
+    if readelf -d build/minimal/heaptop | grep -E 'lzma|zstd|lz4|cairo|libdw|libelf'; then
         die "an optional library is linked all the same"
     fi
     if build/minimal/heaptop samples/demo.hp -o build/minimal/demo.png 2>build/minimal/png.log; then

@@ -109,6 +109,18 @@ static bool load_file(struct baseline *baseline, const struct settings *settings
     return is_valid;
 }
 
+static void load_core(struct baseline *baseline, const struct settings *settings,
+                      struct profile *profile)
+{
+    const char *path = settings->baseline;
+    struct core_reading *reading = core_reading_start(settings_core_request(settings, path, false));
+    struct pollfd wait = {.fd = core_reading_fd(reading), .events = POLLIN};
+    while (poll(&wait, 1, (int)(turn_seconds * 1000)) <= 0)
+        heed_signals();
+    core_reading_finish(reading, profile, -1);
+    baseline_set_run(baseline, profile_run(profile), path);
+}
+
 bool baseline_load(struct baseline *baseline, const struct settings *settings,
                    struct profile_options recording, struct buffer *error)
 {
@@ -117,6 +129,8 @@ bool baseline_load(struct baseline *baseline, const struct settings *settings,
     bool is_valid = true;
     if (is_directory(settings->baseline))
         load_directory(baseline, settings, profile);
+    else if (is_core_file(settings->baseline))
+        load_core(baseline, settings, profile);
     else
         is_valid = load_file(baseline, settings, profile, error);
     profile_free(profile);

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "app/config.h"
 #include "app/options.h"
@@ -93,7 +94,8 @@ static bool looks_like_input(struct str word)
         if (str_ends(word, endings[i]))
             return true;
     }
-    return str_starts(word, "/") || str_starts(word, "./") || str_starts(word, "../");
+    return str_starts(word, "/") || str_starts(word, "./") || str_starts(word, "../") ||
+           is_core_file(word.at);
 }
 
 /* A later word such as "src" is a band, even where a directory has that name. */
@@ -146,6 +148,31 @@ static bool apply(struct settings *settings, const struct arguments *arguments,
     return is_valid;
 }
 
+static size_t count_cores(const struct settings *settings)
+{
+    if (settings->command || settings->pid || settings->merges)
+        return 0;
+    size_t count = settings->inputs.count == 0 && settings_mean_core(settings, "-");
+    for (size_t i = 0; i < settings->inputs.count; i++)
+        count += settings_mean_core(settings, settings->inputs.items[i]);
+    return count;
+}
+
+static bool settle_cores(struct settings *settings, struct buffer *error)
+{
+    const size_t count = count_cores(settings);
+    if (count > 0 && count >= settings->inputs.count)
+        settings->wants_snapshot = true;
+    if (count == 0 && settings->format && strcmp(settings->format, CORE_FORMAT) == 0)
+        return fail(error, "--format core is for inputs that are not merged");
+    /* An input that cannot be opened gets the better message. */
+    const char *first = settings->inputs.count > 0 ? settings->inputs.items[0] : "-";
+    const bool has_core = count > 0 || (settings->baseline && is_core_file(settings->baseline)) ||
+                          (strcmp(first, "-") != 0 && access(first, R_OK) != 0);
+    return has_core || (!settings->executable && !settings->root) ||
+           fail(error, "--exe and --root are for a core file; one on a pipe needs --format core");
+}
+
 /* A recording is written as the data comes, so -o FILE.census is another way to say --record. */
 static bool settle_recording(struct settings *settings, struct buffer *error)
 {
@@ -154,8 +181,9 @@ static bool settle_recording(struct settings *settings, struct buffer *error)
         const struct destination output = settings->outputs[i];
         if (output.kind || !str_ends(str_of(output.path), ".census")) {
             settings->outputs[kept++] = output;
-        } else if (!settings->command && !settings->pid) {
-            return fail(error, "-o %s: a recording is made of -p or of a program to run",
+        } else if (!settings->command && !settings->pid && count_cores(settings) == 0) {
+            return fail(error,
+                        "-o %s: a recording is made of -p, of a program to run or of a core file",
                         output.path);
         } else if (settings->record) {
             return fail(error, "-o %s: there is only one recording, and it goes to %s", output.path,
@@ -267,8 +295,8 @@ bool command_line_read(struct settings *settings, int argc, char **argv, struct 
     }
     if (is_valid && !settings->wants_help && !settings->wants_version)
         is_valid = config_load_all(settings, error) && apply(settings, &arguments, error) &&
-                   settle_recording(settings, error) && check_combination(settings, error) &&
-                   settle_outputs(settings, error);
+                   settle_cores(settings, error) && settle_recording(settings, error) &&
+                   check_combination(settings, error) && settle_outputs(settings, error);
     if (settings->wants_snapshot && settings->view.kind == VIEW_DEFAULT)
         settings->view.kind = VIEW_OWNERS;
     free(arguments.items);
@@ -283,6 +311,7 @@ void command_line_usage(struct buffer *text)
                         "Show a heap or compiler profile, live.\n\n"
                         "  heaptop -p 4121               a program that is already running\n"
                         "  heaptop -p 4121 --snapshot    who holds its memory now\n"
+                        "  heaptop core.4121             the same, after a crash or a gcore\n"
                         "  heaptop -- cabal run prog     run a program and watch its heap\n"
                         "  heaptop prog.hp               a file, a FIFO or a socket\n"
                         "  heaptop -- lean F.lean        or coqc, ocamlopt, clang++: its time\n"

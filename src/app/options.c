@@ -1,5 +1,7 @@
 #include "app/options.h"
 
+#include "base/system.h"
+
 enum { LONGEST_COMPARED_WORD = 64, LARGEST_PICTURE = 8192 };
 
 void suggestion_offer(struct suggestion *suggestion, const char *candidate)
@@ -96,6 +98,13 @@ NAME(set_check, check)
 NAME(set_config, config)
 NAME(set_process, process)
 NAME(set_load, load)
+NAME(set_executable, executable)
+
+static bool set_root(struct settings *settings, const char *text, struct buffer *error)
+{
+    settings->root = text;
+    return is_directory(text) || fail(error, "\"%s\" is not a directory", text);
+}
 
 static bool add_column(struct settings *settings, const char *text, struct buffer *error)
 {
@@ -227,6 +236,7 @@ static bool set_format(struct settings *settings, const char *text, struct buffe
         if (format_named(str_of((*format)->name)) == *format)
             words_add(&names, str_of((*format)->name));
     }
+    words_add(&names, STR(CORE_FORMAT));
     for (size_t i = 0; i < settings->format_count; i++)
         words_add(&names, str_of(settings->formats[i].name));
     const int chosen =
@@ -308,6 +318,8 @@ const struct option_spec option_specs[] = {
     {"merge", 0, NULL, "add call profiles into one tree, a frame for each file", set_merge},
     {"time", 0, "C", "a table's time column, or none", set_time},
     {"by", 0, "C", "a table's column whose values name the bands", set_by},
+    {"exe", 0, "FILE", "for a core file: the program, if it is not where it ran", set_executable},
+    {"root", 0, "DIR", "for a core file: where the program's files are now", set_root},
     {"strict", 0, NULL, "a damaged or unfinished input is an error", set_strict},
 
     {"view", 0, "VIEW", "graph, table, flame, changes, owners, threads, findings", set_view, true,

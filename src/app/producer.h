@@ -42,7 +42,7 @@ struct input_status {
 };
 
 struct producer {
-    /* What the settings ask of this kind: an input for each word. */
+    /* What the settings ask of this kind: an input for each word. A core is listed as a stream. */
     void (*list)(const struct settings *settings, struct words *operands);
     size_t state_size;
     bool is_process; /* its columns come as they are found, and it ends when the process does */
@@ -68,7 +68,8 @@ struct producer {
     void (*release)(struct input *input);
 };
 
-extern const struct producer stream_producer, build_producer, launch_producer, pid_producer;
+extern const struct producer stream_producer, core_producer, build_producer, launch_producer,
+    pid_producer;
 
 struct input_status input_describe(struct input *input);
 

@@ -76,7 +76,7 @@ static bool load_baseline(struct session *session, struct profile_options option
            fail(error, "%s cannot serve as the baseline", path);
 }
 
-/* The inputs are all of the first kind that the settings ask for. */
+/* The inputs are all of the first kind that the settings ask for, but any file may be a core. */
 static void add_inputs(struct session *session, bool has_screen, struct profile_options options)
 {
     const struct producer *producer;
@@ -92,9 +92,12 @@ static void add_inputs(struct session *session, bool has_screen, struct profile_
     session->inputs = xcalloc(session->input_count, sizeof *session->inputs);
     for (size_t i = 0; i < session->input_count; i++) {
         const char *operand = session->operands.items[i];
+        const bool is_core =
+            producer == &stream_producer && settings_mean_core(session->settings, operand);
+        const struct producer *own = is_core ? &core_producer : producer;
         session->inputs[i] = (struct input){
-            .producer = producer,
-            .state = xcalloc(1, producer->state_size),
+            .producer = own,
+            .state = xcalloc(1, own->state_size),
             .settings = session->settings,
             .baseline = &session->baseline,
             .operand = operand,
@@ -154,7 +157,7 @@ static bool start_inputs(struct session *session, struct buffer *error)
 {
     const size_t count = count_urgent_inputs(session);
     /* A program is always the only input, and so inherits the limit unchanged. */
-    if (count > 1)
+    if (count > 1 || session->inputs[0].producer == &core_producer)
         allow_all_descriptors();
     start_limits(session);
     for (session->open_end = 0; session->open_end < count;) {

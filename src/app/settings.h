@@ -7,10 +7,15 @@
 #include "compare/budget.h"
 #include "export/export.h"
 #include "format/reader.h"
+#include "input/core_bytes.h"
 #include "ui/actions.h"
+#include "watch/core/core_reading.h"
 #include "watch/launch/launch.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_OVER_BUDGET };
+
+/* For --format. A core file is not read as a stream, so it has no parser. */
+#define CORE_FORMAT "core"
 
 enum colour_choice { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 
@@ -35,6 +40,8 @@ struct settings {
     double duration;  /* or zero */
     const char *load; /* or NULL */
     const char *format;
+    const char *executable; /* of a core file, or NULL */
+    const char *root;       /* where a core file's libraries are, or NULL */
     struct table_options table;
     bool merges; /* the inputs are one build */
     bool follows;
@@ -73,6 +80,21 @@ struct watcher_wishes settings_watcher_wishes(const struct settings *settings);
 bool settings_name_census(const struct settings *settings);
 /* `colours` is what the terminal has, or zero for a file. */
 struct style settings_style(const struct settings *settings, int colours);
+
+static inline bool settings_mean_core(const struct settings *settings, const char *input)
+{
+    return settings->format ? strcmp(settings->format, CORE_FORMAT) == 0 : is_core_file(input);
+}
+
+/* A baseline may be of another build than --exe. */
+static inline struct core_request settings_core_request(const struct settings *settings,
+                                                        const char *path, bool is_input)
+{
+    return (struct core_request){
+        path,
+        {settings->executable, is_input, settings->root ? settings->root : ""},
+        settings->view.source};
+}
 
 /* Prints "heaptop: ..." on standard error, as one line that is safe for a terminal. */
 void complain(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -24,6 +24,12 @@ bool str_is_caseless(struct str text, const char *word)
     return text.length == strlen(word) && strncasecmp(text.at, word, text.length) == 0;
 }
 
+bool str_all_zeros(struct str bytes)
+{
+    return bytes.length == 0 ||
+           (bytes.at[0] == '\0' && memcmp(bytes.at, bytes.at + 1, bytes.length - 1) == 0);
+}
+
 bool str_all_digits(struct str text)
 {
     for (size_t i = 0; i < text.length; i++) {

@@ -95,6 +95,7 @@ bool str_ends(struct str text, const char *suffix);
 bool str_take_end(struct str *text, const char *suffix);
 bool str_is_caseless(struct str text, const char *word);
 bool str_all_digits(struct str text);
+bool str_all_zeros(struct str bytes);
 int str_compare(struct str a, struct str b);
 /* NULL if absent. */
 const char *str_find(struct str text, struct str needle);

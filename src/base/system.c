@@ -33,6 +33,20 @@ void sleep_seconds(double seconds)
     nanosleep(&length, NULL);
 }
 
+pthread_t spawn_thread(void *(*run)(void *argument), void *argument)
+{
+    sigset_t all;
+    sigset_t saved;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    const int error = pthread_create(&thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+    if (error != 0)
+        fatal("cannot start a thread: %s", strerror(error));
+    return thread;
+}
+
 const char *temporary_directory(void)
 {
     const char *directory = getenv("TMPDIR");

@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_BASE_SYSTEM_H
 #define HEAPTOP_BASE_SYSTEM_H
 
+#include <pthread.h>
 #include <stdint.h>
 
 #include "base/buffer.h"
@@ -11,6 +12,9 @@ double clock_now(void);
 /* Seconds of processor time that the calling thread has used. */
 double thread_time(void);
 void sleep_seconds(double seconds);
+
+/* The thread leaves every signal to the main one. Failure is fatal. */
+pthread_t spawn_thread(void *(*run)(void *argument), void *argument);
 
 const char *temporary_directory(void);
 /* An unlinked file that is closed on exec, or -1. */

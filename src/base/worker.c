@@ -1,7 +1,6 @@
 #include "base/worker.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 
@@ -73,18 +72,7 @@ static void start_worker(void)
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&changed, &attributes);
     pthread_condattr_destroy(&attributes);
-
-    /* The thread inherits a mask that leaves every signal to the main thread. */
-    sigset_t all;
-    sigset_t saved;
-    pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
-    const int error = pthread_create(&thread, NULL, work, NULL);
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
-    if (error != 0)
-        fatal("cannot start a thread: %s", strerror(error));
-    pthread_detach(thread);
+    pthread_detach(spawn_thread(work, NULL));
 }
 
 void worker_run(double seconds)

@@ -8,6 +8,7 @@
 
 #include "base/bounds.h"
 #include "base/system.h"
+#include "input/core_bytes.h"
 #include "input/spool.h"
 
 enum { CHUNK_BYTES = 128 * KIB, RETRY_MS = 20, LEAVE_MS = 2000 };
@@ -26,6 +27,8 @@ struct relay {
     struct spool spool;
     double last_sent;
     struct str unspooled; /* the chunk last read, while it waits for room */
+    bool has_read;
+    bool is_core;    /* a heap must not reach the spool or the recording, so nothing is kept */
     bool read_again; /* poll can miss the end of a writer that came while the FIFO was reopened */
     /* Messages that found no room yet. They go out in this order, before any more data. */
     int pending_record_error;
@@ -75,6 +78,11 @@ static void spool_chunk(struct relay *relay)
 
 static void forward(struct relay *relay, struct str bytes)
 {
+    if (!relay->has_read && starts_core(bytes))
+        relay->is_core = push(relay, RELAY_CORE, 0, STR(""));
+    relay->has_read = true;
+    if (relay->is_core)
+        return;
     if (relay->setup.record >= 0 && !write_all(relay->setup.record, bytes)) {
         relay->pending_record_error = errno;
         close_fd(&relay->setup.record);

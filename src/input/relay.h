@@ -11,7 +11,7 @@
 #include "input/fifo_lock.h"
 
 /* What the relay sends: a header, and after RELAY_DATA that many bytes. */
-enum relay_message { RELAY_DATA, RELAY_WRITER_LEFT, RELAY_GAP, RELAY_RECORD_FAILED };
+enum relay_message { RELAY_DATA, RELAY_WRITER_LEFT, RELAY_GAP, RELAY_RECORD_FAILED, RELAY_CORE };
 
 struct relay_header {
     uint32_t message;

@@ -286,6 +286,10 @@ static enum source_event take_header(struct source *source, struct buffer *error
         return SOURCE_GAP;
     case RELAY_RECORD_FAILED:
         return record_failed((int)source->header.value, error);
+    case RELAY_CORE:
+        fail(error,
+             "this is a core file; name the file, or give --format core to read it from a pipe");
+        return SOURCE_FAILED;
     default:
         source->data_left = source->header.value;
         return SOURCE_DATA;

@@ -12,6 +12,9 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 #endif
+#ifdef HAVE_LZ4
+#include <lz4frame.h>
+#endif
 
 #include "base/bounds.h"
 
@@ -43,6 +46,7 @@ struct unpacker {
     struct buffer held;
     struct str input;
     bool output_was_full;
+    bool allows_any_ratio;
     uint64_t consumed;
     uint64_t produced;
     char output[PIECE_BYTES];
@@ -144,17 +148,52 @@ static void zstd_close(void *state)
 #define ZSTD_FUNCTIONS NULL, NULL, NULL
 #endif
 
+#ifdef HAVE_LZ4
+static void *lz4_open(void)
+{
+    LZ4F_dctx *context = NULL;
+    LZ4F_createDecompressionContext(&context, LZ4F_VERSION);
+    return must_have(context);
+}
+
+static void lz4_step(void *state, struct step *step)
+{
+    size_t used = step->input.length;
+    step->produced = PIECE_BYTES;
+    const size_t status =
+        LZ4F_decompress(state, step->output, &step->produced, step->input.at, &used, NULL);
+    step->input = str_from(step->input, used);
+    step->member_ended = status == 0;
+    if (LZ4F_isError(status))
+        step->fault = LZ4F_getErrorName(status);
+}
+
+static void lz4_close(void *state)
+{
+    LZ4F_freeDecompressionContext(state);
+}
+#define LZ4_FUNCTIONS lz4_open, lz4_step, lz4_close
+#else
+#define LZ4_FUNCTIONS NULL, NULL, NULL
+#endif
+
 static const struct codec codecs[] = {
     {"gzip", {"\x1f\x8b", 2}, "zlib", gzip_open, gzip_step, gzip_close},
     {"xz", {"\3757zXZ\0", 6}, "liblzma", XZ_FUNCTIONS},
     {"zstd", {"\x28\xb5\x2f\xfd", 4}, "libzstd", ZSTD_FUNCTIONS},
     /* pzstd starts with a skippable frame. */
     {"zstd", {"\x50\x2a\x4d\x18", 4}, "libzstd", ZSTD_FUNCTIONS},
+    {"lz4", {"\x04\x22\x4d\x18", 4}, "liblz4", LZ4_FUNCTIONS},
 };
 
 struct unpacker *unpacker_new(void)
 {
     return xcalloc(1, sizeof(struct unpacker));
+}
+
+void unpacker_allow_any_ratio(struct unpacker *unpacker)
+{
+    unpacker->allows_any_ratio = true;
 }
 
 static void end_member(struct unpacker *unpacker)
@@ -228,7 +267,8 @@ static enum unpack_result take_packed(struct unpacker *unpacker, struct str *byt
                  unpacker->consumed, step.fault);
             return UNPACK_DAMAGED;
         }
-        if (unpacker->produced > RATIO_GRACE_BYTES + unpacker->consumed * MAX_UNPACK_RATIO) {
+        if (!unpacker->allows_any_ratio &&
+            unpacker->produced > RATIO_GRACE_BYTES + unpacker->consumed * MAX_UNPACK_RATIO) {
             fail(error,
                  "the %s data unpacks to more than the limit of %d times its size; if it is a "
                  "real profile, pipe it through `%s -dc`",

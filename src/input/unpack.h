@@ -1,4 +1,4 @@
-/* Unpacks gzip, xz and zstd, found by their first bytes, and lets anything else through. */
+/* Unpacks gzip, xz, zstd and lz4, found by their first bytes, and lets anything else through. */
 #ifndef HEAPTOP_INPUT_UNPACK_H
 #define HEAPTOP_INPUT_UNPACK_H
 
@@ -10,6 +10,8 @@ enum unpack_result { UNPACK_DATA, UNPACK_NEEDS_INPUT, UNPACK_DAMAGED, UNPACK_REF
 
 struct unpacker *unpacker_new(void);
 void unpacker_free(struct unpacker *unpacker);
+/* For a core, which may be nearly all zeros. */
+void unpacker_allow_any_ratio(struct unpacker *unpacker);
 /* The bytes must stay valid, and no more be given, until unpacker_take has used them up. */
 void unpacker_give(struct unpacker *unpacker, struct str bytes);
 /* Gives a bounded piece, valid until the next call. After damage it gives no more. */

@@ -1,12 +1,16 @@
 #include "target/process.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/bounds.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "base/system.h"
+#include "target/object_file.h"
 #include "target/page_map.h"
 #include "target/symbols.h"
 
@@ -73,10 +77,31 @@ static bool read_maps(void *context, struct maps *maps)
     return true;
 }
 
+static bool is_executable_of(const char *directory, struct str path)
+{
+    char target[PATH_MAX];
+    const ssize_t length = readlink(label_printf("%s/exe", directory).text, target, sizeof target);
+    return length > 0 && str_equal(path, (struct str){target, (size_t)length});
+}
+
+/* The first two ways also reach a file that has been replaced. The second takes privileges. */
+static int open_mapped(void *context, const struct mapping *code)
+{
+    const struct label name =
+        label_printf("/proc/%ld", (long)((struct target_process *)context)->pid);
+    const char *directory = name.text;
+    if (is_executable_of(directory, code->path))
+        return open_regular_file(xformat("%s/exe", directory));
+    const int fd = open_regular_file(
+        xformat("%s/map_files/%" PRIx64 "-%" PRIx64, directory, code->start, code->end));
+    return fd >= 0 ? fd : open_regular_file(xformat("%s/root%.*s", directory, STR_ARG(code->path)));
+}
+
 static struct symbols *symbols_of(struct target_process *process)
 {
     if (!process->symbols)
-        process->symbols = symbols_new(process->pid);
+        process->symbols = symbols_new(label_printf("/proc/%ld/root", (long)process->pid).text,
+                                       open_mapped, process);
     return process->symbols;
 }
 

@@ -1,16 +1,12 @@
 #include "target/symbols.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/names.h"
-#include "base/number.h"
 #include "target/object_file.h"
 
 enum {
     MAX_FILES = 512,
-    MAX_PATH_BYTES = 4096,
     /* libdw keeps every line table that it has read, so it is started afresh now and then. */
     LINES_BEFORE_RESTART = 64,
 };
@@ -22,16 +18,20 @@ struct known_file {
 };
 
 struct symbols {
-    struct label directory; /* "/proc/PID" */
+    char *root;
+    mapping_opener *open;
+    void *context;
     struct known_file files[MAX_FILES];
     size_t file_count;
     unsigned lines_found;
 };
 
-struct symbols *symbols_new(pid_t pid)
+struct symbols *symbols_new(const char *root, mapping_opener *open, void *context)
 {
     struct symbols *symbols = xcalloc(1, sizeof *symbols);
-    symbols->directory = label_printf("/proc/%ld", (long)pid);
+    symbols->root = xstrdup(root);
+    symbols->open = open;
+    symbols->context = context;
     return symbols;
 }
 
@@ -41,24 +41,8 @@ void symbols_free(struct symbols *symbols)
         return;
     for (size_t i = 0; i < symbols->file_count; i++)
         object_file_close(symbols->files[i].file);
+    free(symbols->root);
     free(symbols);
-}
-
-static bool is_executable_of(const char *directory, struct str path)
-{
-    char target[MAX_PATH_BYTES];
-    const ssize_t length = readlink(label_printf("%s/exe", directory).text, target, sizeof target);
-    return length > 0 && str_equal(path, (struct str){target, (size_t)length});
-}
-
-/* The first two ways also reach a file that has been replaced. The second takes privileges. */
-static int open_mapped(const char *directory, const struct mapping *code)
-{
-    if (is_executable_of(directory, code->path))
-        return open_regular_file(xformat("%s/exe", directory));
-    const int fd = open_regular_file(
-        xformat("%s/map_files/%" PRIx64 "-%" PRIx64, directory, code->start, code->end));
-    return fd >= 0 ? fd : open_regular_file(xformat("%s/root%.*s", directory, STR_ARG(code->path)));
 }
 
 static struct object_file *file_of(struct symbols *symbols, const struct mapping *code)
@@ -73,10 +57,8 @@ static struct object_file *file_of(struct symbols *symbols, const struct mapping
     if (code->inode == 0 || symbols->file_count == MAX_FILES)
         return NULL;
 
-    const char *directory = symbols->directory.text;
-    const int fd = open_mapped(directory, code);
-    struct object_file *file =
-        fd >= 0 ? object_file_open(fd, label_printf("%s/root", directory).text) : NULL;
+    const int fd = symbols->open(symbols->context, code);
+    struct object_file *file = fd >= 0 ? object_file_open(fd, symbols->root) : NULL;
     symbols->files[symbols->file_count++] = (struct known_file){code->inode, path_hash, file};
     return file;
 }

@@ -2,13 +2,15 @@
 #ifndef HEAPTOP_TARGET_SYMBOLS_H
 #define HEAPTOP_TARGET_SYMBOLS_H
 
-#include <sys/types.h>
-
 #include "target/target.h"
 
 struct symbols;
 
-struct symbols *symbols_new(pid_t pid);
+/* Returns a new descriptor of the file, or -1. */
+typedef int mapping_opener(void *context, const struct mapping *code);
+
+/* Separate debug files are sought under `root`. */
+struct symbols *symbols_new(const char *root, mapping_opener *open, void *context);
 /* Accepts NULL. */
 void symbols_free(struct symbols *symbols);
 

@@ -1,5 +1,5 @@
 /*
- * Another address space: a running process, a copy of one, or an image in a test. Nothing that
+ * Another address space: a running process, a core file, or an image in a test. Nothing that
  * comes through here is trusted, and it may change between two reads.
  */
 #ifndef HEAPTOP_TARGET_TARGET_H
@@ -42,6 +42,15 @@ struct residence {
     uint64_t within; /* the extent that was asked about */
 };
 
+enum machine { MACHINE_X86_64, MACHINE_AARCH64 };
+enum { MAX_REGISTERS = 31 };
+
+/* The general registers of one thread of the system, in the order in which Linux saves them. */
+struct registers {
+    enum machine machine;
+    uint64_t values[MAX_REGISTERS]; /* 0 past the last */
+};
+
 struct target_ops {
     /* Reads in order until a span fails. Returns how many were read whole. */
     size_t (*read)(void *context, const struct span *spans, size_t count);
@@ -63,6 +72,8 @@ struct target_ops {
     /* Nothing changes between these two. */
     bool (*pause)(void *context);
     void (*resume)(void *context);
+    /* Of the thread with that number, from 0. NULL past the last. */
+    const struct registers *(*find_registers)(void *context, size_t thread);
 };
 
 struct target {

@@ -25,6 +25,7 @@ static const struct advice advice_by_producer[] = {
     {"coq-time",
      ".timing",
      {{"coqc -time F.v", ""}, {"heaptop -- coqc F.v", "or let heaptop add the flag"}}},
+    {"core", ".core"},
 };
 
 static const struct advice for_anything = {

@@ -1,6 +1,7 @@
 #include "ghc/snapshot/revisit_thread.h"
 
 #include "base/system.h"
+#include "ghc/snapshot/running.h"
 
 /* In seconds. A collection can be over in ten microseconds, so the first wait is a busy one. */
 #define SPIN_TIME 0.002
@@ -102,8 +103,8 @@ static enum whereabouts copy_thread(struct chase *chase, const struct object *th
  * A copy from the very end of a collection is the best, since a whole epoch is left for the chase.
  * NULL if there is none to be had. `is_true` is cleared for one that was made while the thread ran.
  */
-static const struct thread_copy *await_copy(struct thread_reader *reader,
-                                            const struct sighting *thread, bool *is_true)
+static struct thread_copy *await_copy(struct thread_reader *reader, const struct sighting *thread,
+                                      bool *is_true)
 {
     struct chase *chase = reader->chase;
     const double start = clock_now();
@@ -202,12 +203,15 @@ bool revisit_thread(struct thread_reader *reader, const struct sighting *thread)
         return add_as_sighted(chase, thread);
 
     bool is_true = true;
-    const struct thread_copy *copy = await_copy(reader, thread, &is_true);
+    struct thread_copy *copy = await_copy(reader, thread, &is_true);
     if (!copy)
         return false;
+    const struct registers *registers = is_true ? NULL : running_find_top(capture, copy);
     chase_begin(chase);
     const uint32_t stack = add_copy(chase, &copy->stack_object, copy->known_at);
     const uint32_t cell = add_copy(chase, &copy->tso_object, copy->known_at);
+    if (registers && stack != 0)
+        running_add_values(chase, registers, copy, stack);
     const bool takes_companions = copy->is_active && !reader->has_read_companions &&
                                   reader->companion_attempts < COMPANION_ATTEMPTS;
     if (takes_companions)
