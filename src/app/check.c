@@ -41,9 +41,9 @@ void check_run(struct check *check, const struct query *query, const struct inpu
         const enum budget_result result =
             budget_check(&settings->budgets[i], &context, &lines, &errors);
         check->is_exceeded = check->is_exceeded || result == BUDGET_EXCEEDED;
+        check->is_unproven = check->is_unproven || result == BUDGET_UNPROVEN;
         check->has_failed = check->has_failed || result == BUDGET_UNJUDGED;
     }
-    check->is_unproven = check->is_unproven || context.is_partial;
 
     progress_clear();
     if (!write_all(descriptor_for_lines(settings), buffer_str(&lines)))

@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "base/utf8.h"
+#include "compare/peak_bound.h"
 
 struct settings settings_new(void)
 {
@@ -55,6 +56,25 @@ static bool names_column(const struct settings *settings, const char *name)
     return false;
 }
 
+static void lower_limit(double *limit, double bytes)
+{
+    bytes = MAX(bytes, 1);
+    *limit = *limit > 0 ? MIN(*limit, bytes) : bytes;
+}
+
+static void heed_limits(const struct budget *budget, struct watcher_wishes *wishes)
+{
+    double bytes;
+    if (budget->column && !str_is_caseless(str_of(budget->column), "live"))
+        return;
+    if (budget->limits[LIMIT_PEAK].text &&
+        quantity_in_unit(budget->limits[LIMIT_PEAK].quantity, UNIT_BYTES, &bytes))
+        lower_limit(budget->band || budget->tests_each ? &wishes->part_limit : &wishes->whole_limit,
+                    bytes);
+    if (budget->limits[LIMIT_OVER_BASELINE].text)
+        lower_limit(&wishes->part_limit, FORGIVEN_RISE_BYTES);
+}
+
 struct watcher_wishes settings_watcher_wishes(const struct settings *settings)
 {
     const bool is_for_censuses =
@@ -63,8 +83,11 @@ struct watcher_wishes settings_watcher_wishes(const struct settings *settings)
                                  : is_for_censuses        ? AIM_CENSUSES
                                  : settings->check        ? AIM_BUDGETS
                                                           : AIM_SNAPSHOTS;
-    return (struct watcher_wishes){aim, settings->interval, settings->may_pause,
-                                   settings->view.source};
+    struct watcher_wishes wishes = {aim, settings->interval, settings->may_pause,
+                                    settings->view.source};
+    for (size_t i = 0; i < settings->budget_count && aim == AIM_BUDGETS; i++)
+        heed_limits(&settings->budgets[i], &wishes);
+    return wishes;
 }
 
 bool settings_name_census(const struct settings *settings)

@@ -115,6 +115,7 @@ void writing_add_run(struct writing *writing, struct run *run, struct input *inp
         query->column_count > 0 && (run_has_data(run) || !run->has_failed) && !lacks_range(query);
     if (is_usable &&
         (is_last ? can_write(writing, query, input->name) : query->column_error.length == 0)) {
+        query_turn_to_main_process(query);
         for (size_t i = 0; i < settings->output_count; i++) {
             const struct exporter *kind = settings->outputs[i].kind;
             if (is_last || kind->writes_every_run)
@@ -122,6 +123,7 @@ void writing_add_run(struct writing *writing, struct run *run, struct input *inp
         }
         if (is_last)
             warn_of_view(query, input);
+        query_update(query, subject);
         if (settings->check && (is_last || run_has_data(run) || run->is_damaged)) {
             char *name = name_of_run(input, run, is_last);
             check_run(&writing->check, query, input, name,

@@ -30,6 +30,7 @@ enum {
     MAX_SAMPLED_STACKS = 1 << 22, /* of a heap profile */
     MAX_MARKERS = 10000,
     MAX_RUNS = 8,
+    MAX_LANES = 64, /* GHC processes that are looked into at a time */
     MAX_OUTPUT_LINES = 10000,
     MAX_SPOOL_BYTES = 1024 * MIB,
     MAX_STREAM_JOURNAL_BYTES = 1024 * MIB,

@@ -3,6 +3,7 @@
 #define HEAPTOP_COMPARE_BUDGET_H
 
 #include "compare/baseline.h"
+#include "model/lives.h"
 
 enum limit_kind {
     LIMIT_PEAK,
@@ -42,9 +43,16 @@ struct budget_context {
     struct scope scope;
     struct baseline *baseline;
     bool is_partial; /* data is missing, so a budget can be exceeded but not met */
+
+    /* budget_check sets these, and makes `run` the lane of the process that is being tested. */
+    struct run *whole;
+    struct life life;
 };
 
-/* Appends a line for each limit to `lines`, or to `errors` if it cannot be judged. */
+/*
+ * Appends a line for each limit to `lines`, or to `errors` if it cannot be judged. A limit on a GHC
+ * heap holds for each process, and gets a line for each that does not meet it.
+ */
 enum budget_result budget_check(const struct budget *budget, const struct budget_context *given,
                                 struct buffer *lines, struct buffer *errors);
 void budget_free(struct budget *budget);

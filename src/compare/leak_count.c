@@ -16,6 +16,7 @@ struct tally {
     struct evidence evidence;
     struct verdict verdict;
     bool *matches; /* by band */
+    size_t match_count;
     size_t count;
     struct buffer names; /* of the first few */
 };
@@ -37,6 +38,11 @@ static void tally_begin(struct tally *tally, const struct leak_question *questio
     tally->evidence = evidence_gather(question->run, question->column, false,
                                       (struct series_source){fetch_series, tally});
     tally->verdict = leak_judge(&tally->evidence);
+    const struct series *series = tally->evidence.series;
+    if (series && question->band) {
+        tally->matches = xcalloc(series->band_count, sizeof *tally->matches);
+        tally->match_count = match_bands(question->band, series, tally->matches);
+    }
 }
 
 static void tally_free(struct tally *tally)
@@ -54,9 +60,10 @@ static bool can_count(struct tally *tally, const char *why_not, struct buffer *a
     const char *word = tally->question->band;
     if (why_not)
         return fail(account, "%s", why_not);
-    tally->matches = xcalloc(tally->evidence.series->band_count, sizeof *tally->matches);
-    return !word || match_bands(word, tally->evidence.series, tally->matches) > 0 ||
-           tally->question->may_match_nothing || fail(account, "no band matches \"%s\"", word);
+    if (tally->match_count > 0 || !word || tally->question->may_match_nothing)
+        return true;
+    *tally->question->matches_nothing = true;
+    return fail(account, "no band matches \"%s\"", word);
 }
 
 static bool is_asked_about(const struct tally *tally, const name_id *names, size_t count)
@@ -99,6 +106,40 @@ bool count_suspects(const struct leak_question *question, size_t *count, struct 
     return is_judged;
 }
 
+static bool is_counted(const struct tally *tally, const struct finding *finding)
+{
+    return finding->kind != FINDING_BUILDUP &&
+           is_asked_about(tally, finding->bands, finding->band_count);
+}
+
+/* Whoever sets a budget on a job says that it needs no more as it goes. */
+static bool is_doubted(const struct finding *finding)
+{
+    return !finding_is_confident(finding) && finding->growth.doubt != DOUBT_MAY_BE_NEEDED;
+}
+
+struct doubted count_doubted(const struct leak_question *question)
+{
+    struct tally tally;
+    tally_begin(&tally, question);
+    struct findings *findings = xcalloc(1, sizeof *findings);
+    findings_draw(findings, &tally.evidence, &tally.verdict);
+    struct doubted doubted = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        if (!is_counted(&tally, finding) || !is_doubted(finding))
+            continue;
+        doubted.unsuspected += !verdict_find(&tally.verdict, finding->bands[0]);
+        doubted.fastest = MAX(doubted.fastest, finding->growth.rate);
+        if (doubted.count++ == 0)
+            tally_add(&tally, finding->column, finding->bands[0], finding->growth.rate);
+    }
+    doubted.first = label_printf("%s", doubted.count > 0 ? buffer_text(&tally.names) + 2 : "");
+    free(findings);
+    tally_free(&tally);
+    return doubted;
+}
+
 bool count_findings(const struct leak_question *question, size_t *count, struct buffer *account)
 {
     struct tally tally;
@@ -110,22 +151,13 @@ bool count_findings(const struct leak_question *question, size_t *count, struct 
         findings->count > 0 && findings->items[0].growth.doubt == DOUBT_FEW_SAMPLES;
     const bool is_judged =
         can_count(&tally, is_guess ? tally.verdict.why_not : findings->why_not, account);
-    size_t doubted = 0;
     for (size_t i = 0; is_judged && i < findings->count; i++) {
         const struct finding *finding = &findings->items[i];
-        if (finding->kind == FINDING_BUILDUP ||
-            !is_asked_about(&tally, finding->bands, finding->band_count))
-            continue;
-        /* Whoever sets this budget on a job says that it needs no more as it goes. */
-        if (finding_is_confident(finding) || finding->growth.doubt == DOUBT_MAY_BE_NEEDED)
+        if (is_counted(&tally, finding) && !is_doubted(finding))
             tally_add(&tally, finding->column, finding->bands[0], finding->growth.rate);
-        else
-            doubted++;
     }
     if (is_judged)
         buffer_printf(account, "%zu%s", tally.count, buffer_text(&tally.names));
-    if (doubted > 0)
-        buffer_printf(account, " (and %zu too early to tell)", doubted);
     *count = tally.count;
     free(findings);
     tally_free(&tally);

@@ -39,6 +39,7 @@ bool limit_has_rates(struct test *test, const struct column_spec *spec, uint64_t
 bool limit_fail_to_match(struct test *test)
 {
     const bool is_tree = column_is_tree(test->context->run->columns[test->column]);
+    test->matches_nothing = true;
     return fail(&test->account, "no %s matches \"%s\"", is_tree ? "frame" : "band",
                 is_tree ? test->budget->frame : test->budget->band);
 }

@@ -18,10 +18,17 @@ struct test {
     const struct column_spec *spec;
     double measured;
     double allowed;
+    bool is_in_doubt; /* what could not be seen, or told yet, may be over the limit */
+    bool matches_nothing;
     bool may_count_twice;
     struct buffer account;   /* what was measured, or why nothing could be */
     struct buffer offenders; /* lines, already safe */
 };
+
+static inline bool limit_is_on_growth(enum limit_kind kind)
+{
+    return kind == LIMIT_GROWTH || kind == LIMIT_SUSPECTS || kind == LIMIT_FINDINGS;
+}
 
 /* Into `allowed`. */
 bool limit_read(struct test *test, enum unit unit);

@@ -156,14 +156,17 @@ static void add_trail(struct json_writer *json, const struct run *run,
     json_end_array(json);
 }
 
-static void add_finding(struct json_writer *json, const struct run *run,
+static void add_finding(struct json_writer *json, const struct query *query,
                         const struct finding *finding)
 {
+    const struct run *run = query->run;
     const struct growth *growth = &finding->growth;
     const struct column *column = run->columns[finding->column];
     json_begin_object(json, NULL);
     json_text(json, "kind", str_of(finding_kind_names[finding->kind]));
     json_text(json, "confidence", finding_is_confident(finding) ? STR("high") : STR("low"));
+    if (column->spec.is_measured)
+        add_text_if_known(json, "process", query_life(query).name);
     const size_t offered = column->spec.hidden ? run_default_column(run) : finding->column;
     json_text(json, "column", str_of(run->columns[offered]->spec.name));
     add_names(json, "bands", run, finding->bands, finding->band_count);
@@ -193,17 +196,30 @@ static void add_finding(struct json_writer *json, const struct run *run,
     json_end_object(json);
 }
 
+struct finding_list {
+    struct json_writer *json;
+    bool has_begun;
+};
+
+static void add_findings_of_life(struct query *query, void *context)
+{
+    struct finding_list *list = context;
+    const struct findings *findings = query_findings(query);
+    if (!findings->why_not && !list->has_begun)
+        json_begin_array(list->json, "findings");
+    list->has_begun = list->has_begun || !findings->why_not;
+    for (size_t i = 0; i < findings->count && !findings->why_not; i++)
+        add_finding(list->json, query, &findings->items[i]);
+}
+
 static void add_findings(struct json_writer *json, struct query *query)
 {
-    const struct findings *findings = query_findings(query);
-    if (findings->why_not) {
+    struct finding_list list = {json};
+    query_visit_lives(query, add_findings_of_life, &list);
+    if (list.has_begun)
+        json_end_array(json);
+    else
         json_null(json, "findings");
-        return;
-    }
-    json_begin_array(json, "findings");
-    for (size_t i = 0; i < findings->count; i++)
-        add_finding(json, query->run, &findings->items[i]);
-    json_end_array(json);
 }
 
 static void add_series(struct json_writer *json, struct query *query)
@@ -337,6 +353,8 @@ static void write_json(const struct export_job *job)
     json_count(&json, "schema", SUMMARY_SCHEMA);
     json_text(&json, "format", str_of(run->spec.format));
     json_text(&json, "title", caption_title(query));
+    if (query_spec(query)->is_measured)
+        add_text_if_known(&json, "process", query_life(query).name);
     json_bool(&json, "complete", !run->is_damaged);
     json_count(&json, "skipped", run->skipped);
     json_count(&json, "runs", run->number);

@@ -90,6 +90,7 @@ struct run_spec {
     struct label date;          /* as the producer wrote it; may be empty */
     struct calendar calendar;   /* if its rows are dated */
     bool is_in_mutator_time;
+    bool has_command_title; /* its title is a command line, whose arguments may be secret */
     bool hides_in_place;    /* hidden columns count when columns are chosen by position */
     bool joins_threads;     /* --group detail shows no threads, since a frame's work spans them */
     bool lacks_call_counts; /* entering a frame says nothing about how often it was called */
@@ -131,8 +132,14 @@ struct sink_ops {
     struct run_keys (*begin_run)(struct sink *sink);
     void (*describe_run)(struct sink *sink, const struct run_spec *spec);
     void (*set_title)(struct sink *sink, struct str title);
-    /* Which process the census is of, such as "svc (pid 41)". */
-    void (*set_subject)(struct sink *sink, struct str subject);
+    /* Which process the heap is of from that time on, such as "svc (pid 41)". */
+    void (*set_subject)(struct sink *sink, double time, struct str subject);
+    /* For a GHC process that runs beside the first. Lanes count up from 1, and last for a run. */
+    struct sink *(*lane)(struct sink *sink, size_t number);
+    /* Takes back all subjects and lanes. */
+    void (*forget_subjects)(struct sink *sink);
+    /* Up to that time, heaptop did not look for long enough to miss a whole process. */
+    void (*add_gap)(struct sink *sink, double time);
     /* The input has the mark with which its writer ends a run. */
     void (*end_run)(struct sink *sink);
     /* The data ends before the program does, or the program was killed. */

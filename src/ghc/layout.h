@@ -15,7 +15,12 @@ enum {
     TSO_STACK = 2,
     TSO_WHAT_NEXT = 3, /* the low 16 bits */
     MAX_TSO_FIELDS = 16,
-    CURRENT_TSO_OFFSET = 896, /* in bytes, from the start of a capability */
+    /* In bytes, from the start of a capability. */
+    CURRENT_TSO_OFFSET = 896,
+    NURSERY_OFFSET = 904,
+    /* Of the words that it has ever allocated: up to GHC 9.0, and from 9.2 on. */
+    EARLY_ALLOCATED_OFFSET = 1184,
+    ALLOCATED_OFFSET = 1200,
 };
 
 /* The same in every version. */

@@ -20,7 +20,10 @@ struct generation {
     uint64_t n_words;
     uint64_t large_objects;
     uint64_t n_large_blocks;
-    uint64_t unused[7];
+    uint64_t unused[3];
+    uint64_t n_compact_blocks;
+    uint64_t unused_imports[2];
+    uint64_t max_blocks; /* past it, the next collection includes this generation */
     uint64_t threads;
     uint64_t weak_ptr_list;
     uint64_t to;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/system.h"
+#include "model/lives.h"
 
 enum { LONGEST_OUTPUT_LINE = KIB };
 
@@ -19,7 +20,7 @@ static enum source_role source_of(struct sink *sink)
 /* Every call of the sink changes something. */
 static struct run *changed_run(struct sink *sink)
 {
-    profile_of(sink)->revision++;
+    profile_of(sink)->whole->revision++;
     return profile_run(profile_of(sink));
 }
 
@@ -36,8 +37,18 @@ static size_t index_in_run(struct sink *sink, size_t column)
     return column;
 }
 
+static void free_lanes(struct profile *profile)
+{
+    for (size_t i = 1; i < MAX_LANES && profile->lanes[i]; i++) {
+        run_release(profile_run(profile->lanes[i]));
+        free(profile->lanes[i]);
+        profile->lanes[i] = NULL;
+    }
+}
+
 static void append_run(struct profile *profile, uint64_t number)
 {
+    free_lanes(profile);
     if (profile->run_count == MAX_RUNS) {
         run_release(profile->runs[0]);
         memmove(profile->runs, profile->runs + 1, --profile->run_count * sizeof(struct run *));
@@ -101,11 +112,41 @@ static void set_title(struct sink *sink, struct str title)
         buffer_set(&run->title, title);
 }
 
-static void set_subject(struct sink *sink, struct str subject)
+static void set_subject(struct sink *sink, double time, struct str subject)
 {
     struct run *run = changed_run(sink);
-    buffer_set(&run->subject, subject);
-    run->snapshots.first_of_subject = run->snapshots.count;
+    if (run->birth_count > 0 && leads(sink))
+        run_add_marker(run, time, subject, false);
+    run_add_birth(run, time, subject);
+}
+
+static struct sink *lane(struct sink *sink, size_t number)
+{
+    struct profile *profile = profile_of(sink);
+    struct run *run = changed_run(sink);
+    struct profile *added = profile->lanes[number] = profile_new(&profile->options);
+    added->whole = profile;
+    profile_run(added)->number = run->number;
+    run->other_lanes = xresize(run->other_lanes, number, sizeof(struct run *));
+    run->other_lanes[run->other_lane_count++] = run_hold(profile_run(added));
+    return profile_sink(added, FROM_PROFILE);
+}
+
+static void forget_subjects(struct sink *sink)
+{
+    struct run *run = changed_run(sink);
+    free_lanes(profile_of(sink));
+    run_drop_other_lanes(run);
+    run->birth_count = 0;
+    if (leads(sink))
+        run->marker_count = 0;
+}
+
+static void add_gap(struct sink *sink, double time)
+{
+    struct run *run = changed_run(sink);
+    run->gaps = (struct time_range){run->has_gaps ? run->gaps.from : time, time};
+    run->has_gaps = true;
 }
 
 static void set_remark(struct sink *sink, const char *text)
@@ -115,14 +156,16 @@ static void set_remark(struct sink *sink, const char *text)
 
 static void end_run(struct sink *sink)
 {
-    if (leads(sink))
-        changed_run(sink)->has_ended = true;
+    struct run *run = changed_run(sink);
+    for (size_t i = 0; i < run_lane_count(run) && leads(sink); i++)
+        run_lane(run, i)->has_ended = true;
 }
 
 static void stop_run(struct sink *sink)
 {
-    if (leads(sink))
-        changed_run(sink)->was_stopped = true;
+    struct run *run = changed_run(sink);
+    for (size_t i = 0; i < run_lane_count(run) && leads(sink); i++)
+        run_lane(run, i)->was_stopped = true;
 }
 
 static void clear_output(struct output_log *log)
@@ -180,6 +223,9 @@ static void define_column(struct sink *sink, size_t number, const struct column_
         run->columns[index]->source = source_of(sink);
         run->columns[index]->own_band = NO_NAME;
         run->columns[index]->journal.budget = profile->options.journal_budget;
+        /* Each process is judged by itself, which takes ranges. */
+        if (spec->is_measured && profile->options.journal_budget == 0)
+            run->columns[index]->journal.budget = MAX_STREAM_JOURNAL_BYTES;
     }
 
     struct column *column = run->columns[index];
@@ -366,8 +412,9 @@ static void add_output(struct sink *sink, struct str line)
 static void add_note(struct sink *sink, enum note_kind kind, const char *text)
 {
     struct run *run = changed_run(sink);
-    if (kind != NOTE_CHATTER || !run->is_compilation)
-        run_add_note(run, kind, text);
+    for (size_t i = 0; i < run_lane_count(run) && (kind != NOTE_CHATTER || !run->is_compilation);
+         i++)
+        run_add_note(run_lane(run, i), kind, text);
 }
 
 struct profile *profile_new(const struct profile_options *options)
@@ -377,6 +424,9 @@ struct profile *profile_new(const struct profile_options *options)
         .describe_run = describe_run,
         .set_title = set_title,
         .set_subject = set_subject,
+        .lane = lane,
+        .forget_subjects = forget_subjects,
+        .add_gap = add_gap,
         .end_run = end_run,
         .stop_run = stop_run,
         .discard_run = discard_run,
@@ -404,6 +454,7 @@ struct profile *profile_new(const struct profile_options *options)
     for (enum source_role role = 0; role < SOURCE_ROLES; role++)
         profile->sinks[role] = (struct profile_sink){{&ops}, profile, role};
     profile->options = *options;
+    profile->whole = profile;
     append_run(profile, 1);
     return profile;
 }
@@ -414,6 +465,7 @@ void profile_free(struct profile *profile)
         return;
     for (size_t i = 0; i < profile->run_count; i++)
         run_release(profile->runs[i]);
+    free_lanes(profile);
     clear_output(&profile->output);
     free(profile);
 }

@@ -34,6 +34,8 @@ struct profile {
     struct profile_options options;
     struct run *runs[MAX_RUNS]; /* oldest first; never empty */
     size_t run_count;
+    struct profile *lanes[MAX_LANES]; /* they record the other lanes of the latest run */
+    struct profile *whole;            /* itself, or the one that it records a lane for */
     struct output_log output;
     uint64_t revision;
 };

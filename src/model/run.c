@@ -23,10 +23,8 @@ struct run *run_hold(struct run *run)
     return run;
 }
 
-void run_release(struct run *run)
+static void free_lane(struct run *run)
 {
-    if (!run || --run->holders > 0)
-        return;
     for (size_t i = 0; i < run->column_count; i++) {
         series_free(run->columns[i]->series);
         journal_free(&run->columns[i]->journal);
@@ -41,7 +39,7 @@ void run_release(struct run *run)
     free(run->whole_stacks.places);
     buffer_free(&run->title);
     buffer_free(&run->remark);
-    buffer_free(&run->subject);
+    free(run->births);
     names_free(&run->names);
     names_free(&run->labels);
     stacks_free(&run->stacks);
@@ -55,6 +53,25 @@ void run_release(struct run *run)
     free(run->markers);
     free(run->notes);
     free(run);
+}
+
+void run_drop_other_lanes(struct run *run)
+{
+    for (size_t i = 0; i < run->other_lane_count; i++) {
+        if (--run->other_lanes[i]->holders == 0)
+            free_lane(run->other_lanes[i]);
+    }
+    free(run->other_lanes);
+    run->other_lanes = NULL;
+    run->other_lane_count = 0;
+}
+
+void run_release(struct run *run)
+{
+    if (!run || --run->holders > 0)
+        return;
+    run_drop_other_lanes(run);
+    free_lane(run);
 }
 
 void run_add_note(struct run *run, enum note_kind kind, const char *text)
@@ -164,6 +181,15 @@ static struct str keep_label(struct run *run, struct str text)
         return STR("");
     const name_id label = names_intern(&run->labels, text);
     return names_text(&run->labels, label);
+}
+
+void run_add_birth(struct run *run, double time, struct str name)
+{
+    if (run->birth_count > 0)
+        time = MAX(time, run->births[run->birth_count - 1].time);
+    RESERVE(run->births, run->birth_capacity, run->birth_count + 1);
+    run->births[run->birth_count++] =
+        (struct marker){time, names_intern(&run->labels, keep_label(run, name))};
 }
 
 struct source_place run_keep_place(struct run *run, struct source_place place)

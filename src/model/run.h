@@ -6,6 +6,7 @@
 #include "model/grouping.h"
 #include "model/journal.h"
 #include "model/run_source.h"
+#include "model/scope.h"
 #include "model/series.h"
 #include "model/snapshot_log.h"
 
@@ -46,10 +47,9 @@ struct run {
     struct run_spec spec; /* a copy of the leading source's; the format is NULL until one begins */
     struct buffer title;
     struct buffer remark;
-    struct buffer subject; /* the process that the census is of; may be empty */
-    bool has_ended;        /* the leading source has written its end mark */
-    bool is_compilation;   /* heaptop launched a compiler, and asked it for a profile */
-    bool was_stopped;      /* heaptop ended it, or stopped watching, before its own end */
+    bool has_ended;      /* the leading source has written its end mark */
+    bool is_compilation; /* heaptop launched a compiler, and asked it for a profile */
+    bool was_stopped;    /* heaptop ended it, or stopped watching, before its own end */
 
     struct names names;  /* of bands and frames, from the parser */
     struct names labels; /* of columns, markers, threads and places */
@@ -73,6 +73,14 @@ struct run {
     struct marker *markers; /* by time */
     size_t marker_count;
     size_t marker_capacity;
+
+    struct marker *births; /* of the GHC processes whose heaps it has, by time; see lives.h */
+    size_t birth_count;
+    size_t birth_capacity;
+    struct run **other_lanes; /* held */
+    size_t other_lane_count;
+    struct time_range gaps; /* from the first to the last time that heaptop did not look */
+    bool has_gaps;
 
     struct note *notes;
     size_t note_count;
@@ -102,6 +110,8 @@ const char *run_note(const struct run *run, enum note_kind kind);
 void run_describe_skipped(const struct run *run, struct buffer *text);
 void run_add_marker(struct run *run, double time, struct str text, bool is_tick);
 void run_clear_ticks(struct run *run);
+void run_add_birth(struct run *run, double time, struct str name);
+void run_drop_other_lanes(struct run *run);
 void run_describe_band(struct run *run, name_id band, const struct band_facts *facts);
 /* A copy whose texts live as long as the run. */
 struct source_place run_keep_place(struct run *run, struct source_place place);

@@ -46,7 +46,7 @@ void snapshot_log_add(struct snapshot_log *log, const struct snapshot *snapshot)
         write_snapshot(&log->spill, snapshot);
     log->is_full = log->is_full || offset > MAX_STREAM_JOURNAL_BYTES || log->spill.error != 0;
     if (log->spill.error != 0)
-        log->count = log->first_of_subject = 0;
+        log->count = 0;
     if (log->is_full) {
         spill_free(&log->latest);
         write_snapshot(&log->latest, snapshot);

@@ -19,7 +19,6 @@ struct snapshot_log {
     struct snapshot_mark *marks; /* by time */
     size_t count;
     size_t capacity;
-    size_t first_of_subject; /* the snapshots before it are of an earlier process */
     struct spill_log latest; /* takes over when the log is full, and holds one snapshot */
     bool is_full;
     uint64_t revision;

@@ -165,8 +165,9 @@ void caption_panel(struct query *query, const struct plot *plot, size_t index, s
         buffer_printf(text, "%s%s", query_is_tree(query) ? "self " : "", panel->spec.name);
     if (panel->is_banded && panel->spec.is_of_snapshots)
         buffer_add(text, STR(" data"));
-    if (panel->is_banded && panel->spec.is_measured && query->run->subject.length > 0)
-        buffer_printf(text, " of %s", buffer_text(&query->run->subject));
+    const struct str process = query_life(query).name;
+    if (panel->is_banded && panel->spec.is_measured && process.length > 0)
+        buffer_printf(text, " of %.*s", STR_ARG(process));
     for (size_t i = 0; i < panel->layer_count && !panel->is_banded; i++) {
         if (!panel->layers[i].is_context)
             add_phrase(text, "%s", buffer_text(&panel->layers[i].label));

@@ -78,9 +78,9 @@ void cache_free(struct query_cache *cache)
     }
     for (size_t i = 0; i < cache->series_capacity; i++)
         range_query_free(&cache->series[i].query);
-    for (size_t i = 0; i < cache->ungrouped_capacity; i++)
-        range_query_free(&cache->ungrouped[i].query);
-    free(cache->ungrouped);
+    for (size_t i = 0; i < cache->judged_capacity; i++)
+        range_query_free(&cache->judged[i].query);
+    free(cache->judged);
     range_query_free(&cache->calls.query);
     range_query_free(&cache->baseline_series.query);
     for (size_t i = 0; i < cache->quote_count; i++) {

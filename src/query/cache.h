@@ -28,8 +28,9 @@ struct query_cache {
     uint64_t updates;
     struct cached_range *series; /* by column */
     size_t series_capacity;
-    struct cached_range *ungrouped; /* by column, for findings about owners */
-    size_t ungrouped_capacity;
+    /* Two for each column, within one process's life: as they are grouped, and ungrouped. */
+    struct cached_range *judged;
+    size_t judged_capacity;
     struct cached_range calls;
     struct cached_range baseline_series;
     struct cached_range baseline_summary; /* the baseline has the query */
@@ -68,8 +69,10 @@ void *cache_get(struct query *query, struct job_set *set, const struct recipe *r
 const void *cache_peek(struct job_set *set, uint64_t request);
 void cache_free(struct query_cache *cache);
 
-/* What the leak finder has for a column, within the query's scope. */
+/* What the leak finder has for a column, within the query's scope and its last life. */
 struct evidence query_evidence(struct query *query, size_t column);
+/* The same by owner, however the bands are grouped. */
+struct evidence query_ungrouped_evidence(struct query *query, size_t column);
 /* NULL while there is none yet. No two verdicts share a serial. */
 const struct verdict *query_verdict_on(struct query *query, const struct evidence *evidence,
                                        uint64_t *serial);

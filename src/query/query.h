@@ -10,12 +10,14 @@
 #include "compare/path_changes.h"
 #include "leaks/finding.h"
 #include "leaks/leak.h"
+#include "model/lives.h"
 #include "model/profile.h"
 #include "query/view.h"
 
 /* What is looked at. */
 struct subject {
     struct run *run;
+    struct run *whole; /* of which that is a lane; may be NULL for the first */
     const char *name;  /* of the input */
     const char *state; /* such as "live"; may be NULL */
     const char *place; /* such as "run 2/3"; may be NULL */
@@ -107,6 +109,21 @@ struct quote {
 const struct findings *query_findings(struct query *query);
 /* The file is read once for each run. */
 const struct quote *query_quote(struct query *query, const struct source_place *place);
+
+/* ---- query_processes.c ---- */
+
+/* Whether the main column is one that each GHC process has for itself. */
+bool query_is_of_one_process(const struct query *query);
+/* Whether the run has more than one GHC process. */
+bool query_has_several_lives(const struct query *query);
+/* The process at the end of the range. Findings and suspects are of that one alone. */
+struct life query_life(const struct query *query);
+
+typedef void life_visitor(struct query *query, void *context);
+/* Visits the query itself, and then one like it for each other process in the range. */
+void query_visit_lives(struct query *query, life_visitor *visit, void *context);
+/* From the first lane to the one with the worst sure finding, or else to the largest. */
+void query_turn_to_main_process(struct query *query);
 
 /* ---- query_snapshots.c ---- */
 

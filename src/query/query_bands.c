@@ -113,15 +113,47 @@ struct judgement {
     uint64_t serial;
 };
 
-static const struct series *fetch_series(void *query, size_t column)
+struct judged_scope {
+    struct query *query;
+    struct scope scope;
+    bool is_ungrouped;
+};
+
+static const struct series *fetch_series(void *context, size_t column)
 {
-    return query_series(query, column);
+    const struct judged_scope *judged = context;
+    struct query *query = judged->query;
+    if (!judged->is_ungrouped && query->run->birth_count < 2)
+        return query_series(query, column);
+    struct cached_range *cached = &query->cache->judged[2 * column + judged->is_ungrouped];
+    if (cached->used_at != query->cache->updates)
+        cached->result = range_series(&cached->query, query->run, column, judged->scope);
+    cached->used_at = query->cache->updates;
+    query->is_working = query->is_working || cached->query.is_working;
+    return cached->result;
+}
+
+static struct evidence gather(struct query *query, size_t column, bool is_ungrouped)
+{
+    struct judged_scope judged = {query, query->scope, is_ungrouped};
+    if (query->run->columns[column]->spec.is_measured) {
+        judged.scope.range = range_overlap(judged.scope.range, query_life(query).range);
+        judged.scope.asked = range_overlap(judged.scope.asked, query_life(query).range);
+    }
+    judged.scope.group = is_ungrouped ? GROUP_NONE : judged.scope.group;
+    RESERVE(query->cache->judged, query->cache->judged_capacity, 2 * query->run->column_count);
+    return evidence_gather(query->run, column, query->subject.is_live,
+                           (struct series_source){fetch_series, &judged});
 }
 
 struct evidence query_evidence(struct query *query, size_t column)
 {
-    return evidence_gather(query->run, column, query->subject.is_live,
-                           (struct series_source){fetch_series, query});
+    return gather(query, column, false);
+}
+
+struct evidence query_ungrouped_evidence(struct query *query, size_t column)
+{
+    return gather(query, column, true);
 }
 
 static void *begin_judging(struct query *query, const void *given_evidence)

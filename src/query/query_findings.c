@@ -39,19 +39,6 @@ static void free_findings(void *drawn)
     free(drawn);
 }
 
-static const struct series *fetch_ungrouped(void *context, size_t column)
-{
-    struct query *query = context;
-    struct scope scope = query->scope;
-    scope.group = GROUP_NONE;
-    struct cached_range *cached = &query->cache->ungrouped[column];
-    if (cached->used_at != query->cache->updates)
-        cached->result = range_series(&cached->query, query->run, column, scope);
-    cached->used_at = query->cache->updates;
-    query->is_working = query->is_working || cached->query.is_working;
-    return cached->result;
-}
-
 const struct findings *query_findings(struct query *query)
 {
     static const struct recipe recipe = {{.free = free_findings}, draw_findings};
@@ -67,19 +54,16 @@ const struct findings *query_findings(struct query *query)
     request.verdict = query_verdict_on(query, &request.evidence, &serial);
     if (!request.verdict)
         return &none_yet;
-    if (request.evidence.spec->is_of_snapshots && query->scope.group != GROUP_NONE) {
-        RESERVE(query->cache->ungrouped, query->cache->ungrouped_capacity,
-                query->run->column_count);
-        request.evidence = evidence_gather(query->run, query->columns[0], query->subject.is_live,
-                                           (struct series_source){fetch_ungrouped, query});
-    }
+    if (request.evidence.spec->is_of_snapshots && query->scope.group != GROUP_NONE)
+        request.evidence = query_ungrouped_evidence(query, query->columns[0]);
 
     const struct scope *scope = &query->scope;
     const struct evidence *evidence = &request.evidence;
     const struct series *beside = evidence->account ? evidence->account : evidence->resident;
     const struct job_key key = {
         JOB_HASH(request.evidence.column, scope->group, job_bits(scope->asked.from),
-                 job_bits(scope->asked.to), job_bits(scope->window)),
+                 job_bits(scope->asked.to), job_bits(scope->window),
+                 job_bits(query_life(query).range.from)),
         JOB_HASH(serial, beside ? beside->id + beside->steps : 0, evidence->stage,
                  evidence->account ? evidence->series->id + evidence->slack->id
                                    : query->run->facts_revision)};

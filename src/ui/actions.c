@@ -15,12 +15,12 @@ static bool can_rerun(struct viewer *viewer)
 
 static bool has_other_runs(struct viewer *viewer)
 {
-    return viewer->query.subject.place != NULL;
+    return viewer->tab_count > 1 || profile_run(viewer_tab(viewer)->profile)->number > 1;
 }
 
 static bool has_other_processes(struct viewer *viewer)
 {
-    return viewer_tab(viewer)->has_other_processes;
+    return viewer_has_lanes(viewer);
 }
 
 static bool takes_typing(struct viewer *viewer)

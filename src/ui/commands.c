@@ -18,7 +18,7 @@ void command_freeze(struct viewer *viewer, struct command command)
     viewer->is_frozen = !viewer->is_frozen;
     viewer->was_live = query->subject.is_live;
     viewer->frozen_at = query_has_data(query) ? query->extent.to : INFINITY;
-    viewer_pin(viewer, viewer->is_frozen ? query->run : NULL);
+    viewer_pin(viewer, viewer->is_frozen ? query->subject.whole : NULL);
     if (viewer->is_frozen)
         message_say(&viewer->message, ROLE_ACCENT, "The display is frozen; reading goes on.");
 }

@@ -44,7 +44,12 @@ void command_choose_breakdown(struct viewer *viewer, struct command command)
 void command_next_process(struct viewer *viewer, struct command command)
 {
     (void)command;
-    viewer->request = REQUEST_NEXT_PROCESS;
+    if (!viewer_has_lanes(viewer)) {
+        message_say(&viewer->message, ROLE_FAINT, "There is no other GHC process.");
+        return;
+    }
+    viewer->lane = (viewer->lane + 1) % run_lane_count(viewer->query.subject.whole);
+    viewer->has_chosen_lane = true;
 }
 
 void command_type(struct viewer *viewer, struct command command)

@@ -94,7 +94,7 @@ static const struct help_row {
     {"The program", LAUNCH | PROCESSES},
     {"run again; another way", LAUNCH, ACTION_RERUN, 2},
     {"type to it", LAUNCH, ACTION_TYPE, 1},
-    {"count another process", PROCESSES, ACTION_NEXT_PROCESS, 1},
+    {"next GHC process", PROCESSES, ACTION_NEXT_PROCESS, 1},
 };
 
 static unsigned where_now(const struct viewer *viewer)
@@ -110,7 +110,7 @@ static unsigned where_now(const struct viewer *viewer)
             : ops == &graph_pane && is_whole ? CURVES
                                              : of_kind[ops->kind]) |
            (viewer_tab(viewer)->is_program ? LAUNCH : 0) |
-           (viewer_tab(viewer)->has_other_processes ? PROCESSES : 0);
+           (viewer_has_lanes(viewer) ? PROCESSES : 0);
 }
 
 static struct label keys_of(const struct viewer *viewer, const struct help_row *row)

@@ -33,9 +33,24 @@ static struct label place_of(const struct viewer *viewer, const struct run *run)
     const struct label input = label_printf("input %zu/%zu", viewer->tab + 1, viewer->tab_count);
     const struct label of_runs =
         label_printf("run %ju/%ju", (uintmax_t)run->number, (uintmax_t)runs);
-    const bool has_inputs = viewer->tab_count > 1;
-    return label_printf("%s%s%s", has_inputs ? input.text : "", has_inputs && runs > 1 ? " " : "",
-                        runs > 1 ? of_runs.text : "");
+    const struct label lane =
+        label_printf("process %zu/%zu", viewer->lane + 1, run_lane_count(run));
+    const char *const parts[] = {viewer->tab_count > 1 ? input.text : "",
+                                 runs > 1 ? of_runs.text : "",
+                                 run_lane_count(run) > 1 ? lane.text : ""};
+    struct label place = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        place = label_printf("%s%s%s", place.text, *place.text && *parts[i] ? " " : "", parts[i]);
+    return place;
+}
+
+/* Only the first lane has the profile that a program writes. */
+static void choose_lane(struct viewer *viewer, struct run *run)
+{
+    const bool is_of_heaps = run->column_count > 0 && run->columns[0]->spec.is_measured;
+    viewer->has_chosen_lane = viewer->has_chosen_lane && viewer->lane < run_lane_count(run);
+    if (!viewer->has_chosen_lane)
+        viewer->lane = is_of_heaps ? run_largest_lane(run) : 0;
 }
 
 static void choose_pane(struct viewer *viewer)
@@ -61,14 +76,17 @@ void viewer_update(struct viewer *viewer, bool waits)
     const double horizon = viewer->is_frozen ? viewer->frozen_at
                            : is_latest       ? tab->horizon
                                              : INFINITY;
+    choose_lane(viewer, run);
     /* A message is about the run that was on the screen when it was said. */
-    if (viewer->query.run_id != run->id && viewer->message.role != ROLE_ALARM)
+    if (viewer->query.run_id != run_lane(run, viewer->lane)->id &&
+        viewer->message.role != ROLE_ALARM)
         buffer_truncate(&viewer->message.text, 0);
     viewer->place = place_of(viewer, run);
     viewer->query.view = viewer->view;
     query_update(&viewer->query,
                  (struct subject){
-                     .run = run,
+                     .run = run_lane(run, viewer->lane),
+                     .whole = run,
                      .name = tab->name,
                      .state = viewer->is_frozen ? "frozen"
                               : is_latest       ? tab->state.text

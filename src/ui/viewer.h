@@ -22,7 +22,6 @@ struct tab {
     bool is_running;
     bool is_profiled; /* built with -prof */
     bool takes_typing;
-    bool has_other_processes; /* with a GHC heap */
 };
 
 enum request {
@@ -33,8 +32,7 @@ enum request {
     REQUEST_RERUN,
     REQUEST_EDIT,
     REQUEST_BREAKDOWN, /* its text is a letter after -h, or OUTSIDE_BREAKDOWN */
-    REQUEST_NEXT_PROCESS,
-    REQUEST_TYPE, /* its text is for the program's standard input */
+    REQUEST_TYPE,      /* its text is for the program's standard input */
 };
 
 enum { OUTSIDE_BREAKDOWN = 'o' };
@@ -78,6 +76,8 @@ struct viewer {
 
     size_t tab;
     struct run *pinned_run; /* held; NULL follows the latest */
+    size_t lane;
+    bool has_chosen_lane; /* otherwise the largest is shown */
     bool is_frozen;
     double frozen_at;
     bool was_live;
@@ -105,6 +105,11 @@ struct source_place viewer_place(struct viewer *viewer);
 static inline const struct tab *viewer_tab(const struct viewer *viewer)
 {
     return &viewer->tabs[viewer->tab];
+}
+
+static inline bool viewer_has_lanes(const struct viewer *viewer)
+{
+    return viewer->query.subject.whole && run_lane_count(viewer->query.subject.whole) > 1;
 }
 
 static inline struct controls viewer_controls(struct viewer *viewer)

@@ -121,10 +121,6 @@ static bool serve(struct input *input, enum request request, struct str text, st
         return choose_breakdown(input, text.at[0], reply);
     if (!launch->is_active)
         return fail(reply, "The program has ended.");
-    if (request == REQUEST_NEXT_PROCESS) {
-        monitor_choose_next(launch->monitor, reply);
-        return true;
-    }
     return write_all(launch->typing, text) || fail(reply, "The program is not reading its input.");
 }
 
@@ -143,8 +139,7 @@ static void describe(struct input *input, struct input_status *status)
     const bool is_watched = monitor && !monitor->is_over;
     struct tab *tab = &status->tab;
     status->is_active = launch->is_active;
-    status->is_starting = is_watched && launch->is_build_tool &&
-                          monitor->subject.role != PROGRAM_USERS && !monitor->subject.is_chosen;
+    status->is_starting = is_watched && launch->is_build_tool && !monitor_has_program(monitor);
     status->record_failed = monitor && recorder_has_failed(monitor->recorder);
     status->running = is_watched ? running_pid(launch) : child->pid;
     status->exit_status = child->status;
@@ -155,7 +150,6 @@ static void describe(struct input *input, struct input_status *status)
     tab->is_running = status->running > 0;
     tab->is_profiled = launch->abilities.is_profiled;
     tab->takes_typing = is_watched && launch->typing >= 0;
-    tab->has_other_processes = is_watched && monitor_ghc_count(monitor) > 1;
     tab->state = status->is_starting ? label_printf("building")
                  : launch->is_active ? label_printf("live")
                  : child->signal ? label_printf("ended: signal %d, exit status %d", child->signal,

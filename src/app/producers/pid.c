@@ -3,10 +3,12 @@
 #include <stdlib.h>
 
 #include "app/producer.h"
+#include "base/system.h"
 #include "watch/monitor/monitor.h"
 
 struct attached {
     struct monitor *monitor;
+    char *program;
     bool has_exited;
 };
 
@@ -21,6 +23,8 @@ static int prepare(struct input *input, struct buffer *error)
     struct process_tree tree = {input->settings->pid, true};
     process_tree_scan(&tree);
     const bool exists = tree.count > 0;
+    if (exists)
+        ((struct attached *)input->state)->program = xstrdup(tree.items[0].program);
     process_tree_free(&tree);
     if (!exists)
         fail(error, "%s: there is no such process in /proc", input->name);
@@ -46,13 +50,10 @@ static bool start(struct input *input, struct buffer *error)
         .wishes = settings_watcher_wishes(settings),
         .wanted = settings->process,
     };
-    struct buffer title = {0};
     (void)error;
-    process_command_line(settings->pid, &title);
-    attached->monitor = monitor_new(setup, input->profile, buffer_str(&title));
+    attached->monitor = monitor_new(setup, input->profile, path_base_name(attached->program));
     recorder_keep_in(attached->monitor->recorder,
                      input->record >= 0 ? fcntl(input->record, F_DUPFD_CLOEXEC, 0) : -1);
-    buffer_free(&title);
     return true;
 }
 
@@ -80,18 +81,9 @@ static void describe(struct input *input, struct input_status *status)
     status->tab.state = label_printf("%s", attached->has_exited ? "exited"
                                            : status->is_active  ? "live"
                                                                 : "ended");
-    status->tab.has_other_processes = monitor_ghc_count(attached->monitor) > 1;
     status->record_failed = recorder_has_failed(attached->monitor->recorder);
     if (status->is_active && input->settings->duration == 0 && !input->settings->load)
         status->progress = label_printf("Ctrl-C stops");
-}
-
-static bool serve(struct input *input, enum request request, struct str text, struct buffer *reply)
-{
-    (void)text;
-    if (request == REQUEST_NEXT_PROCESS)
-        monitor_choose_next(((struct attached *)input->state)->monitor, reply);
-    return request == REQUEST_NEXT_PROCESS;
 }
 
 static void stop(struct input *input)
@@ -101,7 +93,9 @@ static void stop(struct input *input)
 
 static void release(struct input *input)
 {
-    monitor_free(((struct attached *)input->state)->monitor);
+    struct attached *attached = input->state;
+    monitor_free(attached->monitor);
+    free(attached->program);
 }
 
 const struct producer pid_producer = {
@@ -115,6 +109,5 @@ const struct producer pid_producer = {
     .stop = stop,
     .attend = attend,
     .add_waits = add_waits,
-    .serve = serve,
     .release = release,
 };

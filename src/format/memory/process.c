@@ -26,6 +26,10 @@ struct recording {
     bool may_have_snapshots;
     struct snapshot_records snapshots;
 
+    struct buffer title;
+    struct parser *lanes[MAX_LANES]; /* for the processes beside the first, from 1 */
+    size_t lane_end;
+
     bool in_census;
     double time;
     int64_t majors;
@@ -96,12 +100,44 @@ static void abandon_open(struct parser *parser, const char *reason)
     recording->in_census = recording->snapshots.is_open = false;
 }
 
-static void release(struct parser *parser)
+static void free_heap(struct recording *recording)
 {
-    struct recording *recording = parser->state;
     free(recording->bands);
     names_free(&recording->texts);
     snapshot_records_free(&recording->snapshots);
+}
+
+static void free_lanes(struct recording *recording)
+{
+    for (; recording->lane_end > 1; recording->lane_end--) {
+        struct parser *lane = recording->lanes[recording->lane_end - 1];
+        free_heap(lane->state);
+        free(lane->state);
+        sample_builder_free(&lane->sample);
+        free(lane);
+    }
+}
+
+static void release(struct parser *parser)
+{
+    struct recording *recording = parser->state;
+    free_lanes(recording);
+    free_heap(recording);
+    buffer_free(&recording->title);
+}
+
+static void begin(struct parser *parser, bool may_have_snapshots, struct str title)
+{
+    *(struct recording *)parser->state = (struct recording){
+        .may_have_snapshots = may_have_snapshots,
+        .snapshots.first_column = COLUMNS,
+        .lane_end = 1,
+        .last_majors = -1,
+    };
+    struct run_spec spec = run;
+    spec.has_command_title = !may_have_snapshots;
+    parser_begin_run(parser, &spec, columns, 1);
+    TELL(parser, set_title, title);
 }
 
 static bool read_header(struct parser *parser, struct str line)
@@ -116,10 +152,8 @@ static bool read_header(struct parser *parser, struct str line)
     }
     abandon_open(parser, "a new run starts");
     release(parser);
-    *(struct recording *)parser->state = (struct recording){
-        .may_have_snapshots = version > 1, .snapshots.first_column = COLUMNS, .last_majors = -1};
-    parser_begin_run(parser, &run, columns, 1);
-    TELL(parser, set_title, line);
+    begin(parser, version > 1, line);
+    buffer_set(&((struct recording *)parser->state)->title, line);
     return true;
 }
 
@@ -129,7 +163,10 @@ static bool read_resident(struct parser *parser, struct str line)
     int64_t bytes;
     if (!parse_real(field(&line), &time) || !parser_count(parser, line, &bytes))
         return false;
-    parser_send_value(parser, RESIDENT, time, (struct decimal){bytes, 0});
+    const struct recording *recording = parser->state;
+    for (size_t i = 0; i < recording->lane_end; i++)
+        parser_send_value(i > 0 ? recording->lanes[i] : parser, RESIDENT, time,
+                          (struct decimal){bytes, 0});
     return true;
 }
 
@@ -154,10 +191,8 @@ static bool read_subject(struct parser *parser, struct str line)
     for (size_t i = 0; i < recording->band_count; i++)
         recording->bands[i].bytes = recording->bands[i].objects = 0;
     snapshot_records_start_afresh(&recording->snapshots);
-    if (recording->last_majors >= 0)
-        TELL(parser, add_marker, time, line, false);
     recording->last_majors = -1;
-    TELL(parser, set_subject, line);
+    TELL(parser, set_subject, time, line);
     return true;
 }
 
@@ -173,7 +208,8 @@ static bool read_forget(struct parser *parser, struct str line)
     if (is_resident) {
         TELL(parser, define_column, RESIDENT, &columns[RESIDENT]);
     } else {
-        parser->sink->ops->clear_ticks(parser->sink);
+        free_lanes(recording);
+        parser->sink->ops->forget_subjects(parser->sink);
         recording->last_majors = -1;
         for (size_t i = 0; i < recording->band_count; i++) {
             struct known_band *band = &recording->bands[i];
@@ -299,6 +335,15 @@ static bool read_warning(struct parser *parser, struct str line)
     return true;
 }
 
+static bool read_gap(struct parser *parser, struct str line)
+{
+    double time;
+    if (!parse_real(line, &time))
+        return false;
+    TELL(parser, add_gap, time);
+    return true;
+}
+
 static bool read_stopped(struct parser *parser, struct str line)
 {
     parser->sink->ops->stop_run(parser->sink);
@@ -311,40 +356,76 @@ static bool read_done(struct parser *parser, struct str line)
     return line.length == 0;
 }
 
-static const struct {
+struct record_kind {
     const char *keyword;
     bool (*read)(struct parser *parser, struct str rest);
-} records[] = {
+};
+
+static const struct record_kind tree_records[] = {
     {"rss", read_resident},
     {"columns", read_columns},
-    {"subject", read_subject},
     {"forget", read_forget},
-    {"band", read_band},
-    {"place", read_place},
-    {"holders", pass_over},
-    {"census", read_census},
-    {"end", read_end},
     {"warning", read_warning},
     {"company", read_other_processes},
+    {"gap", read_gap},
     {"stopped", read_stopped},
     {"done", read_done},
 };
 
-static bool read_record(struct parser *parser, struct str line)
+static const struct record_kind heap_records[] = {
+    {"subject", read_subject}, {"band", read_band},     {"place", read_place},
+    {"holders", pass_over},    {"census", read_census}, {"end", read_end},
+};
+
+static bool read_heap_record(struct parser *parser, struct str line)
 {
-    if (parser->names && is_digit(line.at[0]))
+    if (line.length > 0 && is_digit(line.at[0]))
         return read_value(parser, line);
     const struct str keyword = field(&line);
-    if (str_is(keyword, RECORDING_MARK))
-        return read_header(parser, line);
-    for (size_t i = 0; parser->names && i < COUNT_OF(records); i++) {
-        if (str_is(keyword, records[i].keyword))
-            return records[i].read(parser, line);
+    for (size_t i = 0; i < COUNT_OF(heap_records); i++) {
+        if (str_is(keyword, heap_records[i].keyword))
+            return heap_records[i].read(parser, line);
     }
-    if (parser->names && str_is(keyword, "snapshot"))
+    if (str_is(keyword, "snapshot"))
         abandon_open(parser, "another begins");
     return snapshot_records_read(&((struct recording *)parser->state)->snapshots, parser, keyword,
                                  line);
+}
+
+/* A lane's parser lacks the place in the input, so its faults are told as the tree's. */
+static bool read_in_lane(struct parser *parser, struct str line)
+{
+    struct recording *recording = parser->state;
+    int64_t number;
+    if (!count_field(parser, &line, &number) || number == 0 || number >= MAX_LANES ||
+        (size_t)number > recording->lane_end || !recording->has_census_columns)
+        return false;
+    if ((size_t)number == recording->lane_end) {
+        struct parser *lane = recording->lanes[recording->lane_end++] = xcalloc(1, sizeof *lane);
+        lane->state = xcalloc(1, sizeof *recording);
+        lane->sink = TELL(parser, lane, (size_t)number);
+        begin(lane, true, buffer_str(&recording->title));
+        read_columns(lane, STR(""));
+        read_other_processes(lane, STR(""));
+    }
+    return read_heap_record(recording->lanes[number], line) && !recording->lanes[number]->failed;
+}
+
+static bool read_record(struct parser *parser, struct str line)
+{
+    struct str rest = line;
+    const struct str keyword = field(&rest);
+    if (str_is(keyword, RECORDING_MARK))
+        return read_header(parser, rest);
+    if (!parser->names)
+        return false;
+    if (line.at[0] == LANE_MARK)
+        return read_in_lane(parser, str_between(line.at + 1, str_end(line)));
+    for (size_t i = 0; i < COUNT_OF(tree_records); i++) {
+        if (str_is(keyword, tree_records[i].keyword))
+            return tree_records[i].read(parser, rest);
+    }
+    return read_heap_record(parser, line);
 }
 
 /* Every census builds on the one before, so nothing after a fault could be trusted. */

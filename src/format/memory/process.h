@@ -6,6 +6,10 @@
 #include "base/number.h"
 
 #define RECORDING_MARK "heaptop process"
+/* With a number and a tab, it starts each line of a lane after the first. */
+#define LANE_MARK '@'
+/* A bound that says nothing. Sums of it do not overflow. */
+#define NO_BOUND ((INT64_C(1) << 50) - 1)
 
 /* The first version has no snapshots, and is otherwise the same. */
 enum { RECORDING_VERSION = 2 };

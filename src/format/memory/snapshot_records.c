@@ -26,6 +26,7 @@ static const struct column_spec columns[SNAPSHOT_COLUMNS] = {
                     .is_measured = true, .has_ghc_names = true, .counts_in = "live-kind-objects"},
     [LIVE_KIND_OBJECTS] = {"live-kind-objects", UNIT_COUNT, .key = KEYED_BY_NAME, .hidden = true,
                            .is_measured = true, .has_ghc_names = true},
+    [LIVE_BOUND] = {"live-bound", UNIT_BYTES, .hidden = true, .is_measured = true},
 };
 
 void snapshot_records_define_columns(struct snapshot_records *records, struct parser *parser)
@@ -130,6 +131,16 @@ static void read_heading(struct fields *fields, struct parser *parser)
     fields->records->is_open = fields->is_valid;
 }
 
+static void read_bound(struct fields *fields, struct parser *parser)
+{
+    double time;
+    fields->is_valid = parse_real(str_cut(&fields->rest, '\t'), &time);
+    const int64_t bytes = amount(fields);
+    if (fields->is_valid)
+        parser_send_value(parser, fields->records->first_column + LIVE_BOUND, time,
+                          (struct decimal){bytes, 0});
+}
+
 static void read_holding(struct fields *fields, struct parser *parser)
 {
     struct known_step *step = known_step(fields);
@@ -186,7 +197,7 @@ bool snapshot_records_read(struct snapshot_records *records, struct parser *pars
     } kinds[] = {
         {"h", read_holding, true},  {"k", read_kind, true}, {"t", read_threads, true},
         {"o", read_other, true},    {"step", read_step},    {"text", read_text},
-        {"snapshot", read_heading},
+        {"snapshot", read_heading}, {"bound", read_bound},
     };
     struct fields fields = {records, line, true};
     for (size_t i = 0; i < COUNT_OF(kinds) && records->step_count > 0; i++) {

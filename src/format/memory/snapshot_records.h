@@ -11,6 +11,7 @@ enum {
     LIVE_SLACK,
     LIVE_KINDS,
     LIVE_KIND_OBJECTS,
+    LIVE_BOUND,
     SNAPSHOT_COLUMNS
 };
 

@@ -82,14 +82,7 @@ static struct monitor *start_monitor(const struct launch *launch)
         .wishes = options->wishes,
         .wanted = options->process,
     };
-    struct buffer title = {0};
-    for (char *const *word = options->command; *word; word++) {
-        buffer_separate(&title, " ");
-        buffer_printf(&title, strpbrk(*word, " \t$*?;&|<>\"") || !**word ? "'%s'" : "%s", *word);
-    }
-    struct monitor *monitor = monitor_new(setup, launch->options.profile, buffer_str(&title));
-    buffer_free(&title);
-    return monitor;
+    return monitor_new(setup, options->profile, path_base_name(options->command[0]));
 }
 
 static int copy_of(int fd)
@@ -148,7 +141,7 @@ static void choose_census_file(struct launch *launch)
     const struct monitor *monitor = launch->monitor;
     const bool takes_record = launch->record >= 0 && !launch->profile_has_record;
     const bool is_late = monitor->is_over || clock_now() - monitor->start_time > record_seconds;
-    if (launch->has_census_file || !(monitor->has_census || (takes_record && is_late)))
+    if (launch->has_census_file || !(monitor->lanes.has_looked || (takes_record && is_late)))
         return;
     launch->has_census_file = true;
     if (takes_record) {
@@ -157,10 +150,10 @@ static void choose_census_file(struct launch *launch)
         recorder_keep_in(monitor->recorder, fcntl(launch->record, F_DUPFD_CLOEXEC, 0));
         return;
     }
-    char *path = xformat("%s.census", monitor->subject_name);
+    char *path = xformat("%s.census", monitor->lanes.first_name);
     const int fd = create_afresh(path);
     recorder_keep_in(monitor->recorder, fd);
-    if (fd >= 0 && monitor->subject.role != PROGRAM_USERS)
+    if (fd >= 0 && monitor->lanes.role != PROGRAM_USERS)
         launch->interim_path = path;
     else
         free(path);
@@ -181,9 +174,9 @@ static void end_monitor(struct launch *launch, bool has_finished)
 /* Under a build tool the first census may be the compiler's, but the file is the program's. */
 static void rename_census(struct launch *launch)
 {
-    if (!launch->interim_path || launch->monitor->subject.role != PROGRAM_USERS)
+    if (!launch->interim_path || launch->monitor->lanes.role != PROGRAM_USERS)
         return;
-    char *path = xformat("%s.census", launch->monitor->subject_name);
+    char *path = xformat("%s.census", launch->monitor->lanes.first_name);
     rename(launch->interim_path, path);
     free(path);
     free(launch->interim_path);

@@ -31,7 +31,9 @@ static enum mode_answer prepare(struct launch *launch, struct buffer *error)
     launch->plan =
         rts_plan(&launch->abilities, options->command,
                  (struct rts_wishes){adds_flags, options->breakdown, options->wishes.interval});
-    launch->takes_census = !adds_flags || !launch->plan.has_census;
+    /* The runtime's census misses a peak that is held while the program waits. */
+    launch->takes_census =
+        !adds_flags || !launch->plan.has_census || options->wishes.whole_limit > 0;
     launch->profile_has_record = launch->abilities.is_ghc && launch->plan.format;
     return MODE_ACCEPTS;
 }
@@ -91,7 +93,7 @@ static void suggest_malloc(struct launch *launch)
         monitor->resident_peak - program->loaded_rss < MAX(MIB, program->loaded_rss / 10))
         return;
     program->has_considered_malloc = true;
-    if (!program->files.open && !monitor->subject_name && !heaptrack_refusal(launch->path))
+    if (!program->files.open && !monitor->lanes.first_name && !heaptrack_refusal(launch->path))
         profile_add_note(launch->options.profile, NOTE_HINT,
                          "rss is rising. To see who allocates: heaptop --malloc -- PROGRAM");
 }

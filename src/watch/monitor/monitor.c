@@ -14,6 +14,11 @@ static const double young_seconds = 2;
 static const double old_look_seconds = 1;
 /* A large tree is scanned less often, so as to use no more than this much of a core. */
 static const double scan_share = 0.01;
+/* A budget on a peak has to see every process early, whatever that costs. */
+static const double close_scan_seconds = 0.02;
+static const double close_scan_share = 0.1;
+/* In a longer time between two scans, a whole program may have run. */
+static const double longest_gap = 1;
 
 static double age(const struct monitor *monitor)
 {
@@ -23,18 +28,6 @@ static double age(const struct monitor *monitor)
 static bool wants_one_snapshot(const struct monitor *monitor)
 {
     return monitor->setup.wishes.aim == AIM_ONE_SNAPSHOT;
-}
-
-static void warn_about(struct monitor *monitor, pid_t pid, enum heap_status status)
-{
-    if (wants_one_snapshot(monitor)) {
-        monitor->refusal = status;
-        return;
-    }
-    char *text = xformat("process %jd: %s%s", (intmax_t)pid, heap_status_message(status),
-                         status >= HEAP_NO_ROOM ? "; the census goes on" : "");
-    recorder_warn(monitor->recorder, text);
-    free(text);
 }
 
 static void look_for_heaps(struct monitor *monitor)
@@ -51,79 +44,30 @@ static void look_for_heaps(struct monitor *monitor)
         /* Any script may run a setuid program, which is no reason for a warning. */
         const bool is_refused = status == HEAP_NOT_PERMITTED || status == HEAP_NOT_ON_THIS_SYSTEM;
         const bool matters = monitor->setup.is_attached || monitor->setup.expects_census;
-        if (is_refused && matters && monitor->subject.pid == 0 && !monitor->has_warned_of_refusal) {
-            warn_about(monitor, process->pid, status);
+        if (is_refused && matters && !monitor->lanes.first_name &&
+            !monitor->has_warned_of_refusal) {
+            lanes_warn(&monitor->lanes, process->pid, status);
             monitor->has_warned_of_refusal = true;
         }
     }
 }
 
-static void take_reports(struct monitor *monitor)
+/* Under a build tool, rss starts anew with the user's program. */
+static void follow_processes(struct monitor *monitor, bool are_new)
 {
-    while (monitor->watcher) {
-        struct watcher_report report = watcher_take(monitor->watcher);
-        if (report.news == WATCHER_NOTHING)
-            return;
-        if (report.news == WATCHER_CENSUS && report.census->bytes > 0) {
-            recorder_add_census(monitor->recorder, report.census->time - monitor->start_time,
-                                report.census);
-            monitor->has_census = true;
-        } else if (report.news == WATCHER_SNAPSHOT) {
-            recorder_add_snapshot(monitor->recorder,
-                                  report.snapshot->snapshot.time - monitor->start_time,
-                                  report.snapshot);
-            monitor->has_census = true;
-        } else if (report.status != HEAP_OK &&
-                   (report.status != HEAP_EXITED || wants_one_snapshot(monitor))) {
-            warn_about(monitor, monitor->subject.pid, report.status);
-        }
-        watcher_report_free(&report);
-        if (report.news == WATCHER_ENDED) {
-            watcher_stop(monitor->watcher);
-            monitor->watcher = NULL;
-        }
-    }
-}
-
-/* Programs of a kind that run one after another share a history; any other change starts anew. */
-static void change_subject(struct monitor *monitor, const struct process *process, bool is_chosen)
-{
-    struct subject_process *subject = &monitor->subject;
-    const enum program_role role = program_role(process->program);
-    const bool follows = role == subject->role && !subject_find(subject, &monitor->tree);
-    take_reports(monitor);
-    watcher_stop(monitor->watcher);
-    recorder_add_census_columns(monitor->recorder);
-    if (subject->pid != 0 && !follows)
-        recorder_forget(monitor->recorder, "census");
-    if (monitor->setup.is_build_tool && role == PROGRAM_USERS && subject->role != role &&
-        !is_chosen) {
+    struct lanes *lanes = &monitor->lanes;
+    const bool had_program = monitor_has_program(monitor);
+    look_for_heaps(monitor);
+    lanes_follow(lanes, &monitor->tree, are_new);
+    if (monitor->setup.is_build_tool && !had_program && monitor_has_program(monitor)) {
         recorder_forget(monitor->recorder, "rss");
         monitor->resident_peak = 0;
     }
-
-    *subject = (struct subject_process){process->pid, process->seen_since, role, process->resident,
-                                        is_chosen || monitor->setup.wanted};
-    monitor->least_of_others = INT64_MAX;
-    monitor->have_others_grown = false;
-    free(monitor->subject_name);
-    monitor->subject_name = str_copy(path_base_name(process->program));
-    char *text = xformat("%s (pid %jd)", monitor->subject_name, (intmax_t)process->pid);
-    recorder_set_subject(monitor->recorder, age(monitor), text);
-    free(text);
-    monitor->watcher = watcher_start(process->pid, monitor->setup.wishes);
-}
-
-static void follow_subject(struct monitor *monitor)
-{
-    look_for_heaps(monitor);
-    const struct process *present = subject_find(&monitor->subject, &monitor->tree);
-    if (present)
-        monitor->subject.peak = MAX(monitor->subject.peak, present->resident);
-    const struct process *next =
-        subject_successor(&monitor->subject, &monitor->tree, monitor->setup.wanted);
-    if (next)
-        change_subject(monitor, next, false);
+    if (lanes->count > 0 && lanes->items[0].pid != monitor->first_pid) {
+        monitor->first_pid = lanes->items[0].pid;
+        monitor->least_of_others = INT64_MAX;
+        monitor->have_others_grown = false;
+    }
 }
 
 static void add_resident(struct monitor *monitor, int64_t bytes)
@@ -135,7 +79,7 @@ static void add_resident(struct monitor *monitor, int64_t bytes)
 /* What a linker or a worker takes would otherwise pass for a leak outside the subject's heap. */
 static void watch_other_processes(struct monitor *monitor, int64_t sum)
 {
-    const struct process *subject = subject_find(&monitor->subject, &monitor->tree);
+    const struct process *subject = process_tree_find(&monitor->tree, monitor->first_pid);
     if (!subject || subject->resident == 0 || monitor->have_others_grown)
         return;
     const int64_t others = sum - subject->resident;
@@ -164,21 +108,35 @@ static void measure_resident(struct monitor *monitor)
     watch_other_processes(monitor, sum);
 }
 
+static void note_gap(struct monitor *monitor)
+{
+    if (monitor->setup.takes_census && clock_now() - monitor->last_scan > longest_gap)
+        lanes_note_gap(&monitor->lanes);
+    monitor->last_scan = clock_now();
+}
+
 static void scan(struct monitor *monitor)
 {
+    const struct watcher_wishes *wishes = &monitor->setup.wishes;
+    const bool is_close = wishes->whole_limit > 0 || wishes->part_limit > 0;
+    const bool are_new = !monitor->setup.is_attached || monitor->tree.was_scanned;
     const double before = thread_time();
+    note_gap(monitor);
     process_tree_scan(&monitor->tree);
     const double cost = thread_time() - before;
     if (monitor->setup.takes_census)
-        follow_subject(monitor);
+        follow_processes(monitor, are_new);
     measure_resident(monitor);
     /* Closely at first, so that a short run has samples too. */
     double usual = CLAMP(age(monitor) / 4, 0.01, 0.1);
     /* Each scan is drawn, and a census needs most of heaptop's tenth of a core. */
-    if (monitor->watcher && (monitor->setup.is_attached || monitor->subject.role == PROGRAM_USERS))
+    if (lanes_are_watching(&monitor->lanes) &&
+        (monitor->setup.is_attached || monitor_has_program(monitor)))
         usual = CLAMP(age(monitor) / 40, usual, 0.5);
+    const double affordable =
+        age(monitor) < young_seconds ? 0 : cost / (is_close ? close_scan_share : scan_share);
     monitor->next_scan =
-        clock_now() + MAX(usual, age(monitor) < young_seconds ? 0 : cost / scan_share);
+        clock_now() + MAX(is_close ? MIN(usual, close_scan_seconds) : usual, affordable);
 }
 
 struct monitor *monitor_new(struct monitor_setup setup, struct profile *profile, struct str title)
@@ -190,6 +148,9 @@ struct monitor *monitor_new(struct monitor_setup setup, struct profile *profile,
         .tree = {setup.root, setup.is_attached},
         .start_time = clock_now(),
     };
+    monitor->last_scan = monitor->start_time;
+    monitor->lanes =
+        (struct lanes){monitor->recorder, setup.wishes, setup.wanted, monitor->start_time};
     if (setup.expects_census)
         recorder_add_census_columns(monitor->recorder);
     scan(monitor);
@@ -200,28 +161,26 @@ void monitor_free(struct monitor *monitor)
 {
     if (!monitor)
         return;
-    watcher_stop(monitor->watcher);
+    lanes_free(&monitor->lanes);
     recorder_free(monitor->recorder);
     process_tree_free(&monitor->tree);
-    free(monitor->subject_name);
     free(monitor);
 }
 
 bool monitor_attend(struct monitor *monitor)
 {
-    take_reports(monitor);
+    lanes_take_reports(&monitor->lanes);
     const bool is_due = !monitor->is_over && clock_now() >= monitor->next_scan;
     if (is_due)
         scan(monitor);
-    if (wants_one_snapshot(monitor) && !monitor->watcher)
+    if (wants_one_snapshot(monitor) && !lanes_are_watching(&monitor->lanes))
         monitor_end(monitor, 0, false);
     return is_due;
 }
 
 void monitor_add_waits(const struct monitor *monitor, struct waits *waits)
 {
-    if (monitor->watcher)
-        waits_add(waits, watcher_fd(monitor->watcher));
+    lanes_add_waits(&monitor->lanes, waits);
     if (!monitor->is_over)
         waits_limit(waits, monitor->next_scan - clock_now());
 }
@@ -230,24 +189,24 @@ void monitor_end(struct monitor *monitor, int64_t peak, bool has_program_finishe
 {
     if (monitor->is_over)
         return;
-    take_reports(monitor);
-    watcher_stop(monitor->watcher);
-    monitor->watcher = NULL;
+    const struct lanes *lanes = &monitor->lanes;
+    note_gap(monitor);
+    lanes_end(&monitor->lanes);
     process_tree_scan(&monitor->tree);
     measure_resident(monitor);
     if (peak > monitor->resident_peak && !monitor->setup.is_build_tool)
         add_resident(monitor, peak);
-    if (monitor->setup.wanted && monitor->subject.pid == 0) {
+    if (monitor->setup.wanted && !lanes->first_name) {
         char *text = xformat("--process %s: there was no such GHC process", monitor->setup.wanted);
         recorder_warn(monitor->recorder, text);
         free(text);
     }
-    if (wants_one_snapshot(monitor) && !monitor->has_census) {
-        const enum heap_status refusal = monitor->refusal;
-        char *text = xformat("no snapshot: %s", refusal != HEAP_OK ? heap_status_message(refusal)
-                                                : monitor->subject.pid == 0
-                                                    ? heap_status_message(HEAP_NOT_GHC)
-                                                    : "it was not finished in time");
+    if (wants_one_snapshot(monitor) && !lanes->has_looked) {
+        const enum heap_status refusal = lanes->refusal;
+        char *text =
+            xformat("no snapshot: %s", refusal != HEAP_OK   ? heap_status_message(refusal)
+                                       : !lanes->first_name ? heap_status_message(HEAP_NOT_GHC)
+                                                            : "it was not finished in time");
         recorder_fail(monitor->recorder, text);
         free(text);
     }
@@ -263,15 +222,8 @@ size_t monitor_ghc_count(const struct monitor *monitor)
     return count;
 }
 
-void monitor_choose_next(struct monitor *monitor, struct buffer *reply)
+bool monitor_has_program(const struct monitor *monitor)
 {
-    const struct process *next =
-        monitor->is_over ? NULL : subject_next(&monitor->subject, &monitor->tree);
-    if (!next) {
-        fail(reply, "There is no other GHC process to take a census of.");
-        return;
-    }
-    change_subject(monitor, next, true);
-    fail(reply, "The census is now of %s, process %jd.", monitor->subject_name,
-         (intmax_t)next->pid);
+    return monitor->lanes.first_name &&
+           (monitor->lanes.role == PROGRAM_USERS || monitor->setup.wanted);
 }

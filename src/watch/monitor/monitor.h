@@ -1,11 +1,8 @@
-/* Watches a process tree: its resident memory, and the heap of one GHC process in it. */
+/* Watches a process tree: its resident memory, and the heaps of its GHC processes. */
 #ifndef HEAPTOP_WATCH_MONITOR_MONITOR_H
 #define HEAPTOP_WATCH_MONITOR_MONITOR_H
 
-#include "base/waits.h"
-#include "watch/monitor/recorder.h"
-#include "watch/monitor/subject.h"
-#include "watch/monitor/watcher.h"
+#include "watch/monitor/lanes.h"
 
 struct monitor_setup {
     pid_t root;
@@ -22,17 +19,15 @@ struct monitor {
     struct recorder *recorder;
     struct process_tree tree;
     double start_time;
+    double last_scan;
     double next_scan;
     bool is_over;
     int64_t resident_peak;
     bool has_warned_of_refusal; /* that a process may not be read */
 
-    struct subject_process subject;
-    char *subject_name; /* NULL while there is none */
-    struct watcher *watcher;
-    bool has_census;          /* or a snapshot */
-    enum heap_status refusal; /* why the one snapshot that was wanted cannot be had */
-    int64_t least_of_others;  /* the lowest rss of the other processes since the subject changed */
+    struct lanes lanes;
+    int64_t least_of_others; /* the lowest rss of all but the first lane's process */
+    pid_t first_pid;         /* of that one */
     bool have_others_grown;
 };
 
@@ -51,7 +46,7 @@ void monitor_end(struct monitor *monitor, int64_t peak, bool has_program_finishe
 
 /* Of those alive at the last look. */
 size_t monitor_ghc_count(const struct monitor *monitor);
-/* Goes over to the next GHC process, and says what came of it. */
-void monitor_choose_next(struct monitor *monitor, struct buffer *reply);
+/* Whether a process has been looked into that is the user's own, or was asked for. */
+bool monitor_has_program(const struct monitor *monitor);
 
 #endif

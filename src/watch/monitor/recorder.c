@@ -13,6 +13,8 @@
 /* Until a file is chosen, this many bytes of rss lines are kept for it: about an hour's. */
 enum { MOST_BACKLOG = MIB };
 
+static const char columns_line[] = "columns\n";
+
 /* What the recording last said of a band. */
 struct written_band {
     uint64_t bytes;
@@ -22,10 +24,14 @@ struct written_band {
 };
 
 struct recorder {
+    struct recorder *of_tree; /* itself, unless it is for a lane after the first */
+    size_t lane;
     struct profile *profile;
     struct reader *reader;
     uint64_t run_id; /* that the reader writes to */
     struct buffer title;
+    double latest; /* the times of what is of its heap so far */
+    double birth;
     struct buffer preamble; /* the lines that a new run needs again */
 
     struct names names; /* numbered as in the recording */
@@ -59,7 +65,7 @@ static void write_to_file(struct recorder *recorder, struct str bytes)
     recorder->has_failed = true;
 }
 
-static void send_lines(struct recorder *recorder, bool may_be_dropped)
+static void send_tree_lines(struct recorder *recorder, bool may_be_dropped)
 {
     const struct str lines = buffer_str(&recorder->lines);
     reader_feed(recorder->reader, lines, 0);
@@ -70,31 +76,66 @@ static void send_lines(struct recorder *recorder, bool may_be_dropped)
     buffer_truncate(&recorder->lines, 0);
 }
 
+static void send_lines(struct recorder *recorder, bool may_be_dropped)
+{
+    struct buffer *lines = &recorder->lines;
+    for (struct str rest = buffer_str(lines); recorder->lane > 0 && rest.length > 0;) {
+        const struct str line = str_cut(&rest, '\n');
+        buffer_printf(&recorder->of_tree->lines, "%c%zu\t%.*s\n", LANE_MARK, recorder->lane,
+                      STR_ARG(line));
+    }
+    send_tree_lines(recorder->of_tree, may_be_dropped);
+    buffer_truncate(lines, 0);
+}
+
 /* A second profile from the program starts a new run, where everything has to be said again. */
-static struct buffer *begin_lines(struct recorder *recorder)
+static void follow_run(struct recorder *recorder)
 {
     const uint64_t run_id = profile_run(recorder->profile)->id;
-    if (recorder->run_id != run_id) {
-        recorder->run_id = run_id;
+    if (recorder->run_id == run_id)
+        return;
+    recorder->run_id = run_id;
+    names_free(&recorder->names);
+    snapshot_lines_free(&recorder->snapshots);
+    if (recorder->lane == 0) {
         reader_free(recorder->reader);
         recorder->reader = reader_new(&(struct reader_options){.format = "process"},
                                       profile_sink(recorder->profile, FROM_MONITOR));
-        names_free(&recorder->names);
-        snapshot_lines_free(&recorder->snapshots);
         buffer_printf(&recorder->lines, "%s\t%d", RECORDING_MARK, RECORDING_VERSION);
         add_field(&recorder->lines, buffer_text(&recorder->title));
-        buffer_printf(&recorder->lines, "\n%s", buffer_text(&recorder->preamble));
-        send_lines(recorder, false);
+        buffer_add_char(&recorder->lines, '\n');
     }
+    buffer_add(&recorder->lines, buffer_str(&recorder->preamble));
+    send_lines(recorder, false);
+}
+
+static struct buffer *begin_lines(struct recorder *recorder)
+{
+    follow_run(recorder->of_tree);
+    follow_run(recorder);
     return &recorder->lines;
+}
+
+/* What is of one process lies strictly after all that was of the one before it. */
+static double within_life(struct recorder *recorder, double time)
+{
+    recorder->latest = MAX(recorder->latest, time);
+    return MAX(time, recorder->birth);
 }
 
 struct recorder *recorder_new(struct profile *profile, struct str title)
 {
     struct recorder *recorder = xcalloc(1, sizeof *recorder);
-    *recorder = (struct recorder){.profile = profile, .awaits_file = true, .fd = -1};
+    *recorder = (struct recorder){recorder, .profile = profile, .awaits_file = true, .fd = -1};
     buffer_set(&recorder->title, title);
     begin_lines(recorder);
+    return recorder;
+}
+
+struct recorder *recorder_new_lane(struct recorder *of_tree, size_t number)
+{
+    struct recorder *recorder = xcalloc(1, sizeof *recorder);
+    *recorder = (struct recorder){of_tree, number, of_tree->profile, .fd = -1};
     return recorder;
 }
 
@@ -137,7 +178,7 @@ void recorder_add_census_columns(struct recorder *recorder)
     if (recorder->preamble.length > 0)
         return;
     struct buffer *lines = begin_lines(recorder);
-    buffer_printf(lines, "columns\tcensus\n");
+    buffer_add(lines, str_of(columns_line));
     buffer_set(&recorder->preamble, buffer_str(lines));
     send_lines(recorder, false);
 }
@@ -145,10 +186,12 @@ void recorder_add_census_columns(struct recorder *recorder)
 void recorder_set_subject(struct recorder *recorder, double time, const char *subject)
 {
     struct buffer *lines = begin_lines(recorder);
-    buffer_printf(lines, "subject\t%s", recorded_seconds(time).text);
+    recorder->latest = recorder->birth =
+        MAX(time, recorder->latest > 0 ? recorder->latest + 0.002 : 0);
+    buffer_printf(lines, "subject\t%s", recorded_seconds(recorder->birth).text);
     add_field(lines, subject);
     buffer_add_char(lines, '\n');
-    buffer_truncate(&recorder->preamble, strcspn(buffer_text(&recorder->preamble), "\n") + 1);
+    buffer_truncate(&recorder->preamble, recorder->lane > 0 ? 0 : strlen(columns_line));
     buffer_add(&recorder->preamble, buffer_str(lines));
     for (size_t i = 0; i < recorder->names.count; i++)
         recorder->bands[i] = (struct written_band){0};
@@ -217,7 +260,7 @@ void recorder_add_census(struct recorder *recorder, double time, const struct ce
         numbers[i] = number_band(recorder, &census->bands[i]);
 
     recorder->censuses++;
-    add_heading(lines, time, census);
+    add_heading(lines, within_life(recorder, time), census);
     for (size_t i = 0; i < census->band_count; i++)
         add_value(recorder, numbers[i], census->bands[i].bytes, census->bands[i].objects);
     for (name_id number = 0; number < recorder->names.count; number++) {
@@ -234,13 +277,29 @@ void recorder_add_snapshot(struct recorder *recorder, double time,
 {
     if (recorder->has_too_many_paths)
         return;
-    if (snapshot_lines_write(&recorder->snapshots, taken, time, begin_lines(recorder))) {
+    if (snapshot_lines_write(&recorder->snapshots, taken, within_life(recorder, time),
+                             begin_lines(recorder))) {
         send_lines(recorder, false);
         return;
     }
     recorder->has_too_many_paths = true;
-    recorder_warn(recorder, "the snapshots have stopped at the limit of a million steps of owner "
-                            "paths; the census goes on");
+    recorder_warn(recorder->of_tree,
+                  "the snapshots have stopped at the limit of a million steps of owner "
+                  "paths; the census goes on");
+}
+
+void recorder_add_bound(struct recorder *recorder, double time, uint64_t bytes)
+{
+    buffer_printf(begin_lines(recorder), "bound\t%s\t%" PRIu64 "\n",
+                  recorded_seconds(within_life(recorder, time)).text,
+                  MIN(bytes, (uint64_t)NO_BOUND));
+    send_lines(recorder, false);
+}
+
+void recorder_add_gap(struct recorder *recorder, double time)
+{
+    buffer_printf(begin_lines(recorder), "gap\t%s\n", recorded_seconds(time).text);
+    send_lines(recorder, false);
 }
 
 void recorder_forget(struct recorder *recorder, const char *column)

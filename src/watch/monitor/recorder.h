@@ -12,6 +12,8 @@
 struct recorder;
 
 struct recorder *recorder_new(struct profile *profile, struct str title);
+/* For the heap of a process that runs beside others. Its lines go through the tree's recorder. */
+struct recorder *recorder_new_lane(struct recorder *of_tree, size_t number);
 void recorder_free(struct recorder *recorder);
 /* Takes the descriptor over, and writes what has come so far. With -1, nothing is kept. */
 void recorder_keep_in(struct recorder *recorder, int fd);
@@ -25,7 +27,11 @@ void recorder_set_subject(struct recorder *recorder, double time, const char *su
 void recorder_add_census(struct recorder *recorder, double time, const struct census *census);
 void recorder_add_snapshot(struct recorder *recorder, double time,
                            const struct taken_snapshot *taken);
-/* Takes back a column, "rss" or "census" with the snapshots, because it was of another program. */
+/* The most that can have been live since the last bound. UINT64_MAX if that is not known. */
+void recorder_add_bound(struct recorder *recorder, double time, uint64_t bytes);
+/* Says that a process may have come and gone unseen. */
+void recorder_add_gap(struct recorder *recorder, double time);
+/* Takes back "rss", or "census" with all that is of heaps, because it was of another program. */
 void recorder_forget(struct recorder *recorder, const char *column);
 /* Says that rss has grown by processes other than the subject. */
 void recorder_note_other_processes(struct recorder *recorder);

@@ -3,25 +3,27 @@
 #include <malloc.h>
 #include <math.h>
 #include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/bounds.h"
 #include "base/system.h"
+#include "base/thread.h"
 #include "ghc/census/walker.h"
 #include "ghc/probe.h"
 #include "target/process.h"
 #include "watch/monitor/pace.h"
 #include "watch/monitor/precautions.h"
 
-enum { MAX_REPORTS = 8, STACK_BYTES = MIB };
+enum { MAX_REPORTS = 8 };
 
 /* In seconds. */
 #define PROBE_INTERVAL 0.02
 #define CHECK_INTERVAL 0.25
 #define MAJOR_POLL_INTERVAL 0.004
+#define GAUGE_INTERVAL 0.05
+#define CLOSE_GAUGE_INTERVAL 0.001
+#define LEAST_URGENT_INTERVAL 0.02
 #define DELAY_WORTH_TELLING 10.0
 /* A runtime that is starting or ending can look unknown for a moment. */
 #define UNKNOWN_FOR_CERTAIN 1.0
@@ -34,12 +36,20 @@ enum { UNKNOWN_ATTEMPTS = 3 };
 #define BUDGET_SHARE 0.5
 /* In seconds of processor time. It lets a short watch have enough snapshots to judge. */
 #define SNAPSHOT_CREDIT 0.15
+/* Of the room under a limit. The rest is for what comes while the snapshot is being taken. */
+#define URGENT_SHARE 0.25
+
+static atomic_uint watcher_count;
 
 struct watcher {
     struct target_process process;
     struct watcher_wishes wishes;
+    struct sentry *sentry;
+    double last_live; /* in bytes */
+    bool is_over_limit;
     pthread_t thread;
     int stop_pipe[2];
+    bool is_stopped;
 
     pthread_mutex_t lock; /* for the members below */
     int news_pipe[2];     /* has a byte for each report */
@@ -108,21 +118,44 @@ static bool pause_for(const struct watcher *watcher, double seconds)
     return poll(&stop, 1, (int)ceil(MAX(seconds, 0) * 1000)) <= 0;
 }
 
-/* Returns early if the watcher is being stopped or the process has gone. */
-static void await_appointment(struct watcher *watcher, const struct ghc_heap *heap,
-                              struct appointment appointment)
+static bool has_limit(const struct watcher *watcher)
 {
+    return watcher->wishes.whole_limit > 0 || watcher->wishes.part_limit > 0;
+}
+
+/* Whether only a snapshot can keep the bound on the live bytes within the budgets. */
+static bool is_urgent(const struct watcher *watcher)
+{
+    const struct watcher_wishes *wishes = &watcher->wishes;
+    const double unseen = (double)sentry_now(watcher->sentry) - watcher->last_live;
+    return !watcher->is_over_limit &&
+           ((wishes->whole_limit > 0 &&
+             unseen > URGENT_SHARE * (wishes->whole_limit - watcher->last_live)) ||
+            (wishes->part_limit > 0 && unseen > URGENT_SHARE * wishes->part_limit));
+}
+
+/*
+ * Returns early if the watcher is being stopped or the process has gone; or with false, if a
+ * snapshot has become urgent and may be taken by `urgent_from`.
+ */
+static bool await_appointment(struct watcher *watcher, const struct ghc_heap *heap,
+                              struct appointment appointment, double urgent_from)
+{
+    const double step = has_limit(watcher) ? MAJOR_POLL_INTERVAL : CHECK_INTERVAL;
     for (double left; (left = appointment.earliest - clock_now()) > 0;) {
-        if (!pause_for(watcher, MIN(left, CHECK_INTERVAL)) || check_process(watcher) != HEAP_OK)
-            return;
+        if (clock_now() >= urgent_from && is_urgent(watcher))
+            return false;
+        if (!pause_for(watcher, MIN(left, step)) || check_process(watcher) != HEAP_OK)
+            return true;
     }
     uint32_t before;
     uint32_t majors;
-    if (!ghc_heap_major_collections(heap, &before))
-        return;
+    if (has_limit(watcher) || !ghc_heap_major_collections(heap, &before))
+        return true;
     while (clock_now() < appointment.latest && pause_for(watcher, MAJOR_POLL_INTERVAL) &&
            ghc_heap_major_collections(heap, &majors) && majors == before)
         continue;
+    return true;
 }
 
 /* Whether trying again would be of no use. */
@@ -169,13 +202,28 @@ struct looks {
     struct routine censuses;
     struct routine snapshots;
     double time_used;
+    double urgent_from; /* the earliest time for a snapshot out of turn */
 };
+
+/* What only unread objects keep is missing from a snapshot, so such a one bounds nothing. */
+static void note_live(struct watcher *watcher, struct gauge_mark start,
+                      const struct snapshot *snapshot)
+{
+    const int64_t live = snapshot->account[ACCOUNT_LIVE];
+    const double limit = watcher->wishes.whole_limit;
+    watcher->is_over_limit = watcher->is_over_limit || (limit > 0 && (double)live > limit);
+    if (snapshot->unread > 0)
+        return;
+    sentry_tighten(watcher->sentry, start, (uint64_t)live);
+    watcher->last_live = (double)live;
+}
 
 /* Returns HEAP_OK to go on, or the reason to give up. */
 static enum heap_status look(struct watcher *watcher, struct looks *looks, struct routine *routine)
 {
     const bool is_snapshot = routine == &looks->snapshots;
     struct watcher_report report = {is_snapshot ? WATCHER_SNAPSHOT : WATCHER_CENSUS};
+    const struct gauge_mark mark = sentry_mark(watcher->sentry);
     struct attempt attempt = {clock_now()};
     const enum heap_status result = is_snapshot ? snapshot_take(&looks->taker, &report.snapshot)
                                                 : walker_take(looks->walker, &report.census);
@@ -195,25 +243,41 @@ static enum heap_status look(struct watcher *watcher, struct looks *looks, struc
     attempt.has_seen_objects = report.snapshot || (report.census && report.census->band_count > 0);
     ghc_heap_major_collections(looks->heap, &attempt.major_collections);
     routine->next = pace_next(&routine->pace, attempt);
+    if (is_snapshot)
+        looks->urgent_from = result == HEAP_OK || result == HEAP_DISTURBED
+                                 ? attempt.start + LEAST_URGENT_INTERVAL
+                                 : attempt.end + RETRY_WITHOUT_ROOM;
     if (result != HEAP_OK)
         return note_failure(watcher, routine, result);
+    if (is_snapshot)
+        note_live(watcher, mark, &report.snapshot->snapshot);
     routine->failures = (struct failures){0};
     post(watcher, report);
     return HEAP_OK;
 }
 
+/* While there are no snapshots, their time goes to the censuses. */
+static void share_time(struct looks *looks, enum watcher_aim aim)
+{
+    const bool has_snapshots =
+        looks->snapshots.failures.since == 0 || !looks->snapshots.has_told_delay;
+    const double company = MAX(atomic_load(&watcher_count), 1);
+    const double share = aim == AIM_CENSUSES    ? SIDE_SHARE
+                         : aim == AIM_SNAPSHOTS ? MAIN_SHARE
+                                                : BUDGET_SHARE;
+    looks->snapshots.pace.share = share / company;
+    looks->censuses.pace.share =
+        (aim == AIM_SNAPSHOTS && has_snapshots ? SIDE_SHARE : MAIN_SHARE) / company;
+}
+
 static void set_paces(struct looks *looks, struct watcher_wishes wishes)
 {
-    const bool is_for_censuses = wishes.aim == AIM_CENSUSES;
-    const double share = is_for_censuses               ? SIDE_SHARE
-                         : wishes.aim == AIM_SNAPSHOTS ? MAIN_SHARE
-                                                       : BUDGET_SHARE;
     looks->snapshots = (struct routine){
-        {share, SNAPSHOT_CREDIT, is_for_censuses ? 0 : wishes.interval},
+        {.credit = SNAPSHOT_CREDIT, .interval = wishes.aim == AIM_CENSUSES ? 0 : wishes.interval},
         .delay_news = WATCHER_SNAPSHOT_DELAYED,
     };
     looks->censuses = (struct routine){
-        {MAIN_SHARE, 0, wishes.interval},
+        {.interval = wishes.interval},
         .next.earliest = wishes.aim == AIM_ONE_SNAPSHOT ? HUGE_VAL : 0,
         .delay_news = WATCHER_DELAYED,
     };
@@ -225,15 +289,12 @@ static enum heap_status keep_looking(struct watcher *watcher, struct looks *look
     const enum watcher_aim aim = watcher->wishes.aim;
     set_paces(looks, watcher->wishes);
     for (;;) {
-        /* While there are no snapshots, their time goes to the censuses. */
-        const bool has_snapshots =
-            looks->snapshots.failures.since == 0 || !looks->snapshots.has_told_delay;
-        looks->censuses.pace.share =
-            aim == AIM_SNAPSHOTS && has_snapshots ? SIDE_SHARE : MAIN_SHARE;
+        share_time(looks, aim);
         struct routine *routine = looks->censuses.next.earliest <= looks->snapshots.next.earliest
                                       ? &looks->censuses
                                       : &looks->snapshots;
-        await_appointment(watcher, looks->heap, routine->next);
+        if (!await_appointment(watcher, looks->heap, routine->next, looks->urgent_from))
+            routine = &looks->snapshots;
         const enum heap_status status = look(watcher, looks, routine);
         if (status != HEAP_OK || (aim == AIM_ONE_SNAPSHOT && routine->pace.has_looked))
             return status;
@@ -274,28 +335,12 @@ static void *watch(void *argument)
         ghc_heap_free(heap);
     }
     process_free(&watcher->process);
+    atomic_fetch_sub(&watcher_count, 1);
     post(watcher, (struct watcher_report){WATCHER_ENDED, status});
     return NULL;
 }
 
-/* The thread inherits a mask that blocks every signal. */
-static void start_thread(struct watcher *watcher)
-{
-    sigset_t all;
-    sigset_t saved;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
-    const int error = pthread_create(&watcher->thread, &attributes, watch, watcher);
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
-    pthread_attr_destroy(&attributes);
-    if (error != 0)
-        fatal("cannot start a thread: %s", strerror(error));
-}
-
-struct watcher *watcher_start(pid_t pid, struct watcher_wishes wishes)
+struct watcher *watcher_start(pid_t pid, struct watcher_wishes wishes, bool is_new)
 {
     struct watcher *watcher = xcalloc(1, sizeof *watcher);
     watcher->process.pid = pid;
@@ -305,7 +350,10 @@ struct watcher *watcher_start(pid_t pid, struct watcher_wishes wishes)
     open_pipe(watcher->stop_pipe);
     open_pipe(watcher->news_pipe);
     set_nonblocking(watcher->news_pipe[0]);
-    start_thread(watcher);
+    atomic_fetch_add(&watcher_count, 1);
+    watcher->sentry =
+        sentry_start(pid, has_limit(watcher) ? CLOSE_GAUGE_INTERVAL : GAUGE_INTERVAL, is_new);
+    watcher->thread = thread_start(watch, watcher);
     return watcher;
 }
 
@@ -322,15 +370,29 @@ struct watcher_report watcher_take(struct watcher *watcher)
     return report;
 }
 
+uint64_t watcher_take_bound(struct watcher *watcher)
+{
+    return sentry_take_peak(watcher->sentry);
+}
+
 void watcher_stop(struct watcher *watcher)
 {
-    if (!watcher)
+    if (watcher->is_stopped)
         return;
+    watcher->is_stopped = true;
+    sentry_stop(watcher->sentry);
     /* Reads now fail, so the thread ends as it would if the process had gone. */
     atomic_store(&watcher->process.abandoned, true);
     write_all(watcher->stop_pipe[1], STR("!"));
     pthread_join(watcher->thread, NULL);
+}
 
+void watcher_free(struct watcher *watcher)
+{
+    if (!watcher)
+        return;
+    watcher_stop(watcher);
+    sentry_free(watcher->sentry);
     for (size_t i = 0; i < watcher->report_count; i++)
         watcher_report_free(&watcher->reports[i]);
     for (size_t end = 0; end < 2; end++) {
