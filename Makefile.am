@@ -21,6 +21,26 @@ libheaptop_a_SOURCES = $(library_sources)
 libheaptop_a_CFLAGS = $(product_cflags)
 libheaptop_a_SHORTNAME = lib
 
+# The style and the scripts of the HTML page are compiled in. A script uses those before it.
+page_style = \
+	src/export/html/page.css \
+	src/export/html/chart.css \
+	src/export/html/lists.css \
+	src/export/html/flame.css \
+	src/export/html/media.css
+page_scripts = \
+	src/export/html/dom.js \
+	src/export/html/plot.js \
+	src/export/html/chart.js \
+	src/export/html/flame.js \
+	src/export/html/page.js
+
+nodist_libheaptop_a_SOURCES = page_assets.c
+page_assets.c: $(page_style) $(page_scripts) scripts/embed.sh
+	$(AM_V_GEN)(cd $(srcdir) && echo '#include "export/html/sections.h"' && \
+	    scripts/embed.sh html_style $(page_style) && \
+	    scripts/embed.sh html_script $(page_scripts)) >$@.new && mv $@.new $@
+
 # ---- What is installed beside it ----
 
 bashcompletiondir = $(datadir)/bash-completion/completions
@@ -71,7 +91,7 @@ endif
 # ---- Built on demand by ./dev ----
 
 EXTRA_PROGRAMS = $(bench_programs) $(fuzz_targets)
-CLEANFILES = $(EXTRA_PROGRAMS) compile_flags.txt
+CLEANFILES = $(EXTRA_PROGRAMS) compile_flags.txt page_assets.c
 
 .PHONY: bench-programs fuzz-targets
 bench-programs: $(bench_programs)
@@ -81,7 +101,7 @@ fuzz-targets: $(fuzz_targets)
 compile_flags.txt: Makefile
 	$(AM_V_GEN)printf '%s\n' -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) >$@
 
-EXTRA_DIST = $(system_tests) $(test_data) $(development_files)
+EXTRA_DIST = $(system_tests) $(test_data) $(development_files) $(page_style) $(page_scripts)
 
 # ---- The files ----
 
@@ -249,6 +269,7 @@ system_tests = \
 	tests/harm.test \
 	tests/keys.test \
 	tests/heaptrack.test \
+	tests/html.test \
 	tests/launch.test \
 	tests/layout.test \
 	tests/malloc.test \
@@ -258,6 +279,7 @@ system_tests = \
 	tests/live.test \
 	tests/manual.test \
 	tests/merge.test \
+	tests/metrics.test \
 	tests/options.test \
 	tests/outputs.test \
 	tests/prof.test \
@@ -317,6 +339,7 @@ bench_snapshot_SOURCES = bench/snapshot.c $(bench_support)
 bench_snapshot_LDADD = $(product_libs)
 
 test_data = \
+	tests/browser.test \
 	tests/cases \
 	tests/expected-skips \
 	tests/faults \
@@ -327,6 +350,7 @@ test_data = \
 	tests/inputs.sh \
 	tests/leaks \
 	tests/lib.sh \
+	tests/pages.sh \
 	tests/programs \
 	tests/recordings \
 	tests/released \
@@ -346,6 +370,7 @@ development_files = \
 	bench/Measure.hs \
 	bench/Shapes.hs \
 	bench/run \
+	biome.jsonc \
 	debian/changelog \
 	debian/control \
 	debian/copyright \
@@ -361,9 +386,11 @@ development_files = \
 	scripts/conda.sh \
 	scripts/deb.sh \
 	scripts/demo.sh \
+	scripts/embed.sh \
 	scripts/fuzz.sh \
 	scripts/layers.awk \
 	scripts/lint.sh \
 	scripts/packages.sh \
 	scripts/test.sh \
-	scripts/thorough.sh
+	scripts/thorough.sh \
+	src/export/html/tsconfig.json

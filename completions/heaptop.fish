@@ -19,7 +19,7 @@ set -l columns all heap live size blocks alloc copied residency alloc-rate gc-sh
     gc-elapsed cpu elapsed faults-gc faults-mut gen siztot cpttot asiz acpt dsiz dcpt rss census threads account objects major-gcs time \
     heartbeats minor major top-heap count malloc allocations temporary entries user
 set -l formats hp stats eventlog prof memlog massif heaptrack columns lean coq-time trace firefox passes folded process core
-set -l kinds text report markdown json csv hp memplot folded trace passes svg png pdf
+set -l kinds text report markdown html json openmetrics csv hp memplot folded trace passes svg png pdf
 
 complete -c heaptop -n __heaptop_launches -x -a '(__heaptop_complete_program)'
 __heaptop_option -s p -l pid -x -a '(__fish_complete_pids)' -d 'Watch a running process'

@@ -3,7 +3,7 @@
 set -eu
 . scripts/common.sh
 
-checks="format layers listed shell manual warnings circles completions tidy"
+checks="format layers listed shell page manual warnings circles completions tidy"
 
 # files [PATHSPEC]...: what a commit of everything would hold, so new files count and deleted ones
 # do not.
@@ -48,6 +48,13 @@ lint_listed() {
 lint_shell() {
     git grep --untracked -lE '^#!/bin/sh|^# shellcheck shell=' -- ':!*.md' ':!*.c' |
         xargs -n 8 -P "$JOBS" shellcheck
+}
+
+# The scripts and the style of the HTML page. `biome check --write` formats them.
+lint_page() {
+    need_npm biome @biomejs/biome@2.6.12 &&
+        build/tools/biome/node_modules/.bin/biome check --error-on-warnings &&
+        tsc -p src/export/html
 }
 
 lint_manual() {

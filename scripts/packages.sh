@@ -16,9 +16,10 @@ packages_for() {
     ghc) echo ghc ghc-prof ;;
     clang) echo clang ;;
     fuzz) echo libclang-rt-dev llvm ;;
-    tools) echo ocaml-nox coq ;;
+    tools) echo curl ocaml-nox coq ;;
     npm) echo npm ;;
-    lint) echo git binutils clang-format clang-tidy shellcheck mandoc ;;
+    lint) echo git binutils clang-format clang-tidy shellcheck mandoc node-typescript ;;
+    browser) echo chromium ;;
     bench) echo mawk nodejs libghc-ghc-events-dev time tmux heaptrack ;;
     deb) echo build-essential debhelper ;;
     esac
@@ -61,4 +62,20 @@ need() {
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends -o Dpkg::Use-Pty=0 "$@" </dev/null >&2 ||
         die "could not install: $*"
+}
+
+# need_npm NAME PACKAGE@VERSION: installs it under build/tools/NAME, unless it is there.
+need_npm() {
+    [ ! -d "build/tools/$1/node_modules/${2%@*}" ] || return 0
+    command -v npm >/dev/null || need npm
+    npm install --silent --no-audit --prefix "build/tools/$1" "$2"
+}
+
+# unpack_servers PACKAGE...: puts their programs on PATH. Installing them would start the servers.
+unpack_servers() {
+    mkdir -p build/tools/servers
+    (cd build/tools/servers && apt-get download -qq "$@" && for deb in *.deb; do
+        dpkg-deb -x "$deb" . && rm "$deb"
+    done)
+    PATH=$PWD/build/tools/servers/usr/bin:$PATH
 }

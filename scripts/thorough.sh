@@ -6,7 +6,7 @@ export CI="${CI:-true}"
 . scripts/check.sh
 . scripts/conda.sh
 
-stages="analyser distcheck clang minimal tools snapshots ghcs fuzz"
+stages="analyser distcheck clang minimal tools browser snapshots ghcs fuzz"
 ghc_versions="9.2.8 9.6.7 9.8.4 9.10.2 9.12.1"
 
 stage_analyser() {
@@ -56,16 +56,24 @@ stage_minimal() {
     grep cairo build/minimal/png.log
 }
 
-# The real OCaml, Coq and Lean, and speedscope's importer.
+# The real OCaml, Coq and Lean, speedscope's importer, promtool and node_exporter.
 stage_tools() {
     need build test clang tools
     ! command -v micromamba >/dev/null || use_lean
-    command -v npm >/dev/null || need npm
-    npm install --silent --prefix build/tools/speedscope speedscope@1
+    unpack_servers prometheus prometheus-node-exporter
+    need_npm speedscope speedscope@1
     export SPEEDSCOPE="$PWD/build/tools/speedscope/node_modules/speedscope"
     circumstances=${circumstances#quick}
     configure_strict
-    check_in build/lint tests/compilers.test tests/consumers.test
+    check_in build/lint tests/compilers.test tests/consumers.test tests/metrics.test
+}
+
+stage_browser() {
+    need build test browser
+    need_npm playwright playwright-core@1
+    export NODE_PATH="$PWD/build/tools/playwright/node_modules"
+    configure_strict
+    check_in build/lint tests/browser.test
 }
 
 # Snapshots of very large heaps, and of more ways to build a program, without the sanitizers.

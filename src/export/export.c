@@ -1,13 +1,10 @@
 #include "export/export.h"
 
 const struct exporter *const exporters[] = {
-    &text_exporter,     &report_exporter,
-    &markdown_exporter, &json_exporter,
-    &csv_exporter,      &hp_exporter,
-    &memplot_exporter,  &folded_exporter,
-    &trace_exporter,    &passes_exporter,
-    &svg_exporter,      &png_exporter,
-    &pdf_exporter,      NULL,
+    &text_exporter,    &report_exporter,      &markdown_exporter, &html_exporter,
+    &json_exporter,    &openmetrics_exporter, &csv_exporter,      &hp_exporter,
+    &memplot_exporter, &folded_exporter,      &trace_exporter,    &passes_exporter,
+    &svg_exporter,     &png_exporter,         &pdf_exporter,      NULL,
 };
 
 const struct exporter *exporter_named(struct str name)

@@ -29,7 +29,7 @@ struct exporter {
 
 extern const struct exporter text_exporter, report_exporter, markdown_exporter, json_exporter,
     csv_exporter, hp_exporter, memplot_exporter, folded_exporter, trace_exporter, passes_exporter,
-    svg_exporter, png_exporter, pdf_exporter;
+    html_exporter, openmetrics_exporter, svg_exporter, png_exporter, pdf_exporter;
 
 /* Ends in NULL. */
 extern const struct exporter *const exporters[];

@@ -11,6 +11,7 @@
 #include "present/change_list.h"
 #include "present/remarks.h"
 #include "present/snapshot_text.h"
+#include "present/subject_lists.h"
 
 enum { LISTED = 5, NAME_CELLS = 70, SUBJECT_CELLS = 120 };
 
@@ -174,46 +175,20 @@ static void add_subject(const struct report *report, const struct tree *tree,
     buffer_free(&figures);
 }
 
-static void add_kind(struct report *report, const struct tree *tree, struct frames *frames,
-                     const char *title, bool is_counted)
-{
-    const size_t listed = MIN(frames->count, report->most_listed);
-    frames_sort(frames, FRAMES_BY_TOTAL);
-    if (listed > 0 && frames->items[0].total > 0) {
-        buffer_printf(&report->text, "Costliest %s (%zu of %s)%s", title, listed,
-                      format_grouped(frames->count).text,
-                      is_counted ? ", with count and average" : "");
-        end_heading(report, "Total");
-        for (size_t i = 0; i < listed; i++)
-            add_subject(report, tree, &frames->items[i], is_counted);
-    }
-    frames_free(frames);
-}
-
-/* What a compiler worked on. A kind that has all the frames is in the general lists. */
 static void add_subjects(struct report *report, const struct tree *tree, const struct frames *all)
 {
-    static const struct {
-        enum frame_kind kind;
-        const char *title;
-        bool is_counted;
-    } lists[] = {
-        {FRAME_FILE, "files", false},        {FRAME_DECLARATION, "declarations", false},
-        {FRAME_COMMAND, "commands", false},  {FRAME_HEADER, "headers", true},
-        {FRAME_TEMPLATE, "templates", true}, {FRAME_FUNCTION, "functions to compile", false},
-    };
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        struct frames frames = frames_of_kind(tree, all, lists[i].kind);
-        const bool has_sets = lists[i].kind == FRAME_TEMPLATE && frames.count > 0;
-        frames.count = frames.count < all->count ? frames.count : 0;
-        add_kind(report, tree, &frames, lists[i].title, lists[i].is_counted);
-        if (has_sets) {
-            struct template_sets sets = {.frames = tree->names};
-            frames = frames_by_template_set(tree, &sets);
-            add_kind(report, tree, &frames, "sets of templates", true);
-            template_sets_free(&sets);
-        }
+    struct subject_lists lists;
+    subject_lists_gather(&lists, tree, all);
+    for (const struct subject_list *list = lists.items; list < lists.items + lists.count; list++) {
+        const size_t listed = MIN(list->frames.count, report->most_listed);
+        buffer_printf(&report->text, "Costliest %s (%zu of %s)%s", list->title, listed,
+                      format_grouped(list->frames.count).text,
+                      list->is_counted ? ", with count and average" : "");
+        end_heading(report, "Total");
+        for (size_t i = 0; i < listed; i++)
+            add_subject(report, tree, &list->frames.items[i], list->is_counted);
     }
+    subject_lists_free(&lists);
 }
 
 static void add_frames(struct report *report)

@@ -1,0 +1,9 @@
+#!/bin/sh
+# embed.sh NAME FILE...: writes C that defines NAME as the bytes of the files, and a NUL.
+set -eu
+name=$1
+shift
+bytes=$(od -An -v -tu1 "$@")
+echo "const unsigned char ${name}[] = {"
+echo "$bytes" | sed 's/[0-9][0-9]*/&,/g'
+echo "0};"
