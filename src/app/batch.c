@@ -11,7 +11,7 @@
 #include "base/progress.h"
 #include "base/system.h"
 
-/* Ctrl-C reaches the program too, which then writes the end of its profile. */
+/* After Ctrl-C, what a program has left running gets this long to write the end of its profile. */
 static const double interrupted_seconds = 1;
 
 /* Past this many, a later input waits for its turn in the relay's spool. */
@@ -29,8 +29,9 @@ struct batch {
     struct earlier_run *earlier_runs; /* of later inputs, kept until their turn */
     size_t earlier_count;
     size_t earlier_capacity;
-    double deadline; /* at which reading stops after SIGINT; infinity until then */
-    int signal;      /* that cut the run short, or zero */
+    double deadline;     /* at which reading stops after SIGINT; infinity until then */
+    bool is_interrupted; /* by SIGINT, so reading stops when the program has ended */
+    int signal;          /* that cut the run short, or zero */
 };
 
 /* Runs are written in the order of their inputs, so only the first open one's go out at once. */
@@ -123,22 +124,42 @@ static void note_signal(struct batch *batch, int signal)
         batch->writing.check.signal = signal;
 }
 
+static void pass_on(struct batch *batch, int signal)
+{
+    struct input *input = present_input(batch);
+    if (input->producer->pass_on)
+        input->producer->pass_on(input, signal);
+}
+
 static void take_signals(struct batch *batch)
 {
     struct session *session = &batch->session;
+    struct input *input = present_input(batch);
     for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        if (signals_take(ending_signals[i]) && !session->was_stopped) {
-            note_signal(batch, ending_signals[i]);
-            session_stop(session);
+        if (!signals_take(ending_signals[i]))
+            continue;
+        if (session->was_stopped) {
+            pass_on(batch, ending_signals[i]);
+            continue;
         }
+        note_signal(batch, ending_signals[i]);
+        input->ending_signal = ending_signals[i];
+        session_stop(session);
     }
-    if (!signals_take(SIGINT))
+    const bool is_again = batch->is_interrupted;
+    const bool has_come = signals_take(SIGINT);
+    if (has_come) {
+        if (!batch->signal && !session->was_stopped)
+            note_signal(batch, SIGINT);
+        batch->is_interrupted = true;
+        pass_on(batch, SIGINT);
+    }
+    /* A launched program is waited for, as a shell would wait for it. */
+    const struct input_status status = input_describe(input);
+    if (!batch->is_interrupted || status.is_shutting_down || (status.running && !status.has_exited))
         return;
-    if (!batch->signal && !session->was_stopped)
-        note_signal(batch, SIGINT);
-    const bool is_running = input_describe(present_input(batch)).running;
-    batch->deadline =
-        clock_now() + (is_running && isinf(batch->deadline) ? interrupted_seconds : 0.05);
+    const bool lingers = input->producer->pass_on && !(has_come && is_again);
+    batch->deadline = MIN(batch->deadline, clock_now() + (lingers ? interrupted_seconds : 0.05));
 }
 
 /* The other open inputs are read meanwhile. */
@@ -155,6 +176,7 @@ static void read_present_input(struct batch *batch)
         /* First, since a signal to the whole group may have ended the program too. */
         take_signals(batch);
         session_pump(session);
+        session_tell_of_wait(session);
         show_progress(input);
     }
     if (!input->producer->is_process && input_describe(input).is_active)
@@ -200,10 +222,10 @@ static int report_program(struct batch *batch)
 {
     struct session *session = &batch->session;
     const struct input_status end = input_describe(present_input(batch));
-    const int status = session->has_ended_program ? 0 : end.exit_status;
+    const int status = session->has_ended_program && batch->signal != SIGINT ? 0 : end.exit_status;
     if (end.running)
         complain("%s is still running, as process %jd", end.tab.name, (intmax_t)end.running);
-    else if (status != 0)
+    else if (status != 0 && !(batch->signal == SIGINT && end.signal == SIGINT))
         complain("%s ended with exit status %d", end.tab.name, status);
     if (batch->settings->load && !batch->signal)
         writing_raise_status(&batch->writing, load_report(&session->load));
@@ -230,9 +252,13 @@ int batch_run(struct settings *settings, int colours)
     catch_signals(settings);
     batch.writing.status = session_open(&batch.session, settings, false, options);
     int program_status = 0;
+    /* A shell ends its loop only if its child died of the SIGINT. */
+    bool shares_signal = false;
     if (batch.writing.status == STATUS_DONE) {
         const bool has_last = read_all(&batch);
         program_status = has_last ? report_program(&batch) : 0;
+        shares_signal = batch.signal != SIGINT ||
+                        (has_last && input_describe(present_input(&batch)).signal == SIGINT);
         signals_die_of(SIGINT);
         for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
             signals_die_of(ending_signals[i]);
@@ -253,8 +279,7 @@ int batch_run(struct settings *settings, int colours)
     session_close(&batch.session, false);
     free(batch.earlier_runs);
     free(batch.writing.files);
-    if (batch.signal && batch.signal != SIGINT && !settings->check &&
-        batch.writing.status == STATUS_DONE)
+    if (batch.signal && shares_signal && !settings->check && batch.writing.status == STATUS_DONE)
         signals_pass_on(batch.signal);
     return batch.writing.status != STATUS_DONE ? batch.writing.status : program_status;
 }

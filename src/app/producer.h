@@ -22,6 +22,7 @@ struct input {
     bool has_screen;
     bool is_paused;            /* its feeds are left unread */
     bool was_stopped_as_asked; /* so it is no fault that its data breaks off */
+    int ending_signal;         /* that has made heaptop stop it, or zero */
     int record;                /* borrowed, or -1 */
 
     struct profile *profile;
@@ -38,6 +39,9 @@ struct input_status {
     bool is_hopeless;      /* it has failed for good, with nothing to show */
     struct label progress; /* for a run without the screen; may be empty */
     pid_t running;         /* a program that heaptop started and that still runs, or zero */
+    bool is_shutting_down; /* that program, because heaptop has asked it to */
+    bool has_exited;       /* that program itself, even if others that it started run on */
+    int signal;            /* that ended it, or zero */
     int exit_status;       /* of that program */
 };
 
@@ -65,6 +69,8 @@ struct producer {
     void (*add_waits)(const struct input *input, struct waits *waits);
     /* Does what a key asks of the program, or returns false. Either way it may give a reply. */
     bool (*serve)(struct input *input, enum request request, struct str text, struct buffer *reply);
+    /* Passes on a signal that heaptop got. While the input is being stopped, that hurries it. */
+    void (*pass_on)(struct input *input, int signal);
     void (*release)(struct input *input);
 };
 

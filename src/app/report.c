@@ -15,6 +15,10 @@ const char *report_loss(const struct input *input, const struct run *run)
     if (is_damaged(input, run))
         return run->is_only_cut ? "it is cut inside a record"
                                 : "a part of it is damaged or missing";
+    const bool lacks_end =
+        run_note(run, NOTE_UNFINISHED) || (run->spec.marks_end && !run->has_ended);
+    if (lacks_end && !is_excused(input, run))
+        return "its end mark is missing, so it is cut short or its program was killed";
     return run->skipped > run->chatter ? "some of its lines or records were skipped" : NULL;
 }
 

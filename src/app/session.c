@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -17,6 +18,7 @@ static const struct producer *const producers[] = {&pid_producer, &launch_produc
                                                    &stream_producer};
 
 static const double longest_wait = 3600;
+static const double slow_seconds = 5;
 
 bool session_reads(const struct session *session, const char *path)
 {
@@ -241,6 +243,7 @@ void session_stop(struct session *session)
 {
     session->has_ended_program = input_describe(&session->inputs[session->first_open]).running > 0;
     session->was_stopped = true;
+    session->stop_time = clock_now();
     for (size_t i = session->first_open; i < session->open_end; i++) {
         struct input *input = &session->inputs[i];
         if (input_describe(input).tab.is_live)
@@ -250,14 +253,39 @@ void session_stop(struct session *session)
     load_stop(&session->load);
 }
 
+void session_tell_of_wait(struct session *session)
+{
+    struct input *input = &session->inputs[session->first_open];
+    if (session->stop_time == 0 || clock_now() - session->stop_time < slow_seconds ||
+        !input_describe(input).is_shutting_down)
+        return;
+    complain("waiting for %s to shut down; Ctrl-C hurries it", input->name);
+    session->stop_time = 0;
+}
+
+static void await_end(struct session *session, bool may_tell)
+{
+    struct input *input = &session->inputs[session->first_open];
+    while (!session_is_over(session)) {
+        session_wait(session, -1, INFINITY);
+        if (signals_take(SIGINT) && input->producer->pass_on)
+            input->producer->pass_on(input, SIGINT);
+        session_pump(session);
+        if (may_tell)
+            session_tell_of_wait(session);
+    }
+}
+
+void session_await_end(struct session *session)
+{
+    await_end(session, true);
+}
+
 bool session_rerun(struct session *session, bool compares, struct buffer *error)
 {
     struct input *input = &session->inputs[0];
     session_stop(session);
-    while (!session_is_over(session)) {
-        session_wait(session, -1, INFINITY);
-        session_pump(session);
-    }
+    await_end(session, false);
     /* An edit that does not compile must not cost the run to compare with. */
     const bool keeps_baseline = compares && input_describe(input).tab.is_failed_build;
     input->producer->release(input);

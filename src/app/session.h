@@ -20,6 +20,7 @@ struct session {
     double deadline;        /* of --for, or infinity */
     bool has_reached_limit; /* that, or the end of the load */
     bool was_stopped;
+    double stop_time;       /* zero once the user has been told of a slow shutdown */
     bool has_ended_program; /* by being stopped, so its exit status says nothing */
 };
 
@@ -35,6 +36,8 @@ bool session_close_first(struct session *session, struct buffer *error);
 void session_expect_cut(struct session *session);
 /* Ends whatever heaptop started. The inputs then come to their end. */
 void session_stop(struct session *session);
+/* After that, for the screen, which has no keys meanwhile: Ctrl-C hurries the end. */
+void session_await_end(struct session *session);
 /* Starts the first input again, with the run before as the baseline if it `compares`. */
 bool session_rerun(struct session *session, bool compares, struct buffer *error);
 
@@ -42,6 +45,8 @@ bool session_rerun(struct session *session, bool compares, struct buffer *error)
 bool session_wait(const struct session *session, int keyboard, double timeout);
 /* Reads for a bounded time. */
 void session_pump(struct session *session);
+/* Says once that a program is slow to shut down. */
+void session_tell_of_wait(struct session *session);
 bool session_is_over(struct session *session);
 /* Whether the path is one of the files that are read. */
 bool session_reads(const struct session *session, const char *path);

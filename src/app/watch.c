@@ -275,6 +275,10 @@ static int finish(struct watch *watch)
     int status = watch->status;
     if (status == STATUS_USAGE)
         complain("%s: %s", session->inputs[0].name, buffer_text(&watch->viewer.query.column_error));
+    if (watch->viewer.request == REQUEST_QUIT_ENDING_PROGRAM) {
+        session_stop(session);
+        session_await_end(session);
+    }
     for (size_t i = 0; i < session->input_count; i++) {
         const int reported = report_input(&session->inputs[i]);
         status = status == STATUS_DONE ? reported : status;
@@ -282,8 +286,6 @@ static int finish(struct watch *watch)
             watch->viewer.request != REQUEST_QUIT_CUTTING_OFF && !watch->fatal_signal)
             complain("the pipe is being drained until its writer ends; Ctrl-C ends that writer");
     }
-    if (watch->viewer.request == REQUEST_QUIT_ENDING_PROGRAM)
-        session_stop(session);
     const struct input_status end = input_describe(&session->inputs[0]);
     if (end.running)
         complain("%s is still running, as process %jd", end.tab.name, (intmax_t)end.running);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -149,12 +150,22 @@ bool read_file(const char *path, size_t most, struct buffer *content)
     return whole;
 }
 
-int create_afresh(const char *path)
+void move_aside(const char *path)
 {
     struct stat status;
-    if (lstat(path, &status) == 0 && (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)))
-        unlink(path);
-    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (lstat(path, &status) != 0 ||
+        !(S_ISREG(status.st_mode) || (S_ISLNK(status.st_mode) && !strchr(path, '/'))))
+        return;
+    const char *dot = str_find_last(path_base_name(path), '.');
+    const struct str stem = dot ? str_between(path, dot) : str_of(path);
+    bool is_taken = true;
+    for (unsigned number = 1; is_taken; number++) {
+        char *aside = xformat("%.*s.%u%s", STR_ARG(stem), number, str_end(stem));
+        is_taken = lstat(aside, &status) == 0;
+        if (!is_taken)
+            rename(path, aside);
+        free(aside);
+    }
 }
 
 void set_nonblocking(int fd)

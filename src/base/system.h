@@ -36,10 +36,10 @@ bool read_to_end(int fd, size_t most, struct buffer *content);
 bool read_file(const char *path, size_t most, struct buffer *content);
 
 /*
- * A new file for writing, in the place of a regular file or a symbolic link of that name. Whatever
- * that led to, and whoever still has it open, is left alone. -1 on failure.
+ * Makes way for a new file. A regular file such as svc.hp, or a symbolic link in the current
+ * directory, gets the first free name of svc.1.hp, svc.2.hp and so on.
  */
-int create_afresh(const char *path);
+void move_aside(const char *path);
 
 void set_nonblocking(int fd);
 /* Both ends are closed on exec. Failure is fatal. */

@@ -12,7 +12,7 @@ enum { LONGEST_TEXT = 1200 };
 static void add_header(struct buffer *out, const struct query *query)
 {
     struct buffer job = {0};
-    utf8_add_safe(&job, str_head(caption_title(query), LONGEST_TEXT));
+    utf8_add_safe(&job, str_head(caption_given_title(query), LONGEST_TEXT));
     buffer_add(out, STR("JOB \""));
     for (size_t i = 0; i < job.length; i++)
         buffer_add(out, job.bytes[i] == '"' ? STR("\"\"") : (struct str){&job.bytes[i], 1});

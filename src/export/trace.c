@@ -192,7 +192,7 @@ static void write_trace(const struct export_job *job)
     const struct time_range range = query->scope.range;
     struct trace trace = {.json = json_writer_new(job->file), .job = job};
     buffer_add(&job->file->text, STR("{\"traceEvents\":["));
-    add_metadata(&trace, "process_name", 0, caption_title(query));
+    add_metadata(&trace, "process_name", 0, caption_given_title(query));
 
     const bool is_whole = range.from <= query->extent.from && range.to >= query->extent.to;
     if (query_spec(query)->kind == COLUMN_CLOCK && is_whole &&

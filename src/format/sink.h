@@ -90,6 +90,7 @@ struct run_spec {
     struct label date;          /* as the producer wrote it; may be empty */
     struct calendar calendar;   /* if its rows are dated */
     bool is_in_mutator_time;
+    bool marks_end;         /* a whole run always has an end mark */
     bool has_command_title; /* its title is a command line, whose arguments may be secret */
     bool hides_in_place;    /* hidden columns count when columns are chosen by position */
     bool joins_threads;     /* --group detail shows no threads, since a frame's work spans them */

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <time.h>
@@ -123,8 +122,6 @@ static bool start_descriptor(struct source *source, int fd, struct buffer *error
     if (S_ISREG(status.st_mode)) {
         source->kind = SOURCE_FILE;
         source->tail = tail_new(fd, source->options.keeps_file ? NULL : source->path);
-        if (source->options.keeps_file)
-            flock(fd, LOCK_SH | LOCK_NB);
     } else {
         /* A device such as /dev/zero has no writer to protect, and no end. */
         start_stream(source, S_ISCHR(status.st_mode) ? SOURCE_SOCKET : SOURCE_PIPE, fd);
@@ -201,17 +198,6 @@ struct source *source_from_descriptor(int fd, int record)
         start_stream(source, SOURCE_PIPE, fd);
     }
     return source;
-}
-
-void source_make_way(const char *path)
-{
-    struct stat status;
-    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        unlink(path);
-    close_fd(&fd);
 }
 
 void source_close(struct source *source, bool cut_off)

@@ -22,7 +22,7 @@ enum source_event {
 struct source_options {
     bool waits;      /* for a path that does not exist yet */
     bool only_fresh; /* a file counts as absent until it changes */
-    bool keeps_file; /* stays with the file that it first opens, and marks that as in use */
+    bool keeps_file; /* stays with the file that it first opens */
     bool makes_fifo;
     int record; /* borrowed, or -1 */
 };
@@ -31,8 +31,6 @@ struct source_options {
 struct source *source_open(const char *path, struct source_options options, struct buffer *error);
 /* Takes the descriptor over: a pipe, a pseudo-terminal or a regular file. */
 struct source *source_from_descriptor(int fd, int record);
-/* Unlinks the file if another heaptop has marked it as in use, so that the name can be reused. */
-void source_make_way(const char *path);
 /* A pipe's writer is drained afterwards, unless it is cut off. */
 void source_close(struct source *source, bool cut_off);
 

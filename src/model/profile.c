@@ -4,6 +4,7 @@
 
 #include "base/system.h"
 #include "model/lives.h"
+#include "model/title.h"
 
 enum { LONGEST_OUTPUT_LINE = KIB };
 
@@ -108,8 +109,12 @@ static void describe_run(struct sink *sink, const struct run_spec *spec)
 static void set_title(struct sink *sink, struct str title)
 {
     struct run *run = changed_run(sink);
-    if (title.length > 0 && (run->title.length == 0 || (leads(sink) && !run->is_compilation)))
-        buffer_set(&run->title, title);
+    if (title.length == 0 || (run->title.length > 0 && (!leads(sink) || run->is_compilation)))
+        return;
+    const bool is_command = run->sources[source_of(sink)].spec.has_command_title;
+    buffer_set(&run->command, title);
+    buffer_truncate(&run->title, 0);
+    (is_command ? title_of_command : title_of_text)(title, &run->title);
 }
 
 static void set_subject(struct sink *sink, double time, struct str subject)

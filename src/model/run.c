@@ -38,6 +38,7 @@ static void free_lane(struct run *run)
     free(run->whole_stacks.after);
     free(run->whole_stacks.places);
     buffer_free(&run->title);
+    buffer_free(&run->command);
     buffer_free(&run->remark);
     free(run->births);
     names_free(&run->names);

@@ -46,6 +46,7 @@ struct run {
     struct run_source sources[SOURCE_ROLES];
     struct run_spec spec; /* a copy of the leading source's; the format is NULL until one begins */
     struct buffer title;
+    struct buffer command; /* the title as the input has it, with any arguments */
     struct buffer remark;
     bool has_ended;      /* the leading source has written its end mark */
     bool is_compilation; /* heaptop launched a compiler, and asked it for a profile */

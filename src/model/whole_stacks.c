@@ -81,7 +81,7 @@ static bool is_same_command(struct stack_finder *finder, struct str command)
     buffer_set(&finder->text, str_between(command.at, flags));
     buffer_add(&finder->text, str_between(end + strlen(" -RTS"), str_end(command)));
     buffer_add(&finder->text, str_between(flags, end));
-    struct str job = buffer_str(&finder->run->title);
+    struct str job = buffer_str(&finder->run->command);
     struct str rebuilt = buffer_str(&finder->text);
     for (struct str word; (word = str_word(&rebuilt)).length > 0;) {
         if (!str_equal(word, str_word(&job)))

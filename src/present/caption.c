@@ -11,6 +11,14 @@ struct str caption_title(const struct query *query)
                                         : path_base_name(query->subject.name);
 }
 
+struct str caption_given_title(const struct query *query)
+{
+    const struct run *run = query->run;
+    const bool is_watched = run->sources[FROM_MONITOR].spec.format != NULL;
+    return run->command.length > 0 && !is_watched ? buffer_str(&run->command)
+                                                  : caption_title(query);
+}
+
 static struct calendar calendar_of(const struct query *query)
 {
     const struct run_spec *spec = &query->run->spec;

@@ -15,6 +15,8 @@ struct figure {
 };
 
 struct str caption_title(const struct query *query);
+/* For a conversion to another profile format, which keeps the arguments that a file came with. */
+struct str caption_given_title(const struct query *query);
 size_t caption_figures(struct query *query, struct figure figures[MAX_FIGURES]);
 /* What a panel shows and how: "heap by module, log scale, 2 hidden". */
 void caption_panel(struct query *query, const struct plot *plot, size_t panel, struct buffer *text);

@@ -42,7 +42,7 @@ int child_descriptor(const struct child *child);
 void child_update(struct child *child, double seconds);
 /* To every process of the tree, once. */
 void child_signal(const struct child *child, int signal);
-/* Asks the whole tree to end, as Ctrl-C would, and insists if it does not. */
+/* Ends the whole tree within seconds. It is for helpers, which have nothing to save. */
 void child_stop(struct child *child);
 /* Whatever still runs is left running. */
 void child_free(struct child *child);

@@ -290,7 +290,10 @@ static void help_is_whole_at_80_columns_and_leaves_no_key_out(void **state)
     bool is_listed[ACTION_COUNT] = {false};
     for (size_t i = 0; i < COUNT_OF(files) * PANE_KINDS; i++) {
         struct screen *screen = open_sample(files[i % COUNT_OF(files)]);
-        screen->tab.is_program = screen->tab.has_other_processes = true;
+        screen->tab.is_program = true;
+        if (i == 2)
+            reading_feed(screen->reading,
+                         STR("heaptop process\t2\tx\ncolumns\n@1\tsubject\t0\ty\n"));
         screen->reading->view.kind = pane_kinds[i / COUNT_OF(files)]->kind;
         screen_at_size(screen, 80, 24);
         const char *page = screen_press(screen, "?");

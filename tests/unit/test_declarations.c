@@ -1,4 +1,5 @@
 /* Field names and top-level bindings, from Haskell source. */
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -44,7 +45,7 @@ static void write_bytes(const char *name, struct str bytes)
             words_add(&created, str_of(path));
         *slash = '/';
     }
-    int fd = create_afresh(path);
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     assert_true(fd >= 0 && write_all(fd, bytes));
     close_fd(&fd);
     words_add(&created, str_of(path));

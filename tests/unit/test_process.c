@@ -4,7 +4,7 @@
 #include "base/system.h"
 #include "present/caption.h"
 #include "support.h"
-#include "watch/monitor/subject.h"
+#include "watch/monitor/lanes.h"
 #include "watch/output_filter.h"
 #include "watch/rts_plan.h"
 
@@ -51,7 +51,7 @@ static void no_flag_is_added_that_would_harm_or_cancel(void **state)
     }
 }
 
-static void the_users_program_is_the_subject(void **state)
+static void the_users_programs_are_watched_and_not_their_tools(void **state)
 {
     (void)state;
     char cabal[] = "/bin/cabal-3.10.1.0";
@@ -63,20 +63,20 @@ static void the_users_program_is_the_subject(void **state)
         {.pid = 2, .program = ghc, .seen_since = now, .resident = 500, .is_ghc = true},
         {.pid = 3, .program = happy, .seen_since = now, .resident = 10, .is_ghc = true},
     };
-    struct process_tree tree = {.root = 99, .items = items, .count = 1};
-    struct subject_process subject = {0};
-    assert_null(subject_successor(&subject, &tree, NULL));
-    assert_ptr_equal(subject_successor(&subject, &tree, "1"), &items[0]);
-    tree.count = 2;
-    assert_ptr_equal(subject_successor(&subject, &tree, NULL), &items[1]);
-    subject = (struct subject_process){2, now, PROGRAM_COMPILER, 500};
-    tree.count = 3;
-    assert_ptr_equal(subject_successor(&subject, &tree, NULL), &items[2]);
-    subject.is_chosen = true;
-    assert_null(subject_successor(&subject, &tree, NULL));
-    subject = (struct subject_process){3, now, PROGRAM_USERS, 10};
-    tree.count = 2;
-    assert_null(subject_successor(&subject, &tree, NULL));
+    char name[] = "ghc";
+    struct lanes *lanes = xcalloc(1, sizeof *lanes);
+    assert_false(lanes_would_watch(lanes, &items[0], 99));
+    assert_true(lanes_would_watch(lanes, &items[0], 1));
+    assert_true(lanes_would_watch(lanes, &items[1], 99));
+    *lanes = (struct lanes){.first_name = name, .role = PROGRAM_COMPILER};
+    assert_true(lanes_would_watch(lanes, &items[2], 99));
+    lanes->role = PROGRAM_USERS;
+    assert_false(lanes_would_watch(lanes, &items[1], 99));
+    assert_true(lanes_would_watch(lanes, &items[2], 99));
+    lanes->wanted = "1";
+    assert_true(lanes_would_watch(lanes, &items[0], 99));
+    assert_false(lanes_would_watch(lanes, &items[2], 99));
+    free(lanes);
 }
 
 static const char *leak_caption(struct reading *reading, struct label *caption)
@@ -175,7 +175,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_compilers_own_lines_are_handed_on),
         cmocka_unit_test(no_flag_is_added_that_would_harm_or_cancel),
-        cmocka_unit_test(the_users_program_is_the_subject),
+        cmocka_unit_test(the_users_programs_are_watched_and_not_their_tools),
         cmocka_unit_test(a_rate_is_in_elapsed_time_or_says_that_it_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

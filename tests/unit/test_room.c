@@ -1,4 +1,5 @@
 /* How much memory is left, under made-up copies of /proc and /sys, and the arrays that ask. */
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static void put(const char *name, const char *content)
         mkdir(path, 0700);
         *slash = '/';
     }
-    int fd = create_afresh(path);
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     assert_true(write_all(fd, str_of(content)));
     close_fd(&fd);
     free(path);

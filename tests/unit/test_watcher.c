@@ -132,7 +132,7 @@ static void end_child(struct child *child)
 
 static struct watcher *watch(pid_t pid, double interval)
 {
-    return watcher_start(pid, (struct watcher_wishes){AIM_CENSUSES, interval});
+    return watcher_start(pid, (struct watcher_wishes){AIM_CENSUSES, interval}, false);
 }
 
 /* Passes over what is said of snapshots. */
@@ -167,7 +167,7 @@ static void check_end(struct watcher *watcher, enum heap_status status)
     assert_int_equal(report.news, WATCHER_ENDED);
     assert_int_equal(report.status, status);
     assert_int_equal(watcher_take(watcher).news, WATCHER_NOTHING);
-    watcher_stop(watcher);
+    watcher_free(watcher);
 }
 
 static void a_process_is_followed_until_it_exits(void **state)
@@ -216,8 +216,8 @@ static void a_watcher_can_be_stopped_while_it_waits(void **state)
     (void)state;
     struct child child = start_child();
     alarm(PATIENCE_MS / 1000);
-    watcher_stop(watch(child.pid, 0));
-    watcher_stop(watch_first_census(&child, 3600));
+    watcher_free(watch(child.pid, 0));
+    watcher_free(watch_first_census(&child, 3600));
     alarm(0);
     end_child(&child);
 }
@@ -233,7 +233,7 @@ static void a_refusal_is_told_from_an_exit(void **state)
     const enum heap_status status = heap_probe(child.pid);
     struct watcher *watcher = watch(child.pid, 0);
     const struct watcher_report report = await_report(watcher);
-    watcher_stop(watcher);
+    watcher_free(watcher);
     assert_true(!is_root || seteuid(0) == 0);
     assert_int_equal(status, HEAP_NOT_PERMITTED);
     assert_int_equal(report.status, HEAP_NOT_PERMITTED);

@@ -96,7 +96,16 @@ static void add_waits(const struct input *input, struct waits *waits)
 
 static void stop(struct input *input)
 {
-    launch_stop(launch_of(input));
+    launch_stop(launch_of(input), input->ending_signal);
+}
+
+static void pass_on(struct input *input, int signal)
+{
+    struct launch *launch = launch_of(input);
+    if (ending_is_under_way(&launch->ending, &launch->child))
+        ending_attend(&launch->ending, &launch->child, true);
+    else
+        child_pass_on(&launch->child, signal);
 }
 
 static void release(struct input *input)
@@ -142,6 +151,9 @@ static void describe(struct input *input, struct input_status *status)
     status->is_starting = is_watched && launch->is_build_tool && !monitor_has_program(monitor);
     status->record_failed = monitor && recorder_has_failed(monitor->recorder);
     status->running = is_watched ? running_pid(launch) : child->pid;
+    status->is_shutting_down = ending_is_under_way(&launch->ending, child);
+    status->has_exited = child->pid == 0;
+    status->signal = child->signal;
     status->exit_status = child->status;
     status->tab.is_failed_build = profile_run(input->profile)->is_compilation && child->status != 0;
 
@@ -150,8 +162,9 @@ static void describe(struct input *input, struct input_status *status)
     tab->is_running = status->running > 0;
     tab->is_profiled = launch->abilities.is_profiled;
     tab->takes_typing = is_watched && launch->typing >= 0;
-    tab->state = status->is_starting ? label_printf("building")
-                 : launch->is_active ? label_printf("live")
+    tab->state = status->is_starting        ? label_printf("building")
+                 : status->is_shutting_down ? label_printf("shutting down")
+                 : launch->is_active        ? label_printf("live")
                  : child->signal ? label_printf("ended: signal %d, exit status %d", child->signal,
                                                 child->status)
                                  : label_printf("ended: exit status %d", child->status);
@@ -169,5 +182,6 @@ const struct producer launch_producer = {
     .attend = attend,
     .add_waits = add_waits,
     .serve = serve,
+    .pass_on = pass_on,
     .release = release,
 };

@@ -41,6 +41,7 @@ static const struct run_spec run = {
     .format = "process",
     .time_unit = UNIT_SECONDS,
     .time_label = "elapsed time",
+    .marks_end = true,
     .empty_end_hint = "The program ended before its memory could be measured.",
 };
 

@@ -8,6 +8,7 @@
 #include "base/system.h"
 #include "input/tail.h"
 #include "watch/launch/mode.h"
+#include "watch/launch/redact.h"
 #include "watch/pty.h"
 
 /* In the order in which they are asked. The last accepts any program. */
@@ -17,6 +18,8 @@ static const struct launch_mode *const modes[] = {&malloc_mode, &compiler_mode, 
 static const double stray_seconds = 0.5;
 /* The pipes close when the last process ends, unless one was passed out of the tree. */
 static const double drain_seconds = 10;
+/* For each of SIGINT and SIGTERM. It is what Kubernetes gives. */
+static const double shutdown_seconds = 30;
 /* After this long, --record no longer waits for a profile that the program might write. */
 static const double record_seconds = 60;
 
@@ -151,7 +154,8 @@ static void choose_census_file(struct launch *launch)
         return;
     }
     char *path = xformat("%s.census", monitor->lanes.first_name);
-    const int fd = create_afresh(path);
+    move_aside(path);
+    const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     recorder_keep_in(monitor->recorder, fd);
     if (fd >= 0 && monitor->lanes.role != PROGRAM_USERS)
         launch->interim_path = path;
@@ -177,6 +181,7 @@ static void rename_census(struct launch *launch)
     if (!launch->interim_path || launch->monitor->lanes.role != PROGRAM_USERS)
         return;
     char *path = xformat("%s.census", launch->monitor->lanes.first_name);
+    move_aside(path);
     rename(launch->interim_path, path);
     free(path);
     free(launch->interim_path);
@@ -209,6 +214,17 @@ static bool has_read_all(const struct launch *launch)
     return true;
 }
 
+/* The program has put its own arguments into the profile that --record copies. */
+static void redact_record(struct launch *launch)
+{
+    const struct run *run = profile_run(launch->options.profile);
+    if (launch->record < 0 || !launch->profile_has_record || run->command.length == 0 ||
+        launch->redacted_run == run->id)
+        return;
+    redact_command(launch->record, buffer_str(&run->command), buffer_str(&run->title));
+    launch->redacted_run = run->id;
+}
+
 static void finish(struct launch *launch)
 {
     if (launch->mode->attend)
@@ -217,6 +233,9 @@ static void finish(struct launch *launch)
         feed_finish(launch->options.feeds->items[i]);
     if (launch->mode->end)
         launch->mode->end(launch);
+    if (launch->ending.has_killed)
+        profile_add_note(launch->options.profile, NOTE_WARNING,
+                         "it did not shut down when it was asked to, and was killed");
     launch->is_active = false;
     launch->options.profile->revision++;
 }
@@ -228,7 +247,10 @@ void launch_attend(struct launch *launch)
     const struct launch_mode *mode = launch->mode;
     struct monitor *monitor = launch->monitor;
     child_update(&launch->child, 0);
-    if (launch->child.pid == 0 && launch->end_time == 0)
+    ending_attend(&launch->ending, &launch->child, false);
+    const bool is_ending = ending_is_under_way(&launch->ending, &launch->child);
+    if (launch->end_time == 0 && (launch->child.pid == 0 || launch->ending.has_killed) &&
+        !is_ending)
         launch->end_time = clock_now();
     const bool has_scanned = monitor_attend(monitor);
     if (mode->attend)
@@ -238,10 +260,12 @@ void launch_attend(struct launch *launch)
         end_monitor(launch, launch->child.signal == 0);
         launch->end_time = launch->child.keeper > 0 ? launch->end_time : clock_now();
     }
-    if (monitor->is_over && (!mode->collect || mode->collect(launch)) && has_read_all(launch))
+    if (monitor->is_over && !is_ending && (!mode->collect || mode->collect(launch)) &&
+        has_read_all(launch))
         finish(launch);
     if (!monitor->is_over || !launch->is_active)
         choose_census_file(launch);
+    redact_record(launch);
 }
 
 void launch_add_waits(const struct launch *launch, struct waits *waits)
@@ -255,13 +279,14 @@ void launch_add_waits(const struct launch *launch, struct waits *waits)
 }
 
 /* What the program does while it is being ended is no part of the run. */
-void launch_stop(struct launch *launch)
+void launch_stop(struct launch *launch, int signal)
 {
     if (!launch->is_active)
         return;
     end_monitor(launch, false);
-    child_stop(&launch->child);
-    launch->end_time = clock_now();
+    child_update(&launch->child, 0);
+    ending_begin(&launch->ending, &launch->child, signal, shutdown_seconds);
+    launch->end_time = ending_is_under_way(&launch->ending, &launch->child) ? 0 : clock_now();
 }
 
 const char *launch_refuse_breakdown(struct launch *launch, char breakdown)

@@ -2,7 +2,7 @@
 #ifndef HEAPTOP_WATCH_LAUNCH_LAUNCH_H
 #define HEAPTOP_WATCH_LAUNCH_LAUNCH_H
 
-#include "watch/child.h"
+#include "watch/ending.h"
 #include "watch/feed/feed.h"
 #include "watch/monitor/monitor.h"
 #include "watch/rts_plan.h"
@@ -41,6 +41,7 @@ struct launch {
     bool takes_census;    /* from outside */
 
     struct child child;
+    struct ending ending;
     struct monitor *monitor; /* NULL until the program has started */
     int typing;              /* where the user's typing goes while there is a monitor, or -1 */
     bool is_active;          /* it is running, or its last output is still being read */
@@ -48,6 +49,7 @@ struct launch {
 
     int record;              /* for --record; borrowed, or -1 */
     bool profile_has_record; /* the program's own profile goes there, and not the measurements */
+    uint64_t redacted_run;   /* whose command has been taken out of that copy */
     bool has_census_file;    /* it is decided where the measurements are written */
     char *interim_path;      /* of that file while it is named after a compiler, or NULL */
 };
@@ -60,8 +62,11 @@ bool launch_start(struct launch *launch, int record, struct buffer *error);
 /* Does what is due, after the feeds have been pumped. */
 void launch_attend(struct launch *launch);
 void launch_add_waits(const struct launch *launch, struct waits *waits);
-/* Ends the whole tree. The launch stays active until the last output is read. */
-void launch_stop(struct launch *launch);
+/*
+ * Begins to end the whole tree, with a signal as ending_begin takes it. The launch stays active
+ * until that is done and the last output is read.
+ */
+void launch_stop(struct launch *launch, int signal);
 /* Why the runtime cannot take a census with that letter after -h, or NULL. */
 const char *launch_refuse_breakdown(struct launch *launch, char breakdown);
 /* Leaves it zeroed. Whatever still runs is left running. */

@@ -17,7 +17,7 @@ static const double old_look_seconds = 5;
 
 /*
  * The runtime always writes PROGRAM.hp, so two launches in one directory would share it. They take
- * turns to start: the later one unlinks the earlier one's file, and each stays with its own.
+ * turns to start: the later one moves the earlier one's file aside, and each stays with its own.
  */
 static void take_turn(struct profile_files *files)
 {
@@ -41,7 +41,7 @@ bool profile_files_foresee(struct profile_files *files, struct launch *launch, s
         take_turn(files);
     for (size_t i = 0; i < MIN(plan->files.count, COUNT_OF(files->foreseen)); i++) {
         const char *path = plan->files.items[i];
-        source_make_way(path);
+        move_aside(path);
         struct source *source = source_open(path, fresh, error);
         if (!source)
             return fail(error, "%s: %s", path, buffer_text(error));

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "base/thread.h"
 #include "target/process.h"
 #include "watch/tree.h"
 
@@ -98,7 +97,7 @@ struct sentry *sentry_start(pid_t pid, double period, bool is_new)
     pthread_mutex_init(&sentry->lock, NULL);
     pthread_cond_init(&sentry->tried, NULL);
     open_pipe(sentry->stop_pipe);
-    sentry->thread = thread_start(keep_reading, sentry);
+    sentry->thread = spawn_thread(keep_reading, sentry);
     return sentry;
 }
 

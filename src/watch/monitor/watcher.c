@@ -8,7 +8,6 @@
 
 #include "base/bounds.h"
 #include "base/system.h"
-#include "base/thread.h"
 #include "ghc/census/walker.h"
 #include "ghc/probe.h"
 #include "target/process.h"
@@ -353,7 +352,7 @@ struct watcher *watcher_start(pid_t pid, struct watcher_wishes wishes, bool is_n
     atomic_fetch_add(&watcher_count, 1);
     watcher->sentry =
         sentry_start(pid, has_limit(watcher) ? CLOSE_GAUGE_INTERVAL : GAUGE_INTERVAL, is_new);
-    watcher->thread = thread_start(watch, watcher);
+    watcher->thread = spawn_thread(watch, watcher);
     return watcher;
 }
 
