@@ -209,12 +209,14 @@ unit_tests = \
 	tests/unit/test_charts \
 	tests/unit/test_containers \
 	tests/unit/test_corpus \
+	tests/unit/test_cuts \
 	tests/unit/test_damage \
 	tests/unit/test_dashboard \
 	tests/unit/test_declarations \
 	tests/unit/test_layers \
 	tests/unit/test_findings \
 	tests/unit/test_formats \
+	tests/unit/test_gauge \
 	tests/unit/test_graph \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
@@ -253,6 +255,8 @@ system_tests = \
 	tests/ghc.test \
 	tests/census.test \
 	tests/snapshot.test \
+	tests/verdicts.test \
+	tests/endings.test \
 	tests/slow-builds.test \
 	tests/any-key.test \
 	tests/attach.test \

@@ -43,20 +43,39 @@ static void add_item(const struct report *report, const char *figures, struct st
     buffer_free(&shortened);
 }
 
-static void add_findings(struct report *report, bool is_ascii)
+struct finding_list {
+    struct report *report;
+    bool is_ascii;
+    size_t listed;
+    size_t count;
+};
+
+static void add_findings_of_life(struct query *query, void *context)
 {
-    const struct findings *findings = query_findings(report->query);
-    const size_t listed = MIN(findings->count, report->most_listed);
-    for (size_t i = 0; i < listed; i++) {
-        struct finding_text text = finding_text_new(report->query, &findings->items[i], is_ascii);
-        report->layout->finding(report->out, i + 1, &text);
+    struct finding_list *list = context;
+    struct report *report = list->report;
+    const struct findings *findings = query_findings(query);
+    list->count += findings->count;
+    for (size_t i = 0; i < findings->count && list->listed < report->most_listed; i++) {
+        if (i == 0 && query_has_several_lives(query) && query_is_of_one_process(query)) {
+            buffer_printf(&report->text, "In %.*s:", STR_ARG(query_life(query).name));
+            end_line(report);
+        }
+        struct finding_text text = finding_text_new(query, &findings->items[i], list->is_ascii);
+        report->layout->finding(report->out, ++list->listed, &text);
         finding_text_free(&text);
     }
-    if (findings->count == 0)
-        findings_absence(report->query, findings, &report->text);
-    else if (findings->count > listed)
+}
+
+static void add_findings(struct report *report, bool is_ascii)
+{
+    struct finding_list list = {report, is_ascii};
+    query_visit_lives(report->query, add_findings_of_life, &list);
+    if (list.count == 0)
+        findings_absence(report->query, query_findings(report->query), &report->text);
+    else if (list.count > list.listed)
         buffer_printf(&report->text, "And %s.",
-                      format_plural(findings->count - listed, "more finding").text);
+                      format_plural(list.count - list.listed, "more finding").text);
     if (report->text.length > 0)
         end_line(report);
 }
@@ -283,7 +302,8 @@ static void add_owners(struct report *report, const struct snapshot *snapshot, b
         account_advise(snapshot, &report->text);
     if (report->text.length > 0)
         end_line(report);
-    buffer_printf(&report->text, "Who holds the live bytes at %s (%zu of %s)",
+    buffer_printf(&report->text, "Who holds the live bytes of %.*s at %s (%zu of %s)",
+                  STR_ARG(query_life(report->query).name),
                   caption_moment(report->query, snapshot->time).text, listed,
                   format_plural(count, "owner").text);
     end_heading(report, "Retained");

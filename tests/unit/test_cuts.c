@@ -27,7 +27,7 @@ static void check_cuts(const char *name, struct str whole, size_t mark, bool is_
         if (is_binary || whole.at[at - 1] == '\n' || at + CUTS_AT_EACH_END > mark)
             cuts[count++] = at;
     }
-    const bool takes_all = getenv("HEAPTOP_THOROUGH") != NULL;
+    const bool takes_all = getenv("THOROUGH") != NULL;
     const size_t stride = takes_all ? 1 + count / 20000 : 1 + count / CUTS_BETWEEN;
     assert_that(passes_for_whole(whole), "%s is taken for cut", name);
     for (size_t i = 0; i < count; i++) {

@@ -40,7 +40,8 @@ static void allocate(struct simulation *heap, uint64_t bytes, uint64_t kept)
     heap->counters.young += is_large ? bytes : 0;
     heap->newborn += is_large ? 0 : bytes;
     heap->newborn_live += kept;
-    heap->resident_peak = MAX(heap->resident_peak, heap->counters.old + heap->counters.young + NURSERY);
+    heap->resident_peak =
+        MAX(heap->resident_peak, heap->counters.old + heap->counters.young + NURSERY);
 }
 
 struct behaviour {
