@@ -45,7 +45,7 @@ int main(int argc, char **argv)
     fflush(stdout);
     /* With an interval, the wait for the next census does not grow with the cost of the last. */
     struct watcher *watcher =
-        watcher_start((pid_t)pid, (struct watcher_wishes){AIM_CENSUSES, .interval = 0.05});
+        watcher_start((pid_t)pid, (struct watcher_wishes){AIM_CENSUSES, .interval = 0.05}, false);
     struct watcher_report report = {WATCHER_NOTHING};
     while (count > 0 && report.news != WATCHER_ENDED) {
         poll(&(struct pollfd){.fd = watcher_fd(watcher), .events = POLLIN}, 1, -1);
@@ -58,6 +58,6 @@ int main(int argc, char **argv)
         }
         watcher_report_free(&report);
     }
-    watcher_stop(watcher);
+    watcher_free(watcher);
     return count > 0;
 }
