@@ -28,15 +28,17 @@ static bool is_collecting(struct gauge *gauge, const struct heap_counters *count
 
 /*
  * Between two collections the nursery fills once, and large objects take at most as much again.
- * Whatever was allocated beyond that was in one larger object, which may have died since.
+ * If more was allocated, it may all have been one larger object, which has died since.
  */
 static uint64_t young_peak(const struct gauge *gauge, const struct heap_counters *counters,
                            uint64_t allocated)
 {
     const uint64_t nursery = MIN(counters->nursery, gauge->newborn + allocated);
     const uint64_t collections = counters->collections - gauge->last.collections;
-    const uint64_t larger = collections > 0 ? above(allocated, 2 * nursery * collections) : 0;
-    return MAX(gauge->last.young, counters->young) + nursery + larger;
+    const uint64_t larger =
+        collections > 0 && allocated > 2 * nursery * collections ? allocated : 0;
+    const uint64_t survivors = MAX(gauge->last.young, counters->young);
+    return MAX(survivors, collections > 1 ? nursery : 0) + nursery + larger;
 }
 
 bool gauge_needs_resident_peak(const struct gauge *gauge, const struct heap_counters *counters)

@@ -37,7 +37,8 @@ void query_visit_lives(struct query *query, life_visitor *visit, void *context)
         subject.whole = whole;
         subject.waits = true;
         query_update(&other, subject);
-        if (other.column_count > 0 && spec_is_of_one_process(query_spec(&other)))
+        if (other.column_count > 0 &&
+            (spec_is_of_one_process(query_spec(&other)) || other.run->column_count == 1))
             visit(&other, context);
         query_free(&other);
     }
@@ -52,6 +53,7 @@ bool query_has_several_lives(const struct query *query)
 
 struct worst_leak {
     struct run *lane;
+    bool is_sure;
     double gained;
 };
 
@@ -59,9 +61,12 @@ static void weigh_findings(struct query *query, void *context)
 {
     struct worst_leak *worst = context;
     const struct findings *findings = query_findings(query);
-    if (findings->count > 0 && finding_is_confident(&findings->items[0]) &&
-        findings->items[0].growth.gained > worst->gained)
-        *worst = (struct worst_leak){query->run, findings->items[0].growth.gained};
+    if (findings->count == 0)
+        return;
+    const struct worst_leak own = {query->run, finding_is_confident(&findings->items[0]),
+                                   findings->items[0].growth.gained};
+    if (own.is_sure != worst->is_sure ? own.is_sure : own.gained > worst->gained)
+        *worst = own;
 }
 
 void query_turn_to_main_process(struct query *query)

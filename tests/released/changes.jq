@@ -4,12 +4,16 @@
 
 def may_improve: IN("suspects", "findings", "holders", "skipped", "notes");
 
+# A title has lost its arguments, as NEWS says.
+def program: split(" ")[0];
+
 def changes($path; $old; $new):
     if ($old | type) == "object" and ($new | type) == "object" then
         ($old | keys_unsorted[]) as $key
         | "\($path).\($key)" as $inner
         | if $new | has($key) | not then "\($inner) is missing"
           elif $key | may_improve then empty
+          elif $key == "title" then changes($inner; $old.title | program; $new.title | program)
           elif $key == "columns" then changes($inner; $old[$key]; $new[$key][:$old[$key] | length])
           else changes($inner; $old[$key]; $new[$key])
           end
