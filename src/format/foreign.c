@@ -3,6 +3,12 @@
 #include "base/alloc.h"
 #include "format/lines.h"
 
+#define RTS_SUMMARY(flag)                                                                          \
+    "this is the summary of GHC's +RTS " flag                                                      \
+    ", which has no samples; run the program with +RTS -S or -hT"
+#define HEAPTRACK_REPORT                                                                           \
+    "this is heaptrack_print's report; open the data file that it was made from, such as "         \
+    "heaptrack.PROGRAM.PID.zst"
 #define OR_LINE_FORMAT "or describe its lines under formats in heaptop.yaml(5)"
 
 /* Known by a line that starts with `start`, after any blanks, and goes on to have `within`. */
@@ -22,9 +28,16 @@ static const struct report {
     {"CMDLINE ", "", false,
      "this is mprof's data, which is no table; use heaptop -p PID, or "
      "grep ^MEM FILE | heaptop --time 2, " OR_LINE_FORMAT},
-    {"", " bytes allocated in the heap", false,
-     "this is the summary of GHC's +RTS -s, which has no samples; run the program with +RTS -S "
-     "or -hT"},
+    {"", " bytes allocated in the heap", false, RTS_SUMMARY("-s")},
+    {"", "<<ghc: ", false, RTS_SUMMARY("-t")},
+    {"", "(\"bytes allocated\", \"", false, RTS_SUMMARY("-t")},
+    {"", "(\"max_bytes_used\", \"", false, RTS_SUMMARY("-t")},
+    {"", " calls to allocation functions with ", false, HEAPTRACK_REPORT},
+    {"", " peak memory consumed over ", false, HEAPTRACK_REPORT},
+    {"", " leaked over ", false, HEAPTRACK_REPORT},
+    {"", " temporary allocations of ", false, HEAPTRACK_REPORT},
+    {"peak heap memory consumption: ", "", false, HEAPTRACK_REPORT},
+    {"Debuggee command was: ", "", false, HEAPTRACK_REPORT},
     {"Retainer Profiling: ", " seconds", false,
      "this is the .prof of GHC's +RTS -hr, which only lists the retainer sets; open the .hp file "
      "beside it"},

@@ -46,6 +46,7 @@ struct format {
 
     size_t longest_line; /* zero for MAX_LINE_BYTES */
     bool mixes_output;   /* other lines are normal, so --strict accepts them */
+    bool may_be_stamped; /* it is found in logs, and `line` gets no stamps; see stamp.h */
     bool resumes;        /* can go on after finish, with a FIFO's next writer */
     bool needs_finish;   /* shows something only at the end */
 };

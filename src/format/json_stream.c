@@ -39,11 +39,17 @@ static yajl_status parse(struct json_stream *stream, struct str bytes)
     return yajl_parse(stream->handle, (const unsigned char *)bytes.at, bytes.length);
 }
 
-static void start_parsing(struct json_stream *stream, bool with_prefix)
+yajl_handle json_parser_new(const yajl_callbacks *callbacks, void *context)
 {
     yajl_alloc_funcs memory = {allocate, reallocate, deallocate, NULL};
-    stream->handle = yajl_alloc(stream->callbacks, &memory, stream->parser);
-    yajl_config(stream->handle, yajl_dont_validate_strings, 1);
+    yajl_handle handle = yajl_alloc(callbacks, &memory, context);
+    yajl_config(handle, yajl_dont_validate_strings, 1);
+    return handle;
+}
+
+static void start_parsing(struct json_stream *stream, bool with_prefix)
+{
+    stream->handle = json_parser_new(stream->callbacks, stream->parser);
     stream->stage = JSON_PARSING;
     if (with_prefix)
         parse(stream, str_of(stream->prefix));

@@ -39,6 +39,9 @@ void json_stream_end_record(struct json_stream *stream);
 bool json_stream_finish(struct json_stream *stream);
 void json_stream_free(struct json_stream *stream);
 
+/* A bare parser, which takes any bytes in a string. Free it with yajl_free. */
+yajl_handle json_parser_new(const yajl_callbacks *callbacks, void *context);
+
 static inline struct str json_text(const unsigned char *text, size_t length)
 {
     return (struct str){(const char *)text, length};

@@ -23,12 +23,13 @@ static bool fits(struct parser *parser, size_t length)
     return length <= limit;
 }
 
-static void deliver(struct parser *parser, struct str *text)
+static void deliver(struct line_splitter *splitter, struct parser *parser, struct str *text)
 {
     const struct str line = lines_take(text);
     if (fits(parser, line.length)) {
         parser->line++;
-        parser->format->line(parser, line);
+        parser->format->line(
+            parser, parser->format->may_be_stamped ? stamps_remove(&splitter->stamps, line) : line);
     }
 }
 
@@ -36,7 +37,7 @@ static void deliver_partial(struct line_splitter *splitter, struct parser *parse
 {
     struct str text = buffer_str(&splitter->partial);
     if (!splitter->drops_partial)
-        deliver(parser, &text);
+        deliver(splitter, parser, &text);
     buffer_truncate(&splitter->partial, 0);
     splitter->drops_partial = false;
 }
@@ -66,7 +67,7 @@ void lines_feed(struct line_splitter *splitter, struct parser *parser, struct st
             whole = str_between(parser->format->many_lines(parser, whole.at, str_end(whole)),
                                 str_end(whole));
         if (whole.length > 0 && !parser->failed)
-            deliver(parser, &whole);
+            deliver(splitter, parser, &whole);
     }
     if (parser->format->after_lines)
         parser->format->after_lines(parser);

@@ -3,10 +3,12 @@
 #define HEAPTOP_FORMAT_LINES_H
 
 #include "format/parser.h"
+#include "format/stamp.h"
 
 struct line_splitter {
     struct buffer partial;
     bool drops_partial; /* its start was lost */
+    struct stamps stamps;
 };
 
 void lines_feed(struct line_splitter *splitter, struct parser *parser, struct str bytes);

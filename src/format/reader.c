@@ -159,10 +159,12 @@ static struct choice claiming_format(const struct reader *reader, struct str tex
         if (pattern_match(&reader->options.customs[i].pattern, text, NULL, 0))
             return (struct choice){&custom_line_format, &reader->options.customs[i]};
     }
+    const struct str unstamped = is_whole_line ? stamps_remove(&(struct stamps){0}, text) : text;
     for (const struct format *const *each = formats; *each; each++) {
         const struct format *format = *each;
         if ((format->signature && str_starts(text, format->signature)) ||
-            (is_whole_line && format->claims_line && format->claims_line(text)) ||
+            (is_whole_line && format->claims_line &&
+             format->claims_line(format->may_be_stamped ? unstamped : text)) ||
             (format->claims_fragment && format->claims_fragment(text)))
             return (struct choice){format, NULL};
     }

@@ -106,6 +106,7 @@ const struct format coq_time_format = {
     .name = "coq-time",
     .state_size = sizeof(struct coq_time),
     .claims_line = claims_line,
+    .may_be_stamped = true,
     .line = read_line,
     .release = release,
 };

@@ -358,6 +358,7 @@ const struct format lean_format = {
     .name = "lean",
     .state_size = sizeof(struct lean),
     .claims_line = claims_line,
+    .may_be_stamped = true,
     .claims_fragment = claims_fragment,
     .line = read_line,
     .flush = flush,

@@ -139,9 +139,14 @@ static char header_separator(struct str line)
 static bool claims_line(struct str line)
 {
     struct row row;
-    return header_separator(line) ||
-           (memchr(line.at, 's', line.length) && split_text_row(line, false, &row) > 2 &&
-            row.cells[TIME].at && row.cells[ALLOC].at);
+    if (header_separator(line))
+        return true;
+    const size_t cells = memchr(line.at, 's', line.length) ? split_text_row(line, false, &row) : 0;
+    if (cells == 0 || !row.cells[TIME].at)
+        return false;
+    /* -dtimings has only the time, so it takes the row of a source file. */
+    return (cells > 2 && row.cells[ALLOC].at) ||
+           (!str_has(row.name, " ") && (str_ends(row.name, ".ml") || str_ends(row.name, ".mli")));
 }
 
 /* One cell and a name could be any tool's output, unless much of the input looks so. */
@@ -388,4 +393,5 @@ const struct format passes_format = {
     .finish = finish,
     .release = release,
     .mixes_output = true,
+    .may_be_stamped = true,
 };

@@ -25,7 +25,7 @@ void cost_centre_name(const struct cost_centre *centre, struct buffer *name)
         buffer_add(name, centre->module);
         buffer_add_char(name, '.');
     }
-    buffer_add(name, centre->label);
+    buffer_add(name, centre->label.length > 0 ? centre->label : STR("(unnamed)"));
 }
 
 struct centre_frame cost_centre_frame(struct centre_places *places, struct parser *parser,

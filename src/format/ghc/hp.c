@@ -372,6 +372,7 @@ const struct format hp_format = {
     .name = "hp",
     .state_size = sizeof(struct hp),
     .claims_line = claims_line,
+    .may_be_stamped = true,
     .line = read_line,
     .many_lines = read_bands,
     .resync = resync,

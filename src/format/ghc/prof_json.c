@@ -1,10 +1,11 @@
 /* GHC's time and allocation profile as JSON, from +RTS -pj. */
 #include <stdlib.h>
 
+#include "format/ghc/prof_json_mend.h"
 #include "format/ghc/prof_run.h"
 #include "format/json_stream.h"
 
-enum { LONGEST_HEADER_LINE = MIB, LONGEST_TITLE = 64 * KIB };
+enum { LONGEST_PIECE = MIB, LONGEST_TITLE = 64 * KIB };
 
 enum key {
     KEY_OTHER,
@@ -60,7 +61,8 @@ struct document {
 
 struct prof_json {
     struct json_stream stream;
-    struct buffer header_line;
+    struct buffer piece; /* before the tree: a line, or one cost centre */
+    struct buffer mended;
     bool is_past_header;
     bool is_lost; /* after damage nothing tells whose callee a node is */
     struct document document;
@@ -252,6 +254,7 @@ static int close_map(void *context)
     if (json->stream.depth == 1) {
         prof_check_sums(at_token(parser), &document->totals);
         parser_end_run(parser);
+        json->is_past_header = false;
     } else if (document->section == KEY_PROFILE && document->frames > 0) {
         TELL(parser, leave, 0, 0);
         document->frames--;
@@ -285,45 +288,70 @@ static void start(struct parser *parser, struct str text)
         (struct json_stream){.parser = parser, .callbacks = &callbacks, .restart = restart};
 }
 
-/* The runtime escapes nothing in a program's arguments, so their line need not be JSON. */
-static void end_header_line(struct parser *parser)
+/* The runtime may escape nothing in a program's arguments, so their line need not be JSON. */
+static bool take_arguments(struct parser *parser, struct str line)
+{
+    str_take_end(&line, "\n");
+    str_take_end(&line, "\r");
+    line = str_trim(line);
+    if (!str_take(&line, "\"arguments\": [\"") || !str_take_end(&line, "\"],"))
+        return false;
+    /* The first is the program again. */
+    for (const char *gap = str_find(line, STR("\", \"")); gap;) {
+        line = str_between(gap + strlen("\", \""), str_end(line));
+        gap = str_find(line, STR("\", \""));
+        add_to_title(parser, gap ? str_between(line.at, gap) : line);
+    }
+    return true;
+}
+
+static void end_piece(struct parser *parser)
 {
     struct prof_json *json = parser->state;
-    const struct str line = buffer_str(&json->header_line);
-    struct str rest = line;
-    if (json->stream.depth == 1 && str_take(&rest, "\"arguments\": [\"") &&
-        str_take_end(&rest, "\"],\n")) {
-        /* The first is the program again. */
-        for (const char *gap = str_find(rest, STR("\", \"")); gap;) {
-            rest = str_between(gap + strlen("\", \""), str_end(rest));
-            gap = str_find(rest, STR("\", \""));
-            add_to_title(parser, gap ? str_between(rest.at, gap) : rest);
-        }
-        json->stream.offset += line.length;
-    } else {
-        json_stream_feed(&json->stream, line);
-    }
-    json->is_past_header = str_has(line, "\"rts_arguments\"") || !str_ends(line, "\n");
-    buffer_truncate(&json->header_line, 0);
+    const struct str piece = buffer_str(&json->piece);
+    const uint64_t end = json->stream.offset + piece.length;
+    json->is_past_header = str_has(piece, "\"profile\":") || piece.length == LONGEST_PIECE;
+    buffer_truncate(&json->mended, 0);
+    if (json->stream.depth != 1 || !take_arguments(parser, piece))
+        prof_json_mend(piece, &json->mended);
+    json_stream_feed(&json->stream, buffer_str(&json->mended));
+    json->stream.offset = end;
+    buffer_truncate(&json->piece, 0);
+}
+
+/* Returns what it has taken, which ends at a newline or a brace at the latest. */
+static struct str add_to_piece(struct parser *parser, struct str bytes)
+{
+    struct buffer *piece = &state_of(parser)->piece;
+    size_t length = 1;
+    while (length < bytes.length && bytes.at[length - 1] != '\n' && bytes.at[length - 1] != '}')
+        length++;
+    bytes = str_head(bytes, MIN(length, LONGEST_PIECE - piece->length));
+    buffer_add(piece, bytes);
+    const struct str held = buffer_str(piece);
+    if (str_ends(held, "\n") || str_ends(held, "false}") || str_ends(held, "true}") ||
+        str_ends(held, "[]}") || held.length == LONGEST_PIECE)
+        end_piece(parser);
+    return bytes;
 }
 
 /* A line and then its end, since after damage the stream would go on with the next line. */
+static struct str pass_on(struct prof_json *json, struct str bytes)
+{
+    const char *newline = memchr(bytes.at, '\n', bytes.length);
+    if (newline)
+        bytes = str_between(bytes.at, newline + (newline == bytes.at));
+    json_stream_feed(&json->stream, bytes);
+    return bytes;
+}
+
 static void feed(struct parser *parser, struct str bytes)
 {
     struct prof_json *json = parser->state;
     while (bytes.length > 0 && !json->is_lost && !parser->failed) {
-        const char *newline = memchr(bytes.at, '\n', bytes.length);
-        struct str piece = newline ? str_between(bytes.at, newline + 1) : bytes;
-        if (json->is_past_header) {
-            piece.length -= newline && piece.length > 1;
-            json_stream_feed(&json->stream, piece);
-        } else {
-            piece = str_head(piece, LONGEST_HEADER_LINE - json->header_line.length);
-            buffer_add(&json->header_line, piece);
-            if (str_ends(piece, "\n") || json->header_line.length == LONGEST_HEADER_LINE)
-                end_header_line(parser);
-        }
-        bytes = str_from(bytes, piece.length);
+        const struct str taken =
+            json->is_past_header ? pass_on(json, bytes) : add_to_piece(parser, bytes);
+        bytes = str_from(bytes, taken.length);
     }
 }
 
@@ -335,8 +363,8 @@ static void resync(struct parser *parser)
 static void finish(struct parser *parser)
 {
     struct prof_json *json = parser->state;
-    if (!json->is_lost && json->header_line.length > 0)
-        end_header_line(parser);
+    if (!json->is_lost && json->piece.length > 0)
+        end_piece(parser);
     if (!json->is_lost && !json_stream_finish(&json->stream))
         parser_note(parser, NOTE_DAMAGE, "the input ends inside the JSON");
     for (; json->document.frames > 0; json->document.frames--)
@@ -347,7 +375,8 @@ static void release(struct parser *parser)
 {
     struct prof_json *json = parser->state;
     json_stream_free(&json->stream);
-    buffer_free(&json->header_line);
+    buffer_free(&json->piece);
+    buffer_free(&json->mended);
     document_free(&json->document);
 }
 

@@ -26,6 +26,7 @@ struct columns {
     double time;
     bool writer_left;
     bool warned_of_mark;
+    bool warned_of_key;
 };
 
 static bool resembles(struct str start)
@@ -45,7 +46,8 @@ static void read_heading(struct parser *parser, struct str line)
     if (parser->line == table->layout.header)
         return;
     TELL(parser, add_output, line);
-    if (parser->line > table->layout.header && table->layout.header)
+    if (table->layout.notation.separator == OBJECTS ||
+        (parser->line > table->layout.header && table->layout.header))
         return;
     if (!table->layout.header && fields->count > 1 && !str_has(line, "---"))
         table->unused_header = parser->line;
@@ -77,7 +79,7 @@ static void begin_run(struct parser *parser, struct str record)
                     "the columns are numbered, since line %s does not have one name for each of "
                     "the %zu",
                     format_grouped(table->unused_header).text, table->layout.width);
-    if (!table->layout.header && may_be_stack(record))
+    if (table->layout.names.count == 0 && may_be_stack(record))
         parser_note(parser, NOTE_WARNING,
                     "this is read as a table; if it is folded stacks, give --format folded");
 }
@@ -100,6 +102,12 @@ static bool has_digit(struct str cell)
     return cell.length > 0;
 }
 
+static bool may_be_text(const struct columns *table, size_t index)
+{
+    const struct table_column *column = &table->schema.columns[index];
+    return index < table->schema.width && column->is_unproven && column->number_lead <= 0;
+}
+
 /* Fills table->cells. False unless the record is mostly what the columns hold. */
 static bool read_cells(struct columns *table, size_t *numbers)
 {
@@ -115,7 +123,7 @@ static bool read_cells(struct columns *table, size_t *numbers)
         table->cells[i] = cell_read(fields->cells[i], table->layout.notation);
         const enum cell_kind kind = table->cells[i].kind;
         *numbers += kind >= CELL_NUMBER && kind <= CELL_SCALED;
-        misfits += kind > CELL_SCALED && content != HOLDS_OTHER_UNIT;
+        misfits += kind > CELL_SCALED && content != HOLDS_OTHER_UNIT && !may_be_text(table, i);
     }
     return layout_admits(&table->layout, fields->count) && *numbers >= misfits &&
            (*numbers > 0 || instants > 0 || fields->count == table->layout.width);
@@ -160,10 +168,12 @@ static bool accept_cell(struct parser *parser, size_t index)
     }
     const bool has_own_unit = (cell->kind == CELL_OTHER_UNIT || cell->kind == CELL_SCALED) &&
                               name_has_unit(table->schema.columns[index].name, cell->unit);
-    if (cell->kind > CELL_SCALED && !has_own_unit) {
+    const bool is_word = cell->kind > CELL_SCALED && !has_own_unit;
+    if (is_word && !may_be_text(table, index))
         parser_skip(parser, text);
+    table->schema.columns[index].number_lead += is_word ? -1 : 1;
+    if (is_word)
         return false;
-    }
     if (cell->is_ambiguous && !table->warned_of_mark)
         cell_warn_of_mark(parser, text, cell);
     table->warned_of_mark |= cell->is_ambiguous;
@@ -295,17 +305,23 @@ static void start(struct parser *parser, struct str text)
         parser_note(parser, NOTE_FAILURE, "more than the limit of %d columns", MAX_COLUMNS);
     for (size_t i = 0; i < MAX_COLUMNS; i++)
         table->has_times[i] = table->layout.contents[i] == HOLDS_INSTANTS;
-    table->records =
-        (struct records){table->layout.notation.separator, table->has_times, take_record, parser};
+    table->records = (struct records){table->layout.notation.separator, table->has_times,
+                                      take_record, parser, &table->layout.objects};
 }
 
 static void read_line(struct parser *parser, struct str line)
 {
     struct columns *table = parser->state;
+    const struct buffer *unknown = &table->layout.objects.unknown_key;
     if (table->has_layout)
         records_add_line(&table->records, line, parser->line);
     else
         parser_skip(parser, line);
+    if (unknown->length > 0 && !table->warned_of_key)
+        parser_note(parser, NOTE_WARNING,
+                    "\"%.*s\" is left out: the columns are the first %d keys of the first lines",
+                    STR_ARG(str_head(buffer_str(unknown), QUOTED_BYTES)), MAX_COLUMNS);
+    table->warned_of_key = unknown->length > 0;
 }
 
 static void finish(struct parser *parser)

@@ -8,6 +8,8 @@
 
 /* The separators of aligned columns: any run of blanks, and a tab or a run of two or more. */
 enum { BLANKS = ' ', GAPS = '\v' };
+/* In place of a separator: each record is a JSON object. */
+enum { OBJECTS = '{' };
 
 enum quoting {
     QUOTES_PAIRED,

@@ -132,6 +132,15 @@ static const struct {
 } time_units[] = {{" ", 1},     {" s ", 1},    {" sec ", 1},  {" secs ", 1}, {" seconds ", 1},
                   {" utc ", 1}, {" ms ", 1e3}, {" us ", 1e6}, {" ns ", 1e9}, {" min ", 1 / 60.0}};
 
+static bool is_listed(struct str word, const char *list)
+{
+    for (struct str rest = str_of(list); rest.length > 0;) {
+        if (str_equal(str_word(&rest), word))
+            return true;
+    }
+    return false;
+}
+
 bool name_is_time(const char *name)
 {
     static const char *const stems[] = {" time stamp", " elapsed time", " date time", " timestamp",
@@ -148,6 +157,35 @@ bool name_is_time(const char *name)
     }
     buffer_free(&words);
     return is_time;
+}
+
+bool name_tells_progress(const char *name)
+{
+    static const char clocks[] = "time timestamp datetime date ts elapsed uptime runtime walltime "
+                                 "etime etimes cputime epoch clock wall mono monotonic unix since "
+                                 "age sec secs seconds millis ms nanos ns minutes hours";
+    static const char alone[] = "t s n i no nr step steps iter iteration round tick sample "
+                                "seq sequence row index idx frame";
+    static const char sizes[] = "b kb mb gb kib mib gib bytes rss mem memory heap size per";
+    /* "elapsedMs" has two words. */
+    struct buffer parted = {0};
+    for (const char *at = name; *at; at++) {
+        if (at > name && is_upper(at[0]) && !is_upper(at[-1]) && is_letter(at[1]))
+            buffer_add_char(&parted, ' ');
+        buffer_add_char(&parted, *at);
+    }
+    struct buffer words = name_words(buffer_text(&parted));
+    struct str rest = buffer_str(&words);
+    const struct str first = str_word(&rest);
+    bool is_clock = name_is_time(name) || (is_listed(first, alone) && str_trim(rest).length == 0);
+    bool is_size = false;
+    for (struct str word = first; word.length > 0; word = str_word(&rest)) {
+        is_clock = is_clock || is_listed(word, clocks) || str_is(word, "step");
+        is_size = is_size || is_listed(word, sizes);
+    }
+    buffer_free(&parted);
+    buffer_free(&words);
+    return is_clock && !is_size;
 }
 
 double name_ticks_per_second(const char *name)

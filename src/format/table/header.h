@@ -20,6 +20,8 @@ struct str header_uncommented(struct str line);
 
 /* Whether it is a time axis's name. "cpu time" is a measurement, not an axis. */
 bool name_is_time(const char *name);
+/* Whether it may be that of a clock or of a count of the rows, such as "uptime_s" or "step". */
+bool name_tells_progress(const char *name);
 /* By the unit that the name ends in; 1 without one. */
 double name_ticks_per_second(const char *name);
 enum unit name_unit(const char *name);

@@ -14,6 +14,7 @@ struct record {
     size_t texts;
     uint8_t kinds[MAX_COLUMNS]; /* enum cell_kind */
     char marks[MAX_COLUMNS];    /* the decimal marks that its cells prove */
+    double values[MAX_COLUMNS];
 };
 
 /* The first lines as one separator splits them. */
@@ -50,6 +51,7 @@ static void take_record(void *context, struct str text, uint64_t line)
             instant_parse(fields->cells[i], &trial->records.dates, &instant))
             cell.kind = CELL_INSTANT;
         record->kinds[i] = (uint8_t)cell.kind;
+        record->values[i] = decimal_value(cell.number);
         record->marks[i] = cell.proven_mark;
         record->numbers += is_number(cell.kind);
         record->texts += cell.kind == CELL_TEXT;
@@ -93,6 +95,22 @@ static enum content content_of(const size_t counts[CELL_KINDS])
                                                                              : HOLDS_TEXT;
 }
 
+static bool column_falls(const struct trial *trial, size_t column)
+{
+    enum { RISES_FOR_A_RESET = 8 };
+    size_t rises = 0;
+    size_t falls = 0;
+    const struct record *last = NULL;
+    for (const struct record *each = trial->items; each < trial->items + trial->count; each++) {
+        if (each->count != trial->layout.width || !is_number(each->kinds[column]))
+            continue;
+        rises += last && each->values[column] > last->values[column];
+        falls += last && each->values[column] < last->values[column];
+        last = each;
+    }
+    return falls * RISES_FOR_A_RESET > rises;
+}
+
 static void find_contents(struct trial *trial)
 {
     struct table_layout *layout = &trial->layout;
@@ -101,6 +119,8 @@ static void find_contents(struct trial *trial)
         for (const struct record *each = trial->items; each < trial->items + trial->count; each++)
             counts[each->kinds[i]] += each->count == layout->width && each->numbers > 0;
         layout->contents[i] = content_of(counts);
+        layout->has_numbers[i] = counts[CELL_NUMBER] + counts[CELL_QUANTITY] > 0;
+        layout->falls[i] = column_falls(trial, i);
     }
     for (size_t i = layout->width; i < MAX_COLUMNS; i++)
         layout->contents[i] = HOLDS_NUMBERS;
@@ -223,17 +243,19 @@ static void try_separator(struct trial *trial, struct str start, char separator)
 {
     struct table_layout *layout = &trial->layout;
     layout->notation.separator = separator;
-    trial->records = (struct records){separator, .take = take_record, .context = trial};
+    trial->records = (struct records){separator, .take = take_record, .context = trial,
+                                      .objects = &layout->objects};
     for (uint64_t line = 1; line <= LINES_LOOKED_AT && start.length > 0; line++)
         records_add_line(&trial->records, lines_take(&start), line);
     records_finish(&trial->records);
 
     layout->width = usual_width(trial);
-    if (layout->width > (separator == BLANKS ? 0 : 1)) {
+    if (layout->width > (separator == BLANKS || separator == OBJECTS ? 0 : 1)) {
         find_contents(trial);
         if (find_first_row(trial, true) || find_first_row(trial, false)) {
             layout->first_row = trial->items[trial->first_row].line;
-            find_header(trial);
+            if (separator != OBJECTS)
+                find_header(trial);
             count_lines(trial);
         }
     }
@@ -264,11 +286,33 @@ static size_t score(const struct trial *trial)
     return score * (MAX_COLUMNS + 1) + numeric;
 }
 
+/* False unless the text is mostly JSON objects. */
+static bool find_objects(struct str start, struct table_layout *layout)
+{
+    struct trial *trial = xcalloc(1, sizeof *trial);
+    const bool has_objects = json_row_learn(&trial->layout.objects, start, LINES_LOOKED_AT);
+    if (has_objects) {
+        const struct names *keys = &trial->layout.objects.keys;
+        trial->layout.notation.decimal_mark = '.';
+        try_separator(trial, start, OBJECTS);
+        trial->layout.notation.decimal_mark = '.';
+        for (name_id i = 0; i < keys->count; i++)
+            words_add(&trial->layout.names, names_text(keys, i));
+        *layout = trial->layout;
+    } else {
+        layout_free(&trial->layout);
+    }
+    free(trial);
+    return has_objects;
+}
+
 bool layout_find(struct str start, struct table_layout *layout)
 {
     /* A tie goes to the first: between tabs, semicolons or blanks, a comma is a decimal one. */
     static const char separators[] = {'\t', ';', BLANKS, ',', '|', GAPS};
     *layout = (struct table_layout){0};
+    if (find_objects(start, layout))
+        return layout->rows > 0;
     size_t best = 0;
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
         if (separators[i] == GAPS
@@ -292,10 +336,14 @@ bool layout_find(struct str start, struct table_layout *layout)
 void layout_free(struct table_layout *layout)
 {
     words_free(&layout->names);
+    json_row_free(&layout->objects);
 }
 
 bool layout_is_table(const struct table_layout *layout)
 {
+    /* A log has objects without numbers too. */
+    if (layout->notation.separator == OBJECTS)
+        return layout->rows > 0;
     /* Records of several kinds, of which one would pass for the whole. */
     if (layout->other_rows > 2 && 3 * layout->other_rows > layout->rows)
         return false;

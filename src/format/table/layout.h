@@ -3,7 +3,7 @@
 #define HEAPTOP_FORMAT_TABLE_LAYOUT_H
 
 #include "format/table/cell.h"
-#include "format/table/fields.h"
+#include "format/table/json_row.h"
 
 enum { LINES_LOOKED_AT = 200 };
 
@@ -23,7 +23,10 @@ struct table_layout {
     uint64_t header;     /* a line number from 1, or zero */
     uint64_t first_row;  /* the first that is whole and sound */
     struct words names;  /* by column, or none */
+    struct json_row objects;
     enum content contents[MAX_COLUMNS];
+    bool has_numbers[MAX_COLUMNS];
+    bool falls[MAX_COLUMNS]; /* more often than a counter is reset */
 
     size_t rows;
     size_t titles;     /* lines above the first row */

@@ -5,11 +5,18 @@ enum { MOST_LINES = 100 };
 
 static void split(struct records *records, struct str record)
 {
-    if (separator_aligns(records->separator))
-        fields_split_aligned(&records->fields, record, records->separator, records->has_times,
+    struct fields *fields = &records->fields;
+    if (separator_aligns(records->separator)) {
+        fields_split_aligned(fields, record, records->separator, records->has_times,
                              &records->dates);
-    else
-        fields_split(&records->fields, record, records->separator);
+    } else if (records->separator != OBJECTS) {
+        fields_split(fields, record, records->separator);
+    } else if (!json_row_split(records->objects, record, fields)) {
+        /* No column holds it, even if it is a number. */
+        fields->count = str_trim(record).length > 0 ? MAX_COLUMNS + 1 : 0;
+        for (size_t i = 0; i < MAX_COLUMNS; i++)
+            fields->cells[i] = STR("");
+    }
 }
 
 static void hand_over(struct records *records, struct str record, uint64_t line)

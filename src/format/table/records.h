@@ -2,7 +2,7 @@
 #ifndef HEAPTOP_FORMAT_TABLE_RECORDS_H
 #define HEAPTOP_FORMAT_TABLE_RECORDS_H
 
-#include "format/table/fields.h"
+#include "format/table/json_row.h"
 
 /* Set the first block and zero the rest. */
 struct records {
@@ -11,6 +11,7 @@ struct records {
     /* Gets each record that has a cell, split into `fields`, with the number of its last line. */
     void (*take)(void *context, struct str record, uint64_t line);
     void *context;
+    struct json_row *objects; /* for OBJECTS */
 
     struct fields fields;
     struct date_cache dates;

@@ -38,6 +38,8 @@ static void name_columns(struct schema *schema, const struct table_layout *layou
             .has_values =
                 content_is_numeric(layout->contents[i]) ||
                 (layout->contents[i] == HOLDS_OTHER_UNIT && name_has_unit(name, value.unit)),
+            .is_clock = name_tells_progress(name) && !layout->falls[i],
+            .is_unproven = !layout->has_numbers[i],
             .is_offered = layout->contents[i] != HOLDS_MISSING,
         };
         const size_t extra = MIN(positions_taken(layout, i, cell) - 1, spare);
@@ -95,18 +97,25 @@ static void choose_axis_and_bands(struct schema *schema, struct parser *parser,
         schema->columns[i].has_values &= i != time && i != schema->by;
 }
 
-/* The first of plain numbers, so that it stays the same whichever units are understood. */
+/*
+ * The first of plain numbers, so that it stays the same whichever units are understood. Any
+ * measurement comes before a clock.
+ */
 static const char *default_column(const struct schema *schema, struct parser *parser,
-                                  const struct table_layout *layout, const struct fields *row)
+                                  const struct table_layout *layout)
 {
-    for (size_t i = 0; i < row->count; i++) {
+    const struct table_column *best = NULL;
+    for (size_t i = 0; i < schema->width; i++) {
         const struct table_column *column = &schema->columns[i];
-        if (column->has_values && layout->contents[i] == HOLDS_NUMBERS && row->cells[i].length > 0)
-            return names_text(parser->names, names_intern(parser->names, str_of(column->name))).at;
-        if (column->has_values && layout->contents[i] == HOLDS_NUMBERS)
+        if (!column->has_values || column->is_clock || column->is_unproven)
+            continue;
+        if (!best || layout->contents[i] == HOLDS_NUMBERS)
+            best = column;
+        if (layout->contents[i] == HOLDS_NUMBERS)
             break;
     }
-    return NULL;
+    return best ? names_text(parser->names, names_intern(parser->names, str_of(best->name))).at
+                : NULL;
 }
 
 static void describe_run(const struct schema *schema, struct parser *parser, const char *first)
@@ -138,6 +147,7 @@ void schema_define(const struct schema *schema, struct parser *parser, size_t co
                                                 : name_unit(of->name),
         .key = schema->by == NO_CELL ? KEYED_BY_NOTHING : KEYED_BY_NAME,
         .hidden = !of->has_values || !of->is_offered,
+        .cumulative = of->is_clock,
         .mixes_sources = schema->mixes_sources,
     };
     TELL(parser, define_column, of->position, &spec);
@@ -221,7 +231,7 @@ void schema_begin_run(struct schema *schema, struct parser *parser,
     parser_begin_run(parser, &(struct run_spec){.format = "columns"}, NULL, 0);
     name_columns(schema, layout, row);
     choose_axis_and_bands(schema, parser, layout, row);
-    describe_run(schema, parser, default_column(schema, parser, layout, row));
+    describe_run(schema, parser, default_column(schema, parser, layout));
     define_columns(schema, parser);
     warn_of_units(schema, parser, layout, row);
     tell_reading(schema, parser);

@@ -5,11 +5,14 @@
 #include "format/table/axis.h"
 
 struct table_column {
-    char *name;      /* from the header, or its position */
-    size_t position; /* for the user and the sink; each word of a date may have taken one */
-    bool has_values; /* it is neither text, the axis nor the bands' names */
-    bool is_offered; /* not before a column of missing values has its first number */
-    bool has_unit;   /* `measures` is settled, by a value other than zero */
+    char *name;          /* from the header, or its position */
+    size_t position;     /* for the user and the sink; each word of a date may have taken one */
+    bool has_values;     /* it is neither text, the axis nor the bands' names */
+    bool is_clock;       /* it only tells how far the run has come, as the axis does */
+    bool is_unproven;    /* the first rows had no number in it, so it may be text */
+    int64_t number_lead; /* of such a column: how many more numbers than words it has had */
+    bool is_offered;     /* not before a column of missing values has its first number */
+    bool has_unit;       /* `measures` is settled, by a value other than zero */
     enum quantity_kind measures;
 };
 
