@@ -16,7 +16,7 @@ packages_for() {
     ghc) echo ghc ghc-prof ;;
     clang) echo clang ;;
     fuzz) echo libclang-rt-dev llvm ;;
-    tools) echo curl ocaml-nox coq ;;
+    tools) echo curl ocaml-nox coq cargo ;;
     npm) echo npm ;;
     lint) echo git binutils clang-format clang-tidy shellcheck mandoc node-typescript ;;
     browser) echo chromium ;;

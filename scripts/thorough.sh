@@ -56,7 +56,7 @@ stage_minimal() {
     grep cairo build/minimal/png.log
 }
 
-# The real OCaml, Coq and Lean, speedscope's importer, promtool and node_exporter.
+# The real OCaml, Coq, Lean and Cargo, speedscope's importer, promtool and node_exporter.
 stage_tools() {
     need build test clang tools
     ! command -v micromamba >/dev/null || use_lean
@@ -65,7 +65,7 @@ stage_tools() {
     export SPEEDSCOPE="$PWD/build/tools/speedscope/node_modules/speedscope"
     circumstances=${circumstances#quick}
     configure_strict
-    check_in build/lint tests/compilers.test tests/consumers.test tests/metrics.test
+    check_in build/lint tests/compilers.test tests/consumers.test tests/malloc.test tests/metrics.test
 }
 
 stage_browser() {

@@ -8,6 +8,7 @@
 #include "app/watch.h"
 #include "base/utf8.h"
 #include "ui/terminal.h"
+#include "watch/cargo.h"
 
 /* A closed one would be handed out again as a pipe or a file, and then be written to. */
 static void reserve_standard_descriptors(void)
@@ -69,6 +70,9 @@ static int run(struct settings *settings)
 
 int main(int argc, char **argv)
 {
+    /* First, so that the program gets its descriptors and signals as Cargo left them. */
+    if (argc > 1 && strcmp(argv[1], CARGO_RUNNER_WORD) == 0)
+        return cargo_runner_main(argv + 2);
     reserve_standard_descriptors();
     signals_start();
     struct settings settings = settings_new();

@@ -91,6 +91,7 @@ SWITCH(set_help, wants_help)
 SWITCH(set_version, wants_version)
 NAME(set_time, table.time)
 NAME(set_by, table.by)
+SWITCH(set_rate, table.is_rate)
 NAME(set_record, record)
 NAME(set_baseline, baseline)
 NAME(set_source, view.source)
@@ -318,6 +319,7 @@ const struct option_spec option_specs[] = {
     {"merge", 0, NULL, "add call profiles into one tree, a frame for each file", set_merge},
     {"time", 0, "C", "a table's time column, or none", set_time},
     {"by", 0, "C", "a table's column whose values name the bands", set_by},
+    {"rate", 0, NULL, "a table holds counters: show their change per second", set_rate},
     {"exe", 0, "FILE", "for a core file: the program, if it is not where it ran", set_executable},
     {"root", 0, "DIR", "for a core file: where the program's files are now", set_root},
     {"strict", 0, NULL, "a damaged or unfinished input is an error", set_strict},

@@ -14,6 +14,8 @@ static const char *const names[] = {
     [UNIT_PERCENT] = "percent",
     [UNIT_INSTRUCTIONS] = "instructions",
     [UNIT_ROWS] = "rows",
+    [UNIT_COUNT_PER_SECOND] = "count/s",
+    [UNIT_COUNT_PER_ROW] = "count/row",
 };
 
 /* Each list ascends and ends in a zero size. */
@@ -32,6 +34,12 @@ static const struct multiple seconds[] = {{" us", 1e-6}, {" ms", 1e-3}, {" s", 1
 static const struct multiple microseconds[] = {{" us", 1}, {" ms", 1e3}, {" s", 1e6}, {0}};
 static const struct multiple percents[] = {{"%", 1}, {0}};
 static const struct multiple rows[] = {{"", 1}, {0}};
+static const struct multiple frequencies[] = {
+    {"/s", 1}, {"k/s", 1e3}, {"M/s", 1e6}, {"G/s", 1e9}, {"T/s", 1e12}, {0},
+};
+static const struct multiple steps[] = {
+    {"/row", 1}, {"k/row", 1e3}, {"M/row", 1e6}, {"G/row", 1e9}, {"T/row", 1e12}, {0},
+};
 
 static const struct multiple *const multiples[] = {
     [UNIT_COUNT] = counts,
@@ -42,6 +50,8 @@ static const struct multiple *const multiples[] = {
     [UNIT_PERCENT] = percents,
     [UNIT_INSTRUCTIONS] = counts,
     [UNIT_ROWS] = rows,
+    [UNIT_COUNT_PER_SECOND] = frequencies,
+    [UNIT_COUNT_PER_ROW] = steps,
 };
 
 const char *unit_name(enum unit unit)

@@ -13,6 +13,8 @@ enum unit {
     UNIT_PERCENT,
     UNIT_INSTRUCTIONS,
     UNIT_ROWS,
+    UNIT_COUNT_PER_SECOND,
+    UNIT_COUNT_PER_ROW,
 };
 
 /* A multiple of the base unit, such as MiB. */

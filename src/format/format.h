@@ -61,10 +61,10 @@ struct custom_format {
     enum unit unit;
 };
 
-/* --time and --by as the user spelled them, or NULL. */
 struct table_options {
-    const char *time;
+    const char *time; /* --time and --by as the user spelled them, or NULL */
     const char *by;
+    bool is_rate;
 };
 
 extern const struct format hp_format, stats_format, eventlog_format, memlog_format, massif_format,

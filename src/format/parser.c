@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "format/rust_name.h"
 
 enum { QUOTED_CELLS = 48 };
 
@@ -16,6 +17,8 @@ void parser_begin_run(struct parser *parser, const struct run_spec *spec,
     parser->names = keys.names;
     parser->stacks = keys.stacks;
     parser->paths = keys.paths;
+    names_free(&parser->symbols);
+    parser->symbols = (struct names){0};
     sample_builder_clear(&parser->sample);
     TELL(parser, describe_run, spec);
     for (size_t i = 0; i < column_count; i++)
@@ -33,7 +36,7 @@ name_id parser_band(struct parser *parser, struct str text)
     return known;
 }
 
-name_id parser_frame(struct parser *parser, struct str text)
+static name_id add_frame(struct parser *parser, struct str text)
 {
     if (!names_full(parser->names) || names_find(parser->names, text) != NO_NAME)
         return names_intern(parser->names, text);
@@ -43,6 +46,24 @@ name_id parser_frame(struct parser *parser, struct str text)
                     "more than the limit of %d names; later ones are shown as (more frames)",
                     MAX_BANDS);
     return names_intern(parser->names, shared);
+}
+
+name_id parser_frame(struct parser *parser, struct str text)
+{
+    const name_id known = names_find(parser->names, text);
+    if (known != NO_NAME)
+        return known;
+    const name_id symbol = names_find(&parser->symbols, text);
+    if (symbol != NO_NAME)
+        return parser->symbol_frames[symbol];
+    if (!rust_name(text, &parser->demangled))
+        return add_frame(parser, text);
+    const name_id frame = add_frame(parser, buffer_str(&parser->demangled));
+    if (!names_full(&parser->symbols)) {
+        RESERVE(parser->symbol_frames, parser->symbol_capacity, parser->symbols.count + 1);
+        parser->symbol_frames[names_intern(&parser->symbols, text)] = frame;
+    }
+    return frame;
 }
 
 stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, name_id band)
@@ -171,4 +192,12 @@ void parser_note(struct parser *parser, enum note_kind kind, const char *format,
 void parser_fail_depth(struct parser *parser)
 {
     parser_note(parser, NOTE_FAILURE, "nested deeper than the limit of %d levels", MAX_DEPTH);
+}
+
+void parser_free(struct parser *parser)
+{
+    sample_builder_free(&parser->sample);
+    names_free(&parser->symbols);
+    free(parser->symbol_frames);
+    buffer_free(&parser->demangled);
 }

@@ -15,6 +15,10 @@ struct parser {
     struct stacks *stacks;
     struct owner_paths *paths;
     struct sample_builder sample;
+    struct names symbols;   /* that have been demangled, since that is slow */
+    name_id *symbol_frames; /* by symbol */
+    size_t symbol_capacity;
+    struct buffer demangled;
 
     struct table_options table;
     double slice;      /* --slice in seconds, or zero */
@@ -34,7 +38,7 @@ void parser_begin_run(struct parser *parser, const struct run_spec *spec,
                       const struct column_spec *columns, size_t column_count);
 /* The id of a band's name. Past the limit the parser fails and this returns NO_NAME. */
 name_id parser_band(struct parser *parser, struct str text);
-/* The id of a frame's name. Past the limit, new names share one. */
+/* The id of a frame's name, demangled if it is Rust's. Past the limit, new names share one. */
 name_id parser_frame(struct parser *parser, struct str text);
 /* The stack of a frame called from `parent`. Past the limit, a stack stays in its parent. */
 stack_id parser_stack(struct parser *parser, stack_id parent, struct str frame, name_id band);
@@ -59,6 +63,8 @@ void parser_pass_over(struct parser *parser, struct str line);
 void parser_note(struct parser *parser, enum note_kind kind, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void parser_fail_depth(struct parser *parser);
+/* Frees what the calls above have kept. */
+void parser_free(struct parser *parser);
 
 /* Calls a member of struct sink_ops that has arguments. */
 #define TELL(parser, call, ...) (parser)->sink->ops->call((parser)->sink, __VA_ARGS__)

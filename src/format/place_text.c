@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/number.h"
 #include "format/band_name.h"
+#include "format/memory/allocators.h"
 
 static bool starts_with_any(struct str text, const char *prefixes)
 {
@@ -66,18 +67,14 @@ struct source_place place_of_info_table(struct str band)
 
 struct source_place place_of_native_frame(struct str frame)
 {
-    static const char allocators[] =
-        "std:: __ operator alloc:: core:: <alloc:: hashbrown:: _IO_ _dl_ xmalloc xcalloc xrealloc "
-        "xstrdup strdup strndup getdelim getline asprintf vasprintf g_malloc g_realloc g_strdup";
     struct source_place place = {0};
     if (str_starts(frame, "(") || str_starts(frame, "0x"))
         return place;
     const struct str inside = last_brackets(frame, &place.function);
     if (!str_starts(inside, "in "))
         take_file_and_line(&place, inside);
-    /* A C++ function may have its return type before its name. */
-    struct str signature = place.function;
-    const struct str name = str_cut(&signature, '(');
-    place.is_own = place.line > 0 && !starts_with_any(name, allocators) && !str_has(name, " std::");
+    /* The C library's inner functions have lines too. */
+    place.is_own = place.line > 0 && !starts_with_any(place.function, "__ _IO_ _dl_") &&
+                   !is_allocator_frame(STR(""), place.function, place.file);
     return place;
 }

@@ -71,7 +71,7 @@ static void stop_parser(struct reader *reader)
     if (parser->format && parser->format->release)
         parser->format->release(parser);
     free(parser->state);
-    sample_builder_free(&parser->sample);
+    parser_free(parser);
     buffer_free(&reader->splitter.partial);
     *parser = (struct parser){.sink = parser->sink, .table = parser->table, .slice = parser->slice};
 }
@@ -137,6 +137,10 @@ static void start_parser(struct reader *reader, struct choice choice, bool certa
     parser->custom = choice.custom;
     parser->is_monitored = reader->options.is_monitored;
     parser->state = xcalloc(1, choice.format->state_size);
+    if (parser->table.is_rate && choice.format != &columns_format && !choice.custom)
+        parser_note(parser, NOTE_FAILURE,
+                    "--rate is for tables and line formats, and this is read as %s",
+                    choice.format->name);
     if (choice.format->start)
         choice.format->start(parser, guess_text(reader, ended));
 
@@ -234,8 +238,9 @@ static void guess(struct reader *reader, bool ended)
     }
     if (format_foreign(start) || looks_binary(start))
         return;
-    /* --time and --by say that it is a table, where it could also be something else. */
-    const bool is_table = reader->options.table.time || reader->options.table.by;
+    /* --time, --by and --rate say that it is a table, where it could also be something else. */
+    const bool is_table =
+        reader->options.table.time || reader->options.table.by || reader->options.table.is_rate;
     if (is_table && columns_format.resembles(start)) {
         start_parser(reader, (struct choice){&columns_format, NULL}, false, ended);
         return;

@@ -18,8 +18,9 @@ struct sample_changes {
 struct sample {
     double time;
     int64_t total;
-    int places;      /* the values and the total are digits / 10^places */
-    bool is_bracket; /* an empty .hp sample, which counts towards areas only */
+    int places;       /* the values and the total are digits / 10^places */
+    bool is_bracket;  /* an empty .hp sample, which counts towards areas only */
+    bool has_callers; /* findings need its keys, so a few such are kept even without a journal */
     size_t count;
     const uint32_t *keys;
     const int64_t *values;

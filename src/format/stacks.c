@@ -45,10 +45,17 @@ stack_id stacks_named(struct stacks *stacks, const struct names *bands, name_id 
     return stacks->named_after[band] - 1;
 }
 
+void stacks_set_step(struct stacks *stacks, stack_id stack, uint32_t step)
+{
+    RESERVE(stacks->steps, stacks->step_capacity, (size_t)stack + 1);
+    stacks->steps[stack] = step;
+}
+
 void stacks_free(struct stacks *stacks)
 {
     paths_free(&stacks->paths);
     names_free(&stacks->frames);
     free(stacks->named_after);
+    free(stacks->steps);
     *stacks = (struct stacks){0};
 }

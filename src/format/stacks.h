@@ -13,6 +13,8 @@ struct stacks {
     struct names frames;
     stack_id *named_after; /* by band name: its stack plus one */
     size_t named_capacity;
+    uint32_t *steps; /* by stack of a malloc heap: its callers, among the run's owner paths; or 0 */
+    size_t step_capacity;
 };
 
 /* `band` is the one that the stack's values count towards; NO_NAME for a named stack. */
@@ -24,6 +26,7 @@ bool stacks_full(const struct stacks *stacks);
  * which spares a run that is only drawn by band the memory for its frames.
  */
 stack_id stacks_named(struct stacks *stacks, const struct names *bands, name_id band);
+void stacks_set_step(struct stacks *stacks, stack_id stack, uint32_t step);
 void stacks_free(struct stacks *stacks);
 
 static inline stack_id stacks_parent(const struct stacks *stacks, stack_id stack)
@@ -35,6 +38,11 @@ static inline stack_id stacks_parent(const struct stacks *stacks, stack_id stack
 static inline name_id stacks_frame(const struct stacks *stacks, stack_id stack)
 {
     return stacks->paths.items[stack].name;
+}
+
+static inline uint32_t stacks_step(const struct stacks *stacks, stack_id stack)
+{
+    return stack < stacks->step_capacity ? stacks->steps[stack] : 0;
 }
 
 static inline name_id stacks_band(const struct stacks *stacks, stack_id stack)

@@ -5,6 +5,8 @@
 #include "leaks/growth.h"
 #include "leaks/place.h"
 
+#define NEARLY_ALL 0.9
+
 static void say(struct buffer *text, const char *sentence)
 {
     if (!sentence)
@@ -97,10 +99,13 @@ void explain_cause(const struct run *run, const struct finding *finding, struct 
     if (finding->kind == FINDING_BUILDUP)
         say(text, "It grew for much of the run and was then released. That is wanted if the job "
                   "needs all of it at once, and a leak if it could be used as it comes.");
-    if (finding_has_trail(finding))
+    if (finding_has_holder(finding))
         explain_trail(finding, text);
     else
         explain_bands(run, finding, text);
+    if (finding->trail.sort == SORT_OF_ALLOCATIONS && finding->trail.share < NEARLY_ALL)
+        buffer_printf(text, " %s of it comes by this path; the Owners view has the others.",
+                      format_share(finding->trail.share, 1).text);
     if (finding->is_joined_by_shape && glossary_applies(run, finding->column))
         say(text, "This profile does not show what holds what, so common types are counted with "
                   "the band that they follow most closely.");
@@ -125,7 +130,7 @@ static const char *next_step(const struct run *run, const struct finding *findin
 {
     const struct column_spec *spec = &run->columns[finding->column]->spec;
     const struct source_place *place = &finding->place;
-    if (finding_has_trail(finding))
+    if (finding_has_holder(finding))
         return next_step_on_trail(&run->snapshots.paths, finding);
     if (spec->is_outside_census)
         return run->snapshots.count > 0

@@ -10,6 +10,7 @@ static const struct {
     const char *cause;
     const char *cure;
 } sorts[LEAK_SORTS] = {
+    [SORT_OF_ALLOCATIONS] = {"allocations"},
     [SORT_OF_MIXTURE] = {"mixture", NULL, "From here on, the growth is spread over many paths.",
                          "The Owners view and --to folded show them."},
     [SORT_OF_DATA] = {"data", "objects", "They are added and nothing lets go of them.",

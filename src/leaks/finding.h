@@ -61,10 +61,12 @@ enum leak_sort {
     SORT_OF_FINISHED_THREADS,
     SORT_OF_SLICES,
     SORT_OF_FRAGMENTS,
+    SORT_OF_ALLOCATIONS, /* from malloc: the path is of callers, and the anchor is to blame */
     LEAK_SORTS
 };
 
-/* What snapshots show of some growth. Steps and texts are those of the run's owner paths. */
+/* What snapshots, or malloc's stacks, show of some growth. Steps and texts are those of the run's
+ * owner paths. */
 struct trail {
     uint32_t path;           /* to what grows; TOP_STEP if there is no trail */
     name_id owner;           /* of the band */
@@ -87,6 +89,7 @@ struct trail {
     double seconds; /* in which that was gained */
     bool is_lazy;   /* much of the gain is thunks, or is behind them */
     uint32_t state; /* of threads */
+    double share;   /* of the growth of allocations, what comes by the path */
 };
 
 /* It owns nothing. Its names and texts are the run's. */
@@ -119,6 +122,12 @@ static inline bool finding_is_confident(const struct finding *finding)
 static inline bool finding_has_trail(const struct finding *finding)
 {
     return finding->trail.path != TOP_STEP;
+}
+
+/* A trail that tells what holds the memory, and not only who asked for it. */
+static inline bool finding_has_holder(const struct finding *finding)
+{
+    return finding_has_trail(finding) && finding->trail.sort != SORT_OF_ALLOCATIONS;
 }
 
 static inline bool finding_has_band(const struct finding *finding, name_id band)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "leaks/callers.h"
 #include "leaks/causes.h"
 #include "leaks/off_heap.h"
 #include "leaks/owner_findings.h"
@@ -81,6 +82,8 @@ static void add_causes(struct findings *findings, const struct evidence *evidenc
         largest = MAX(largest, finding_is_confident(finding) ? gained : 0);
         finding->kind = kind;
         finding->place = place_of_finding(evidence->run, finding);
+        if (findings->count < MAX_FINDINGS && column_has_callers(evidence->run, finding->column))
+            callers_trace(evidence->run, finding);
         add(findings, finding);
     }
     free(found);

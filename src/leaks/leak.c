@@ -25,7 +25,7 @@ const char *leak_why_not(const struct evidence *evidence)
     if (evidence->spec->mixes_sources)
         return "the rows are of several sources; tell them apart with --by";
     if (evidence->spec->cumulative)
-        return "no frees are logged, so every class can only grow";
+        return "it can only grow, since it is a clock or no frees are logged";
     if (evidence->series->samples >= LEAK_MIN_SAMPLES)
         return NULL;
     if (evidence->spec->is_of_snapshots)

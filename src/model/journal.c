@@ -26,6 +26,8 @@ void journal_add(struct journal *journal, const struct sample *sample)
 {
     struct spill_log *spill = &journal->spill;
     const uint64_t offset = spill_length(spill);
+    if (sample->has_callers)
+        landmarks_add(&journal->landmarks, sample);
     journal->has_stopped = offset >= journal->budget || spill->error;
     if (journal->has_stopped)
         return;
@@ -60,6 +62,7 @@ void journal_free(struct journal *journal)
 {
     spill_free(&journal->spill);
     free(journal->bookmarks);
+    landmarks_free(&journal->landmarks);
     *journal = (struct journal){.budget = journal->budget};
 }
 

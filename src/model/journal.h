@@ -3,7 +3,7 @@
 #define HEAPTOP_MODEL_JOURNAL_H
 
 #include "base/spill.h"
-#include "format/sample.h"
+#include "model/landmarks.h"
 
 struct bookmark {
     double time;
@@ -19,6 +19,7 @@ struct journal {
     struct bookmark *bookmarks;
     size_t bookmark_count;
     size_t bookmark_capacity;
+    struct landmarks landmarks; /* of samples that have callers, whatever the budget */
 };
 
 struct journal_cursor {

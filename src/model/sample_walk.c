@@ -77,3 +77,13 @@ enum column_key column_sample_at(const struct column *column, double time,
     journal_cursor_free(&cursor);
     return column->spec.key;
 }
+
+void column_stacks_at(const struct column *column, double time, struct sample_builder *copy)
+{
+    if (journal_covers(&column->journal, time) || column->journal.landmarks.count == 0) {
+        column_sample_at(column, time, copy);
+        return;
+    }
+    const struct sample sample = landmarks_until(&column->journal.landmarks, time);
+    copy_sample(copy, &sample);
+}

@@ -29,5 +29,7 @@ void walk_end(struct sample_walk *walk);
  */
 enum column_key column_sample_at(const struct column *column, double time,
                                  struct sample_builder *copy);
+/* The same for a column with callers, but a landmark stands in where the journal lacks the time. */
+void column_stacks_at(const struct column *column, double time, struct sample_builder *copy);
 
 #endif

@@ -25,7 +25,7 @@ static struct owner_outline *outline_of(const struct pane *pane)
 static const struct owner_row *focused_row(const struct pane *pane, struct query *query)
 {
     struct owner_outline *outline = outline_of(pane);
-    if (!query_snapshot(query))
+    if (!query_owners(query))
         return NULL;
     outline_update(outline, query);
     return outline->focus == TOP_ROW ? NULL : &outline->tree.rows[outline->focus];
@@ -33,7 +33,7 @@ static const struct owner_row *focused_row(const struct pane *pane, struct query
 
 static bool is_kind(const struct owner_tree *tree, const struct owner_row *row)
 {
-    return tree->is_inverted && !row->begins_owner;
+    return tree->is_inverted && !tree->is_of_callers && !row->begins_owner;
 }
 
 struct row_notes {
@@ -51,8 +51,10 @@ static struct row_notes notes_of(struct query *query, const struct owner_tree *t
         buffer_add(&notes.path, str_of(row->steps.items[0]));
     else
         path_describe(query_paths(query), row->last_step, is_ascii, &notes.path);
-    buffer_printf(&notes.figures, "%s in %s", format_amount((double)sums->bytes, UNIT_BYTES).text,
-                  format_plural((uint64_t)sums->objects, "object").text);
+    buffer_add(&notes.figures, str_of(format_amount((double)sums->bytes, UNIT_BYTES).text));
+    if (!tree->is_of_callers)
+        buffer_printf(&notes.figures, " in %s",
+                      format_plural((uint64_t)sums->objects, "object").text);
     if (tree->has_change && sums->before > 0 && sums->before != sums->bytes)
         buffer_printf(&notes.figures, ", %s from %s", sums->before < sums->bytes ? "up" : "down",
                       format_amount((double)sums->before, UNIT_BYTES).text);
@@ -139,7 +141,7 @@ static void follow_band(struct pane *pane, struct query *query)
 static void draw(struct pane *pane, struct query *query, struct grid *whole)
 {
     struct owner_outline *outline = outline_of(pane);
-    struct grid grid = snapshot_pane_begin(query, whole);
+    struct grid grid = snapshot_pane_begin(query_owners(query), whole);
     if (grid.height == 0)
         return;
     const int top = draw_graph_above(&grid, query);
@@ -298,7 +300,7 @@ static const char *const hint_words[ACTION_COUNT] = {
 const struct pane_ops owners_pane = {
     .kind = VIEW_OWNERS,
     .title = "Owners",
-    .available = query_has_snapshots,
+    .available = query_has_owners,
     .draw = draw,
     .act = act,
     .hints = hints,

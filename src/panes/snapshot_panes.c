@@ -5,9 +5,8 @@
 
 enum { FLAWS_FROM = 4 /* rows */ };
 
-struct grid snapshot_pane_begin(struct query *query, struct grid *grid)
+struct grid snapshot_pane_begin(const struct snapshot *snapshot, struct grid *grid)
 {
-    const struct snapshot *snapshot = query_snapshot(query);
     struct box box = grid_box(grid);
     struct buffer flaws = {0};
     if (!snapshot) {

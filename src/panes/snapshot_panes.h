@@ -8,6 +8,6 @@
  * Says so if the range has no snapshot, or the snapshot a flaw. Returns the rest of the grid, which
  * is empty if there is nothing to draw.
  */
-struct grid snapshot_pane_begin(struct query *query, struct grid *grid);
+struct grid snapshot_pane_begin(const struct snapshot *snapshot, struct grid *grid);
 
 #endif

@@ -253,7 +253,7 @@ static int draw_graph_above(struct grid *grid, struct query *query, struct threa
 
 static void draw(struct pane *pane, struct query *query, struct grid *whole)
 {
-    struct grid grid = snapshot_pane_begin(query, whole);
+    struct grid grid = snapshot_pane_begin(query_snapshot(query), whole);
     if (grid.height == 0)
         return;
     struct thread_rows rows = thread_rows_new(query);

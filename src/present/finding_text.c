@@ -39,7 +39,8 @@ static const struct term *term_of(const struct run *run, const struct finding *f
 static bool goes_by_function(const struct run *run, const struct finding *finding)
 {
     return finding->place.function.length > 0 && !term_of(run, finding) &&
-           band_name_package(names_text(&run->names, finding->bands[0])).length == 0;
+           (run->columns[finding->column]->spec.key == KEYED_BY_STACK ||
+            band_name_package(names_text(&run->names, finding->bands[0])).length == 0);
 }
 
 void describe_owner(const struct run *run, const struct finding *finding, struct buffer *text)
@@ -98,7 +99,7 @@ static void add_subject(const struct run *run, const struct finding *finding, in
     const struct column_spec *spec = &run->columns[finding->column]->spec;
     const struct source_place *place = &finding->place;
     const struct term *term = term_of(run, finding);
-    if (finding_has_trail(finding)) {
+    if (finding_has_holder(finding)) {
         add_short_owner(run, finding, width, text);
     } else if (spec->is_resident_memory) {
         buffer_add(text, STR("resident memory"));
@@ -161,6 +162,12 @@ static void add_what_grew(const struct run *run, const struct finding *finding, 
         buffer_printf(text, str_starts(word, "(") ? " %.*s" : " (%.*s)", STR_ARG(word));
         buffer_free(&name);
     }
+    if (finding->trail.anchor != finding->trail.path) {
+        const struct owner_paths *paths = &run->snapshots.paths;
+        buffer_add(text, STR(", through "));
+        caption_shorten(owner_paths_text(paths, paths->steps[finding->trail.path].name),
+                        SUMMARY_NAME_CELLS, "...", text);
+    }
     /* Otherwise the figures would seem to contradict those of the band that is named. */
     if (finding->band_count > 1 && !finding->is_spread)
         buffer_printf(text, " and %s%s",
@@ -177,7 +184,7 @@ static void add_headline(const struct run *run, const struct finding *finding, s
         buffer_printf(text, "%c%s: ", noun[0] - 'a' + 'A', noun + 1);
     else
         buffer_printf(text, "Possible %s: ", noun);
-    (finding_has_trail(finding) ? add_what_is_kept : add_what_grew)(run, finding, text);
+    (finding_has_holder(finding) ? add_what_is_kept : add_what_grew)(run, finding, text);
 
     /* The length is on the same clock as the rate. */
     const struct shown_rate shown = shown_rate_of(run, finding);
@@ -195,7 +202,7 @@ static void add_other_bands(const struct run *run, const struct finding *finding
                             struct buffer *text)
 {
     const size_t first =
-        finding_has_trail(finding) || (!finding->is_spread && !goes_by_function(run, finding));
+        finding_has_holder(finding) || (!finding->is_spread && !goes_by_function(run, finding));
     const char *opening = first > 0 ? "With " : finding->band_count > 1 ? "Bands: " : "Band: ";
     for (size_t i = first, listed = 0; i < finding->band_count; i++) {
         if (listed == LISTED_BANDS) {

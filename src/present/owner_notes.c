@@ -7,6 +7,7 @@
 #include "present/caption.h"
 #include "present/snapshot_text.h"
 #include "query/colour_memory.h"
+#include "query/query_owners.h"
 
 /* Less than one part in this many is not worth a word. */
 enum { PARTS_WORTH_A_WORD = 10, MOST_OTHERS_NAMED = 2, LONGEST_PLACE = 200 };
@@ -122,7 +123,7 @@ static bool is_at_or_below(const struct owner_paths *paths, uint32_t step, uint3
 void describe_sharing(struct query *query, uint32_t step, int64_t shared, int64_t bytes,
                       bool is_ascii, struct buffer *text)
 {
-    const struct snapshot *snapshot = query_snapshot(query);
+    const struct snapshot *snapshot = query_owners(query);
     const struct owner_paths *paths = query_paths(query);
     if (!is_much_shared(shared, bytes))
         return;
@@ -155,7 +156,13 @@ void describe_snapshot_times(struct query *query, struct buffer *text)
 {
     const struct owner_paths *paths;
     const struct snapshot *earlier = query_earlier_snapshot(query, &paths);
-    buffer_printf(text, "at %s", caption_moment(query, query_snapshot(query)->time).text);
+    buffer_printf(text, "at %s", caption_moment(query, query_owners(query)->time).text);
+    if (query_shows_callers(query)) {
+        if (query_owners_before(query))
+            buffer_printf(text, ", change since %s",
+                          caption_moment(query, query_callers_since(query)).text);
+        return;
+    }
     if (paths != query_paths(query) && earlier)
         buffer_add(text, STR(", change from the baseline"));
     else if (earlier && query_bytes_before(query))

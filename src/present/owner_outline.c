@@ -209,7 +209,7 @@ void outline_update(struct owner_outline *outline, struct query *query)
     const struct view *view = query->view;
     const uint64_t search = view->filter.source ? hash_bytes(str_of(view->filter.source)) : 0;
     const uint64_t version =
-        JOB_HASH(query_snapshots_version(query), view->is_inverted, view->order, search);
+        JOB_HASH(query_owners_version(query), view->is_inverted, view->order, search);
     if (outline->tree.count > 0 && version == outline->version)
         return;
     const bool is_new_search = search != 0 && search != outline->search;
@@ -227,7 +227,7 @@ void outline_update(struct owner_outline *outline, struct query *query)
     apply_choices(outline);
 
     if (old.count > 0 && old.is_inverted != view->is_inverted && outline->is_steered)
-        turn_focus(outline, &old, query_snapshot(query));
+        turn_focus(outline, &old, query_owners(query));
     else if (outline->is_steered)
         refind_focus(outline, &old);
     else

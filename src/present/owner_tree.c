@@ -89,6 +89,9 @@ static bool joins_parent(const struct builder *builder, uint32_t index)
     const struct path_step *step = &builder->paths->steps[part->step];
     if (owner_part_begins_owner(&builder->parts, index) || parent->largest_child != index)
         return false;
+    /* Each caller has its own row, and so its own line. */
+    if (builder->tree.is_of_callers && builder->tree.is_inverted)
+        return false;
     if (step->kind == STEP_FRAME)
         return (double)part->retained.bytes >= MAIN_FRAME_SHARE * (double)parent->retained.bytes;
     const bool is_record_of_root = builder->paths->steps[parent->step].kind != STEP_OBJECT &&
@@ -278,26 +281,29 @@ static void link_rows(struct owner_tree *tree, bool is_by_change)
 
 struct owner_tree owner_tree_new(struct query *query)
 {
-    const struct snapshot *snapshot = query_snapshot(query);
-    const int64_t *before = query_bytes_before(query);
-    const bool is_inverted = query->view->is_inverted;
+    const struct snapshot *snapshot = query_owners(query);
+    const int64_t *before = query_owners_before(query);
+    const bool is_of_callers = query_shows_callers(query);
+    const bool is_by_kind = query->view->is_inverted && !is_of_callers;
     struct builder builder = {
-        {.has_change = before != NULL, .is_inverted = is_inverted},
+        {.has_change = before != NULL,
+         .is_inverted = query->view->is_inverted,
+         .is_of_callers = is_of_callers},
         query_paths(query),
-        owner_parts_new(snapshot, query_paths(query), is_inverted ? NULL : before),
+        owner_parts_new(snapshot, query_paths(query), is_by_kind ? NULL : before),
     };
     struct owner_tree *tree = &builder.tree;
     builder.row_of_part = xcalloc(builder.parts.count, sizeof *builder.row_of_part);
-    row_with_id(&builder, is_inverted, TOP_ROW);
+    row_with_id(&builder, tree->is_inverted, TOP_ROW);
     tree->rows[TOP_ROW].retained = builder.parts.items[0].retained;
-    if (is_inverted)
+    if (is_by_kind)
         add_kinds(&builder);
     else
         add_paths(&builder);
     tree->row_of_holding = xcalloc(snapshot->holding_count, sizeof *tree->row_of_holding);
     for (size_t i = 0; i < snapshot->holding_count; i++)
         tree->row_of_holding[i] = builder.row_of_part[builder.parts.of_holding[i]];
-    if (!is_inverted)
+    if (!is_by_kind)
         count_threads(&builder, snapshot);
     else if (before)
         add_kinds_before(&builder, query);

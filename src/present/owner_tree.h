@@ -5,7 +5,7 @@
 #ifndef HEAPTOP_PRESENT_OWNER_TREE_H
 #define HEAPTOP_PRESENT_OWNER_TREE_H
 
-#include "query/query.h"
+#include "query/query_owners.h"
 
 /* The first row is above all others, and is nobody's child. */
 enum { TOP_ROW = 0 };
@@ -43,6 +43,7 @@ struct owner_tree {
     uint32_t *row_of_holding;
     bool has_change;
     bool is_inverted;
+    bool is_of_callers; /* it counts no objects, and inverted it has the callers of each site */
 };
 
 /* Of the query's snapshot, which must exist. Inverted and sorted as the view says. */

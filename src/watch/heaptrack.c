@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -13,6 +15,13 @@
 #include "base/system.h"
 #include "format/memory/heaptrack.h"
 #include "watch/child.h"
+
+#define FIFO_NAME "events"
+
+/* How often a program looks whether its turn has come, and the helper whether it is still there. */
+enum { TURN_MILLISECONDS = 5, LOOK_MILLISECONDS = 100 };
+/* A program that has waited this long runs without being recorded. */
+static const double turn_seconds = 60;
 
 /* heaptrack's script finds its parts from its own place too. */
 static char *find_part(const char *script, const char *name)
@@ -104,18 +113,70 @@ static void drain(int fd)
         continue;
 }
 
-static void start_helper(const char *interpreter, const char *directory, const char *fifo,
-                         int input, int output)
+static void record(const char *interpreter, int input, int output)
+{
+    if (!interpret(interpreter, input, output))
+        write_all(output, STR("\n" HEAPTRACK_FAILURE_LINE "\n"));
+}
+
+static char *fifo_of(const char *directory, pid_t pid)
+{
+    return xformat("%s/%jd", directory, (intmax_t)pid);
+}
+
+/* The FIFO gets its name only when it has a reader. -1 if the program ends without writing. */
+static int await_program(const char *directory, pid_t pid)
+{
+    char *draft = fifo_of(directory, 0);
+    char *path = fifo_of(directory, pid);
+    struct pollfd input = {-1, POLLIN};
+    if (mkfifo(draft, 0600) == 0)
+        input.fd = open(draft, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (input.fd >= 0 && rename(draft, path) == 0) {
+        fcntl(input.fd, F_SETFL, 0);
+        fcntl(input.fd, F_SETPIPE_SZ, MIB);
+        while (poll(&input, 1, LOOK_MILLISECONDS) <= 0 && kill(pid, 0) == 0)
+            continue;
+    }
+    if (poll(&input, 1, 0) <= 0 || !(input.revents & POLLIN))
+        close_fd(&input.fd);
+    unlink(draft);
+    unlink(path);
+    free(draft);
+    free(path);
+    return input.fd;
+}
+
+static void record_in_turn(const struct heaptrack_setup *setup, int pids, int output)
+{
+    bool is_first = true;
+    for (pid_t pid; TEMP_FAILURE_RETRY(read(pids, &pid, sizeof pid)) == sizeof pid && pid > 0;) {
+        const int input = await_program(setup->directory, pid);
+        if (input < 0)
+            continue;
+        if (!is_first)
+            write_all(output, STR("\n" HEAPTRACK_NEXT_LINE "\n"));
+        is_first = false;
+        record(setup->interpreter, input, output);
+        drain(input);
+        close(input);
+    }
+}
+
+static void start_helper(const struct heaptrack_setup *setup, const char *fifo, int input,
+                         int output)
 {
     const int kept[] = {input, output};
     if (!fork_helper("heap-malloc", kept, COUNT_OF(kept)))
         return;
-    if (!interpret(interpreter, input, output))
-        write_all(output, STR("\n" HEAPTRACK_FAILURE_LINE "\n"));
+    if (setup->takes_turns)
+        record_in_turn(setup, input, output);
+    else
+        record(setup->interpreter, input, output);
     close(output);
     drain(input);
     unlink(fifo);
-    rmdir(directory);
+    rmdir(setup->directory);
     _exit(0);
 }
 
@@ -135,37 +196,75 @@ static int open_fifo(struct heaptrack_setup *setup, const char *path)
     return input;
 }
 
-static void set_variables(struct heaptrack_setup *setup, const char *fifo)
+static void add_variables(struct words *variables, const char *library, const char *fifo)
 {
     const char *others = getenv("LD_PRELOAD");
-    words_take(&setup->variables, xformat("LD_PRELOAD=%s%s%s", setup->library, others ? ":" : "",
-                                          others ? others : ""));
-    words_take(&setup->variables, xformat("DUMP_HEAPTRACK_OUTPUT=%s", fifo));
+    words_take(variables,
+               xformat("LD_PRELOAD=%s%s%s", library, others ? ":" : "", others ? others : ""));
+    words_take(variables, xformat("DUMP_HEAPTRACK_OUTPUT=%s", fifo));
 }
 
 int heaptrack_start(struct heaptrack_setup *setup, struct buffer *error)
 {
-    char *directory = xformat("%s/heaptop-malloc.XXXXXX", temporary_directory());
-    const bool has_directory = mkdtemp(directory) != NULL;
-    char *fifo = xformat("%s/events", directory);
+    free(setup->directory);
+    setup->directory = xformat("%s/heaptop-malloc.XXXXXX", temporary_directory());
+    const bool has_directory = mkdtemp(setup->directory) != NULL;
+    /* A tool may start its programs in another directory. */
+    char *absolute = has_directory ? realpath(setup->directory, NULL) : NULL;
+    if (absolute) {
+        free(setup->directory);
+        setup->directory = absolute;
+    }
+    char *fifo = xformat("%s/" FIFO_NAME, setup->directory);
     const int input = has_directory ? open_fifo(setup, fifo) : -1;
     int ends[2] = {-1, -1};
     if (input >= 0) {
         open_pipe(ends);
-        start_helper(setup->interpreter, directory, fifo, input, ends[1]);
+        start_helper(setup, fifo, input, ends[1]);
         close(input);
         close(ends[1]);
-        set_variables(setup, fifo);
+        if (!setup->takes_turns)
+            add_variables(&setup->variables, setup->library, fifo);
     } else {
         fail(error, "cannot make a FIFO in %s: %s", temporary_directory(), strerror(errno));
     }
     if (input < 0 && has_directory) {
         unlink(fifo);
-        rmdir(directory);
+        rmdir(setup->directory);
     }
     free(fifo);
-    free(directory);
     return ends[0];
+}
+
+static bool await_turn(const char *directory, const char *fifo)
+{
+    const pid_t pid = getpid();
+    char *path = xformat("%s/" FIFO_NAME, directory);
+    int queue = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    free(path);
+    bool is_ready = false;
+    if (queue >= 0 && write_all(queue, (struct str){(const char *)&pid, sizeof pid})) {
+        /* The queue has an error once its reader is gone. */
+        const double end = clock_now() + turn_seconds;
+        while (!(is_ready = access(fifo, F_OK) == 0) && clock_now() < end &&
+               poll(&(struct pollfd){queue}, 1, TURN_MILLISECONDS) <= 0)
+            continue;
+    }
+    close_fd(&queue);
+    return is_ready;
+}
+
+const char *heaptrack_join(const char *library, const char *directory)
+{
+    static struct words variables; /* the environment points into them */
+    char *fifo = fifo_of(directory, getpid());
+    const bool is_ready = await_turn(directory, fifo);
+    if (is_ready)
+        add_variables(&variables, library, fifo);
+    for (size_t i = 0; i < variables.count; i++)
+        putenv(variables.items[i]);
+    free(fifo);
+    return is_ready ? NULL : "heaptop has gone, or another program is still being recorded";
 }
 
 void heaptrack_let_go(struct heaptrack_setup *setup)
@@ -181,5 +280,6 @@ void heaptrack_free(struct heaptrack_setup *setup)
     words_free(&setup->variables);
     free(setup->library);
     free(setup->interpreter);
+    free(setup->directory);
     *setup = (struct heaptrack_setup){0};
 }

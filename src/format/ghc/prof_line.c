@@ -180,6 +180,8 @@ bool prof_read_row(struct str line, const struct prof_layout *layout, struct pro
         return false;
     row->centre.label = take_label(&line, layout->label_width);
     row->centre.module = str_word(&line);
+    const struct str before = str_between(start, row->centre.module.at);
+    row->is_aligned = column_offset(before, layout->label_width) + 1 == before.length;
     row->centre.span = str_trim(line);
     return row->centre.module.length > 0;
 }

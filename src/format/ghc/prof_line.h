@@ -16,7 +16,8 @@ struct prof_layout {
 
 /* The arrays are by PROF_TIME and PROF_ALLOC. */
 struct prof_row {
-    size_t depth; /* unknown if the label is empty */
+    size_t depth;    /* unknown if the label is empty */
+    bool is_aligned; /* its module stands under the heading's */
     struct cost_centre centre;
     int64_t number; /* of the stack, as in the same run's .hp */
     int64_t entries;

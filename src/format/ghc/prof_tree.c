@@ -198,6 +198,7 @@ static void take_row(struct prof_tree *tree, struct parser *parser, struct prof_
         charge_root(tree, parser, row);
     number_map_set(&tree->numbers, (uint64_t)row->number + 1, 1);
     tree->has_rows = true;
+    tree->is_ragged = tree->is_ragged || !row->is_aligned;
 }
 
 /* Without a label there is no indentation. Rows that are finished have no room left. */
@@ -213,7 +214,8 @@ static bool is_surplus(const struct prof_tree *tree, const struct prof_row *row)
 {
     if (tree->depth == 0)
         return false;
-    if (row->depth == 0 || number_map_get(&tree->numbers, (uint64_t)row->number + 1))
+    if (row->depth == 0 || (!row->is_aligned && !tree->is_ragged) ||
+        number_map_get(&tree->numbers, (uint64_t)row->number + 1))
         return true;
     return tree->layout.is_exact ? row->exact[PROF_TIME] > 0 || row->exact[PROF_ALLOC] > 0
                                  : !has_room(&tree->levels[MIN(row->depth, tree->depth) - 1], row);

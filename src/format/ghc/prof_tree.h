@@ -17,6 +17,7 @@ struct prof_tree {
     struct number_map numbers; /* of the stacks so far, plus one */
     size_t row_length;         /* of the last one */
     bool has_rows;
+    bool is_ragged;  /* some row is not aligned */
     bool lacks_rows; /* and that has been said */
     bool is_over;    /* what follows is left over from another report */
 };

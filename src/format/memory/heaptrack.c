@@ -28,6 +28,8 @@ struct heaptrack {
     bool is_in_command; /* whose arguments may hold newlines */
     bool has_end_mark;
     bool is_lost;
+    bool awaits_next;  /* the next header goes on with this run */
+    int64_t own_start; /* of the present program on the run's clock; zero for the first */
     int64_t page_bytes;
     struct heaptrack_stacks stacks;
     struct kind *kinds; /* numbered from 0 */
@@ -111,7 +113,10 @@ static void send_figure(struct parser *parser, size_t column, enum ledger_figure
 {
     const struct heaptrack *track = parser->state;
     ledger_collect(&track->ledger, figure, &parser->sample);
-    parser_send_sample(parser, column, milliseconds / 1000);
+    struct sample sample = sample_built(&parser->sample, milliseconds / 1000);
+    sample.has_callers = column != TEMPORARY;
+    TELL(parser, add_sample, column, &sample);
+    sample_builder_clear(&parser->sample);
 }
 
 static void send_samples(struct parser *parser)
@@ -166,8 +171,10 @@ static bool read_clock(struct parser *parser, struct str text)
 {
     struct heaptrack *track = parser->state;
     uint64_t clock;
-    if (!is_number(text, &clock) || clock > INT64_MAX / NANOSECONDS_PER_SECOND ||
-        (int64_t)clock < track->clock)
+    if (!is_number(text, &clock) || clock > INT64_MAX / NANOSECONDS_PER_SECOND)
+        return false;
+    clock += (uint64_t)track->own_start;
+    if ((int64_t)clock < track->clock)
         return false;
     if ((int64_t)clock > track->clock) {
         move_clock(track, (int64_t)clock);
@@ -384,13 +391,36 @@ static void finish(struct parser *parser)
             "heaptrack's end mark is missing, so what is live at the end may not have leaked");
 }
 
+/* The time between two programs is left out, as their heaps have none of it. */
+static void go_on_with_next(struct parser *parser, uint64_t version)
+{
+    struct heaptrack *track = parser->state;
+    if (track->own_start == 0)
+        parser_note(parser, NOTE_HINT,
+                    "Several programs follow one another, and findings are drawn from all of them "
+                    "together. To judge one, run it alone or give its --range.");
+    send_last_samples(parser);
+    release(parser);
+    const int64_t start = track->clock + 1;
+    *track = (struct heaptrack){.version = version,
+                                .latest_kind = NO_KIND,
+                                .own_start = start,
+                                .clock = start,
+                                .sample_clock = start,
+                                .peak = track->peak};
+}
+
 static void begin_run(struct parser *parser, uint64_t version)
 {
     struct heaptrack *track = parser->state;
-    finish(parser);
-    release(parser);
-    *track = (struct heaptrack){.version = version, .latest_kind = NO_KIND};
-    parser_begin_run(parser, &run, columns, parser->is_monitored ? RESIDENT : COLUMNS);
+    if (track->awaits_next) {
+        go_on_with_next(parser, version);
+    } else {
+        finish(parser);
+        release(parser);
+        *track = (struct heaptrack){.version = version, .latest_kind = NO_KIND};
+        parser_begin_run(parser, &run, columns, parser->is_monitored ? RESIDENT : COLUMNS);
+    }
     if (version == 0 || version > NEWEST_VERSION)
         parser_note(parser, NOTE_FAILURE,
                     "heaptop reads versions 1 to %d of heaptrack's format; convert this file with "
@@ -412,9 +442,23 @@ static void read_comment(struct parser *parser, struct str line)
 {
     struct heaptrack *track = parser->state;
     track->has_end_mark = track->has_end_mark || str_starts(line, "# strings: ");
+    track->awaits_next = track->awaits_next || str_is(line, HEAPTRACK_NEXT_LINE);
     if (str_is(line, HEAPTRACK_FAILURE_LINE))
         parser_note(parser, NOTE_DAMAGE,
                     "heaptrack_interpret failed, and the rest is not recorded");
+}
+
+static void name_program(struct parser *parser, struct str command)
+{
+    const struct heaptrack *track = parser->state;
+    if (track->own_start > 0) {
+        const struct str path = str_word(&command);
+        const char *slash = str_find_last(path, '/');
+        TELL(parser, add_marker, (double)track->own_start / 1000,
+             slash ? str_between(slash + 1, str_end(path)) : path, false);
+    } else if (!parser->is_monitored) {
+        TELL(parser, set_title, command);
+    }
 }
 
 static bool read_record(struct parser *parser, char tag, struct str text)
@@ -440,8 +484,7 @@ static bool read_record(struct parser *parser, char tag, struct str text)
         return read_system(track, text);
     case 'X':
         track->is_in_command = track->page_bytes == 0 && track->stacks.string_count == 0;
-        if (!parser->is_monitored)
-            TELL(parser, set_title, text);
+        name_program(parser, text);
         return true;
     case 'x':
         if (track->stacks.string_count == 0)

@@ -4,5 +4,7 @@
 
 /* Ends the data if the interpreter failed. To heaptrack's own tools it is a comment. */
 #define HEAPTRACK_FAILURE_LINE "# heaptrack_interpret failed"
+/* heaptop puts this between programs that are to make one run. */
+#define HEAPTRACK_NEXT_LINE "# heaptop: next program"
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "format/memory/allocators.h"
+#include "format/rust_name.h"
 #include "ghc/haskell_name.h"
 
 #define UNKNOWN_FRAME "???"
@@ -21,6 +22,7 @@ struct heaptrack_trace {
     stack_id stack; /* from the outermost caller, so that traces share what they have in common */
     stack_id key;   /* NO_STACK until it allocates */
     uint32_t depth;
+    uint32_t step; /* its frames down to the site, without those of allocators */
 };
 
 static struct str string_at(const struct heaptrack_stacks *stacks, size_t number)
@@ -45,8 +47,8 @@ static void add_function(struct buffer *label, struct str function)
     struct haskell_symbol symbol;
     if (haskell_symbol_parse(&symbol, function))
         buffer_printf(label, "%s.%s", symbol.module, symbol.name);
-    else
-        buffer_add(label, function);
+    else if (!rust_name(function, label))
+        buffer_set(label, function);
 }
 
 /* Frames are named as Massif names them. No address is in a name, since it differs between runs. */
@@ -63,7 +65,7 @@ void heaptrack_add_frame(struct heaptrack_stacks *stacks, struct heaptrack_symbo
         .function = names_intern(&stacks->texts, buffer_str(&label)),
         .file = names_intern(&stacks->texts, file),
         .line = file.length > 0 ? symbol.line : 0,
-        .is_allocator = is_allocator_frame(module, function, file),
+        .is_allocator = is_allocator_frame(module, buffer_str(&label), file),
     };
     if (function.length == 0)
         buffer_add(&label, STR(UNKNOWN_FRAME));
@@ -91,13 +93,47 @@ void heaptrack_end_instruction(struct heaptrack_stacks *stacks)
     stacks->instruction_ends[stacks->instruction_count++] = stacks->frame_count;
 }
 
+/* Packages are the program's to call, and not to change. */
+static bool is_own(const struct heaptrack_stacks *stacks, const struct heaptrack_frame *frame)
+{
+    const struct str file = names_text(&stacks->texts, frame->file);
+    return frame->line > 0 && !frame->is_allocator && !str_starts(file, "/usr/include/") &&
+           !str_starts(file, "/rustc/") && !str_starts(file, "library/test/") &&
+           !str_has(file, "/.cargo/");
+}
+
+/* A recursion is one step. The program's entry is none, since every path has it. */
+static uint32_t add_step(const struct heaptrack_stacks *stacks, struct owner_paths *paths,
+                         uint32_t parent, const struct heaptrack_frame *frame)
+{
+    const struct str function = names_text(&stacks->texts, frame->function);
+    const name_id name = owner_paths_name(
+        paths, function.length > 0 ? function : names_text(&stacks->texts, frame->label));
+    if (paths->steps[parent].name == name ||
+        str_is(owner_paths_text(paths, paths->steps[parent].name), "_start"))
+        parent = paths->steps[parent].parent;
+    const struct path_step step = {
+        .parent = parent,
+        .kind = STEP_FRAME,
+        .flags = is_own(stacks, frame) ? STEP_IS_OWN : 0,
+        .name = name,
+        .place = {owner_paths_name(paths, names_text(&stacks->texts, frame->file)), frame->line},
+        .field = NO_FIELD,
+    };
+    return owner_paths_add(paths, step);
+}
+
 /* Where every frame is an allocator's, as while libraries start, the innermost is the site. */
 static void enter_frame(const struct heaptrack_stacks *stacks, struct parser *parser,
                         struct heaptrack_trace *trace, size_t index)
 {
     const struct heaptrack_frame *frame = &stacks->frames[index];
-    if (trace->depth == 0 || !frame->is_allocator || stacks->frames[trace->site].is_allocator)
+    const bool has_site = trace->depth > 0 && !stacks->frames[trace->site].is_allocator;
+    if (!has_site || !frame->is_allocator) {
         trace->site = index;
+        if (!stacks_full(parser->stacks))
+            trace->step = add_step(stacks, parser->paths, has_site ? trace->step : TOP_STEP, frame);
+    }
     if (++trace->depth > MAX_DEPTH)
         parser_fail_depth(parser);
     trace->stack =
@@ -145,7 +181,10 @@ static stack_id make_key(const struct heaptrack_stacks *stacks, struct parser *p
     const stack_id key = parser_stack(
         parser, caller, names_text(&known->frames, stacks_frame(known, trace->stack)), band);
     /* Past the limit of stacks, that is the caller's, which has no band. */
-    return key != caller ? key : key_without_callers(parser, label);
+    if (key == caller)
+        return key_without_callers(parser, label);
+    stacks_set_step(parser->stacks, key, trace->step);
+    return key;
 }
 
 stack_id heaptrack_key(struct heaptrack_stacks *stacks, struct parser *parser, size_t number)

@@ -3,6 +3,7 @@
 
 #include "format/parser.h"
 #include "format/place_text.h"
+#include "format/rust_name.h"
 
 enum { HEAP, DETAILED, TOTAL };
 enum { SNAPSHOTS_TO_JUDGE = 10 };
@@ -181,8 +182,11 @@ static bool read_node(struct parser *parser, struct str line)
         !parser_count(parser, str_word(&line), &bytes))
         return false;
     massif->nodes_promised = add_saturating(massif->nodes_promised, children - 1);
+    struct str frame = site_name(str_trim(line));
+    if (rust_name(frame, &parser->demangled))
+        frame = buffer_str(&parser->demangled);
     if (depth > 0)
-        add_node(parser, depth, site_name(str_trim(line)), bytes);
+        add_node(parser, depth, frame, bytes);
     return true;
 }
 

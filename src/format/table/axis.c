@@ -88,6 +88,24 @@ static bool read_instant(struct time_axis *axis, const struct fields *row, struc
     return true;
 }
 
+/* As date +%s prints it in this century. A size can look the same, so it is not made the axis. */
+static bool looks_like_epoch(struct str cell)
+{
+    const struct str whole = str_cut(&cell, '.');
+    return whole.length == strlen("1700000000") && str_all_digits(whole) &&
+           str_compare(whole, STR("15")) > 0 && str_compare(whole, STR("22")) < 0;
+}
+
+/* Loggers count from 1970 in milliseconds or less, without saying so. 1 for any other number. */
+static double ticks_of_epoch(struct str cell)
+{
+    const struct str whole = str_cut(&cell, '.');
+    const size_t finer = whole.length - MIN(whole.length, strlen("1700000000"));
+    const bool is_epoch = finer % 3 == 0 && finer <= 9 && str_all_digits(whole) &&
+                          looks_like_epoch(str_head(whole, whole.length - finer));
+    return is_epoch ? decimal_unit((int)finer) : 1;
+}
+
 bool axis_begin(struct time_axis *axis, const struct parser *parser,
                 const struct table_layout *layout, const struct fields *row, size_t column)
 {
@@ -103,6 +121,8 @@ bool axis_begin(struct time_axis *axis, const struct parser *parser,
         return true;
     if (column >= row->count || !read_instant(axis, row, &axis->first)) {
         axis->kind = AXIS_NUMBERS;
+        if (column < row->count && axis->ticks_per_second == 1)
+            axis->ticks_per_second = ticks_of_epoch(row->cells[column]);
         return content_is_numeric(layout->contents[column]);
     }
 
@@ -163,14 +183,6 @@ static bool looks_like_instant(struct str cell, const char *name)
                   is_digit(cell.at[i - 1]) && is_digit(cell.at[i + 1]);
     }
     return joints >= 2 || (digits > 0 && name_is_time(name));
-}
-
-/* As date +%s prints it in this century. A size can look the same, so it is not made the axis. */
-static bool looks_like_epoch(struct str cell)
-{
-    const struct str whole = str_cut(&cell, '.');
-    return whole.length == strlen("1700000000") && str_all_digits(whole) &&
-           str_compare(whole, STR("15")) > 0 && str_compare(whole, STR("22")) < 0;
 }
 
 /* Days since 1900, for a date from 1982 to 2064. */

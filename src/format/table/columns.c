@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "format/foreign.h"
+#include "format/table/counters.h"
 #include "format/table/header.h"
 #include "format/table/pivot.h"
 #include "format/table/records.h"
@@ -21,6 +22,7 @@ struct columns {
     struct schema schema;
     struct sources sources;
     struct pivot pivot;
+    struct counters counters;             /* by band and column */
     struct table_cell cells[MAX_COLUMNS]; /* of the present row */
     uint64_t rows;
     double time;
@@ -71,6 +73,7 @@ static void begin_run(struct parser *parser, struct str record)
     struct columns *table = parser->state;
     pivot_clear(&table->pivot);
     sources_clear(&table->sources);
+    counters_clear(&table->counters);
     table->rows = 0;
     schema_begin_run(&table->schema, parser, &table->layout, &table->records.fields);
     TELL(parser, set_title, buffer_str(&table->title));
@@ -216,6 +219,11 @@ static void send_row(struct parser *parser, double time)
     for (size_t i = 0; i < fields->count && !parser->failed; i++) {
         if (!schema->columns[i].has_values || !accept_cell(parser, i))
             continue;
+        const size_t counter = (band == NO_NAME ? 0 : band * schema->width) + i;
+        if (parser->table.is_rate &&
+            !counters_to_rate(&table->counters, parser, counter,
+                              band == NO_NAME ? time : table->pivot.time, &table->cells[i].number))
+            continue;
         if (band == NO_NAME)
             parser_send_value(parser, schema->columns[i].position, time, table->cells[i].number);
         else
@@ -344,6 +352,7 @@ static void release(struct parser *parser)
     schema_free(&table->schema);
     sources_clear(&table->sources);
     pivot_clear(&table->pivot);
+    counters_clear(&table->counters);
 }
 
 const struct format columns_format = {

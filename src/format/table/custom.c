@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "format/parser.h"
+#include "format/table/counters.h"
 #include "format/table/instant.h"
 
 /* Below this many bands, or above this share of them changed, listing changes saves nothing. */
@@ -23,7 +23,10 @@ struct custom {
     struct date_cache dates;
     struct calendar calendar;
     bool has_origin;
-    int64_t origin; /* of times that are dates */
+    int64_t origin;           /* of times that are dates */
+    struct counters counters; /* these two are by name, for --rate */
+    uint64_t *line_counts;
+    size_t line_count_capacity;
 };
 
 static void begin_run(struct parser *parser)
@@ -37,7 +40,7 @@ static void begin_run(struct parser *parser)
     };
     const struct column_spec column = {
         .name = format->name,
-        .unit = format->unit,
+        .unit = parser->table.is_rate ? counters_unit(format->unit, run.time_unit) : format->unit,
         .key = format->band_group > 0 ? KEYED_BY_NAME : KEYED_BY_NOTHING,
     };
     parser_begin_run(parser, &run, &column, 1);
@@ -92,6 +95,16 @@ static bool read_time(struct custom *custom, struct str text, double *time)
     return true;
 }
 
+/* Without times, each of a band's own lines is one step. */
+static bool to_rate(struct parser *parser, name_id name, struct decimal *value)
+{
+    struct custom *custom = parser->state;
+    RESERVE(custom->line_counts, custom->line_count_capacity, (size_t)name + 1);
+    const double step = (double)++custom->line_counts[name];
+    return counters_to_rate(&custom->counters, parser, name,
+                            parser->custom->time_group ? custom->time : step, value);
+}
+
 static void read_line(struct parser *parser, struct str line)
 {
     struct custom *custom = parser->state;
@@ -115,8 +128,10 @@ static void read_line(struct parser *parser, struct str line)
     RESERVE(custom->given_in, custom->given_capacity, (size_t)name + 1);
     if (time != custom->time || custom->given_in[name] > custom->samples)
         send_sample(parser);
-    set_band(parser, name, value);
     custom->time = format->time_group ? time : (double)custom->samples + 1;
+    if (parser->table.is_rate && !to_rate(parser, name, &value))
+        return;
+    set_band(parser, name, value);
     if (!format->band_group)
         send_sample(parser);
 }
@@ -138,6 +153,8 @@ static void release(struct parser *parser)
     struct custom *custom = parser->state;
     free(custom->given_in);
     free(custom->changed);
+    free(custom->line_counts);
+    counters_clear(&custom->counters);
 }
 
 const struct format custom_line_format = {

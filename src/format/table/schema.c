@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "format/table/counters.h"
 #include "format/table/header.h"
 
 enum { LISTED_NAMES = 8, QUOTED_BYTES = 40 };
@@ -93,8 +94,15 @@ static void choose_axis_and_bands(struct schema *schema, struct parser *parser,
                     schema->columns[time].name);
     else if (!options->time)
         axis_warn_of_unread(&schema->axis, parser, layout, row);
+    bool has_measurement = false;
+    for (size_t i = 0; i < schema->width; i++) {
+        struct table_column *column = &schema->columns[i];
+        column->has_values &= i != time && i != schema->by;
+        has_measurement |= column->has_values && !column->is_clock && !column->is_unproven;
+    }
+    /* Something in a table is measured, whatever it is called. */
     for (size_t i = 0; i < schema->width; i++)
-        schema->columns[i].has_values &= i != time && i != schema->by;
+        schema->columns[i].is_clock &= has_measurement;
 }
 
 /*
@@ -118,6 +126,11 @@ static const char *default_column(const struct schema *schema, struct parser *pa
                 : NULL;
 }
 
+static enum unit time_unit(const struct schema *schema)
+{
+    return schema->axis.kind == AXIS_ROWS ? UNIT_ROWS : UNIT_SECONDS;
+}
+
 static void describe_run(const struct schema *schema, struct parser *parser, const char *first)
 {
     static const char *const labels[] = {
@@ -128,7 +141,7 @@ static void describe_run(const struct schema *schema, struct parser *parser, con
     };
     const struct run_spec run = {
         .format = "columns",
-        .time_unit = schema->axis.kind == AXIS_ROWS ? UNIT_ROWS : UNIT_SECONDS,
+        .time_unit = time_unit(schema),
         .time_label = labels[schema->axis.kind],
         .default_column = first,
         .calendar = axis_calendar(&schema->axis),
@@ -140,11 +153,12 @@ static void describe_run(const struct schema *schema, struct parser *parser, con
 void schema_define(const struct schema *schema, struct parser *parser, size_t column)
 {
     const struct table_column *of = &schema->columns[column];
+    const enum unit unit = of->measures == QUANTITY_SIZE   ? UNIT_BYTES
+                           : of->measures == QUANTITY_TIME ? UNIT_SECONDS
+                                                           : name_unit(of->name);
     const struct column_spec spec = {
         .name = of->name,
-        .unit = of->measures == QUANTITY_SIZE   ? UNIT_BYTES
-                : of->measures == QUANTITY_TIME ? UNIT_SECONDS
-                                                : name_unit(of->name),
+        .unit = parser->table.is_rate ? counters_unit(unit, time_unit(schema)) : unit,
         .key = schema->by == NO_CELL ? KEYED_BY_NOTHING : KEYED_BY_NAME,
         .hidden = !of->has_values || !of->is_offered,
         .cumulative = of->is_clock,

@@ -183,7 +183,9 @@ static void fit_names(struct drawing *drawing)
 static void write_title(struct query *query, const struct owner_outline *outline,
                         struct buffer *title)
 {
-    buffer_add(title, outline->tree.is_inverted ? STR("who holds each kind, ") : STR(""));
+    if (outline->tree.is_inverted)
+        buffer_add(title, outline->tree.is_of_callers ? STR("who calls each site, ")
+                                                      : STR("who holds each kind, "));
     if (query->view->filter.source)
         buffer_printf(title, "%zu %s /%s/, ", outline->match_count,
                       outline->match_count == 1 ? "matches" : "match", query->view->filter.source);
@@ -197,7 +199,8 @@ void draw_owner_list(struct grid *grid, struct query *query, const struct owner_
     const bool is_by_change = tree->has_change && query->view->order == SORT_GROWTH;
     const bool has_slack = is_notable(tree, (double)tree->rows[TOP_ROW].retained.slack);
     const bool has_trends = grid->width >= TRENDS_FROM && !tree->is_inverted &&
-                            query_shows_owners(query) && query_main_series(query)->samples > 1;
+                            (query_shows_owners(query) || tree->is_of_callers) &&
+                            query_main_series(query)->samples > 1;
     struct buffer title = {0};
     write_title(query, outline, &title);
     struct drawing drawing = {
@@ -210,13 +213,14 @@ void draw_owner_list(struct grid *grid, struct query *query, const struct owner_
             .columns =
                 {
                     [NAME] = {buffer_text(&title)},
-                    [RETAINED] = {tree->is_inverted ? "bytes" : "retained", 10, 7, !is_by_change},
+                    [RETAINED] = {tree->is_inverted || tree->is_of_callers ? "bytes" : "retained",
+                                  10, 7, !is_by_change},
                     [SHARE] = {"", 6, 3},
                     [BAR] = {"", 1 + CLAMP(grid->width / 11 - 2, 4, 14), 4},
                     [CHANGE] = {"change", tree->has_change ? 10 : 0, 5, is_by_change},
                     [TREND] = {"", has_trends ? TREND_WIDTH : 0, 1},
                     [SLACK] = {"slack", has_slack ? 10 : 0, 6},
-                    [OBJECTS] = {"objects", 12, 2},
+                    [OBJECTS] = {"objects", tree->is_of_callers ? 0 : 12, 2},
                 },
         },
         query,

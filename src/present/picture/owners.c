@@ -60,8 +60,9 @@ static void draw_row(const struct page *page, const struct owner_tree *tree,
         put_figure(page, row, CHANGE_END,
                    format_change((double)owner_row_change(owner), UNIT_BYTES).text,
                    page->colours.ink);
-    put_figure(page, row, OBJECTS_END, format_grouped((uint64_t)owner->retained.objects).text,
-               page->colours.faint);
+    if (!tree->is_of_callers)
+        put_figure(page, row, OBJECTS_END, format_grouped((uint64_t)owner->retained.objects).text,
+                   page->colours.faint);
     draw_name(page, owner, line.depth, row);
     page_end_tip(page);
     buffer_free(&path);
@@ -73,7 +74,7 @@ static void draw(const struct page *page, struct area area)
     const double height = page->font_size * row_height;
     struct area row = {area.left, area.top, area.right, area.top + height};
     struct buffer title = {0};
-    if (query_snapshot(query))
+    if (query_owners(query))
         describe_snapshot_times(query, &title);
     else
         buffer_add(&title, STR(NO_SNAPSHOT_HERE));
@@ -83,7 +84,7 @@ static void draw(const struct page *page, struct area area)
               buffer_str(&title), page_font(page, page->colours.faint, ANCHOR_START),
               row.right - row.left);
     buffer_free(&title);
-    if (!query_snapshot(query))
+    if (!query_owners(query))
         return;
 
     choose_owner_colours(query, theme_palette(page->theme));
@@ -91,7 +92,8 @@ static void draw(const struct page *page, struct area area)
     outline_update(&outline, query);
     put_figure(page, row, RETAINED_END, "retained", page->colours.faint);
     put_figure(page, row, CHANGE_END, outline.tree.has_change ? "change" : "", page->colours.faint);
-    put_figure(page, row, OBJECTS_END, "objects", page->colours.faint);
+    put_figure(page, row, OBJECTS_END, outline.tree.is_of_callers ? "" : "objects",
+               page->colours.faint);
     for (size_t i = 0; i < outline.line_count && row.bottom + height <= area.bottom; i++) {
         row.top += height;
         row.bottom += height;
@@ -104,7 +106,7 @@ static double natural_height(struct query *query, const struct frame_path *zoom)
 {
     struct owner_outline outline = {ROOM};
     (void)zoom;
-    if (query_snapshot(query))
+    if (query_owners(query))
         outline_update(&outline, query);
     const size_t rows = outline.line_count + 1;
     outline_free(&outline);
