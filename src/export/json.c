@@ -268,6 +268,9 @@ static void add_tree(struct json_writer *json, struct query *query)
             json_count(json, "calls", frames->items[i].calls);
         if (tree_place(tree, frames->items[i].name))
             add_place(json, tree_place(tree, frames->items[i].name));
+        const struct band_facts *facts = run_band_facts(tree->run, frames->items[i].name);
+        if (facts && facts->peak_resident > 0)
+            json_count(json, "peak_rss", (uint64_t)facts->peak_resident);
         json_end_object(json);
     }
     json_end_array(json);

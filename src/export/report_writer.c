@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "format/band_name.h"
+#include "format/placed_name.h"
 #include "graph/owners.h"
 #include "present/band_notes.h"
 #include "present/caption.h"
@@ -160,7 +161,7 @@ static void add_frame(const struct report *report, const struct tree *tree,
     const struct source_place *place = tree_place(tree, frame->name);
     struct buffer name = {0};
     caption_shorten(frame->text, NAME_CELLS, "...", &name);
-    if (place)
+    if (place && !placed_name_read(frame->text, &(struct placed_name){0}))
         buffer_printf(&name, "  %.*s:%" PRIu32, STR_ARG(place->file), place->line);
     report->layout->item(report->out, figures.text, buffer_str(&name));
     buffer_free(&name);
@@ -181,33 +182,51 @@ static void add_subject_item(const struct report *report, const char *figures, s
     buffer_free(&shortened);
 }
 
-static void add_subject(const struct report *report, const struct tree *tree,
-                        const struct frame *frame, bool is_counted)
+static void add_subject(struct report *report, const struct tree *tree,
+                        const struct compile_cost *cost, bool is_counted)
 {
+    const struct frame *frame = &cost->frame;
     struct buffer figures = {0};
     buffer_printf(&figures, "%9s %4s", tree_amount(tree, frame->total).text,
                   format_share((double)frame->total, (double)tree->nodes[TREE_ROOT].total).text);
     if (is_counted && frame->calls > 0)
         buffer_printf(&figures, " %6s x %7s", format_grouped(frame->calls).text,
                       tree_amount(tree, (int64_t)((uint64_t)frame->total / frame->calls)).text);
-    add_subject_item(report, buffer_text(&figures), frame->text);
+    if (cost->peak_resident > 0)
+        buffer_printf(&figures, " %9s",
+                      format_amount((double)cost->peak_resident, UNIT_BYTES).text);
+    buffer_printf(&report->text, "%.*s%s", STR_ARG(frame->text),
+                  cost->is_own_header ? "  (own)" : "");
+    add_subject_item(report, buffer_text(&figures), buffer_str(&report->text));
+    if (cost->chain) {
+        fail(&report->text, "  included by %s", cost->chain);
+        add_subject_item(report, label_printf("%*s", (int)figures.length, "").text,
+                         buffer_str(&report->text));
+    }
+    buffer_truncate(&report->text, 0);
     buffer_free(&figures);
 }
 
+/* What a compiler worked on. A kind that has all the frames is in the general lists. */
 static void add_subjects(struct report *report, const struct tree *tree, const struct frames *all)
 {
-    struct subject_lists lists;
-    subject_lists_gather(&lists, tree, all);
-    for (const struct subject_list *list = lists.items; list < lists.items + lists.count; list++) {
-        const size_t listed = MIN(list->frames.count, report->most_listed);
-        buffer_printf(&report->text, "Costliest %s (%zu of %s)%s", list->title, listed,
-                      format_grouped(list->frames.count).text,
-                      list->is_counted ? ", with count and average" : "");
+    struct compile_costs costs = compile_costs_of(tree, all, report->most_listed);
+    for (enum cost_topic topic = 0; topic < TOPICS; topic++) {
+        const struct compile_list *list = &costs.lists[topic];
+        const bool is_counted = topic <= TOPIC_TEMPLATE_SETS || topic == TOPIC_TEMPLATES;
+        if (list->count == 0 || list->available == all->count)
+            continue;
+        buffer_printf(&report->text, "Costliest %s (%zu of %s)%s", cost_topic_titles[topic],
+                      list->count, format_grouped(list->available).text,
+                      is_counted ? ", with count and average"
+                      : topic == TOPIC_FILES && list->items[0].peak_resident > 0
+                          ? ", with peak memory"
+                          : "");
         end_heading(report, "Total");
-        for (size_t i = 0; i < listed; i++)
-            add_subject(report, tree, &list->frames.items[i], list->is_counted);
+        for (size_t i = 0; i < list->count; i++)
+            add_subject(report, tree, &list->items[i], is_counted);
     }
-    subject_lists_free(&lists);
+    compile_costs_free(&costs);
 }
 
 static void add_frames(struct report *report)

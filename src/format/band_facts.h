@@ -16,6 +16,7 @@ struct source_place {
 
 struct band_facts {
     struct source_place place;
+    int64_t peak_resident; /* in bytes, of the compiler that worked on this file of a build */
 };
 
 #endif

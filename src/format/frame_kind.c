@@ -2,8 +2,9 @@
 
 #include "base/alloc.h"
 
-const char *const frame_kind_names[FRAME_KINDS] = {
-    "other", "file", "command", "declaration", "header", "parse", "template", "function", "pass"};
+const char *const frame_kind_names[FRAME_KINDS] = {"other",    "file",   "command", "declaration",
+                                                   "lemma",    "header", "parse",   "template",
+                                                   "function", "pass"};
 
 static const struct {
     const char *class;
@@ -12,6 +13,7 @@ static const struct {
     {FILE_CLASS, FRAME_FILE},
     {COMMAND_CLASS, FRAME_COMMAND},
     {DECLARATION_CLASS, FRAME_DECLARATION},
+    {LEMMA_CLASS, FRAME_LEMMA},
     {"Source", FRAME_HEADER},
     {"ParseClass", FRAME_PARSED},
     {"ParseTemplate", FRAME_PARSED},

@@ -8,12 +8,14 @@
 #define FILE_CLASS "file"
 #define COMMAND_CLASS "command"
 #define DECLARATION_CLASS "declaration"
+#define LEMMA_CLASS "lemma"
 
 enum frame_kind {
     FRAME_OTHER,
     FRAME_FILE,
     FRAME_COMMAND,     /* Coq's */
     FRAME_DECLARATION, /* Lean's */
+    FRAME_LEMMA,       /* Coq's, with its proof */
     /* clang's */
     FRAME_HEADER,
     FRAME_PARSED, /* a class, template or function whose text is parsed */

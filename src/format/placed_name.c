@@ -28,21 +28,21 @@ static bool read_coq(struct str name, struct placed_name *placed)
     return true;
 }
 
-static bool read_lean(struct str name, struct placed_name *placed)
+static bool read_declaration(struct str name, struct placed_name *placed)
 {
     struct str place;
     const char *colon = take_file(&name, NULL, &place) ? str_find_last(place, ':') : NULL;
     if (!colon)
         return false;
     *placed = (struct placed_name){.text = name, .file = str_between(place.at, colon)};
-    return str_ends(placed->file, ".lean") &&
+    return (str_ends(placed->file, ".lean") || str_ends(placed->file, ".v")) &&
            parse_count(str_between(colon + 1, str_end(place)), &placed->position) == NUMBER_OK;
 }
 
 bool placed_name_read(struct str name, struct placed_name *placed)
 {
     struct placed_name read = {.file = STR("")};
-    if (!read_coq(name, &read) && !read_lean(name, &read))
+    if (!read_coq(name, &read) && !read_declaration(name, &read))
         return false;
     *placed = read;
     return true;

@@ -146,7 +146,8 @@ struct frames frames_by_template_set(const struct tree *tree, struct template_se
         if (set != NO_NAME)
             tally_add(&tally, set,
                       (struct frame){.self = small->cost.self,
-                                     .total = small->cost.set_total,
+                                     .total = sets->is_of_functions ? small->cost.total
+                                                                    : small->cost.set_total,
                                      .calls = small->calls});
     }
     free(path);

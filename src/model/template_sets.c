@@ -52,7 +52,8 @@ static void fold_arguments(struct str name, struct buffer *folded)
 
 name_id template_set_of(struct template_sets *sets, name_id name, name_id class)
 {
-    if (frame_kind_of(sets->frames, name, class) != FRAME_TEMPLATE)
+    if (frame_kind_of(sets->frames, name, class) !=
+        (sets->is_of_functions ? FRAME_FUNCTION : FRAME_TEMPLATE))
         return NO_NAME;
     RESERVE(sets->set_after, sets->capacity, (size_t)name + 1);
     if (sets->set_after[name] == 0) {

@@ -8,6 +8,7 @@ static const char *const plurals[FRAME_KINDS] = {
     [FRAME_FILE] = "files",
     [FRAME_COMMAND] = "commands",
     [FRAME_DECLARATION] = "declarations",
+    [FRAME_LEMMA] = "lemmas",
     [FRAME_HEADER] = "headers",
     [FRAME_TEMPLATE] = "templates",
     [FRAME_FUNCTION] = "functions",

@@ -18,8 +18,8 @@ static void insert(struct cost_list *list, const struct frame *frame, size_t mos
 static struct costliest choose(const struct flame *flame, const struct tree *tree,
                                const struct frames *frames, size_t most)
 {
-    struct cost_list by_self = {"costliest by themselves", true};
-    struct cost_list by_total = {"costliest with their callees", false};
+    struct cost_list by_self = {{"costliest by themselves"}, true};
+    struct cost_list by_total = {{"costliest with their callees"}, false};
     for (size_t i = 0; i < frames->count; i++) {
         const struct frame *frame = &frames->items[i];
         if (flame->matches && !matches_have(flame->matches, frame->name))
@@ -37,6 +37,46 @@ static struct costliest choose(const struct flame *flame, const struct tree *tre
         tree, {by_self, by_total}, by_self.count == 0 ? 0 : 1 + (size_t)differ};
 }
 
+static void add_topic(struct costliest *costliest, const struct compile_costs *costs,
+                      enum cost_topic topic, size_t most)
+{
+    const struct compile_list *from = &costs->lists[topic];
+    if (from->count == 0 || costliest->list_count == MOST_COST_LISTS)
+        return;
+    struct cost_list *list = &costliest->lists[costliest->list_count++];
+    *list = (struct cost_list){label_printf("costliest %s", cost_topic_titles[topic]),
+                               .count = MIN(from->count, most), .details = from->items};
+    for (size_t i = 0; i < list->count; i++)
+        list->frames[i] = from->items[i].frame;
+}
+
+/* What a compiler worked on tells more than its own passes do. */
+static struct costliest lead_with_subjects(const struct costliest *general,
+                                           const struct compile_costs *costs, size_t most)
+{
+    static const enum cost_topic topics[] = {TOPIC_HEADERS,      TOPIC_TEMPLATE_SETS,
+                                             TOPIC_DECLARATIONS, TOPIC_LEMMAS,
+                                             TOPIC_FILES,        TOPIC_FUNCTION_SETS};
+    struct costliest costliest = {general->tree};
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        add_topic(&costliest, costs, topics[i], most);
+    if (costliest.list_count == 0 || general->list_count == 0)
+        return *general;
+    if (costliest.list_count % 2 == 1)
+        costliest.lists[costliest.list_count++] = general->lists[0];
+    return costliest;
+}
+
+void cost_list_remark(const struct cost_list *list, size_t index, struct buffer *text)
+{
+    const struct compile_cost *cost = list->details ? &list->details[index] : NULL;
+    if (cost && cost->chain)
+        buffer_printf(text, " from %s", cost->chain);
+    if (cost && cost->peak_resident > 0)
+        buffer_printf(text, "  peak %s",
+                      format_amount((double)cost->peak_resident, UNIT_BYTES).text);
+}
+
 struct costliest costliest_frames(const struct flame *flame, size_t most)
 {
     most = MIN(most, (size_t)MOST_COSTLIEST);
@@ -46,5 +86,8 @@ struct costliest costliest_frames(const struct flame *flame, size_t most)
         return frames ? choose(flame, flame->tree, frames, most) : (struct costliest){0};
     }
     const struct frame_table *table = query_frames(flame->query, FRAMES_BY_SELF);
-    return table ? choose(flame, table->tree, &table->frames, most) : (struct costliest){0};
+    if (!table)
+        return (struct costliest){0};
+    const struct costliest general = choose(flame, table->tree, &table->frames, most);
+    return flame->matches ? general : lead_with_subjects(&general, &table->compile_costs, most);
 }

@@ -10,6 +10,7 @@
 #include "compare/path_changes.h"
 #include "leaks/finding.h"
 #include "leaks/leak.h"
+#include "model/compile_costs.h"
 #include "model/lives.h"
 #include "model/profile.h"
 #include "query/view.h"
@@ -159,6 +160,7 @@ struct frame_table {
     const struct tree *tree;
     struct frames frames;
     enum frame_order order;
+    struct compile_costs compile_costs; /* only in the order by self */
 };
 
 /* One column's totals, by the name of the frame. */

@@ -187,14 +187,19 @@ static bool fill_table(void *context)
     struct table_work *work = context;
     if (!worker_continues(work->tree->count))
         return false;
-    if (!work->table.frames.items)
+    if (!work->table.frames.items) {
         work->table.frames = frames_of(work->tree);
+        if (work->table.frames.items && work->table.order == FRAMES_BY_SELF)
+            work->table.compile_costs =
+                compile_costs_of(work->tree, &work->table.frames, MOST_COSTLIEST);
+    }
     return frames_sort_in_task(&work->table.frames, work->table.order);
 }
 
 static void free_table(void *context)
 {
     struct table_work *work = context;
+    compile_costs_free(&work->table.compile_costs);
     frames_free(&work->table.frames);
     tree_free(work->tree);
     free(work);

@@ -67,6 +67,7 @@ static void draw_costliest(const struct page *page, const struct flame *flame, s
     const struct costliest costliest =
         costliest_frames(flame, (size_t)CLAMP((area.bottom - area.top) / row, 0, LISTED_FRAMES));
     const struct cost_list *list = &costliest.lists[0];
+    struct buffer name = {0};
     for (size_t i = 0; i < list->count; i++) {
         const int64_t cost = cost_list_cost(list, i);
         const double y = area.top + row * (double)(i + 1);
@@ -74,14 +75,17 @@ static void draw_costliest(const struct page *page, const struct flame *flame, s
             "%s %5s", tree_amount(costliest.tree, cost).text,
             format_share((double)cost, (double)costliest.tree->nodes[TREE_ROOT].total).text);
         if (i == 0)
-            page_text(page, (struct point){area.left, area.top}, str_of(list->title),
+            page_text(page, (struct point){area.left, area.top}, str_of(list->title.text),
                       page_font(page, page->colours.faint, ANCHOR_START), area.right - area.left);
         page_text(page, (struct point){area.left + 16 * cell, y}, str_of(figures.text),
                   page_font(page, page->colours.ink, ANCHOR_END), 16 * cell);
-        page_text(page, (struct point){area.left + 18 * cell, y}, list->frames[i].text,
+        buffer_set(&name, list->frames[i].text);
+        cost_list_remark(list, i, &name);
+        page_text(page, (struct point){area.left + 18 * cell, y}, buffer_str(&name),
                   page_font(page, page->colours.ink, ANCHOR_START),
                   area.right - area.left - 18 * cell);
     }
+    buffer_free(&name);
 }
 
 static void draw(const struct page *page, struct area area)
