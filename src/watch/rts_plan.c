@@ -56,11 +56,28 @@ static bool chooses_breakdown(const struct words *flags)
     return false;
 }
 
-/* The runtime's own census aborts or crashes a program under these collectors. */
-static bool collector_allows_census(const struct words *flags)
+/* The last flag that chooses a collector counts. */
+static bool is_nonmoving(const struct words *flags)
 {
-    return !flag_value(flags, "--nonmoving-gc") && !flag_value(flags, "-xn") &&
-           !flag_value(flags, "-w");
+    for (size_t i = flags->count; i-- > 0;) {
+        const struct str flag = str_of(flags->items[i]);
+        if (str_is(flag, "--copying-gc"))
+            return false;
+        if (str_is(flag, "--nonmoving-gc") || str_is(flag, "-xn"))
+            return true;
+    }
+    return false;
+}
+
+/* Why asking for a census would abort the program or give no samples; or NULL. */
+static const char *census_obstacle(const struct rts_abilities *abilities, const struct words *flags)
+{
+    if (flag_value(flags, "-w") || (is_nonmoving(flags) && !abilities->can_count_segments))
+        return "The runtime cannot take a census under the collector that the program uses.";
+    if (flag_value(flags, "--no-automatic-heap-samples"))
+        return "The program's flags turn the runtime's censuses off, with "
+               "--no-automatic-heap-samples.";
+    return NULL;
 }
 
 static void add_profile_file(struct run_plan *plan, struct str stem)
@@ -148,8 +165,8 @@ struct run_plan rts_plan(const struct rts_abilities *abilities, char *const *com
     struct words added = {0};
     size_t after = 0;
     const bool may_add = wishes.adds_flags && abilities->takes_flags;
-    const bool allows_census =
-        (abilities->is_profiled || abilities->takes_all_flags) && collector_allows_census(flags);
+    const bool allows_census = (abilities->is_profiled || abilities->takes_all_flags) &&
+                               !census_obstacle(abilities, flags);
 
     if (!abilities->is_ghc) {
         plan.format = "memlog";
@@ -183,8 +200,8 @@ const char *rts_refusal(const struct rts_abilities *abilities, char *const *comm
         refusal = "That takes a program linked with -rtsopts.";
     else if (chooses_breakdown(&given.flags))
         refusal = "The program's own flags already choose a breakdown.";
-    else if (!collector_allows_census(&given.flags))
-        refusal = "The runtime cannot take a census under the collector that the program uses.";
+    else if (census_obstacle(abilities, &given.flags))
+        refusal = census_obstacle(abilities, &given.flags);
     else if (breakdown == 'b' && is_parallel)
         refusal = "The runtime refuses -hb together with -N.";
     words_free(&given.flags);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "base/number.h"
 #include "watch/sandbox.h"
 
 enum { SCAN_BYTES = MIB, SCAN_OVERLAP = 64 };
@@ -78,6 +79,20 @@ static struct str info_value(struct str info, const char *key)
     return str_cut(&rest, '"');
 }
 
+/* Earlier runtimes abort the program. */
+static bool version_counts_segments(struct str version)
+{
+    static const int64_t least[] = {9, 8, 4};
+    for (size_t i = 0; i < COUNT_OF(least); i++) {
+        int64_t part;
+        if (parse_count(str_cut(&version, '.'), &part) != NUMBER_OK)
+            return false;
+        if (part != least[i])
+            return part > least[i];
+    }
+    return true;
+}
+
 /* Flags are read in order, so a refused one ends the program before --info is reached. */
 void rts_probe(const char *path, struct rts_abilities *abilities)
 {
@@ -91,6 +106,8 @@ void rts_probe(const char *path, struct rts_abilities *abilities)
     abilities->takes_flags = result == SANDBOX_SUCCEEDED;
     if (abilities->takes_flags) {
         abilities->is_profiled = way_is_profiled(info_value(buffer_str(&info), "\"RTS way\""));
+        abilities->can_count_segments =
+            version_counts_segments(info_value(buffer_str(&info), "\"GHC version\""));
         buffer_set(&abilities->linked_flags, info_value(buffer_str(&info), "-with-rtsopts\""));
     }
     buffer_free(&info);

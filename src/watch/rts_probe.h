@@ -12,6 +12,7 @@ struct rts_abilities {
     bool takes_flags;           /* at least the safe ones, as by default */
     bool takes_all_flags;       /* -rtsopts */
     struct buffer linked_flags; /* -with-rtsopts; the caller frees it */
+    bool can_count_segments;    /* its census works under the non-moving collector */
 };
 
 /* Only reads the file. */
