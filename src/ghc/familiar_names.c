@@ -29,7 +29,7 @@ static const struct {
     {"GHC.", "C#", {"Char"}},
     {"GHC.", "W#", {"Word"}},
     {"GHC.", "IS", {"Integer"}},
-    {"GHC.Tuple.", NULL, {"tuple"}},
+    {".Tuple.", NULL, {"tuple"}},
     {"Data.Map.Internal.", "Bin", {"Map", TYPE_TABLE, true}},
     {"Data.Set.Internal.", "Bin", {"Set", TYPE_TABLE, true}},
     {"Data.IntMap.Internal.", "Tip", {"IntMap", TYPE_TABLE, true}},

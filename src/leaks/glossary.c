@@ -1,5 +1,6 @@
 #include "leaks/glossary.h"
 
+#include "base/number.h"
 #include "format/band_name.h"
 
 static const char byte_strings[] = "*:Data.ByteString.Internal.PS *:Data.ByteString.Internal.BS "
@@ -136,7 +137,15 @@ bool glossary_applies(const struct run *run, size_t column)
 
 const struct term *glossary_find(struct str band)
 {
-    const struct str name = bare_name(band);
+    struct str name = bare_name(band);
+    /* From GHC 9.10 on, one module after another has moved from GHC to GHC.Internal. */
+    const char *moved = str_find(name, STR(":GHC.Internal."));
+    struct label as_before;
+    if (moved) {
+        as_before = label_printf(
+            ":GHC.%.*s", STR_ARG(str_between(moved + strlen(":GHC.Internal."), str_end(name))));
+        name = str_of(as_before.text);
+    }
     /* A cost-centre stack may end in any of these words. */
     for (size_t i = 0; i < COUNT_OF(terms) && !str_has(name, "/"); i++) {
         if (matches_any(terms[i].names, name))
