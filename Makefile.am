@@ -225,8 +225,10 @@ unit_tests = \
 	tests/unit/test_pause \
 	tests/unit/test_process \
 	tests/unit/test_recordings \
+	tests/unit/test_provenance \
 	tests/unit/test_room \
 	tests/unit/test_scan \
+	tests/unit/test_segments \
 	tests/unit/test_snapshot \
 	tests/unit/test_snapshot_views \
 	tests/unit/test_splits \
@@ -255,6 +257,7 @@ system_tests = \
 	tests/ghc.test \
 	tests/census.test \
 	tests/snapshot.test \
+	tests/toolchains.test \
 	tests/verdicts.test \
 	tests/endings.test \
 	tests/slow-builds.test \

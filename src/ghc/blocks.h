@@ -22,6 +22,7 @@ enum block_flag {
     BF_SWEPT = 256,
     BF_COMPACT = 512,
     BF_NONMOVING = 1024,
+    BF_NONMOVING_SWEEPING = 2048,
 };
 
 #define FREE_GROUP UINT64_MAX

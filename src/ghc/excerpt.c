@@ -44,12 +44,26 @@ static bool plan_group(struct plan *plan, struct excerpt *excerpt, uint64_t bloc
     }
 }
 
+static void plan_segment(struct plan *plan, struct excerpt *excerpt, const struct survey *survey,
+                         uint64_t block)
+{
+    struct segment *segment = &excerpt->segments[excerpt->segment_count];
+    if (!segment_read(segment, survey->target, &survey->slots,
+                      &excerpt->megablock.descriptors[block]) ||
+        segment->end == 0)
+        return;
+    const uint64_t blocks = (slot_word(segment, segment->end) + BLOCK_WORDS - 1) / BLOCK_WORDS;
+    plan_add(plan, excerpt, block, (size_t)blocks * BLOCK_BYTES);
+    block_set_add(&excerpt->copied, block, block + blocks);
+    excerpt->segment_count++;
+}
+
 bool excerpt_load(struct excerpt *excerpt, const struct survey *survey, uint64_t address,
                   enum age age)
 {
     const struct megablock *megablock = &excerpt->megablock;
     const struct block_set *wanted = survey_blocks(survey, address, age);
-    excerpt->group_count = 0;
+    excerpt->group_count = excerpt->segment_count = 0;
     excerpt->copied = (struct block_set){0};
     if (megablock_read(&excerpt->megablock, survey->target, address) != MEGABLOCK_READ)
         return false;
@@ -60,10 +74,13 @@ bool excerpt_load(struct excerpt *excerpt, const struct survey *survey, uint64_t
     for (uint64_t at = FIRST_BLOCK; at < MEGABLOCK_BLOCKS; at = group_end(megablock, at)) {
         if (!block_set_has(wanted, at))
             continue;
-        if (!plan_group(&plan, excerpt, at,
-                        block_use(survey->runtime, &megablock->descriptors[at])))
+        const enum block_use use = block_use(survey->runtime, &megablock->descriptors[at]);
+        if (use == USE_SEGMENT)
+            plan_segment(&plan, excerpt, survey, at);
+        else if (plan_group(&plan, excerpt, at, use))
+            excerpt->groups[excerpt->group_count++] = (uint8_t)at;
+        else
             return false;
-        excerpt->groups[excerpt->group_count++] = (uint8_t)at;
         block_set_add(&found, at, group_end(megablock, at));
     }
     return memcmp(&found, wanted, sizeof found) == 0 &&

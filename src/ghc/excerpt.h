@@ -11,6 +11,8 @@ struct excerpt {
     struct megablock megablock;
     uint8_t groups[MEGABLOCK_BLOCKS]; /* the first blocks of the groups to count */
     size_t group_count;
+    struct segment segments[MEGABLOCK_BLOCKS / SEGMENT_BLOCKS]; /* these are not among the groups */
+    size_t segment_count;
     struct block_set copied; /* of a large object, only the first PREFIX_WORDS are there */
     uint64_t words[MEGABLOCK_WORDS + MARGIN_WORDS];
 };

@@ -2,6 +2,9 @@
 
 #include "base/alloc.h"
 
+/* With -fllvm, each symbol has a twin at the same address, whose name ends so. */
+#define LLVM_TWIN "$def"
+
 /* What follows a 'z' or a 'Z' in an escape, or 0. Tuples and Unicode stay as they are written. */
 static char unescape(char mark, char code)
 {
@@ -28,6 +31,7 @@ bool haskell_symbol_parse(struct haskell_symbol *symbol, struct str text)
     if (text.length >= MAX_SYMBOL_BYTES || !haskell_name_is_printable(text) ||
         str_starts(text, "stg_"))
         return false;
+    str_take_end(&text, LLVM_TWIN);
     symbol->is_constructor = str_take_end(&text, "_con_info");
     if (!symbol->is_constructor && !str_take_end(&text, "_info") && !str_take_end(&text, "_slow"))
         return false;
@@ -64,6 +68,7 @@ bool haskell_name_is_made_up(struct str name)
 
 bool haskell_symbol_is_generic(struct str text)
 {
+    str_take_end(&text, LLVM_TWIN);
     return (str_starts(text, "stg_ap_") || str_starts(text, "stg_sel_")) &&
            str_ends(text, "upd_info");
 }
@@ -80,29 +85,44 @@ struct str haskell_constructor_module(struct str name, struct str *unit)
     return str_head(name, length);
 }
 
-/* A unit is a package's name, and perhaps its version and more. */
+/* Every part of a package's name has a letter, and the version after it has none. */
+struct str haskell_unit_package(struct str unit)
+{
+    for (struct str rest = unit; rest.length > 0;) {
+        const char *start = rest.at;
+        struct str part = str_cut(&rest, '-');
+        if (start > unit.at && str_all_digits(str_cut(&part, '.')))
+            return str_between(unit.at, start - 1);
+    }
+    return unit;
+}
+
 static bool unit_is_among(struct str unit, const char *packages)
 {
+    const struct str package = haskell_unit_package(unit);
     for (struct str all = str_of(packages); all.length > 0;) {
-        const struct str package = str_word(&all);
-        struct str rest = str_from(unit, package.length);
-        if (str_equal(str_head(unit, package.length), package) &&
-            (rest.length == 0 || (str_take(&rest, "-") && rest.length > 0 && is_digit(rest.at[0]))))
+        if (str_equal(str_word(&all), package))
             return true;
     }
     return false;
 }
 
-bool haskell_unit_is_own(struct str unit)
+bool haskell_unit_comes_with_ghc(struct str unit)
 {
-    /* GHC's own build may have left "inplace" in the names of these. */
     static const char with_ghc[] =
         "Cabal Cabal-syntax array base binary bytestring containers deepseq directory exceptions "
         "file-io filepath ghc ghc-bignum ghc-boot ghc-boot-th ghc-compact ghc-experimental "
         "ghc-heap ghc-internal ghc-platform ghc-prim ghci haskeline hpc mtl os-string parsec "
         "pretty process semaphore-compat stm template-haskell terminfo text time transformers "
         "unix xhtml";
-    return str_is(unit, "main") || (str_has(unit, "-inplace") && !unit_is_among(unit, with_ghc));
+    return unit_is_among(unit, with_ghc);
+}
+
+/* GHC's own build may have left "inplace" in the names of its packages. */
+bool haskell_unit_is_own(struct str unit)
+{
+    return str_is(unit, "main") ||
+           (str_has(unit, "-inplace") && !haskell_unit_comes_with_ghc(unit));
 }
 
 bool haskell_unit_is_generic(struct str unit)

@@ -21,6 +21,9 @@ bool haskell_symbol_is_generic(struct str text);
 
 /* "Data.Map" and "containers-0.6" of "containers-0.6:Data.Map.Bin". Empty if there is none. */
 struct str haskell_constructor_module(struct str name, struct str *unit);
+/* "warp" of "warp-3.3.21-511UoYUY". */
+struct str haskell_unit_package(struct str unit);
+bool haskell_unit_comes_with_ghc(struct str unit);
 /* Whether a unit is part of the project that was built, as far as its name shows. */
 bool haskell_unit_is_own(struct str unit);
 /* Whether it is a package of containers and the like, whose types say nothing of their use. */

@@ -2,14 +2,21 @@
 
 #include <stdlib.h>
 
+#include "ghc/thread_layout.h"
+
 struct ghc_heap *ghc_heap_new(const struct target *target)
 {
     struct ghc_heap *heap = xcalloc(1, sizeof *heap);
     heap->target = target;
-    heap->kinds = (struct kinds){target, &heap->runtime, &heap->maps};
+    kinds_init(&heap->kinds, target, &heap->runtime, &heap->maps, NULL);
     heap->frames = (struct stack_frames){&heap->kinds};
     heap->applied = (struct applied){&heap->kinds, &heap->survey, &heap->excerpt};
     return heap;
+}
+
+void ghc_heap_set_source(struct ghc_heap *heap, struct declarations *source)
+{
+    heap->kinds.origins.own.source = source;
 }
 
 static void forget_code(struct ghc_heap *heap)
@@ -61,6 +68,22 @@ static bool has_first_thread(const struct ghc_heap *heap)
     return false;
 }
 
+static void learn_from_old_thread(struct ghc_heap *heap)
+{
+    struct runtime *runtime = &heap->runtime;
+    const uint64_t thread = thread_seek_in_segments(&heap->survey);
+    const struct version_layout *layout = thread_layout_at(heap->target, runtime, thread);
+    if (!layout)
+        return;
+    if (!runtime->has_threads)
+        forget_code(heap);
+    runtime->layout = layout;
+    runtime->has_threads = true;
+    const uint64_t word = (uint64_t)runtime_header_words(runtime) + layout->capability;
+    target_read(heap->target, thread + word * WORD_BYTES, &heap->old_capability,
+                sizeof heap->old_capability);
+}
+
 enum heap_status ghc_heap_survey(struct ghc_heap *heap)
 {
     if (!heap->runtime_found) {
@@ -89,6 +112,8 @@ enum heap_status ghc_heap_survey(struct ghc_heap *heap)
         if (status != HEAP_OK)
             return status;
     }
+    if (survey_is_nonmoving(survey) && (heap->old_capability == 0 || !heap->runtime.has_threads))
+        learn_from_old_thread(heap);
     if (!survey_holds(survey, OLD))
         return HEAP_DISTURBED;
     return survey_is_complete(survey) ? HEAP_OK : HEAP_UNKNOWN_LAYOUT;

@@ -11,6 +11,7 @@ struct ghc_heap {
     struct maps earlier_maps;
     struct runtime runtime;
     bool runtime_found;
+    uint64_t old_capability; /* under the non-moving collector, that of some old thread; or 0 */
 
     struct survey survey;
     struct excerpt excerpt;
@@ -21,6 +22,8 @@ struct ghc_heap {
 
 /* The target must outlive it. */
 struct ghc_heap *ghc_heap_new(const struct target *target);
+/* Before the first survey: packages in this source count as the program's own. */
+void ghc_heap_set_source(struct ghc_heap *heap, struct declarations *source);
 /*
  * Takes a new survey. A target that cannot be read gives HEAP_NOT_GHC or HEAP_DISTURBED, and a
  * runtime that is starting can give HEAP_UNKNOWN_LAYOUT.

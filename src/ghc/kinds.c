@@ -22,6 +22,13 @@ static struct kind *look_up(const struct kinds *kinds, struct key key)
     return id == NO_NAME ? NULL : kinds->items[id];
 }
 
+void kinds_init(struct kinds *kinds, const struct target *target, const struct runtime *runtime,
+                const struct maps *maps, struct declarations *source)
+{
+    *kinds = (struct kinds){target, runtime, maps,
+                            .origins = {{target, maps, source}, {target, maps}, &kinds->texts}};
+}
+
 bool kinds_are_full(const struct kinds *kinds)
 {
     return kinds->count == MAX_KINDS || kinds->texts.bytes > MAX_TEXT_BYTES;
@@ -65,11 +72,15 @@ static bool name_constructor(struct kinds *kinds, struct kind *kind)
         return false;
 
     kind->type_name = keep_text(kinds, name);
+    if (str_has(name, ":GHC.") && str_has(name, ".Event.PSQ."))
+        kind->request = AWAITS_TIMER;
+    else if (str_has(name, ":GHC.") && str_ends(name, ".Event.Manager.FdData"))
+        kind->request = AWAITS_FILE;
     struct str unit;
     const struct str module = haskell_constructor_module(name, &unit);
     if (module.length > 0) {
         kind->origin.place.module = keep_text(kinds, module);
-        kind->origin.place.own = haskell_unit_is_own(unit);
+        kind->origin.place.own = own_code_has(&kinds->origins.own, unit, module);
     }
     return true;
 }
@@ -78,15 +89,27 @@ static void name_code(struct kinds *kinds, struct kind *kind, const struct mappi
 {
     const enum closure_type type = kind->shape.type;
     if (is_thunk(type) || is_function(type))
-        kind->origin = origin_find(kinds->target, code, kind->code, &kinds->texts);
+        kind->origin = origin_find(&kinds->origins, code, kind->code);
 
     const struct code_place *place = &kind->origin.place;
     if ((kind->origin.generic && kind->shape.least.pointers > 0) || type == PAP || type == AP) {
         kind->origin.generic = true;
         kind->naming.function_fields = 1;
-    } else if (is_thunk(type) && place->module && !place->own) {
+    } else if (is_thunk(type) && place->module && (!place->own || kind->origin.is_inlined)) {
         kind->naming.probes_left = PROBES;
     }
+}
+
+static void add_site(struct kinds *kinds, struct kind *kind, const struct mapping *code)
+{
+    if (origin_add_site(&kind->origin, &kinds->origins, code, kind->code))
+        return;
+    const uint64_t name = (uintptr_t)kind->type_name;
+    const uint32_t first = number_map_get(&kinds->constructors, name);
+    if (first == 0)
+        number_map_set(&kinds->constructors, name, kind->number + 1);
+    else if (memcmp(&kinds->items[first - 1]->table, &kind->table, sizeof kind->table) == 0)
+        kind->first_alike = kinds->items[first - 1];
 }
 
 static struct kind *read_kind(struct kinds *kinds, const struct mapping *code, uint64_t info)
@@ -102,7 +125,10 @@ static struct kind *read_kind(struct kinds *kinds, const struct mapping *code, u
         name_code(kinds, &kind, code);
     else if (!name_constructor(kinds, &kind))
         return NULL;
-    return add(kinds, (struct key){info, 0}, &kind);
+    struct kind *added = add(kinds, (struct key){info, 0}, &kind);
+    if (is_constructor(kind.shape.type))
+        add_site(kinds, added, code);
+    return added;
 }
 
 struct kind *kinds_find(struct kinds *kinds, uint64_t word)
@@ -164,7 +190,7 @@ unsigned kind_slice_unit(const struct kind *kind)
 void kinds_add_line(struct kinds *kinds, struct kind *kind)
 {
     if (!is_constructor(kind->shape.type))
-        origin_add_line(&kind->origin, kinds->target, kinds->maps, kind->code, &kinds->texts);
+        origin_add_line(&kind->origin, &kinds->origins, kind->code);
 }
 
 void kinds_clear_tallies(struct kinds *kinds)
@@ -182,5 +208,7 @@ void kinds_clear(struct kinds *kinds)
     free(kinds->items);
     names_free(&kinds->keys);
     names_free(&kinds->texts);
-    *kinds = (struct kinds){kinds->target, kinds->runtime, kinds->maps};
+    number_map_free(&kinds->constructors);
+    provenance_clear(&kinds->origins.provenance);
+    kinds_init(kinds, kinds->target, kinds->runtime, kinds->maps, kinds->origins.own.source);
 }

@@ -21,6 +21,9 @@ struct naming {
     struct kind *last;       /* what the last object was counted as */
 };
 
+/* The records in which the threaded runtime's managers keep what threads are waiting for. */
+enum awaited { AWAITS_NOTHING, AWAITS_TIMER, AWAITS_FILE };
+
 struct kind {
     struct tally tally;
     struct naming naming;
@@ -30,6 +33,12 @@ struct kind {
     const char *type_name; /* as -hT has it */
     uint64_t code;         /* the address that the origin describes */
     struct origin origin;
+    enum awaited request;
+    /*
+     * With -fdistinct-constructor-tables a library's container is made of dozens of tables. Each
+     * such kind points to the first of its name, so that a snapshot can take them as one.
+     */
+    struct kind *first_alike;
 };
 
 struct kind_slot {
@@ -37,20 +46,24 @@ struct kind_slot {
     struct kind *kind; /* NULL if `info` is not an info pointer */
 };
 
-/* Set the first three members and zero the rest. */
 struct kinds {
     const struct target *target;
     const struct runtime *runtime;
     const struct maps *maps;
 
+    struct origins origins;
     struct names keys;
     struct kind **items; /* by the id of their key; a kind never moves */
     size_t count;
     size_t capacity;
     struct names texts;
+    struct number_map constructors; /* numbers from 1, by the address of their name in `texts` */
     struct kind_slot cache[4096];
 };
 
+/* It must not move afterwards. The source may be NULL. */
+void kinds_init(struct kinds *kinds, const struct target *target, const struct runtime *runtime,
+                const struct maps *maps, struct declarations *source);
 /* NULL if the word is not an info pointer. */
 struct kind *kinds_find(struct kinds *kinds, uint64_t word);
 /*

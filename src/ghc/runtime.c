@@ -1,6 +1,7 @@
 #include "ghc/runtime.h"
 
 #include "ghc/closure.h"
+#include "ghc/thread_layout.h"
 
 enum {
     /* The threaded runtime's record has 128 bytes of padding, and then a spin lock. */
@@ -84,39 +85,6 @@ static bool text_is_at(const struct target *target, uint64_t address, const char
     return target_read(target, address, found, size) && memcmp(found, text, size) == 0;
 }
 
-/* The type in the info table of the object at that address, or 0. */
-static uint32_t type_at(const struct target *target, uint64_t address, uint64_t *info)
-{
-    struct info_table table;
-    return target_read(target, untagged(address), info, sizeof *info) &&
-                   target_read(target, *info - sizeof table, &table, sizeof table)
-               ? table.type
-               : 0;
-}
-
-/* The runtime ends each of a thread's lists with a static constructor. */
-static bool starts_list_of(const struct target *target, uint64_t address, enum closure_type type)
-{
-    uint64_t info;
-    const uint32_t found = type_at(target, address, &info);
-    return found == CONSTR_NOCAF || found == type || found == IND;
-}
-
-/* Nothing records the version, but under a wrong layout some field points at the wrong thing. */
-static const struct version_layout *layout_of(const struct target *target, uint64_t first_field)
-{
-    for (size_t i = 0; i < version_layout_count; i++) {
-        const struct version_layout *layout = &version_layouts[i];
-        uint64_t fields[MAX_TSO_FIELDS];
-        if (target_read(target, first_field, fields, layout->fields * sizeof *fields) &&
-            starts_list_of(target, fields[layout->transaction], MUT_PRIM) &&
-            starts_list_of(target, fields[layout->exceptions], PRIM) &&
-            starts_list_of(target, fields[layout->blocking_queues], BLOCKING_QUEUE))
-            return layout;
-    }
-    return NULL;
-}
-
 /*
  * A list of threads starts with a TSO or with END_TSO_QUEUE. Their info tables show that closure
  * types are numbered as expected, and name their types only in a profiled program.
@@ -125,7 +93,7 @@ static enum heap_status examine_threads(struct runtime *runtime, const struct ta
                                         uint64_t threads)
 {
     uint64_t info = 0;
-    const uint32_t type = type_at(target, threads, &info);
+    const uint32_t type = closure_type_at(target, threads, &info);
     int32_t offset;
     if ((type != TSO && type != CONSTR_NOCAF) ||
         !target_read(target, info - TYPE_TEXT_FIELD, &offset, sizeof offset))
@@ -134,8 +102,7 @@ static enum heap_status examine_threads(struct runtime *runtime, const struct ta
         text_is_at(target, info + (uint64_t)offset, type == TSO ? "TSO" : "END_TSO_QUEUE");
     if (type != TSO)
         return HEAP_NOT_GHC;
-    const uint64_t header_bytes = (uint64_t)runtime_header_words(runtime) * WORD_BYTES;
-    runtime->layout = layout_of(target, threads + header_bytes);
+    runtime->layout = thread_layout_at(target, runtime, threads);
     runtime->has_threads = true;
     return runtime->layout ? HEAP_OK : HEAP_UNKNOWN_LAYOUT;
 }

@@ -97,7 +97,7 @@ const struct origin *stack_frames_origin(struct stack_frames *frames, uint32_t n
     struct return_point *kind = frames->items[number];
     const struct mapping *code = kind->has_origin ? NULL : maps_find(kinds->maps, kind->code);
     if (code)
-        kind->origin = origin_of_return(kinds->target, code, kind->code, &kinds->texts);
+        kind->origin = origin_of_return(&kinds->origins, code, kind->code);
     kind->has_origin = true;
     return &kind->origin;
 }
@@ -107,7 +107,7 @@ void stack_frames_add_line(struct stack_frames *frames, uint32_t number)
     struct kinds *kinds = frames->kinds;
     struct return_point *kind = frames->items[number];
     stack_frames_origin(frames, number);
-    origin_add_line(&kind->origin, kinds->target, kinds->maps, kind->code, &kinds->texts);
+    origin_add_line(&kind->origin, &kinds->origins, kind->code);
 }
 
 void stack_frames_clear(struct stack_frames *frames)

@@ -39,15 +39,12 @@ const char *heap_status_message(enum heap_status status)
                "the SYS_PTRACE capability";
     case HEAP_NOT_ON_THIS_SYSTEM:
         return "a census from outside needs Linux on x86-64; use the runtime's own, +RTS -hT";
-    case HEAP_NONMOVING:
-        return "the heap of the non-moving collector cannot be counted; run the program without "
-               "+RTS --nonmoving-gc";
     case HEAP_MARK_SWEEP:
         return "the heap of the mark-and-sweep collector cannot be counted; run the program "
                "without +RTS -w";
     case HEAP_UNKNOWN_LAYOUT:
-        return "its heap has a layout that heaptop does not know; use the runtime's own census, "
-               "+RTS -hT";
+        return "its heap has a layout that heaptop does not know, as that of a GHC before 8.10 or "
+               "after 9.12 may be; use the runtime's own census, +RTS -hT";
     case HEAP_NO_ROOM:
         return "there is too little free memory for a snapshot, which needs about half as much as "
                "the heap holds";

@@ -10,7 +10,6 @@ enum heap_status {
     HEAP_REPLACED, /* it called exec */
     HEAP_NOT_PERMITTED,
     HEAP_NOT_ON_THIS_SYSTEM,
-    HEAP_NONMOVING,
     HEAP_MARK_SWEEP,
     HEAP_UNKNOWN_LAYOUT,
     /* The rest are only for snapshots. */

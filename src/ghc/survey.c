@@ -17,6 +17,13 @@ enum block_use block_use(const struct runtime *runtime, const struct descriptor 
     /* The collector marks only the first group of a compact region. Freed ones keep the flag. */
     if (group->flags & BF_COMPACT)
         return group->free > group->start ? USE_COMPACT : USE_RUNTIME;
+    /* Here BF_EVACUATED means nothing. A segment that has never been set up is as good as free. */
+    if (group->flags & BF_NONMOVING && group->flags & BF_LARGE)
+        return group->flags & BF_PINNED ? USE_PINNED : USE_LARGE;
+    if (group->flags & BF_NONMOVING)
+        return is_segment(runtime, group)        ? USE_SEGMENT
+               : group->blocks == SEGMENT_BLOCKS ? USE_FREE
+                                                 : USE_RUNTIME;
     if (!(group->flags & BF_EVACUATED)) {
         const bool was_to_space = !(group->flags & BF_LARGE) && group->scan > group->start &&
                                   group->scan - group->start <= group_bytes(group);
@@ -69,13 +76,15 @@ static void note_objects(struct survey *survey, const struct megablock *megabloc
     const struct descriptor *group = &megablock->descriptors[block];
     const enum age age = use == USE_COMPACT ? OLD : age_of(survey->runtime, group->gen_no);
     struct census_blocks *blocks = &survey->blocks[age];
-    *(use == USE_SMALL    ? &blocks->small
+    *(use == USE_COMPACT  ? &blocks->compact
       : use == USE_LARGE  ? &blocks->large
       : use == USE_PINNED ? &blocks->pinned
-                          : &blocks->compact) += group_bytes(group);
+                          : &blocks->small) += group_bytes(group);
     block_set_add(&survey->occupied[megablock_index(survey, megablock->address)][age], block,
                   group_end(megablock, block));
 
+    if (use == USE_SEGMENT)
+        slot_scheme_note(&survey->slots, group);
     if (use == USE_SMALL) {
         struct generation_survey *generation = &survey->generations[group->gen_no];
         generation->blocks += group->blocks;
@@ -98,8 +107,6 @@ static enum heap_status note_group(struct survey *survey, const struct megablock
         return HEAP_DISTURBED;
     if (use == USE_RUNTIME)
         return HEAP_OK;
-    if (group->flags & BF_NONMOVING)
-        return HEAP_NONMOVING;
     if (group->flags & BF_SWEPT)
         return HEAP_MARK_SWEEP;
 
@@ -146,7 +153,9 @@ enum heap_status survey_megablock(struct survey *survey, uint64_t *address)
 
 bool survey_is_complete(const struct survey *survey)
 {
-    for (size_t number = 0; number < survey->runtime->generation_count; number++) {
+    /* A sweep may have freed any number of segments since they were counted. */
+    const size_t count = survey->runtime->generation_count - (survey_is_nonmoving(survey) ? 1 : 0);
+    for (size_t number = 0; number < count; number++) {
         const struct generation_survey *generation = &survey->generations[number];
         if (age_of(survey->runtime, number) == OLD &&
             generation->blocks < generation->before.n_blocks)

@@ -5,7 +5,7 @@
 #ifndef HEAPTOP_GHC_SURVEY_H
 #define HEAPTOP_GHC_SURVEY_H
 
-#include "ghc/runtime.h"
+#include "ghc/segments.h"
 
 /* Young objects are the survivors in generation 0, which every minor collection moves. */
 enum age { YOUNG, OLD, AGES };
@@ -15,6 +15,7 @@ enum block_use {
     USE_RUNTIME,
     USE_NURSERY,
     USE_SMALL,
+    USE_SEGMENT,
     USE_LARGE,
     USE_PINNED,
     USE_COMPACT,
@@ -38,7 +39,7 @@ struct block_set {
 
 struct generation_survey {
     struct generation before;
-    uint64_t blocks; /* of small objects */
+    uint64_t blocks; /* of small objects, without segments */
     /* The descriptor of one of those, or 0. It loses BF_EVACUATED when a collection starts. */
     uint64_t witness;
 };
@@ -56,6 +57,7 @@ struct survey {
     struct census_blocks blocks[AGES]; /* what has no age is with the old */
     uint64_t young_from_space;         /* bytes that a minor collection is emptying */
     uint64_t free_until;               /* the end of the free groups so far */
+    struct slot_scheme slots;
 };
 
 /* Must come before the heap's extent is read, or what is promoted in between would be missed. */
@@ -79,6 +81,11 @@ const struct block_set *survey_blocks(const struct survey *survey, uint64_t addr
 bool survey_has(const struct survey *survey, uint64_t address, enum age age);
 /* Whether no collection of that age, or an older one, has run since the survey began. */
 bool survey_holds(const struct survey *survey, enum age age);
+
+static inline bool survey_is_nonmoving(const struct survey *survey)
+{
+    return survey->slots.largest != 0;
+}
 
 static inline bool block_set_has(const struct block_set *set, uint64_t block)
 {

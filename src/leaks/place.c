@@ -43,7 +43,7 @@ struct source_place place_of_finding(const struct run *run, const struct finding
     return best;
 }
 
-/* "THUNK (near Svc.record)", "Svc.record" or "Svc" */
+/* "THUNK (near Svc.record)", "THUNK (Svc.record, 3:1-9 :: Int)", "Svc.record" or "Svc" */
 struct source_place place_of_step(const struct owner_paths *paths, uint32_t number)
 {
     const struct path_step *step = &paths->steps[number];
@@ -55,6 +55,7 @@ struct source_place place_of_step(const struct owner_paths *paths, uint32_t numb
     if (step->flags & STEP_IS_CODE) {
         str_cut(&name, '(');
         str_take_end(&name, ")");
+        name = str_cut(&name, ',');
         place.is_near = str_take(&name, "near ");
     }
     const struct str function = unqualified_name(name);

@@ -169,8 +169,6 @@ static void other_heaps_are_refused(void **state)
 {
     (void)state;
     struct descriptor *group = image_descriptor(&image, image.thunk_group);
-    group->flags = BF_NONMOVING;
-    assert_int_equal(take(), HEAP_NONMOVING);
     group->flags = BF_EVACUATED | BF_SWEPT;
     assert_int_equal(take(), HEAP_MARK_SWEEP);
     group->flags = BF_EVACUATED;
@@ -376,6 +374,11 @@ static void symbols_are_decoded(void **state)
     assert_true(haskell_unit_is_own(STR("text-tools-0.1-inplace")));
     assert_false(haskell_unit_is_own(STR("text-2.1-inplace")));
     assert_false(haskell_unit_is_own(STR("warp-3.3.21-511UoYUY")));
+    assert_text(haskell_unit_package(STR("base64-2d-0.1-Kx9-svc")), "base64-2d");
+    assert_text(haskell_unit_package(STR("ghc-prim")), "ghc-prim");
+    assert_true(haskell_symbol_parse(&symbol, STR("Main_combine_info$def")));
+    assert_string_equal(symbol.name, "combine");
+    assert_true(haskell_symbol_is_generic(STR("stg_ap_2_upd_info$def")));
 }
 
 int main(void)

@@ -23,7 +23,7 @@ struct census {
     uint64_t bytes; /* of all bands */
 
     struct census_blocks blocks;
-    uint32_t major_collections; /* since the program started */
+    uint32_t major_collections; /* that have ended since the program started */
     bool profiled;              /* as with -hT, sizes then leave out the profiling headers */
 
     struct names texts; /* stores the strings above */

@@ -17,6 +17,7 @@ void count_begin(struct counter *counter)
 {
     counter->words = 0;
     counter->stray_words = 0;
+    counter->mark_bits = 0;
     kinds_clear_tallies(counter->kinds);
     applied_begin(counter->applied);
 }
@@ -151,6 +152,20 @@ static void count_small(struct counter *counter, const struct cursor *groups, si
     refill(counter, &b, none);
 }
 
+static void count_segment(struct counter *counter, const struct segment *segment)
+{
+    const uint64_t *words =
+        counter->excerpt->words + segment->address % MEGABLOCK_BYTES / WORD_BYTES;
+    for (uint32_t slot = 0; slot < segment->end; slot++) {
+        const uint64_t *object = words + slot_word(segment, slot);
+        if (slot_is_taken(segment, slot))
+            quick_step(counter, object, object + segment->slot_words);
+    }
+    /* Only the first word of a slot can be a stray one. */
+    counter->words += segment->end;
+    counter->mark_bits |= segment->mark_bits;
+}
+
 static void count_large(struct counter *counter, const uint64_t *object, uint64_t room)
 {
     struct kind *kind = kind_at(counter, object);
@@ -192,6 +207,8 @@ static void count_excerpt(struct counter *counter)
         }
     }
     count_small(counter, small, small_count);
+    for (size_t i = 0; i < excerpt->segment_count; i++)
+        count_segment(counter, &excerpt->segments[i]);
 }
 
 static bool count_megablocks(struct counter *counter, enum age age)

@@ -24,6 +24,7 @@ struct counter {
 
     uint64_t words;       /* that have been stepped through */
     uint64_t stray_words; /* of those, neither in an object nor the slop after one */
+    uint8_t mark_bits;    /* of all segments */
     struct shortcut shortcuts[2048];
 };
 

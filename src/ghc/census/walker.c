@@ -93,6 +93,9 @@ static enum heap_status count_heap(struct walker *walker, struct census *census)
 
     const size_t oldest = walker->heap->runtime.generation_count - 1;
     census->major_collections = survey->generations[oldest].before.collections;
+    /* The non-moving collector counts a collection when it begins, but its sweep may be to come. */
+    if (counter->mark_bits == BOTH_MARKS && census->major_collections > 0)
+        census->major_collections--;
     census->blocks = sum_blocks(survey, with_young);
     census->profiled = walker->heap->runtime.profiled;
     return survey_holds(survey, OLD) ? HEAP_OK : HEAP_DISTURBED;

@@ -26,8 +26,10 @@ void capture_free(struct capture *capture)
     PAGES_FREE(capture->scratch, capture->scratch_capacity);
     PAGES_FREE(capture->revisits, capture->revisit_capacity);
     PAGES_FREE(capture->threads, capture->thread_capacity);
+    PAGES_FREE(capture->requests, capture->request_capacity);
     PAGES_FREE(capture->weak_pointers, capture->weak_capacity);
     PAGES_FREE(capture->pinned, capture->pinned_capacity);
+    PAGES_FREE(capture->sweepables, capture->sweepable_capacity);
     PAGES_FREE(capture->cafs, capture->caf_capacity);
     free(capture->types);
     free(capture->statics);
@@ -198,6 +200,8 @@ static struct node_type describe(const struct kind *kind, bool is_live_thread)
 uint32_t capture_type(struct capture *capture, struct kind *kind, struct kind *named,
                       bool is_live_thread)
 {
+    if (kind->first_alike)
+        kind = named = kind->first_alike;
     const uint64_t key = (uint64_t)(kind->number + 1) << 32 | named->number << 1 | is_live_thread;
     const uint32_t known = number_map_get(&capture->type_numbers, key);
     if (known != 0)
@@ -226,6 +230,14 @@ static uint32_t note_for(struct capture *capture, uint64_t address)
     return CELL_NOTE | number;
 }
 
+uint32_t capture_slot_cell(const struct capture *capture, uint64_t address)
+{
+    const uint64_t index = (address - capture->reserved.start) / BLOCK_BYTES;
+    if (index >= capture->block_capacity || !capture->blocks[index].has_slots)
+        return 0;
+    return capture->blocks[index].first + (uint32_t)(address % BLOCK_BYTES / WORD_BYTES);
+}
+
 uint32_t capture_edge_elsewhere(struct capture *capture, uint64_t pointer, uint32_t cell)
 {
     if (!extent_has(capture->reserved, pointer)) {
@@ -236,6 +248,11 @@ uint32_t capture_edge_elsewhere(struct capture *capture, uint64_t pointer, uint3
     const uint64_t index = (pointer - capture->reserved.start) / BLOCK_BYTES;
     if (index < capture->block_capacity && capture->blocks[index].is_compact)
         return capture->blocks[index].first;
+    const uint32_t slot = capture_slot_cell(capture, pointer);
+    if (slot != 0 && capture->graph.cells[slot] == 0)
+        capture_revisit(capture, (struct revisit){untagged(pointer), 0, REVISIT_EDGE});
+    if (slot != 0)
+        return slot;
     CAPTURE_APPEND(capture, capture->loose_ends, capture->loose_count, capture->loose_capacity,
                    ((struct loose_end){untagged(pointer), cell}));
     return UNREAD;

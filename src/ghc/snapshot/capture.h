@@ -13,6 +13,7 @@ struct block_cells {
     uint32_t first;  /* the cell of its first word, or 0 */
     uint16_t words;  /* an object that starts within this many has been, or will be, translated */
     bool is_compact; /* `first` is then its whole region */
+    bool has_slots;  /* it is of a segment, so any object that comes to be in it stays there */
 };
 
 /* What a type of the graph stands for. */
@@ -38,7 +39,7 @@ enum revisit_kind {
 /* Something that stays where it is, but must be read again together with what it points to. */
 struct revisit {
     uint64_t address;
-    uint32_t cell; /* of a word or an edge */
+    uint32_t cell; /* of a word or an edge; 0 for an edge that is in place already */
     enum revisit_kind kind;
 };
 
@@ -58,6 +59,14 @@ struct pinned_cells {
     uint32_t count;
 };
 
+/* A group as it was when it got its cells; see sweeps.h. */
+struct sweepable {
+    uint64_t address;
+    uint16_t slot_count; /* 0 unless it is a segment */
+    uint16_t snapshot;
+    uint8_t size_code;
+};
+
 /* A top-level value that has been evaluated, and may be dead. */
 struct captured_caf {
     uint64_t address;
@@ -68,8 +77,8 @@ struct captured_caf {
 };
 
 enum { WEAK_KEY = 2, WEAK_VALUE, WEAK_FINALIZER }; /* cells of a weak pointer */
-enum { BYTES_SLACK = 2 };  /* the cell of a byte array for its share of a pinned block */
-enum { THREAD_STACK = 1 }; /* a cell of a thread */
+enum { BYTES_SLACK = 2 }; /* the cell of a byte array for its share of a pinned block */
+enum { THREAD_STACK = 1, THREAD_BLOCKER = 3 }; /* cells of a thread */
 /* For a pointer to a static object that keeps nothing alive. */
 #define EMPTY_NOTE CELL_NOTE
 
@@ -111,12 +120,18 @@ struct capture {
     size_t thread_capacity;
     struct number_map thread_numbers; /* from 1, by id */
     struct number_map capabilities;   /* a set of addresses */
+    uint32_t *requests;               /* cells that have been those of a request; see kinds.h */
+    size_t request_count;
+    size_t request_capacity;
     uint32_t *weak_pointers;
     size_t weak_count;
     size_t weak_capacity;
     struct pinned_cells *pinned;
     size_t pinned_count;
     size_t pinned_capacity;
+    struct sweepable *sweepables;
+    size_t sweepable_count;
+    size_t sweepable_capacity;
     struct captured_caf *cafs;
     size_t caf_count;
     size_t caf_capacity;
@@ -157,6 +172,8 @@ void capture_add_compact(struct capture *capture, const struct descriptor *group
 /* The graph's type for such objects. */
 uint32_t capture_type(struct capture *capture, struct kind *kind, struct kind *named,
                       bool is_live_thread);
+/* The cell for any address in a segment that has cells; otherwise 0. */
+uint32_t capture_slot_cell(const struct capture *capture, uint64_t address);
 /* The slow part of capture_edge. */
 uint32_t capture_edge_elsewhere(struct capture *capture, uint64_t pointer, uint32_t cell);
 

@@ -117,6 +117,7 @@ static uint32_t cell_of(const struct chase *chase, uint64_t address)
     if (cell != 0)
         return cell + word_in_block(address);
     if ((cell = capture_settled_cell(capture, address)) != 0 ||
+        (cell = capture_slot_cell(capture, address)) != 0 ||
         (cell = number_map_get(&chase->young_objects, address)) != 0)
         return cell;
     return number_map_get(&chase->settled_objects, address);
@@ -161,6 +162,26 @@ uint32_t chase_give_cells(struct chase *chase, const struct sighting *sighting)
     return cell;
 }
 
+/* Only a segment's first block describes it, so the rest of one is taken as a group of its own. */
+static struct descriptor group_at(const struct runtime *runtime, const struct glimpse *glimpse,
+                                  uint64_t address, enum block_use *use)
+{
+    struct descriptor group = *glimpse_group(glimpse, address);
+    if (!is_segment_block(runtime, &group)) {
+        *use = block_use(runtime, &group);
+        return group;
+    }
+    *use = USE_SEGMENT;
+    group.blocks = SEGMENT_BLOCKS - (uint32_t)(address % SEGMENT_BYTES / BLOCK_BYTES);
+    return group;
+}
+
+/* Whether its objects have been put there by a collection, which goes on to change them. */
+static bool is_to_space(const struct descriptor *group)
+{
+    return group->flags & (BF_EVACUATED | BF_NONMOVING);
+}
+
 bool chase_sight(struct chase *chase, uint64_t address, uint32_t known_at,
                  struct sighting *sighting)
 {
@@ -170,9 +191,10 @@ bool chase_sight(struct chase *chase, uint64_t address, uint32_t known_at,
         const struct glimpse *glimpse = glimpses_get(&chase->glimpses, address, known_at);
         if (!glimpse)
             return false;
-        const struct descriptor *group = glimpse_group(glimpse, address);
-        const enum block_use use = block_use(runtime, group);
-        if (known_at == BEFORE_EPOCH && (use < USE_NURSERY || !(group->flags & BF_EVACUATED)))
+        enum block_use use;
+        sighting->group = group_at(runtime, glimpse, address, &use);
+        const struct descriptor *group = &sighting->group;
+        if (known_at == BEFORE_EPOCH && (use < USE_NURSERY || !is_to_space(group)))
             chase->is_spoilt = true;
         if (use == USE_FREE || use == USE_RUNTIME || group->start != block_start(address))
             return false;
@@ -191,11 +213,10 @@ bool chase_sight(struct chase *chase, uint64_t address, uint32_t known_at,
         /* A parallel collector locks an object while it moves it. */
         const struct kind *kind = kinds_find(&capture->heap->kinds, words[0]);
         chase->is_spoilt = chase->is_spoilt || (kind && kind->shape.type == WHITEHOLE);
-        sighting->group = *group;
-        sighting->is_settled = group_is_settled(runtime, group);
+        sighting->is_settled = use == USE_SEGMENT || group_is_settled(runtime, group);
         sighting->seen_at = glimpse->same_since;
         return object_measure(capture, &sighting->object, address, words,
-                              (uint64_t)(glimpse->words + GLIMPSE_WORDS - words),
+                              (uint64_t)(glimpse->words + glimpse->word_count - words),
                               group_bytes(group) / WORD_BYTES - word_in_block(address));
     }
     return false;
@@ -212,8 +233,7 @@ static uint32_t time_known(const struct chase *chase, const struct sighting *hol
 {
     const enum closure_type type = holder->object.kind->shape.type;
     const uint64_t address = holder->object.address;
-    const bool may_have_moved =
-        chase->glimpses.may_be_collecting && holder->group.flags & BF_EVACUATED;
+    const bool may_have_moved = chase->glimpses.may_be_collecting && is_to_space(&holder->group);
     if (!may_have_moved &&
         (is_constructor(type) || is_function(type) || is_thunk(type) || type == PAP))
         return holder_known_at;

@@ -59,21 +59,25 @@ const struct glimpse *glimpses_get(struct glimpses *glimpses, uint64_t address, 
         return known;
 
     struct glimpse *fresh = is_known ? &glimpses->items[GLIMPSES] : known;
+    const bool has_margin =
+        start % SEGMENT_BYTES == 0 && survey_is_nonmoving(&glimpses->capture->heap->survey);
+    const size_t bytes = GLIMPSE_BYTES + (has_margin ? GLIMPSE_MARGIN * WORD_BYTES : 0);
     const struct span spans[] = {
         {descriptor_address(start), sizeof fresh->descriptors, fresh->descriptors},
-        {start, sizeof fresh->words, fresh->words},
+        {start, bytes, fresh->words},
     };
     fresh->address = 0;
     if (!glimpses_read(glimpses, spans, COUNT_OF(spans)))
         return NULL;
     if (!is_known) {
         known->same_since = glimpses->reads;
-    } else if (memcmp(fresh->words, known->words, sizeof fresh->words) != 0) {
-        memcpy(known->words, fresh->words, sizeof fresh->words);
+    } else if (memcmp(fresh->words, known->words, bytes) != 0) {
+        memcpy(known->words, fresh->words, bytes);
         known->same_since = glimpses->reads;
     }
     memmove(known->descriptors, fresh->descriptors, sizeof fresh->descriptors);
     known->address = start;
+    known->word_count = (uint32_t)(bytes / WORD_BYTES);
     known->read_at = glimpses->reads;
     return known;
 }

@@ -11,6 +11,8 @@ enum {
     GLIMPSE_BLOCKS = 4,
     GLIMPSE_WORDS = GLIMPSE_BLOCKS * BLOCK_WORDS,
     GLIMPSE_BYTES = GLIMPSE_BLOCKS * BLOCK_BYTES,
+    /* In a segment, a small object can lie across the end of a glimpse. A thread's record fits. */
+    GLIMPSE_MARGIN = 24,
 };
 
 /* Reads are numbered from 1, and their numbers serve as times. */
@@ -19,7 +21,8 @@ struct glimpse {
     uint32_t read_at;
     uint32_t same_since; /* the first read that gave what it holds now */
     struct descriptor descriptors[GLIMPSE_BLOCKS];
-    uint64_t words[GLIMPSE_WORDS];
+    uint32_t word_count;
+    uint64_t words[GLIMPSE_WORDS + GLIMPSE_MARGIN];
 };
 
 struct glimpses {

@@ -66,7 +66,8 @@ static uint32_t find_like_above(const struct owner_paths *paths, struct path_ste
         const struct path_step *above = &paths->steps[at];
         if (above->kind != STEP_OBJECT || above->flags & STEP_IS_RECORD)
             break;
-        if (above->name == step.name && above->place.line == step.place.line)
+        if (above->name == step.name &&
+            (above->place.line == step.place.line || !(step.flags & STEP_IS_CODE)))
             return at;
         /* Past a variable or some code, another container begins. */
         const struct str name = owner_paths_text(paths, above->name);

@@ -35,7 +35,7 @@ static struct code_place with_binding(struct namer *namer, struct code_place pla
 {
     if (place.function && haskell_name_is_made_up(str_of(place.function)))
         place.function = NULL;
-    if (!place.file)
+    if (!place.file || !place.module)
         return place;
     const char *binding =
         declarations_binding_at(namer->declarations, str_of(place.file), place.line);
@@ -124,6 +124,20 @@ static struct str constructor_name(const struct kind *kind, struct str *unit)
     return name;
 }
 
+/* " (near Svc.record)", or with provenance " (Svc.record, 23:47-57 :: Int)" */
+static void write_origin(struct buffer *text, const struct code_place *place,
+                         const struct origin *origin)
+{
+    buffer_printf(text, " (%s%s", place->function && !place->exact ? "near " : "", place->module);
+    if (place->function)
+        buffer_printf(text, ".%s", place->function);
+    if (origin->span)
+        buffer_printf(text, ", %s", origin->span);
+    if (origin->span && origin->type)
+        buffer_printf(text, " :: %s", origin->type);
+    buffer_add_char(text, ')');
+}
+
 struct path_step name_object(struct namer *namer, struct kind *kind, bool wants_line)
 {
     struct str name = str_of(kind->type_name);
@@ -145,9 +159,7 @@ struct path_step name_object(struct namer *namer, struct kind *kind, bool wants_
                              : is_function(type)                      ? STR("FUN")
                                                                       : name);
     if (place.module)
-        buffer_printf(&namer->text, " (%s%s%s%s)", place.function && !place.exact ? "near " : "",
-                      place.module, place.function ? "." : "",
-                      place.function ? place.function : "");
+        write_origin(&namer->text, &place, &kind->origin);
     step.name = written_text(namer);
     step.flags |=
         is_thunk(type) || is_function(type) || type == PAP || type == AP ? STEP_IS_CODE : 0;

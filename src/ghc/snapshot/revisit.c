@@ -111,11 +111,27 @@ static void revisit_one(struct revisitor *revisitor, struct revisit revisit)
     }
 }
 
+/*
+ * The non-moving collector may keep a dead object for long after it has freed what that points to.
+ * A free slot can be taken at any time, so what was seen of one earlier is not used.
+ */
+static bool is_free_slot(struct chase *chase, uint64_t address)
+{
+    const struct ghc_heap *heap = chase->capture->heap;
+    if (!survey_is_nonmoving(&heap->survey))
+        return false;
+    const bool is_free =
+        address_is_in_free_slot(heap->target, &heap->runtime, &heap->survey.slots, address);
+    if (!is_free)
+        glimpses_get(&chase->glimpses, address, chase->glimpses.reads);
+    return is_free;
+}
+
 static void revisit_edge(struct revisitor *revisitor, struct revisit edge)
 {
     struct chase *chase = &revisitor->chase;
     chase_begin(chase);
-    if (chase_find(chase, edge.address) == 0)
+    if (chase_find(chase, edge.address) == 0 && !is_free_slot(chase, edge.address))
         revisit_one(revisitor, edge);
     const uint32_t cell = chase_find(chase, edge.address);
     /* Its holder may have been read again since, and may then have another edge there. */
@@ -126,8 +142,11 @@ static void revisit_edge(struct revisitor *revisitor, struct revisit edge)
 static size_t count_waiting_edges(const struct revisitor *revisitor)
 {
     size_t count = 0;
-    for (size_t i = revisitor->done; i < revisitor->capture->revisit_count; i++)
-        count += revisitor->capture->revisits[i].kind == REVISIT_EDGE;
+    for (size_t i = revisitor->done; i < revisitor->capture->revisit_count; i++) {
+        const struct revisit revisit = revisitor->capture->revisits[i];
+        count +=
+            revisit.kind == REVISIT_EDGE && chase_find(&revisitor->chase, revisit.address) == 0;
+    }
     return count;
 }
 
@@ -382,22 +401,28 @@ void revisit_all(struct capture *capture)
     chase_free(&revisitor.chase);
 }
 
+static bool is_running_a_thread(const struct ghc_heap *heap, uint64_t capability)
+{
+    const uint64_t header_bytes = (uint64_t)runtime_header_words(&heap->runtime) * WORD_BYTES;
+    uint64_t running;
+    uint64_t fields[MAX_TSO_FIELDS];
+    return target_read(heap->target, capability + CURRENT_TSO_OFFSET, &running, sizeof running) &&
+           target_read(heap->target, running + header_bytes, fields, sizeof fields) &&
+           thread_why_blocked(&heap->runtime, fields) == NOT_BLOCKED;
+}
+
 static bool list_has_runner(const struct ghc_heap *heap, uint64_t start)
 {
     const struct runtime *runtime = &heap->runtime;
     const uint64_t header_bytes = (uint64_t)runtime_header_words(runtime) * WORD_BYTES;
     uint64_t address = 0;
     uint64_t fields[MAX_TSO_FIELDS];
-    uint64_t running;
     target_read(heap->target, start, &address, sizeof address);
     for (int count = 0; count < NEWEST_THREADS && extent_has(heap->survey.heap, address); count++) {
         if (!target_read(heap->target, address + header_bytes, fields, sizeof fields))
             return false;
         address = fields[TSO_NEXT_IN_GENERATION];
-        if (target_read(heap->target, fields[runtime->layout->capability] + CURRENT_TSO_OFFSET,
-                        &running, sizeof running) &&
-            target_read(heap->target, running + header_bytes, fields, sizeof fields) &&
-            thread_why_blocked(runtime, fields) == NOT_BLOCKED)
+        if (is_running_a_thread(heap, fields[runtime->layout->capability]))
             return true;
     }
     return false;
@@ -411,5 +436,6 @@ bool no_thread_runs(const struct ghc_heap *heap)
         if (list_has_runner(heap, starts[0]))
             return false;
     }
-    return true;
+    /* The old threads are on no list while the non-moving collector marks. */
+    return !is_running_a_thread(heap, heap->old_capability);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/bounds.h"
+#include "ghc/snapshot/sweeps.h"
 #include "ghc/snapshot/translate.h"
 
 enum {
@@ -10,11 +11,12 @@ enum {
     FEW_WORDS = MIB / WORD_BYTES,
     READS_PER_MEGABLOCK = 64, /* for naming thunks, as in a census */
     TEST_INTERVAL = 32,       /* megablocks between two tests for a major collection */
+    TESTED_GROUPS = 64,       /* in each of those, for a sweep */
     /* This many variables and stacks are read again in any case, so that they are of one moment. */
     MUTABLE_REVISITS = 512,
 };
 
-enum piece_use { PIECE_SMALL, PIECE_PINNED, PIECE_LARGE };
+enum piece_use { PIECE_SMALL, PIECE_SLOTS, PIECE_PINNED, PIECE_LARGE };
 
 /* Words that have been given cells, and have yet to be translated. */
 struct piece {
@@ -23,6 +25,8 @@ struct piece {
     uint32_t words; /* to be copied */
     uint32_t room;  /* for objects, from the address on */
     enum piece_use use;
+    uint16_t first_slot; /* in words from the address */
+    uint16_t slot_words;
 };
 
 /* Lets the inner loop translate an object like the last one of its info table. */
@@ -93,6 +97,61 @@ static void plan_filled(struct translator *translator, const struct descriptor *
                              group->flags & BF_PINNED ? PIECE_PINNED : PIECE_SMALL});
 }
 
+/* Gives the segment's blocks their cells, if they have none. Returns the first, or 0. */
+static uint32_t give_segment_cells(struct capture *capture, const struct descriptor *group,
+                                   const struct segment *segment)
+{
+    if (!capture_block(capture, group->start + SEGMENT_BYTES - 1))
+        return 0;
+    struct block_cells *blocks = capture_block(capture, group->start);
+    uint32_t first = blocks->first;
+    if (first == 0) {
+        first = capture_add_cells(capture, SEGMENT_WORDS);
+        sweeps_watch(capture, group, segment);
+    } else if (!blocks->has_slots || (uint64_t)first + SEGMENT_WORDS > capture->graph.cell_count) {
+        capture_fail(capture, HEAP_DISTURBED);
+        return 0;
+    }
+    const uint32_t unbroken = segment->next_free == segment->slot_count
+                                  ? SEGMENT_WORDS
+                                  : slot_word(segment, segment->next_free);
+    for (uint32_t at = 0; first != 0 && at < SEGMENT_WORDS; at += BLOCK_WORDS) {
+        const uint16_t words = (uint16_t)MIN(unbroken - MIN(at, unbroken), BLOCK_WORDS);
+        blocks[at / BLOCK_WORDS] = (struct block_cells){first + at, words, .has_slots = true};
+    }
+    return first;
+}
+
+/* The slots that have been taken since the last round get UNREAD as their first cell. */
+static void plan_segment(struct translator *translator, const struct descriptor *group)
+{
+    struct capture *capture = translator->capture;
+    const struct ghc_heap *heap = capture->heap;
+    const struct block_cells *last = capture_block(capture, group->start + SEGMENT_BYTES - 1);
+    struct segment segment;
+    if (!last || (last->has_slots && last->words == BLOCK_WORDS) ||
+        !segment_read(&segment, heap->target, &heap->survey.slots, group))
+        return;
+    const uint32_t first = give_segment_cells(capture, group, &segment);
+    uint32_t *cells = capture->graph.cells + first;
+    uint32_t start = 0;
+    uint32_t end = 0;
+    for (uint32_t slot = 0; first != 0 && slot < segment.end; slot++) {
+        const uint32_t at = slot_word(&segment, slot);
+        if (!slot_is_taken(&segment, slot) || cells[at] != 0)
+            continue;
+        cells[at] = UNREAD;
+        start = start == 0 ? at : start;
+        end = at + segment.slot_words;
+    }
+    const uint32_t from = start - start % BLOCK_WORDS;
+    if (end > 0)
+        add_piece(translator,
+                  (struct piece){group->start + (uint64_t)from * WORD_BYTES, first + from,
+                                 end - from, end - from, PIECE_SLOTS, (uint16_t)(start - from),
+                                 (uint16_t)segment.slot_words});
+}
+
 /* An array of bytes needs no cells for its contents. A pinned one may start late, to be aligned. */
 static void plan_large(struct translator *translator, const struct descriptor *group, uint64_t info)
 {
@@ -141,7 +200,11 @@ static void plan_megablock(struct translator *translator, const struct megablock
     target_gather(capture->heap->target, spans, span_count);
 
     for (size_t i = 0; i < count && capture->status == HEAP_OK; i++) {
-        if (groups[i]->flags & BF_COMPACT)
+        if (capture_block(capture, groups[i]->start)->first == 0)
+            sweeps_watch(capture, groups[i], NULL);
+        if (is_segment(&capture->heap->runtime, groups[i]))
+            plan_segment(translator, groups[i]);
+        else if (groups[i]->flags & BF_COMPACT)
             capture_add_compact(capture, groups[i]);
         else if (is_large(groups[i]))
             plan_large(translator, groups[i], infos[i]);
@@ -181,7 +244,7 @@ static void open_shortcut(struct translator *translator, const struct object *ob
                            (is_variable(shape->type) && translator->mutables > MUTABLE_REVISITS);
     uint64_t deciding;
     if (!is_simple || shape->least.words > MARGIN_WORDS ||
-        !applied_deciding_word(object->kind, &deciding))
+        object->kind->request != AWAITS_NOTHING || !applied_deciding_word(object->kind, &deciding))
         return;
     *shortcut_for(translator, object->words[0]) = (struct shortcut){
         .info = object->words[0],
@@ -250,7 +313,29 @@ step(struct translator *translator, const struct piece *piece, const uint64_t *w
     return (uint32_t)object.layout.words;
 }
 
-/* Much of a snapshot's time is spent here. */
+/* Much of a snapshot's time is spent here. Returns 0 if the object is not like the last. */
+static inline __attribute__((always_inline)) uint32_t
+quick_step(struct translator *translator, struct capture *capture, const struct piece *piece,
+           const uint64_t *words, uint32_t *cells, uint32_t at, uint32_t end)
+{
+    const struct shortcut shortcut = *shortcut_for(translator, words[at]);
+    if (shortcut.info != words[at] || shortcut.words - 1U >= end - at ||
+        words[at + shortcut.deciding_word] != shortcut.deciding_value)
+        return 0;
+    __builtin_prefetch(words + at + MARGIN_WORDS);
+    /* Without a length, this is overwritten by the header. */
+    cells[at + shortcut.length_word] = slice_length_cell(words[at + shortcut.length_word]);
+    cells[at] = shortcut.header;
+    for (uint32_t i = at + shortcut.first_pointer; i < at + shortcut.pointers_end; i++)
+        cells[i] = capture_edge(capture, words[i], piece->cell + i);
+    if (capture->loose_count > 0) {
+        const uint64_t address = piece->address + (uint64_t)at * WORD_BYTES;
+        capture_revisit(capture, (struct revisit){address, 0, REVISIT_OBJECT});
+        capture->loose_count = 0;
+    }
+    return shortcut.words;
+}
+
 static void translate_small(struct translator *translator, const struct piece *piece,
                             const uint64_t *words)
 {
@@ -258,24 +343,23 @@ static void translate_small(struct translator *translator, const struct piece *p
     uint32_t *cells = capture->graph.cells + piece->cell;
     const uint32_t end = piece->words;
     for (uint32_t at = 0; at < end;) {
-        const struct shortcut shortcut = *shortcut_for(translator, words[at]);
-        if (shortcut.info != words[at] || shortcut.words - 1U >= end - at ||
-            words[at + shortcut.deciding_word] != shortcut.deciding_value) {
-            at += step(translator, piece, words, at);
+        const uint32_t size = quick_step(translator, capture, piece, words, cells, at, end);
+        at += size != 0 ? size : step(translator, piece, words, at);
+    }
+}
+
+static void translate_slots(struct translator *translator, const struct piece *piece,
+                            const uint64_t *words)
+{
+    struct capture *capture = translator->capture;
+    uint32_t *cells = capture->graph.cells + piece->cell;
+    struct piece slot = *piece;
+    for (uint32_t at = piece->first_slot; at < piece->words; at += piece->slot_words) {
+        if (cells[at] != UNREAD)
             continue;
-        }
-        __builtin_prefetch(words + at + MARGIN_WORDS);
-        /* Without a length, this is overwritten by the header. */
-        cells[at + shortcut.length_word] = slice_length_cell(words[at + shortcut.length_word]);
-        cells[at] = shortcut.header;
-        for (uint32_t i = at + shortcut.first_pointer; i < at + shortcut.pointers_end; i++)
-            cells[i] = capture_edge(capture, words[i], piece->cell + i);
-        if (capture->loose_count > 0) {
-            const uint64_t address = piece->address + (uint64_t)at * WORD_BYTES;
-            capture_revisit(capture, (struct revisit){address, 0, REVISIT_OBJECT});
-            capture->loose_count = 0;
-        }
-        at += shortcut.words;
+        slot.words = slot.room = at + piece->slot_words;
+        const uint32_t size = quick_step(translator, capture, piece, words, cells, at, slot.words);
+        capture->settled_words += size != 0 ? size : step(translator, &slot, words, at);
     }
 }
 
@@ -321,7 +405,7 @@ static size_t copy_pieces(struct translator *translator, size_t first)
         else
             spans[count++] =
                 (struct span){piece->address, end - offset, excerpt->words + offset / WORD_BYTES};
-        if (piece->use == PIECE_SMALL && offset % BLOCK_BYTES == 0)
+        if (piece->use <= PIECE_SLOTS && offset % BLOCK_BYTES == 0)
             block_set_add(&excerpt->copied, offset / BLOCK_BYTES, (end - 1) / BLOCK_BYTES + 1);
     }
     if (!target_read_spans(capture->heap->target, spans, count))
@@ -346,13 +430,18 @@ static uint64_t translate_pieces(struct translator *translator)
             total += piece->words;
             if (piece->use == PIECE_SMALL)
                 translate_small(translator, piece, words);
+            else if (piece->use == PIECE_SLOTS)
+                translate_slots(translator, piece, words);
             else if (piece->use == PIECE_PINNED)
                 translate_pinned(translator, piece, words);
             else
                 step(translator, piece, words, 0);
         }
-        if (megablocks % TEST_INTERVAL == 0 && !survey_holds(&heap->survey, OLD))
+        if (megablocks % TEST_INTERVAL != 0)
+            continue;
+        if (!survey_holds(&heap->survey, OLD))
             capture_fail(capture, HEAP_DISTURBED);
+        sweeps_check(capture, TESTED_GROUPS);
     }
     /* Thunks must not be named later after what lay at an address just now. */
     heap->excerpt.copied = (struct block_set){0};

@@ -8,6 +8,7 @@
 #include "ghc/snapshot/program_data.h"
 #include "ghc/snapshot/revisit.h"
 #include "ghc/snapshot/settled.h"
+#include "ghc/snapshot/sweeps.h"
 #include "ghc/snapshot/trace.h"
 #include "graph/fold.h"
 #include "graph/owners.h"
@@ -63,6 +64,7 @@ static void fill_capture(struct snapshot_taker *taker, struct capture *capture)
     const uint64_t table = program_data_add_roots(capture, &taker->stable_variable);
     revisit_all(capture);
     capture->graph.unread += capture->status == HEAP_OK && has_missed_runner(capture);
+    sweeps_check(capture, SIZE_MAX);
     uint64_t table_now;
     if (!target_read(target, taker->stable_variable, &table_now, sizeof table_now) ||
         table_now != table || !survey_holds(&taker->heap->survey, OLD))

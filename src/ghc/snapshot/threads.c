@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "graph/mark.h"
 #include "graph/owners.h"
 
 enum { SHOWN_FRAMES = 24 };
@@ -31,24 +32,44 @@ struct sorter {
     struct frame_facts *facts;
     uint64_t cells_left; /* stacks may be linked in a circle */
     struct names group_keys;
+    struct number_map requests; /* an enum awaited, by the node of the MVar that answers it */
 };
+
+static const struct kind *kind_of(const struct capture *capture, uint32_t node)
+{
+    return graph_has_object(&capture->graph, node)
+               ? capture->types[capture->graph.cells[node] & CELL_NUMBER].kind
+               : NULL;
+}
+
+/* What the object's pointer of that number leads to, or 0. */
+static uint32_t field_of(const struct capture *capture, uint32_t node, uint32_t number)
+{
+    const struct object_graph *graph = &capture->graph;
+    const struct node_type *type = graph_type(graph, node);
+    const uint32_t at = node + type->first_edge + number;
+    return at < graph_edges_end(graph, node, type) ? graph_resolve(graph, graph->cells[at]) : 0;
+}
 
 /*
  * The threaded runtime leaves timers and files to a manager, and a thread waits for that on an
- * MVar. What shows it is the handler that would cancel the request.
+ * MVar. What shows it is the manager's request, with a function that holds nothing but the MVar.
  */
-static enum thread_state state_by_handler(const struct capture *capture, uint32_t handler)
+static void note_requests(struct sorter *sorter)
 {
-    if (!graph_has_object(&capture->graph, handler))
-        return THREAD_ON_MVAR;
-    const struct kind *kind = capture->types[capture->graph.cells[handler] & CELL_NUMBER].kind;
-    const struct code_place *place = &kind->origin.place;
-    if (!place->function || !str_ends(str_of(place->module), ".Event.Thread"))
-        return THREAD_ON_MVAR;
-    const struct str function = str_of(place->function);
-    return str_has(function, "Delay")  ? THREAD_ON_DELAY
-           : str_has(function, "Wait") ? THREAD_ON_IO
-                                       : THREAD_ON_MVAR;
+    const struct capture *capture = sorter->roots->capture;
+    for (size_t i = 0; i < capture->request_count; i++) {
+        const struct kind *request = kind_of(capture, capture->requests[i]);
+        for (uint32_t at = 0; request && request->request && at < request->table.pointers; at++) {
+            const uint32_t callback = field_of(capture, capture->requests[i], at);
+            const struct kind *kind = kind_of(capture, callback);
+            if (!kind || !is_function(kind->shape.type) || kind->table.pointers != 1)
+                continue;
+            const uint32_t variable = field_of(capture, callback, 0);
+            if (kind_of(capture, variable))
+                number_map_set(&sorter->requests, variable, request->request);
+        }
+    }
 }
 
 static bool is_plumbing(struct str name)
@@ -96,10 +117,21 @@ static void note_frame(struct sorter *sorter, struct stack_summary *summary, uin
         summary->shown[summary->shown_count++] = frame;
 }
 
-static enum thread_state state_of(const struct captured_thread *thread)
+static enum thread_state state_on_mvar(const struct sorter *sorter, uint32_t thread)
+{
+    const uint32_t variable =
+        field_of(sorter->roots->capture, thread, THREAD_BLOCKER - THREAD_STACK);
+    const uint32_t request = variable != 0 ? number_map_get(&sorter->requests, variable) : 0;
+    return request == AWAITS_TIMER  ? THREAD_ON_DELAY
+           : request == AWAITS_FILE ? THREAD_ON_IO
+                                    : THREAD_ON_MVAR;
+}
+
+static enum thread_state state_of(const struct sorter *sorter, const struct captured_thread *thread)
 {
     switch (thread->why_blocked) {
     case BLOCKED_ON_MVAR:
+        return state_on_mvar(sorter, thread->node);
     case BLOCKED_ON_MVAR_READ:
         return THREAD_ON_MVAR;
     case BLOCKED_ON_BLACK_HOLE:
@@ -125,9 +157,8 @@ static struct stack_summary summarise(struct sorter *sorter, const struct captur
 {
     const struct object_graph *graph = &sorter->roots->capture->graph;
     const struct stack_frames *frames = &sorter->roots->capture->heap->frames;
-    struct stack_summary summary = {.state = state_of(thread)};
+    struct stack_summary summary = {.state = state_of(sorter, thread)};
     uint32_t last = 0;
-    unsigned catches = 0;
     for (uint32_t chunk = graph->cells[thread->node + THREAD_STACK];
          graph_has_object(graph, chunk);) {
         const struct node_type *type = graph_type(graph, chunk);
@@ -139,9 +170,6 @@ static struct stack_summary summarise(struct sorter *sorter, const struct captur
                 continue;
             const struct return_point *kind = frames->items[frame];
             const uint32_t last_cell = graph->cells[MIN(at + kind->size, end)];
-            if (kind->table.type == CATCH_FRAME && summary.state == THREAD_ON_MVAR &&
-                summary.interest == UNNAMED && catches++ == 0)
-                summary.state = state_by_handler(sorter->roots->capture, last_cell);
             if (kind->table.type == UNDERFLOW_FRAME)
                 chunk = last_cell;
             else
@@ -252,6 +280,7 @@ void threads_add_roots(struct roots *roots)
                             2 * capture->graph.cell_count};
     struct root_label *labels = xcalloc(capture->thread_count, sizeof *labels);
     const struct captured_thread *main = find_main(capture);
+    note_requests(&sorter);
     for (size_t i = 0; i < capture->thread_count; i++) {
         const struct captured_thread *thread = &capture->threads[i];
         if (graph_has_object(&capture->graph, thread->node))
@@ -270,4 +299,5 @@ void threads_add_roots(struct roots *roots)
     free(labels);
     free(sorter.facts);
     names_free(&sorter.group_keys);
+    number_map_free(&sorter.requests);
 }

@@ -306,6 +306,9 @@ bool translate(struct capture *capture, const struct object *given, uint32_t cel
     if (length_word != 0 && length_word < cells)
         start[length_word] = slice_length_cell(object.words[length_word]);
     start[0] = CELL_HEADER | number;
+    if (kind->request != AWAITS_NOTHING)
+        CAPTURE_APPEND(capture, capture->requests, capture->request_count,
+                       capture->request_capacity, cell);
     if (kind->shape.varies)
         start[1] = (uint32_t)object.layout.words;
     return is_streamed ? add_array(capture, &object, cell) : add_contents(capture, &object, cell);

@@ -157,3 +157,13 @@ const char *declarations_binding_at(struct declarations *declarations, struct st
     const struct source_module *module = project_file(project, file);
     return module ? text_of(project, module_binding_at(module, line)) : NULL;
 }
+
+bool declarations_has_package(struct declarations *declarations, struct str name)
+{
+    return names_find(&project_of(declarations)->packages, name) != NO_NAME;
+}
+
+bool declarations_has_module(struct declarations *declarations, struct str name)
+{
+    return project_modules(project_of(declarations), name).count > 0;
+}

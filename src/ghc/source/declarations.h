@@ -34,5 +34,8 @@ struct declared_field declarations_field(struct declarations *declarations,
 /* The top-level binding whose text covers that line of that file (as DWARF names it), or NULL. */
 const char *declarations_binding_at(struct declarations *declarations, struct str file,
                                     uint32_t line);
+/* Whether a .cabal file or a package.yaml under the directory defines it. */
+bool declarations_has_package(struct declarations *declarations, struct str name);
+bool declarations_has_module(struct declarations *declarations, struct str name);
 
 #endif

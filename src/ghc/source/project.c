@@ -29,11 +29,30 @@ static bool is_build_file(struct str name)
            str_is(name, "package.yaml") || str_is(name, "stack.yaml") || str_is(name, "Makefile");
 }
 
+/* The first "name:" at the margin of a package.yaml. Empty if there is none. */
+static struct str hpack_name(struct str text)
+{
+    while (text.length > 0) {
+        struct str line = str_cut(&text, '\n');
+        if (!str_take(&line, "name:"))
+            continue;
+        const struct str name = str_trim(str_word(&line));
+        const bool is_quoted = str_starts(name, "\"") || str_starts(name, "'");
+        return is_quoted ? str_from(str_head(name, name.length - 1), 1) : name;
+    }
+    return text;
+}
+
 static void read_build_file(struct project *project, const char *path)
 {
     struct buffer content = {0};
-    if (read_within_limit(project, path, &content) &&
-        str_has(buffer_str(&content), "-funbox-strict-fields"))
+    struct str name = path_base_name(path);
+    const bool is_read = read_within_limit(project, path, &content);
+    if (str_take_end(&name, ".cabal"))
+        names_intern(&project->packages, name);
+    else if (is_read && str_is(name, "package.yaml"))
+        names_intern(&project->packages, hpack_name(buffer_str(&content)));
+    if (is_read && str_has(buffer_str(&content), "-funbox-strict-fields"))
         words_add(&project->unboxing_directories,
                   str_between(path + strlen(project->list.root), path_base_name(path).at));
     buffer_free(&content);
@@ -77,6 +96,7 @@ void project_free(struct project *project)
     free(project->module_sets);
     free(project->file_modules);
     names_free(&project->names);
+    names_free(&project->packages);
     names_free(&project->module_names);
     names_free(&project->file_names);
     words_free(&project->unboxing_directories);

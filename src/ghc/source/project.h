@@ -10,6 +10,7 @@ struct project {
     struct project_file *files; /* one for each path of the list */
     size_t bytes_left;
     struct words unboxing_directories; /* relative, each with its final slash */
+    struct names packages;             /* that the build files define */
 
     /* Answers that were given, each by the id of its question. */
     struct names module_names;

@@ -198,6 +198,7 @@ static void take_snapshot(struct core *core, const struct target *target, const 
     struct ghc_heap *heap = ghc_heap_new(target);
     struct snapshot_taker taker = {heap, declarations_new(source ? source : "."),
                                    core->is_abandoned, .may_pause = true};
+    ghc_heap_set_source(heap, taker.declarations);
     const enum heap_status status = snapshot_take(&taker, &result->taken);
     if (check_needed_files(core, status == HEAP_UNKNOWN_LAYOUT, result) &&
         (status == HEAP_OK || tell_of_status(core, heap, status, &result->error))) {
