@@ -67,7 +67,7 @@ static void write_named_changes(struct html *html, const struct comparison *comp
         largest = MAX(largest, fabs(decimal_value(comparison->changes[i].difference.whole)));
     }
     if (list.count == 0)
-        html_write(html, "<p>%s</p>\n",
+        html_write(html, "<p class=\"finding\">%s</p>\n",
                    comparison->has_noise ? "Nothing has changed by more than the noise."
                                          : "Nothing has changed.");
     size_t listed = 0;

@@ -17,6 +17,9 @@ enum {
 };
 enum { MARKER_BYTES = 20 * KIB, LEGEND_BYTES = 40 * KIB };
 
+/* Bands are chosen as for a graph of this many rows of text, as in a picture. */
+enum { CHOOSING_ROWS = 40 };
+
 struct chart_size {
     const char *class;
     size_t entries; /* of the legend at first */
@@ -63,6 +66,25 @@ static size_t layer_named(const struct panel *panel, name_id name)
     return index;
 }
 
+/* Each takes a colour that is used least, and not that of the band which it would lie under. */
+static void colour_extras(struct chart *chart, size_t palette_size)
+{
+    const struct panel *panel = &chart->plot.panels[0];
+    size_t uses[MAX_PALETTE] = {0};
+    int above = SLOT_REST;
+    for (size_t i = 0; i < panel->band_layer_count; i++) {
+        if (panel->layers[i].slot >= 0)
+            uses[above = panel->layers[i].slot]++;
+    }
+    for (struct layer *extra = chart->extras; extra < chart->extras + chart->extra_count; extra++) {
+        for (int slot = 0; slot < (int)palette_size; slot++) {
+            if (slot != above && (extra->slot == above || uses[slot] < uses[extra->slot]))
+                extra->slot = slot;
+        }
+        uses[extra->slot]++;
+    }
+}
+
 /* They are sampled together with their own rest, so that each x shows the same sample. */
 static void add_extras(struct chart *chart, const struct html *html, size_t offered)
 {
@@ -87,6 +109,7 @@ static void add_extras(struct chart *chart, const struct html *html, size_t offe
         layer->values = NULL;
         layer->label = (struct buffer){0};
     }
+    colour_extras(chart, html->theme->palette_size);
     plot_free(&plot);
     query_free(&query);
 }
@@ -96,7 +119,7 @@ static struct chart chart_new(const struct html *html, struct query *query,
 {
     struct chart chart = {query, .rows = size->rows};
     plot_choose(&chart.plot, query,
-                (struct plot_limits){size->entries, 1, large.rows, theme_palette(html->theme)});
+                (struct plot_limits){size->entries, 1, CHOOSING_ROWS, theme_palette(html->theme)});
     /* The columns that need another scale get graphs of their own. */
     chart.plot.columns_left_out = 0;
     struct panel *panel = &chart.plot.panels[0];

@@ -53,14 +53,6 @@ function setNumbers(element, numbers) {
     return element;
 }
 
-/**
- * @param {HTMLElement} element
- * @param {string} name
- */
-function numberOf(element, name) {
-    return Number(element.style.getPropertyValue(`--${name}`));
-}
-
 /** @type {(value: number, low: number, high: number) => number} */
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 

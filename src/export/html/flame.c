@@ -1,4 +1,4 @@
-/* The flame graph, as boxes that the style places. The narrow ones are hidden until a zoom. */
+/* The flame graph, as boxes that the style places. */
 #include <math.h>
 
 #include "base/utf8.h"
@@ -7,13 +7,15 @@
 #include "present/flame_key.h"
 #include "query/side_query.h"
 
-enum { FLAME_BYTES = 400 * KIB, BYTES_PER_BOX = 170 /* besides its name */, MOST_ROWS = 200 };
+enum { FLAME_BYTES = 400 * KIB, BYTES_PER_BOX = 190 /* besides its name */, MOST_ROWS = 200 };
 enum { OTHER_FLAMES = 2, OTHER_FLAME_BYTES = 100 * KIB };
 enum { WHOLE_CELLS = 150, SHORT_CELLS = 28, NAME_CELLS = 240 };
 
-/* As parts of the whole width. flame.js has the second too. */
-static const double narrowest_kept = 1e-5;
-static const double narrowest_shown = 0.002;
+/* Narrower frames are gathered into blocks. As parts of the whole width, with room and without. */
+static const double finest = 5e-5;
+static const double coarsest = 0.002;
+/* A narrower box has no gap beside it. flame.js has this too. */
+static const double thin = 0.002;
 
 static bool fits(const struct flame *flame, size_t room)
 {
@@ -28,9 +30,9 @@ static bool fits(const struct flame *flame, size_t room)
 static struct flame lay_out(struct query *query, size_t room)
 {
     static const struct frame_path no_zoom;
-    double narrowest = narrowest_kept;
+    double narrowest = finest;
     struct flame flame = flame_lay_out(query, query_flame(query), &no_zoom, narrowest);
-    while (narrowest < narrowest_shown && !fits(&flame, room)) {
+    while (narrowest < coarsest && !fits(&flame, room)) {
         narrowest *= 2;
         flame_free(&flame);
         flame = flame_lay_out(query, query_flame(query), &no_zoom, narrowest);
@@ -52,12 +54,11 @@ static void write_box(struct html *html, const struct flame *flame, const struct
     else
         flame_describe(flame, box->node, &figures);
     html_write(html,
-               "<i style=\"--at:%.7f;--size:%.7f;--row:%zu;--colour:%s\" title=\"%.*s\n%.*s\" "
-               "data-amount=\"%s\"",
-               box->left, size, box->row, html_colour(colour).text,
+               "<i style=\"margin-left:%.7f%%;width:%.7f%%;grid-row:%zu;background-color:%s\"",
+               100 * box->left, 100 * size, box->row + 1, html_colour(colour).text);
+    html_write(html, " class=\"%s %s\" title=\"%.*s\n%.*s\" data-amount=\"%s\"",
+               size < thin ? "thin" : "", rgb_is_light(colour) ? "" : "dark",
                STR_ARG(buffer_str(&label.name)), STR_ARG(buffer_str(&figures)), label.amount.text);
-    if (!rgb_is_light(colour))
-        html_write(html, " class=\"dark\"");
     if (utf8_width(buffer_str(&label.name), SHORT_CELLS) > SHORT_CELLS) {
         buffer_truncate(&label.name, 0);
         caption_shorten(tree_name(flame->tree, box->node), SHORT_CELLS, "…", &label.name);
@@ -65,8 +66,7 @@ static void write_box(struct html *html, const struct flame *flame, const struct
     }
 
     flame_label(flame, box, (int)(size * WHOLE_CELLS), "…", &label);
-    html_write(html, "%s>%.*s</i>\n", size < narrowest_shown ? " hidden" : "",
-               STR_ARG(buffer_str(&label.name)));
+    html_write(html, ">%.*s</i>\n", STR_ARG(buffer_str(&label.name)));
     buffer_free(&label.name);
     buffer_free(&figures);
 }

@@ -12,8 +12,8 @@
  * @property {number} row
  */
 
-/** Of the width. */
-const NARROWEST_BOX = 0.002;
+/** A narrower box, as a part of the width, has no gap beside it. */
+const THIN = 0.002;
 
 /**
  * Whether the inner one is the outer one or is called by it.
@@ -30,20 +30,17 @@ class Flame {
         /** @type {Box[]} Callers come first. */
         this.boxes = all(figure, "i").map((element) => {
             const [name, figures] = element.title.split("\n");
-            element.removeAttribute("title");
             return {
                 element,
                 name,
                 figures,
                 label: element.textContent || "",
-                at: numberOf(element, "at"),
-                size: numberOf(element, "size"),
-                row: numberOf(element, "row"),
+                at: parseFloat(element.style.marginLeft) / 100,
+                size: parseFloat(element.style.width) / 100,
+                row: Number(element.style.gridRowStart),
             };
         });
-        this.root = this.top = this.current = this.boxes[0];
-        /** @type {Set<Box>} */
-        this.found = new Set();
+        this.root = this.current = this.boxes[0];
         this.status = make("p", "status");
         this.status.setAttribute("role", "status");
         this.matches = make("span", "help");
@@ -118,6 +115,8 @@ class Flame {
     select(box) {
         this.current.element.classList.remove("current");
         this.current = box;
+        // The status line says the same at once.
+        box.element.removeAttribute("title");
         box.element.classList.add("current");
         this.describe(box);
     }
@@ -125,15 +124,17 @@ class Flame {
     /** @param {Box} top */
     zoom(top) {
         const cells = this.figure.clientWidth / GLYPH_WIDTH;
-        this.top = top;
-        setNumbers(this.figure, { from: top.at, span: top.size });
+
         for (const box of this.boxes) {
             const isCaller = box !== top && holds(box, top);
-            const isWide = box.size / top.size >= NARROWEST_BOX || this.found.has(box);
-            box.element.hidden = !isCaller && !(holds(top, box) && isWide);
+            box.element.hidden = !isCaller && !holds(top, box);
             box.element.classList.toggle("caller", isCaller);
             if (box.element.hidden) continue;
-            const room = Math.min(box.size / top.size, 1) * cells;
+            const size = Math.min(box.size / top.size, 1);
+            const room = size * cells;
+            box.element.style.marginLeft = `${Math.max((box.at - top.at) / top.size, 0) * 100}%`;
+            box.element.style.width = `${size * 100}%`;
+            box.element.classList.toggle("thin", size < THIN);
             const name = box.name.length > room ? box.element.dataset.short || box.name : box.name;
             box.element.textContent = top === this.root ? box.label : room < 4 ? "" : name;
         }
@@ -143,10 +144,9 @@ class Flame {
 
     /** @param {((text: string) => boolean) | null} matches */
     search(matches) {
-        this.found = new Set(this.boxes.filter((box) => matches?.(box.name)));
-        for (const box of this.boxes) box.element.classList.toggle("found", this.found.has(box));
+        const found = new Set(this.boxes.filter((box) => matches?.(box.name)));
+        for (const box of this.boxes) box.element.classList.toggle("found", found.has(box));
         this.figure.classList.toggle("searched", matches !== null);
-        this.matches.textContent = matches ? `${this.found.size} found` : "";
-        this.zoom(this.top);
+        this.matches.textContent = matches ? `${found.size} found` : "";
     }
 }

@@ -30,17 +30,19 @@ static void write_finding(struct html *html, const struct finding *finding)
 static void write_findings(struct html *html)
 {
     const struct findings *findings = query_findings(html->query);
+    if (findings->count == 0) {
+        struct buffer text = {0};
+        findings_absence(html->query, findings, &text);
+        html_paragraph(html, findings->why_not ? "finding" : "finding good", buffer_str(&text));
+        buffer_free(&text);
+        return;
+    }
     size_t listed = 0;
     html_write(html, "<div class=\"cards wide\">\n");
     for (html_allow(html, FINDING_BYTES); listed < findings->count && html_has_room(html); listed++)
         write_finding(html, &findings->items[listed]);
     html_write(html, "</div>\n");
     html_tell_if_cut(html, listed, findings->count, "finding");
-    struct buffer text = {0};
-    if (findings->count == 0)
-        findings_absence(html->query, findings, &text);
-    html_paragraph(html, findings->why_not ? "faint" : "finding good", buffer_str(&text));
-    buffer_free(&text);
 }
 
 /* What changes how the figures are read goes above them, and the hints go last. */

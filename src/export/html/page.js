@@ -80,7 +80,7 @@ function addSearch(flames) {
     document.addEventListener("keydown", (event) => {
         if (event.key !== "/" || event.target === input) return;
         event.preventDefault();
-        input.focus();
+        input.focus({ preventScroll: true });
     });
     one(document, "nav").append(input);
 }

@@ -190,7 +190,7 @@ void html_write_frames(struct html *html)
         html_write(html, "<div class=\"cards wide\">\n");
         for (size_t i = 0; i < lists.count; i++)
             write_subject_list(html, tree, &lists.items[i]);
-        html_write(html, "</div>\n<h3>All frames</h3>\n");
+        html_write(html, "</div>\n<h3>Frames of every kind</h3>\n");
     }
     subject_lists_free(&lists);
 
