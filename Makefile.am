@@ -35,11 +35,24 @@ page_scripts = \
 	src/export/html/flame.js \
 	src/export/html/page.js
 
-nodist_libheaptop_a_SOURCES = page_assets.c
+nodist_libheaptop_a_SOURCES = page_assets.c preload_image.c
 page_assets.c: $(page_style) $(page_scripts) scripts/embed.sh
 	$(AM_V_GEN)(cd $(srcdir) && echo '#include "export/html/sections.h"' && \
 	    scripts/embed.sh html_style $(page_style) && \
 	    scripts/embed.sh html_script $(page_scripts)) >$@.new && mv $@.new $@
+
+# The library for build tools is kept inside the program. It is loaded into other people's
+# programs, so it gets none of the CFLAGS, which may have sanitizers.
+preload_sources = $(srcdir)/preload/preload.c $(srcdir)/src/watch/build/programs.c
+
+preload.so: $(preload_sources) $(srcdir)/src/watch/build/programs.h config.h
+	$(AM_V_CCLD)$(CC) -include config.h -I$(srcdir)/src $(CPPFLAGS) $(BASE_CFLAGS) -O2 -s -fPIC \
+	    -fvisibility=hidden -shared -Wl,-z,now -o $@ $(preload_sources) -ldl
+
+preload_image.c: preload.so scripts/embed.sh
+	$(AM_V_GEN)(echo '#include "watch/build/preload_image.h"' && \
+	    $(srcdir)/scripts/embed.sh preload_image preload.so && \
+	    echo 'const size_t preload_image_size = sizeof preload_image - 1;') >$@.new && mv $@.new $@
 
 # ---- What is installed beside it ----
 
@@ -91,7 +104,7 @@ endif
 # ---- Built on demand by ./dev ----
 
 EXTRA_PROGRAMS = $(bench_programs) $(fuzz_targets)
-CLEANFILES = $(EXTRA_PROGRAMS) compile_flags.txt page_assets.c
+CLEANFILES = $(EXTRA_PROGRAMS) compile_flags.txt page_assets.c preload.so preload_image.c
 
 .PHONY: bench-programs fuzz-targets
 bench-programs: $(bench_programs)
@@ -101,7 +114,8 @@ fuzz-targets: $(fuzz_targets)
 compile_flags.txt: Makefile
 	$(AM_V_GEN)printf '%s\n' -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) >$@
 
-EXTRA_DIST = $(system_tests) $(test_data) $(development_files) $(page_style) $(page_scripts)
+EXTRA_DIST = $(system_tests) $(test_data) $(development_files) $(page_style) $(page_scripts) \
+	preload/preload.c
 
 # ---- The files ----
 

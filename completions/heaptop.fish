@@ -18,7 +18,7 @@ end
 set -l columns all heap live size blocks alloc copied residency alloc-rate gc-share gc-cpu \
     gc-elapsed cpu elapsed faults-gc faults-mut gen siztot cpttot asiz acpt dsiz dcpt rss census threads account objects major-gcs time \
     heartbeats minor major top-heap count malloc allocations temporary entries user
-set -l formats hp stats eventlog prof memlog massif heaptrack columns lean coq-time trace firefox passes folded process core
+set -l formats hp stats eventlog prof memlog massif heaptrack columns lean lean-times coq-time trace firefox passes folded process core
 set -l kinds text report markdown html json openmetrics csv hp memplot folded trace passes svg png pdf
 
 complete -c heaptop -n __heaptop_launches -x -a '(__heaptop_complete_program)'

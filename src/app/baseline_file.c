@@ -93,7 +93,9 @@ static bool load_file(struct baseline *baseline, const struct settings *settings
     if (!source)
         return false;
     struct summary_text summary = {0};
-    struct feed *feed = feed_new(source, profile, FEED_ONCE, reading_options(settings));
+    struct reader_options reading = reading_options(settings);
+    reading.path = path;
+    struct feed *feed = feed_new(source, profile, FEED_ONCE, reading);
     feed->intercept = take_if_summary;
     feed->context = &summary;
     read_to_the_end(feed, path);

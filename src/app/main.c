@@ -6,9 +6,13 @@
 #include "app/command_line.h"
 #include "app/signals.h"
 #include "app/watch.h"
+#include "base/system.h"
 #include "base/utf8.h"
 #include "ui/terminal.h"
+#include "watch/build/programs.h"
+#include "watch/build/step.h"
 #include "watch/cargo.h"
+#include "watch/lean/profiler.h"
 
 /* A closed one would be handed out again as a pipe or a file, and then be written to. */
 static void reserve_standard_descriptors(void)
@@ -70,9 +74,13 @@ static int run(struct settings *settings)
 
 int main(int argc, char **argv)
 {
-    /* First, so that the program gets its descriptors and signals as Cargo left them. */
+    /* First, so that a program or a compiler gets its descriptors and signals untouched. */
     if (argc > 1 && strcmp(argv[1], CARGO_RUNNER_WORD) == 0)
         return cargo_runner_main(argv + 2);
+    if (argc > 3 && str_is(path_base_name(argv[0]), BUILD_STEP_NAME))
+        build_step_main(argv);
+    if (argc > 4 && strcmp(argv[0], LEAN_PROFILER_NAME) == 0)
+        lean_profiler_main(argv + 1);
     reserve_standard_descriptors();
     signals_start();
     struct settings settings = settings_new();

@@ -1,10 +1,25 @@
 #include "format/format.h"
 
 const struct format *const formats[] = {
-    &eventlog_format, &process_format,   &hp_format,   &stats_format,     &memlog_format,
-    &massif_format,   &heaptrack_format, &lean_format, &coq_time_format,  &firefox_format,
-    &trace_format,    &passes_format,    &prof_format, &prof_json_format, &folded_format,
-    &columns_format,  &exported_format,  NULL,
+    &eventlog_format,
+    &process_format,
+    &hp_format,
+    &stats_format,
+    &memlog_format,
+    &massif_format,
+    &heaptrack_format,
+    &lean_format,
+    &coq_time_format,
+    &firefox_format,
+    &trace_format,
+    &passes_format,
+    &prof_format,
+    &prof_json_format,
+    &folded_format,
+    &columns_format,
+    &exported_format,
+    &lean_times_format,
+    NULL,
 };
 
 const struct format *format_named(struct str name)
@@ -38,9 +53,9 @@ static const struct {
     {"X_RANGE ", true, "this is hp2ps's .aux file; open the .hp file beside it"},
     {"{\"schema\":", true, "this is a summary from --to json; give it to --baseline"},
     {"cumulative profiling times:", false,
-     "this is Lean's flat -D profiler=true output; run lean with -D trace.profiler=true"},
+     "this is Lean's flat -D profiler=true output; run: heaptop -- lean FILE.lean"},
     {"elaboration took ", false,
-     "this is Lean's flat -D profiler=true output; run lean with -D trace.profiler=true"},
+     "this is Lean's flat -D profiler=true output; run: heaptop -- lean FILE.lean"},
     {"# callgrind format", true,
      "this is Callgrind's output; for memory, run valgrind with --tool=massif"},
     {"import qualified ", false,

@@ -70,7 +70,7 @@ struct table_options {
 extern const struct format hp_format, stats_format, eventlog_format, memlog_format, massif_format,
     lean_format, firefox_format, trace_format, passes_format, folded_format, columns_format,
     exported_format, process_format, prof_format, prof_json_format, heaptrack_format,
-    coq_time_format, custom_line_format;
+    lean_times_format, coq_time_format, custom_line_format;
 
 /* In the order of detection, ending in NULL. Of two with one name, --format means the first. */
 extern const struct format *const formats[];

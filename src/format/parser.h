@@ -24,6 +24,7 @@ struct parser {
     double slice;      /* --slice in seconds, or zero */
     bool is_live;      /* the input is being written as it is read */
     double arrival;    /* of the present bytes, in seconds since the first ones */
+    const char *path;  /* see struct reader_options */
     bool is_monitored; /* see struct reader_options */
 
     uint64_t line;     /* the place that messages name: a line from 1, */

@@ -135,6 +135,7 @@ static void start_parser(struct reader *reader, struct choice choice, bool certa
     }
     parser->format = choice.format;
     parser->custom = choice.custom;
+    parser->path = reader->options.path;
     parser->is_monitored = reader->options.is_monitored;
     parser->state = xcalloc(1, choice.format->state_size);
     if (parser->table.is_rate && choice.format != &columns_format && !choice.custom)

@@ -13,6 +13,7 @@ struct reader_options {
     size_t custom_count;
     double slice;
     struct table_options table;
+    const char *path;  /* of the profile or of its source, for finding the source; or NULL */
     bool may_be_empty; /* recognising nothing is no failure */
     bool is_monitored; /* heaptop runs the program, and gives the run its title and its rss */
 };

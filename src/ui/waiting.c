@@ -21,7 +21,7 @@ static const struct advice advice_by_producer[] = {
     {"lean",
      ".lean",
      {{"lean -D trace.profiler=true F.lean", "into a pipe or a file"},
-      {"heaptop -- lean F.lean", "or let heaptop add the flag"}}},
+      {"heaptop -- lean F.lean", "or let heaptop run it"}}},
     {"coq-time",
      ".timing",
      {{"coqc -time F.v", ""}, {"heaptop -- coqc F.v", "or let heaptop add the flag"}}},

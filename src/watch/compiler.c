@@ -4,9 +4,9 @@
 
 #include "base/bounds.h"
 #include "base/system.h"
+#include "watch/build/programs.h"
 #include "watch/compiler_call.h"
-
-enum { LARGEST_SOURCE = 64 * MIB };
+#include "watch/lean/profiler.h"
 
 static void expect_lines(struct compiler_call *call, const char *format, enum profile_lines lines)
 {
@@ -21,61 +21,53 @@ static void expect_file(struct compiler_call *call, const char *format, const ch
     words_add(&call->plan.files, str_of(path));
 }
 
-/* The value that the last -D gives the option, or NULL. */
-static const char *lean_option(const struct compiler_call *call, const char *name)
+/* The command is handed to heap-lean, which is this program under another name. */
+static void add_lean_profiler(struct compiler_call *call)
 {
-    const char *value = NULL;
-    for (char *const *word = call->options; *word; word++) {
-        struct str text = str_of(*word);
-        if (!str_take(&text, "-D") && strcmp(word[-1], "-D") != 0)
-            continue;
-        str_take(&text, "weak.");
-        if (str_take(&text, name) && str_take(&text, "="))
-            value = text.at;
-    }
-    return value;
+    char *path = call_private_path(call, "times");
+    if (!path)
+        return;
+    struct words *arguments = &call->plan.arguments;
+    words_free(arguments);
+    words_add(arguments, STR(LEAN_PROFILER_NAME));
+    words_add(arguments, str_of(path));
+    words_take(arguments, xformat("%td", call->options - call->command));
+    words_add(arguments, str_of(call->path));
+    for (char *const *word = call->command; word < call->options; word++)
+        words_add(arguments, str_of(*word));
+    call->plan.path = "/proc/self/exe";
+    expect_file(call, "lean-times", path);
+    free(path);
 }
 
-/* #guard_msgs would see the profile among the messages, and fail. It does not see a file. */
-static void add_lean_flags(struct compiler_call *call, bool may_guard_messages)
+static bool turns_on_trace_profiler(const char *source)
 {
-    char *path = may_guard_messages ? call_private_path(call, "profile.json") : NULL;
-    if (may_guard_messages && !path)
-        return;
-    call_add_flag(call, "-Dtrace.profiler=true");
-    if (!path) {
-        expect_lines(call, "lean", LINES_OF_LEAN);
-        return;
-    }
-    words_take(&call->plan.arguments, xformat("-Dtrace.profiler.output=%s", path));
-    call_add_flag(call, "-Dtrace.profiler.output.pp=true");
-    expect_file(call, "firefox", path);
-    free(path);
+    struct buffer text = {0};
+    const bool does = source && is_regular_file(source) &&
+                      read_file(source, LARGEST_LEAN_SOURCE, &text) &&
+                      (str_has(buffer_str(&text), "\nset_option trace.profiler true") ||
+                       str_starts(buffer_str(&text), "set_option trace.profiler true"));
+    buffer_free(&text);
+    return does;
 }
 
 static void plan_lean(struct compiler_call *call)
 {
     const char *source = call_source(call, ".lean");
-    const char *wish = lean_option(call, "trace.profiler");
-    const char *output = lean_option(call, "trace.profiler.output");
+    const char *trace = call_lean_option(call, "trace.profiler");
+    const char *wish = trace ? trace : call_lean_option(call, "profiler");
+    const char *output = call_lean_option(call, "trace.profiler.output");
     if ((!source && !call_has(call, "--stdin")) || (wish && strcmp(wish, "true") != 0) ||
-        call_has(call, "--server --worker --deps --src-deps") || (!wish && call_has(call, "--run")))
+        call_has(call, "--server --worker --deps --src-deps --deps-json") ||
+        (!trace && call_has(call, "--run")))
         return;
-    struct buffer text = {0};
-    const bool is_known =
-        source && is_regular_file(source) && read_file(source, LARGEST_SOURCE, &text);
+    call->plan.source = source;
     if (output)
         expect_file(call, "firefox", output);
-    else if (wish || str_has(buffer_str(&text), "set_option trace.profiler true"))
+    else if (trace || (!call->build && turns_on_trace_profiler(source)))
         expect_lines(call, "lean", LINES_ASKED_FOR);
-    else if (str_has(buffer_str(&text), "set_option trace."))
-        call_decline(call,
-                     "the traces that %s turns on would vanish into it; to have both, add "
-                     "-Dtrace.profiler=true",
-                     source);
     else if (call_version(call, "--version", VERSION_OF(4, 0)))
-        add_lean_flags(call, !is_known || str_has(buffer_str(&text), "#guard_msgs"));
-    buffer_free(&text);
+        add_lean_profiler(call);
 }
 
 static void add_coq_flags(struct compiler_call *call)
@@ -95,28 +87,45 @@ static void add_coq_flags(struct compiler_call *call)
 
 static void plan_coq(struct compiler_call *call)
 {
+    call->plan.source = call_source(call, ".v");
     if (call_value(call, "-profile"))
         expect_file(call, "trace", call_value(call, "-profile"));
     else if (call_value(call, "-time-file"))
         expect_file(call, "coq-time", call_value(call, "-time-file"));
     else if (call_has(call, "-time"))
         expect_lines(call, "coq-time", LINES_ASKED_FOR);
-    else if (call_source(call, ".v"))
+    else if (call->plan.source)
         add_coq_flags(call);
+}
+
+/* A flag would change the .cmt file, which records the command line. */
+static void add_ocaml_parameter(struct compiler_call *call)
+{
+    const char *given = getenv("OCAMLPARAM");
+    struct str rest = str_of(given && *given ? given : "_");
+    /* The list may start with a separator of its own choice. */
+    const char *own = strchr(":|; ,", rest.at[0]);
+    const char separator = own ? *own : ',';
+    rest = str_from(rest, own != NULL);
+    words_take(&call->plan.variables, xformat("OCAMLPARAM=%.*sprofile=1%c%s", own != NULL,
+                                              &separator, separator, rest.at));
+    expect_lines(call, "passes", LINES_OF_OCAML);
 }
 
 static void plan_ocaml(struct compiler_call *call)
 {
     const char *output = call_value(call, "-dprofile-output");
-    if (call_has(call, "-dump-into-csv")) {
+    if (call_has(call, "-depend"))
+        return;
+    call->plan.source = call_source(call, ".ml .mli .ml-gen");
+    if (!call->plan.source && call_source(call, ".cmo .cmx"))
+        call_note_link(call);
+    if (call_has(call, "-dump-into-csv"))
         expect_file(call, "passes", output ? output : "profile.csv");
-    } else if (call_has(call, "-dprofile -dtimings -dcounters")) {
+    else if (call_has(call, "-dprofile -dtimings -dcounters"))
         expect_lines(call, "passes", LINES_ASKED_FOR);
-    } else if (call_source(call, ".ml .mli .cmo .cmx") && !call_has(call, "-depend") &&
-               call_version(call, "-version", VERSION_OF(4, 6))) {
-        call_add_flag(call, "-dprofile");
-        expect_lines(call, "passes", LINES_OF_OCAML);
-    }
+    else if (call->plan.source && call_version(call, "-version", VERSION_OF(4, 6)))
+        add_ocaml_parameter(call);
 }
 
 static const struct {
@@ -134,36 +143,32 @@ static const struct {
     {"ocamlfind ocamlc", plan_ocaml},
     {"clang", plan_clang},
     {"clang++", plan_clang},
+    {"gcc", plan_gcc},
+    {"g++", plan_gcc},
+    {"gfortran", plan_gcc},
+    {"cc", plan_any_cc},
+    {"c++", plan_any_cc},
 };
-
-/* "clang++-14" is clang++, and "ocamlopt.opt" ocamlopt. */
-static struct str plain_name(const char *path)
-{
-    struct str name = path_base_name(path);
-    if (!str_take_end(&name, ".opt"))
-        str_take_end(&name, ".byte");
-    const char *dash = str_find_last(name, '-');
-    return dash && is_digit(dash[1]) ? str_between(name.at, dash) : name;
-}
 
 /* How many words of the command these are; zero if it starts otherwise. */
 static size_t match_start(char *const *command, struct str words)
 {
     size_t count = 0;
     for (; words.length > 0; count++) {
-        if (!command[count] || !str_equal(plain_name(command[count]), str_word(&words)))
+        if (!command[count] ||
+            !str_equal(str_of(program_plain_name(command[count]).text), str_word(&words)))
             return 0;
     }
     return count;
 }
 
-struct compiler_plan compiler_plan(const char *path, char *const *command)
+struct compiler_plan compiler_plan(const char *path, char *const *command, const char *build)
 {
     for (size_t i = 0; i < COUNT_OF(compilers); i++) {
         const size_t count = match_start(command, str_of(compilers[i].words));
         if (count == 0)
             continue;
-        struct compiler_call call = {path, command, command + count};
+        struct compiler_call call = {path, command, command + count, build, {.path = path}};
         for (size_t j = 0; j < count; j++)
             words_add(&call.plan.arguments, str_of(command[j]));
         compilers[i].plan(&call);

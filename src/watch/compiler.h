@@ -6,10 +6,14 @@
 
 /* A zeroed one is for a command that is no compilation. */
 struct compiler_plan {
+    const char *path;       /* of the program to run; borrowed */
     struct words arguments; /* the whole command */
     struct words variables; /* NAME=VALUE for its environment */
     const char *format;     /* of the profile; NULL if there will be none */
     char *warning;          /* why there will be none, or NULL */
+
+    const char *source; /* the first, or what is linked; in the command. NULL if it only answers */
+    bool links;
 
     enum profile_lines lines; /* of standard output */
     struct words files;       /* that it may write */
@@ -18,8 +22,11 @@ struct compiler_plan {
     char *directory;          /* private; what is written there is a profile too. Or NULL */
 };
 
-/* `command` ends in NULL, and `path` is its program. May ask that for its version. */
-struct compiler_plan compiler_plan(const char *path, char *const *command);
+/*
+ * `command` ends in NULL, and `path` is its program. May ask that for its version. `build` is the
+ * private directory of the build that it is a step of, or NULL.
+ */
+struct compiler_plan compiler_plan(const char *path, char *const *command, const char *build);
 /* Leaves what is on disk alone. */
 void compiler_plan_free(struct compiler_plan *plan);
 

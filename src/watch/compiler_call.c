@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "base/names.h"
 #include "base/number.h"
 #include "base/system.h"
 #include "watch/child.h"
@@ -53,6 +55,26 @@ const char *call_source(const struct compiler_call *call, const char *endings)
     return NULL;
 }
 
+const char *call_lean_option(const struct compiler_call *call, const char *name)
+{
+    const char *value = NULL;
+    for (char *const *word = call->options; *word; word++) {
+        struct str text = str_of(*word);
+        if (!str_take(&text, "-D") && strcmp(word[-1], "-D") != 0)
+            continue;
+        str_take(&text, "weak.");
+        if (str_take(&text, name) && str_take(&text, "="))
+            value = text.at;
+    }
+    return value;
+}
+
+void call_note_link(struct compiler_call *call)
+{
+    call->plan.source = call_value(call, "-o") ? call_value(call, "-o") : "a.out";
+    call->plan.links = true;
+}
+
 void call_decline(struct compiler_call *call, const char *format, ...)
 {
     va_list arguments;
@@ -92,6 +114,25 @@ static void ask(const struct compiler_call *call, const char *flag, struct buffe
     words_free(&arguments);
 }
 
+/* A build asks each compiler once, and keeps the answer as the target of a link. */
+static void ask_or_recall(const struct compiler_call *call, const char *flag, struct buffer *answer)
+{
+    char kept[256];
+    char *link = call->build
+                     ? xformat("%s/version-%" PRIx64, call->build, hash_bytes(str_of(call->path)))
+                     : NULL;
+    const ssize_t length = link && *call->path == '/' ? readlink(link, kept, sizeof kept) : -1;
+    if (length > 0)
+        buffer_set(answer, (struct str){kept, (size_t)length});
+    else
+        ask(call, flag, answer);
+    buffer_truncate(answer, MIN(answer->length, sizeof kept));
+    /* If another step has just made it, that has the same answer. */
+    if (link && length <= 0 && symlink(buffer_text(answer), link) != 0)
+        errno = 0;
+    free(link);
+}
+
 static int take_number(struct str *text)
 {
     int number = 0;
@@ -103,7 +144,7 @@ static int take_number(struct str *text)
 int call_version(struct compiler_call *call, const char *flag, int least)
 {
     struct buffer answer = {0};
-    ask(call, flag, &answer);
+    ask_or_recall(call, flag, &answer);
     struct str text = buffer_str(&answer);
     const char *mark = str_find(text, STR("version "));
     text = mark ? str_between(mark + strlen("version "), str_end(text)) : text;
@@ -122,7 +163,8 @@ int call_version(struct compiler_call *call, const char *flag, int least)
 
 char *call_private_path(struct compiler_call *call, const char *name)
 {
-    char *directory = xformat("%s/heaptop-XXXXXX", temporary_directory());
+    char *directory =
+        xformat("%s/heaptop-XXXXXX", call->build ? call->build : temporary_directory());
     if (mkdtemp(directory)) {
         call->plan.directory = directory;
         return xformat("%s/%s", directory, name);

@@ -1,4 +1,4 @@
-/* clang's -ftime-trace. Before version 16 it cannot be told where to write. */
+/* C compilers, and clang's -ftime-trace. Before version 16 it cannot be told where to write. */
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -150,6 +150,12 @@ static void add_clang_flag(struct compiler_call *call)
         call_decline(call, "under -fsyntax-only, each source's trace would replace the one before");
         return;
     }
+    if (joined_value(call, "-MJ") ||
+        call_has(call, "-grecord-command-line -grecord-gcc-switches -frecord-command-line "
+                       "-frecord-gcc-switches -fembed-bitcode")) {
+        call_decline(call, "the command line is recorded in what it makes; add -ftime-trace");
+        return;
+    }
     const int version = call_version(call, "--version", VERSION_OF(10, 0));
     const bool is_old = version < VERSION_OF(16, 0);
     char *directory =
@@ -164,11 +170,36 @@ static void add_clang_flag(struct compiler_call *call)
     free(directory);
 }
 
+static bool only_answers(const struct compiler_call *call)
+{
+    return call_has(call, "-E -M -MM -### -cc1 --analyze -emit-ast --version --help");
+}
+
+void plan_gcc(struct compiler_call *call)
+{
+    if (only_answers(call))
+        return;
+    for (char *const *word = call->options; *word && !call->plan.source; word++) {
+        if (is_source(word) || word_ends_among(*word, ".s .S .f .F .f90 .F90"))
+            call->plan.source = *word;
+    }
+    if (!call->plan.source && (call_source(call, ".o .a .lo") || joined_value(call, "@")))
+        call_note_link(call);
+}
+
+void plan_any_cc(struct compiler_call *call)
+{
+    char *real = realpath(call->path, NULL);
+    (real && str_starts(path_base_name(real), "clang") ? plan_clang : plan_gcc)(call);
+    free(real);
+}
+
 void plan_clang(struct compiler_call *call)
 {
     const char *place = joined_value(call, "-ftime-trace=");
-    if (call_has(call, "-E -M -MM -### -cc1 --analyze -emit-ast --version --help"))
+    if (only_answers(call))
         return;
+    plan_gcc(call);
     if (place || call_has(call, "-ftime-trace"))
         expect_asked_traces(call, place);
     else if (count_sources(call) > 0)

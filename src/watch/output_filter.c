@@ -17,33 +17,6 @@ static bool is_number(struct str text)
     return text.length > 0 && is_digit(text.at[0]) && parse_decimal(text, &number) != NUMBER_BAD;
 }
 
-/* "[Elab.command] [0.062299] ..." */
-static bool is_timed_node(struct str text)
-{
-    if (!str_take(&text, "[") || text.length == 0 || !is_letter(text.at[0]) ||
-        str_has(str_cut(&text, ']'), " ") || !str_take(&text, " ["))
-        return false;
-    struct str time = str_cut(&text, ']');
-    str_take_end(&time, "s");
-    return str_has(time, ".") && is_number(time);
-}
-
-/* A callee is indented by two more than its caller, and the rest of a message by four or more. */
-static bool is_of_lean(struct output_filter *filter, struct str line)
-{
-    const size_t indent = str_indent(line);
-    const struct str text = str_from(line, indent);
-    const char *data = str_starts(line, "{\"") ? str_find(line, STR("\"data\":\"")) : NULL;
-    if (data)
-        return is_timed_node(str_between(data + strlen("\"data\":\""), str_end(line)));
-    const bool may_be_callee = filter->is_in_profile && indent > 0 && indent <= filter->indent + 2;
-    if (indent == 0 ? is_timed_node(text) : may_be_callee && str_starts(text, "[")) {
-        filter->indent = indent;
-        return true;
-    }
-    return filter->is_in_profile && indent >= filter->indent + 4;
-}
-
 /* "Chars 0 - 10 [Check~nat.] 0. secs (0.u,0.s)" */
 static bool is_of_coq(struct str line)
 {
@@ -76,11 +49,9 @@ static bool is_of_ocaml(const struct output_filter *filter, struct str line)
     return str_trim(line).length > 0;
 }
 
-static bool is_of_profile(struct output_filter *filter, struct str line)
+static bool is_of_profile(const struct output_filter *filter, struct str line)
 {
-    return filter->lines == LINES_OF_LEAN  ? is_of_lean(filter, line)
-           : filter->lines == LINES_OF_COQ ? is_of_coq(line)
-                                           : is_of_ocaml(filter, line);
+    return filter->lines == LINES_OF_COQ ? is_of_coq(line) : is_of_ocaml(filter, line);
 }
 
 void output_filter_feed(struct output_filter *filter, struct str bytes, bool is_last)
@@ -106,7 +77,7 @@ void output_filter_feed(struct output_filter *filter, struct str bytes, bool is_
     buffer_drop_front(&filter->held, filter->held.length - rest.length);
 }
 
-static _Noreturn void run_filter(enum profile_lines lines, int from, int others, int profile)
+void output_filter_run(enum profile_lines lines, int from, int others, int profile)
 {
     struct output_filter filter = {lines};
     char chunk[64 * KIB];
@@ -120,13 +91,17 @@ static _Noreturn void run_filter(enum profile_lines lines, int from, int others,
         buffer_truncate(&filter.others, 0);
         buffer_truncate(&filter.profile, 0);
     }
-    _exit(0);
+    buffer_free(&filter.others);
+    buffer_free(&filter.profile);
+    buffer_free(&filter.held);
 }
 
 void output_filter_start(enum profile_lines lines, int from, int others, int profile)
 {
     const int kept[] = {from, fcntl(others, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), profile};
-    if (fork_helper("heap-stdout", kept, COUNT_OF(kept)))
-        run_filter(lines, kept[0], kept[1], kept[2]);
+    if (fork_helper("heap-stdout", kept, COUNT_OF(kept))) {
+        output_filter_run(lines, kept[0], kept[1], kept[2]);
+        _exit(0);
+    }
     close(kept[1]);
 }

@@ -10,7 +10,6 @@
 enum profile_lines {
     LINES_NONE,
     LINES_ASKED_FOR, /* by the user's own flag, so both sides get everything */
-    LINES_OF_LEAN,
     LINES_OF_COQ,
     LINES_OF_OCAML,
 };
@@ -24,14 +23,15 @@ struct output_filter {
     struct buffer held; /* the start of a line that is not yet judged */
     bool is_inside_line;
     bool is_in_profile; /* the latest line */
-    size_t indent;      /* of Lean's latest node */
 };
 
 void output_filter_feed(struct output_filter *filter, struct str bytes, bool is_last);
 
+/* Filters what comes from `from` into the other two, until it ends. */
+void output_filter_run(enum profile_lines lines, int from, int others, int profile);
 /*
- * Runs a filter in a process of its own, heap-stdout, until `from` ends. It outlives heaptop, as
- * the compiler's output must. The caller's copies of the descriptors stay open.
+ * The same in a process of its own, heap-stdout. That outlives heaptop, as the compiler's output
+ * must. The caller's copies of the descriptors stay open.
  */
 void output_filter_start(enum profile_lines lines, int from, int others, int profile);
 

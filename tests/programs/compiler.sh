@@ -15,7 +15,7 @@ case $name:$1 in
 ocaml*:-version) exec echo "$VERSION.1" ;;
 *:--version) exec echo "A stand-in, version $VERSION.1" ;;
 esac
-echo "$*" >>"$LOG"
+echo "${OCAMLPARAM:+OCAMLPARAM=$OCAMLPARAM }$*" >>"$LOG"
 
 refuse() {
     echo "unknown option $1" >&2
@@ -32,21 +32,44 @@ trace() {
         "$STEP" "$1"
 }
 
+# message SEVERITY LINE END TEXT, where END is a position or null, and TEXT is escaped for JSON.
+message() {
+    if [ -n "${json:-}" ]; then
+        printf '{"caption":"","data":"%s","endPos":%s,"fileName":"F.lean","kind":"[anonymous]",' \
+            "$4" "$3"
+        printf '"pos":{"column":0,"line":%s},"severity":"%s"}\n' "$2" "$1"
+    elif [ "$1" = information ]; then
+        printf '%b\n' "${4%\\n}"
+    else
+        printf 'F.lean:%s:0: %s: %b\n' "$2" "$1" "$4"
+    fi
+}
+
 lean() {
-    case " $* " in
-    *" -Dtrace.profiler.output="*)
-        for word; do
-            case $word in -Dtrace.profiler.output=*) cp "$FIREFOX" "${word#*=}" ;; esac
-        done
-        ;;
-    *"trace.profiler=true "*) on=yes ;;
-    esac
-    [ -z "${on:-}" ] || printf '%s\n' '[Elab.command] [1.000000] ✅️ def first :=' '      1' \
-        '  [Elab.step] [0.250000] ✅️ expected type: Nat, term' '      1'
-    printf '%s\n' '  indented' '[1, 2]' 'F.lean:1:0: warning: unused' '' '  [apply] _h'
+    for word; do
+        case $word in
+        -Dtrace.profiler.output=*) cp "$FIREFOX" "${word#*=}" ;;
+        *trace.profiler=true) echo '[Elab.command] [3.000000s] ✅️ theorem slow' ;;
+        -Dprofiler=true) on=yes ;;
+        --json) json=yes ;;
+        *.lean) source=$word ;;
+        esac
+    done
+    [ -z "${on:-}" ] || echo 'import took 250ms' >&2
+    [ -z "${on:-}" ] || message information 1 null 'elaboration took 750ms\n'
+    message warning 1 null 'unused\n\n  [apply] _h'
     pause
-    [ -z "${on:-}" ] || echo "[Elab.command] [$STEP.000000] ✅️ theorem slow"
-    printf 'no newline'
+    message information 2 '{"column":5,"line":2}' \
+        "sorting took 5ms\\nno newline${on:+interpretation of _eval took 500ms\\n}"
+    [ -n "${on:-}" ] || return 0
+    message information 4 null "type checking took ${STEP}s\\nblocked took 9s\\n"
+    if grep -q guard_msgs "$source"; then
+        message error 5 null 'does not match\n+ info: elaboration took 200ms\n'
+        STATUS=1
+    fi
+    printf 'cumulative profiling times:\n' >&2
+    printf '\t%s\n' 'blocked 9s' 'blocked (unaccounted) 7s' 'elaboration 1s' 'import 250ms' \
+        'interpretation 500ms' "type checking ${STEP}s" >&2
 }
 
 coqc() {
@@ -65,8 +88,8 @@ coqc() {
 ocamlopt() {
     echo 'val x : int'
     pause
-    case $1:$STATUS in
-    -dprofile:0) printf '%s\n' "$STEP.000s 1.00MB ----- - f.ml" '  ------ 0.50MB ----- - parsing' \
+    case $1:${OCAMLPARAM:-}:$STATUS in
+    -dprofile:*:0 | *profile=1*:0) printf '%s\n' "$STEP.000s 1.00MB ----- - f.ml" '  ------ 0.50MB ----- - parsing' \
         '  1.000s 0.50MB ----- - typing' ;;
     esac
 }

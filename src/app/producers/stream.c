@@ -65,7 +65,9 @@ static bool start(struct input *input, struct buffer *error)
     const enum feed_mode mode = input->has_screen   ? FEED_WATCH
                                 : settings->follows ? FEED_TAIL
                                                     : FEED_ONCE;
-    struct feed *feed = feed_new(source, input->profile, mode, settings_reader_options(settings));
+    struct reader_options reading = settings_reader_options(settings);
+    reading.path = input->operand;
+    struct feed *feed = feed_new(source, input->profile, mode, reading);
     prof_beside_expect(&feed->prof_beside, input->operand);
     feeds_add(&input->feeds, feed);
     return true;

@@ -1,5 +1,5 @@
 /* The line that coqc -time prints for each command, among its other output or in a .timing file. */
-#include "format/parser.h"
+#include "format/compilers/coq_source.h"
 #include "format/trace/coq.h"
 
 enum { TIME, USER, COLUMNS };
@@ -14,6 +14,7 @@ struct timing {
 
 struct coq_time {
     struct buffer label;
+    struct coq_source source;
 };
 
 static const struct run_spec run = {.format = "coq-time"};
@@ -61,19 +62,39 @@ static bool claims_line(struct str line)
     return read_timing(line, &timing);
 }
 
-static void send_command(struct parser *parser, const struct timing *timing)
+static void enter_sentence(struct parser *parser, const struct timing *timing,
+                           struct coq_sentence sentence)
 {
     struct buffer *label = &((struct coq_time *)parser->state)->label;
+    const name_id class = parser_frame(parser, STR("command"));
+    coq_timed_label(label, timing->text, "char", timing->start);
+    const name_id name = parser_frame(parser, buffer_str(label));
+    if (sentence.line == 0) {
+        TELL(parser, enter, 0, name, class, 0);
+        return;
+    }
+    if (sentence.lemma != NO_NAME) {
+        const struct detail_frame lemma = coq_lemma_frame(parser, sentence);
+        TELL(parser, enter_detail, 0, &lemma, 0);
+    }
+    coq_timed_label(label, timing->text, "line", str_of(label_printf("%zu", sentence.line).text));
+    TELL(parser, enter_about, 0, name, class, parser_frame(parser, buffer_str(label)), 0);
+}
+
+static void send_command(struct parser *parser, const struct timing *timing, struct str line)
+{
+    struct coq_time *coq = parser->state;
     if (!parser->names)
         parser_begin_run(parser, &run, columns, COLUMNS);
     if (timing->microseconds[TIME] < 0)
         parser_note(parser, NOTE_WARNING, "the clock went backwards; the command counts as zero");
-    coq_timed_label(label, timing->text, timing->start);
-    const name_id name = parser_frame(parser, buffer_str(label));
-    TELL(parser, enter, 0, name, parser_frame(parser, STR("command")), 0);
+    const struct coq_sentence sentence = coq_source_find(&coq->source, parser, line);
+    enter_sentence(parser, timing, sentence);
     for (size_t i = 0; i < COLUMNS; i++)
         TELL(parser, add_cost, 0, i, (struct decimal){MAX(timing->microseconds[i], 0), 0});
     TELL(parser, leave, 0, 0);
+    if (sentence.lemma != NO_NAME)
+        TELL(parser, leave_detail, 0, 0);
 }
 
 static void read_line(struct parser *parser, struct str line)
@@ -85,7 +106,7 @@ static void read_line(struct parser *parser, struct str line)
     if (read_timing(rest, &timing)) {
         if (mark > line.at)
             TELL(parser, add_output, str_between(line.at, mark));
-        send_command(parser, &timing);
+        send_command(parser, &timing, rest);
     } else if (parser->line_is_cut && line.length > 0 && str_may_start(line, STR("Chars "))) {
         parser_note(parser, NOTE_DAMAGE, "the input ends inside a line");
     } else if (take_place(&rest, &timing.start) ||
@@ -99,7 +120,9 @@ static void read_line(struct parser *parser, struct str line)
 
 static void release(struct parser *parser)
 {
-    buffer_free(&((struct coq_time *)parser->state)->label);
+    struct coq_time *coq = parser->state;
+    buffer_free(&coq->label);
+    coq_source_free(&coq->source);
 }
 
 const struct format coq_time_format = {

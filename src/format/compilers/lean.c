@@ -82,7 +82,7 @@ static void begin_run(struct parser *parser)
     TELL(parser, name_thread, PARALLEL_THREAD, STR("parallel work (Elab.async)"));
     parser_note(parser, NOTE_HINT,
                 "The total adds up all trees, so it can exceed the elapsed "
-                "time: some run in parallel, or inside another command.");
+                "time: some run in parallel, inside another command, or wait for a proof.");
 }
 
 /* A name that is at several places has none. */
@@ -251,6 +251,9 @@ static void read_text_line(struct parser *parser, struct str line, const struct 
     } else {
         /* A build tool's line can land inside a tree, so timed nodes may still follow. */
         lean->was_interrupted = true;
+        if (parser->names && str_is(line, "error: build failed"))
+            parser_note(parser, NOTE_DAMAGE,
+                        "the build failed; the profile lacks what it did not reach");
         if (is_node && node.indent == 0)
             close_levels(parser, 0);
         lean->is_in_message = lean->is_in_message || place || lean_starts_message(line);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "format/compilers/lean_source.h"
 #include "format/placed_name.h"
 
 /* A command is known by a name without its namespace for this many later declarations. */
@@ -18,13 +19,6 @@ struct declaration {
     uint32_t line;
 };
 
-static const char *word_among(struct str word, const char *const *words)
-{
-    while (*words && !str_is(word, *words))
-        words++;
-    return *words;
-}
-
 static void skip_past(struct str *text, const char *end)
 {
     const char *at = str_find(*text, str_of(end));
@@ -34,31 +28,11 @@ static void skip_past(struct str *text, const char *end)
 /* "@[simp] private theorem foo (a : Nat)" gives "theorem" and "foo". Either may be missing. */
 static const char *read_command(struct str text, struct str *name)
 {
-    static const char *const modifiers[] = {"private", "protected", "public", "noncomputable",
-                                            "partial", "unsafe",    "nonrec", "meta",
-                                            "local",   "scoped",    NULL};
-    static const char *const keywords[] = {"theorem",   "lemma",     "def",   "abbrev",
-                                           "instance",  "structure", "class", "opaque",
-                                           "inductive", "axiom",     NULL};
-    *name = STR("");
     if (str_starts(text, "/--"))
         skip_past(&text, "-/");
     if (str_starts(text, "@["))
         skip_past(&text, "] ");
-    struct str word = str_word(&text);
-    while (word_among(word, modifiers))
-        word = str_word(&text);
-    const char *keyword = word_among(word, keywords);
-    if (!keyword)
-        return NULL;
-    word = str_word(&text);
-    if (word_among(word, keywords))
-        word = str_word(&text);
-    size_t length = 0;
-    while (length < word.length && !strchr(":({[", word.at[length]))
-        length++;
-    *name = str_head(word, length);
-    str_take_end(name, ".");
+    const char *keyword = lean_read_declaration(text, name);
     str_take(name, "_root_.");
     return keyword;
 }
@@ -78,6 +52,8 @@ static struct str source_name(struct str name)
     size_t length = 0;
     for (struct str rest = name; rest.length > 0;) {
         const struct str part = str_cut(&rest, '.');
+        if (str_is(part, "_example"))
+            return STR("");
         if (is_auxiliary(part))
             break;
         length = (size_t)(str_end(part) - name.at);

@@ -29,11 +29,10 @@ void coq_command_label(struct buffer *label, struct str command, struct str line
     add_command(label, command);
 }
 
-void coq_timed_label(struct buffer *label, struct str text, struct str start)
+void coq_timed_label(struct buffer *label, struct str text, const char *unit, struct str position)
 {
-    buffer_set(label, STR("char "));
-    buffer_add(label, start);
-    buffer_add(label, STR(": "));
+    buffer_truncate(label, 0);
+    buffer_printf(label, "%s %.*s: ", unit, STR_ARG(position));
     add_command(label, text);
 }
 

@@ -27,6 +27,7 @@ struct trace {
     struct str last_ids[2]; /* its pid and tid, within its name */
     struct names threads;   /* "pid/tid" */
     struct counters counters;
+    struct coq_source source;
     struct trace_event *includes; /* begun and not yet ended */
     size_t include_count;
     size_t include_capacity;
@@ -213,6 +214,10 @@ static void take_span(struct parser *parser, struct trace_event *event)
     if (trace->fields.values[KEY_COMMAND].length > 0 && str_is(name, "command")) {
         coq_command_label(&trace->label, value_of(trace, KEY_COMMAND), value_of(trace, KEY_LINE));
         event->label = parser_frame(parser, buffer_str(&trace->label));
+        const struct coq_sentence sentence =
+            coq_source_find(&trace->source, parser, value_of(trace, KEY_COMMAND));
+        if (sentence.line > 0)
+            nesting_set_lemma(trace->nesting, event->label, sentence);
     }
     if (trace->fields.values[KEY_DETAIL].length > 0)
         event->detail = parser_frame(parser, value_of(trace, KEY_DETAIL));
@@ -477,6 +482,7 @@ static void release(struct parser *parser)
     json_stream_free(&trace->stream);
     nesting_free(trace->nesting);
     names_free(&trace->threads);
+    coq_source_free(&trace->source);
     counters_free(&trace->counters);
     trace_fields_free(&trace->fields);
     free(trace->includes);

@@ -24,6 +24,8 @@ struct nesting {
     size_t cost_column;
     struct clang_names clang;
     struct subtimes subtimes;
+    struct coq_sentence *sentences; /* by label; zeroed where nothing is known */
+    size_t sentence_capacity;
     struct thread *threads;
     size_t thread_count;
     size_t thread_capacity;
@@ -83,6 +85,7 @@ void nesting_free(struct nesting *nesting)
     }
     clang_names_free(&nesting->clang);
     subtimes_free(&nesting->subtimes);
+    free(nesting->sentences);
     free(nesting->threads);
     spill_free(&nesting->spill);
     free(nesting);
@@ -91,6 +94,20 @@ void nesting_free(struct nesting *nesting)
 void nesting_set_cost_column(struct nesting *nesting, size_t column)
 {
     nesting->cost_column = column;
+}
+
+void nesting_set_lemma(struct nesting *nesting, name_id label, struct coq_sentence sentence)
+{
+    RESERVE(nesting->sentences, nesting->sentence_capacity, (size_t)label + 1);
+    /* A span with that label may be open, and must be left as it was entered. */
+    if (nesting->sentences[label].line == 0)
+        nesting->sentences[label] = sentence;
+}
+
+static bool has_lemma(const struct nesting *nesting, const struct trace_event *span)
+{
+    return span->label < nesting->sentence_capacity && nesting->sentences[span->label].line > 0 &&
+           nesting->sentences[span->label].lemma != NO_NAME;
 }
 
 static int64_t since_origin(const struct nesting *nesting, int64_t time)
@@ -117,6 +134,10 @@ static void send_enter(struct nesting *nesting, const struct trace_event *span)
     const name_id subject = span->detail == NO_NAME
                                 ? NO_NAME
                                 : clang_subject(&nesting->clang, parser, span->name, span->detail);
+    if (has_lemma(nesting, span)) {
+        const struct detail_frame lemma = coq_lemma_frame(parser, nesting->sentences[span->label]);
+        TELL(parser, enter_detail, span->thread, &lemma, time);
+    }
     if (subject != NO_NAME)
         TELL(parser, enter_about, span->thread, span->label, span->name, subject, time);
     else
@@ -133,8 +154,10 @@ static void send_leave(struct nesting *nesting, const struct trace_event *span)
     }
     if (span->detail != NO_NAME)
         TELL(parser, add_detail, span->thread, span->detail, span->length, 1);
-    TELL(parser, leave, span->thread,
-         since_origin(nesting, add_saturating(span->time, span->length)));
+    const int64_t end = since_origin(nesting, add_saturating(span->time, span->length));
+    TELL(parser, leave, span->thread, end);
+    if (has_lemma(nesting, span))
+        TELL(parser, leave_detail, span->thread, end);
 }
 
 static void begin_span(struct nesting *nesting, const struct trace_event *begin)

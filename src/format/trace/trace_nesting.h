@@ -6,6 +6,7 @@
 #ifndef HEAPTOP_FORMAT_TRACE_TRACE_NESTING_H
 #define HEAPTOP_FORMAT_TRACE_TRACE_NESTING_H
 
+#include "format/compilers/coq_source.h"
 #include "format/trace/subtimes.h"
 
 enum trace_phase {
@@ -37,6 +38,8 @@ struct nesting *nesting_new(struct parser *parser);
 void nesting_free(struct nesting *nesting);
 /* The columns of the costs are this one and the next. */
 void nesting_set_cost_column(struct nesting *nesting, size_t column);
+/* From now on, the spans with that label stand under the lemma's frame. */
+void nesting_set_lemma(struct nesting *nesting, name_id label, struct coq_sentence sentence);
 /* Subtimes belong to an end, and are kept only while events are in order. */
 void nesting_add(struct nesting *nesting, struct trace_event *event,
                  const struct trace_subtime *subtimes, size_t subtime_count);

@@ -110,6 +110,35 @@ enum part_verdict merge_part_judge(const struct merge_part *part, struct buffer 
     return part->file->is_named ? PART_LOST : PART_OTHER;
 }
 
+/* A compiler's other lines are normal, and would only bury the records that were lost. */
+static void carry_notes(struct run *run, const struct run *part, const char *name)
+{
+    for (size_t i = 0; i < part->note_count; i++) {
+        const struct note *note = &part->notes[i];
+        if (note->kind == NOTE_HINT)
+            run_add_note(run, note->kind, note->text);
+        else if (note->kind != NOTE_SKIPPED)
+            run_format_note(run, note->kind, "%s: %s", name, note->text);
+    }
+    if (part->skipped > part->chatter) {
+        run_format_note(run, NOTE_SKIPPED, "%s: %s", name, run_note(part, NOTE_SKIPPED));
+        run->skipped += part->skipped - part->chatter - 1;
+    }
+    if (part->number > 1)
+        run_format_note(run, NOTE_WARNING, "%s: it holds several runs, and only the last is added",
+                        name);
+    run->has_lost_data = run->has_lost_data || part->has_lost_data;
+}
+
+void merge_part_add(const struct merge_part *part, struct merge *merge, const char *name)
+{
+    merge_add(merge, str_of(part->file->label), profile_run(part->profile));
+    struct run *run = profile_run(merge->profile);
+    carry_notes(run, profile_run(part->profile), name);
+    buffer_set(&run->remark, str_of(format_plural(merge->file_count, "file").text));
+    merge->profile->revision++;
+}
+
 void merge_part_close(struct merge_part *part)
 {
     feed_free(part->feed, true);

@@ -3,6 +3,7 @@
 #define HEAPTOP_WATCH_FEED_MERGE_PART_H
 
 #include "input/search.h"
+#include "model/merge.h"
 #include "watch/feed/feed.h"
 
 /* A zeroed one is closed. It must not move while it is open. */
@@ -28,6 +29,8 @@ void merge_part_open(struct merge_part *part, const struct found_file *file,
 bool merge_part_read(struct merge_part *part, double deadline);
 /* The last two verdicts set `fault`. */
 enum part_verdict merge_part_judge(const struct merge_part *part, struct buffer *fault);
+/* For a PART_PROFILE. Its notes go along, with `name` in front. */
+void merge_part_add(const struct merge_part *part, struct merge *merge, const char *name);
 void merge_part_close(struct merge_part *part);
 
 /* Whether the path is that of a file which a merge of these would add. */

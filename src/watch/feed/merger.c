@@ -30,39 +30,15 @@ static struct run *merged_run(const struct merger *merger)
 
 static void note_of_file(struct merger *merger, enum note_kind kind, const char *text)
 {
-    if (kind == NOTE_HINT)
-        run_add_note(merged_run(merger), kind, text);
-    else
-        run_format_note(merged_run(merger), kind, "%s: %s", merger->part.file->path, text);
-}
-
-/* A compiler's other lines are normal, and would only bury the records that were lost. */
-static void carry_notes(struct merger *merger, const struct run *part)
-{
-    struct run *run = merged_run(merger);
-    for (size_t i = 0; i < part->note_count; i++) {
-        if (part->notes[i].kind != NOTE_SKIPPED)
-            note_of_file(merger, part->notes[i].kind, part->notes[i].text);
-    }
-    if (part->skipped > part->chatter) {
-        note_of_file(merger, NOTE_SKIPPED, run_note(part, NOTE_SKIPPED));
-        run->skipped += part->skipped - part->chatter - 1;
-    }
-    if (part->number > 1)
-        note_of_file(merger, NOTE_WARNING, "it holds several runs, and only the last is added");
-    run->has_lost_data = run->has_lost_data || part->has_lost_data;
+    run_format_note(merged_run(merger), kind, "%s: %s", merger->part.file->path, text);
 }
 
 static void take_part(struct merger *merger)
 {
-    const struct run *part = profile_run(merger->part.profile);
     struct buffer fault = {0};
     switch (merge_part_judge(&merger->part, &fault)) {
     case PART_PROFILE:
-        merge_add(&merger->merge, str_of(merger->part.file->label), part);
-        carry_notes(merger, part);
-        buffer_set(&merged_run(merger)->remark,
-                   str_of(format_plural(merger->merge.file_count, "file").text));
+        merge_part_add(&merger->part, &merger->merge, merger->part.file->path);
         break;
     case PART_OTHER:
         merger->files.passed_over++;
@@ -88,8 +64,8 @@ static void finish(struct merger *merger)
     if (merger->merge.file_count == 0 && !run->has_failed)
         run_format_note(
             run, NOTE_FAILURE,
-            "found no call profile to merge, among %s; compile with clang -ftime-trace, coqc "
-            "-profile or -time, lean -D trace.profiler=true or ocamlopt -dprofile",
+            "found no call profile to merge, among %s; run the build under heaptop, as in "
+            "`heaptop -- make`, or compile with clang -ftime-trace or coqc -time",
             format_plural(others, "other file").text);
     else if (others > 0)
         run_format_note(run, NOTE_HINT, "Passed over: %s with no call profile.",
@@ -103,8 +79,11 @@ void merger_pump(struct merger *merger, double deadline)
             finish(merger);
             return;
         }
-        if (!merger->part.file)
-            merge_part_open(&merger->part, &merger->files.items[merger->next++], merger->options);
+        if (!merger->part.file) {
+            const struct found_file *file = &merger->files.items[merger->next++];
+            merger->options.path = file->path;
+            merge_part_open(&merger->part, file, merger->options);
+        }
         if (!merge_part_read(&merger->part, deadline))
             return;
         take_part(merger);

@@ -19,6 +19,8 @@ struct launch_mode {
     void (*started)(struct launch *launch);
     /* Called on every turn. `has_scanned` if the monitor has just looked at the processes. */
     void (*attend)(struct launch *launch, bool has_scanned);
+    /* Whether `attend` has more to do at once. */
+    bool (*is_busy)(const struct launch *launch);
     /* The measurements are about to take --record, so no profile may. */
     void (*give_up_record)(struct launch *launch);
     /* After the program's end: reads what it left, for one turn. True once only feeds remain. */
@@ -29,7 +31,7 @@ struct launch_mode {
     void (*end)(struct launch *launch);
 };
 
-extern const struct launch_mode malloc_mode, compiler_mode, program_mode;
+extern const struct launch_mode malloc_mode, compiler_mode, build_mode, program_mode;
 
 /* Adds a feed for a profile that the program writes. Takes the source over. */
 static inline struct feed *launch_add_feed(struct launch *launch, struct source *source,

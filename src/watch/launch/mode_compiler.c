@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "input/tail.h"
+#include "watch/compiler_files.h"
 #include "watch/feed/merger.h"
 #include "watch/launch/mode.h"
 #include "watch/pty.h"
@@ -28,14 +28,15 @@ static enum mode_answer prepare(struct launch *launch, struct buffer *error)
     compilation->sweeper = -1;
     if (!launch->abilities.is_ghc && options->census == CENSUS_DEFAULT &&
         !options->asks_only_for_rss)
-        compilation->plan = compiler_plan(launch->path, options->command);
+        compilation->plan = compiler_plan(launch->path, options->command, NULL);
     return compilation->plan.format || compilation->plan.warning ? MODE_ACCEPTS : MODE_DECLINES;
 }
 
 static void add_feed(struct launch *launch, struct source *source)
 {
     const struct compilation *compilation = launch->state;
-    launch_add_feed(launch, source, (struct reader_options){0}, compilation->plan.format)
+    launch_add_feed(launch, source, (struct reader_options){.path = compilation->plan.source},
+                    compilation->plan.format)
         ->is_shown = launch->options.has_screen;
 }
 
@@ -75,9 +76,9 @@ static void watch_files(struct launch *launch)
 {
     struct compilation *compilation = launch->state;
     const struct words *files = &compilation->plan.files;
-    compilation->before = xcalloc(files->count, sizeof *compilation->before);
+    compilation->before = compiler_files_before(&compilation->plan);
     for (size_t i = 0; i < files->count; i++) {
-        const bool exists = stat(files->items[i], &compilation->before[i]) == 0;
+        const bool exists = compilation->before[i].st_mode != 0;
         if (compilation->plan.streams_file && (!exists || S_ISREG(compilation->before[i].st_mode)))
             add_file_feed(launch, files->items[i],
                           (struct source_options){.waits = true, .only_fresh = true, .record = -1});
@@ -93,6 +94,7 @@ static bool connect(struct launch *launch, struct child_setup *setup, struct buf
     if (!plan->format)
         return true;
     profile_run(launch->options.profile)->is_compilation = true;
+    setup->path = plan->path;
     setup->arguments = plan->arguments.items;
     setup->variables = plan->variables.items;
     watch_files(launch);
@@ -107,48 +109,12 @@ static void started(struct launch *launch)
     compilation->sweeper = sweeper_start(&compilation->plan, launch->child.pid);
 }
 
-/* When clang links, the trace of a.cpp is named after a temporary object, as in a-8be583.json. */
-static void add_private_trace(struct found_files *traces, const struct found_file *file)
-{
-    enum { RANDOM_DIGITS = 6 };
-    struct str stem = str_of(file->label);
-    if (!str_take_end(&stem, ".json"))
-        return;
-    const char *dash = str_find_last(stem, '-');
-    if (dash && dash + 1 + RANDOM_DIGITS == str_end(stem) &&
-        strspn(dash + 1, "0123456789abcdef") == RANDOM_DIGITS)
-        stem = str_between(stem.at, dash);
-    char *label = xformat("%.*s.json", STR_ARG(stem));
-    found_files_add(traces, file->path, str_of(label), true);
-    free(label);
-}
-
-static struct found_files find_traces(const struct compilation *compilation)
-{
-    const struct compiler_plan *plan = &compilation->plan;
-    struct found_files traces = {0};
-    struct stat status;
-    for (size_t i = 0; i < plan->files.count; i++) {
-        const char *path = plan->files.items[i];
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-            !same_content(&status, &compilation->before[i]))
-            found_files_add(&traces, path, str_of(path), true);
-    }
-    if (plan->directory) {
-        struct found_files private = search_files(&plan->directory, 1);
-        for (size_t i = 0; i < private.count; i++)
-            add_private_trace(&traces, &private.items[i]);
-        found_files_free(&private);
-    }
-    return traces;
-}
-
 static bool collect(struct launch *launch)
 {
     struct compilation *compilation = launch->state;
     const struct compiler_plan *plan = &compilation->plan;
     if (plan->format && !plan->streams_file && !compilation->has_collected) {
-        struct found_files traces = find_traces(compilation);
+        struct found_files traces = compiler_files_written(plan, compilation->before);
         if (traces.count == 1)
             add_file_feed(launch, traces.items[0].path, (struct source_options){.record = -1});
         if (traces.count > 1)
@@ -186,6 +152,11 @@ static void end(struct launch *launch)
     if (plan->format && !has_succeeded && launch->options.has_screen)
         profile_add_note(profile, NOTE_WARNING,
                          "the compiler did not finish; its messages are in the output view");
+    if (plan->format && !has_succeeded && !profile_run(profile)->was_stopped) {
+        buffer_separate(&profile_run(profile)->remark, "; ");
+        buffer_printf(&profile_run(profile)->remark, "the compiler failed with exit status %d",
+                      launch->child.status);
+    }
     if (plan->format && !profile_run(profile)->calls && has_succeeded)
         profile_add_note(profile, NOTE_OMISSION,
                          plan->lines != LINES_NONE
