@@ -217,7 +217,9 @@ static void add_other_bands(const struct run *run, const struct finding *finding
 static void add_paths(const struct owner_paths *paths, const struct trail *trail, bool is_ascii,
                       struct finding_text *text)
 {
-    path_describe(paths, trail->path, is_ascii, &text->parts[PART_PATH]);
+    /* A call site without callers has been named already. */
+    if (trail->sort != SORT_OF_ALLOCATIONS || paths->steps[trail->path].parent != TOP_STEP)
+        path_describe(paths, trail->path, is_ascii, &text->parts[PART_PATH]);
     for (size_t i = 0; i < trail->also_count; i++) {
         buffer_add(&text->parts[PART_ALSO],
                    str_of(i == 0 ? "This holds the same data, and must let go too: " : "; and "));

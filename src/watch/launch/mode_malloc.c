@@ -72,14 +72,17 @@ static bool has_recorded(const struct launch *launch)
 }
 
 /* The compiler's memory is not the program's. Cargo becomes the program, but stays beside tests. */
-static void leave_build_behind(struct launch *launch)
+static void leave_build_behind(struct launch *launch, bool has_scanned)
 {
     struct malloc_heap *heap = launch->state;
     char *const *command = launch->options.command;
-    if (heap->is_built || !has_recorded(launch))
+    if (heap->is_built || !(has_scanned || launch->monitor->is_over))
+        return;
+    recorder_forget(launch->monitor->recorder, "rss");
+    if (!has_recorded(launch))
         return;
     heap->is_built = true;
-    recorder_forget(launch->monitor->recorder, "rss");
+    launch->is_build_tool = false;
     if (command[cargo_find_run(command)][0] != 'r')
         recorder_note_other_processes(launch->monitor->recorder);
 }
@@ -90,7 +93,7 @@ static void attend(struct launch *launch, bool has_scanned)
     if (launch->child.pid == 0)
         heaptrack_let_go(&heap->heaptrack);
     if (heap->heaptrack.takes_turns) {
-        leave_build_behind(launch);
+        leave_build_behind(launch, has_scanned);
         return;
     }
     const struct process *process =
@@ -121,8 +124,8 @@ static void end(struct launch *launch)
         profile_add_note(
             launch->options.profile, NOTE_DAMAGE,
             heap->heaptrack.takes_turns
-                ? "heaptrack recorded nothing, so this is only the build's memory: it failed or "
-                  "ran no program, or Cargo has another runner for the target"
+                ? "heaptrack recorded nothing: the build failed, Cargo ran no program but the "
+                  "documentation's examples, or it has another runner for the target"
                 : "heaptrack recorded nothing: the program was killed or replaced at "
                   "once, is setuid, or has an allocator of its own");
 }
