@@ -10,19 +10,32 @@ conda_install() {
     touch "$prefix/installed"
 }
 
-# use_ghc VERSION: puts that GHC first in PATH.
+# shellcheck disable=SC2034 # for the scripts that source this
+newest_ghc=9.12.1
+
+# install_ghc VERSION: sets $prefix to the directory that holds its bin/.
+install_ghc() {
+    case $1 in
+    8.*) conda_install "ghc=$1" ;;
+    *) conda_install "ghc-bootstrap=$1" && prefix=$prefix/ghc-bootstrap ;;
+    esac
+}
+
+# use_ghc VERSION: puts that GHC first in PATH, and nothing else of its package.
 use_ghc() {
-    conda_install "ghc-bootstrap=$1"
-    prefix=$prefix/ghc-bootstrap
+    install_ghc "$1"
     # Some packages bring an old dynamic loader, which cannot load this system's C library.
     for loader in "$prefix"/lib/private/ld-*.so; do
         [ ! -e "$loader" ] || ln -sf /lib64/ld-linux-x86-64.so.2 "$loader"
     done
     # GHC is set up for conda's C compiler and system root. This makes it use the system's own.
-    sed -i 's/"x86_64-conda-linux-gnu-/"/; s/[^ "]*x86_64-conda-linux-gnu[^ "]*//g' \
+    sed -i 's/"x86_64-[a-z]*-linux-gnu-/"/; s/[^ "]*x86_64-conda-linux-gnu[^ "]*//g' \
         "$("$prefix/bin/ghc" --print-libdir)/settings"
     "$prefix/bin/ghc-pkg" recache
-    PATH=$prefix/bin:$PATH
+    mkdir -p "$prefix/alone"
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$prefix/bin/ghc" >"$prefix/alone/ghc"
+    chmod +x "$prefix/alone/ghc"
+    PATH=$prefix/alone:$PATH
 }
 
 # Puts Lean last in PATH, so that the C compiler that comes with it hides nothing.

@@ -15,6 +15,7 @@ packages_for() {
         ;;
     ghc) echo ghc ghc-prof ;;
     clang) echo clang ;;
+    llvm) echo llvm ;;
     fuzz) echo libclang-rt-dev llvm ;;
     tools) echo curl ocaml-nox coq cargo ;;
     npm) echo npm ;;

@@ -7,7 +7,7 @@ export CI="${CI:-true}"
 . scripts/conda.sh
 
 stages="analyser distcheck clang minimal tools browser snapshots ghcs fuzz"
-ghc_versions="9.2.8 9.6.7 9.8.4 9.10.2 9.12.1"
+ghc_versions="8.10.7 9.2.8 9.6.7 9.8.4 9.10.2 $newest_ghc"
 
 stage_analyser() {
     ./dev lint analyser
@@ -78,10 +78,10 @@ stage_browser() {
 
 # Snapshots of very large heaps, and of more ways to build a program, without the sanitizers.
 stage_snapshots() {
-    need build test ghc
+    need build test ghc llvm
     configure_strict
     export THOROUGH=yes
-    check_in build/lint tests/snapshot.test tests/scale.test
+    check_in build/lint tests/snapshot.test tests/toolchains.test tests/scale.test
 }
 
 # The tests that read a GHC program's memory, with each GHC of conda-forge.
@@ -101,7 +101,7 @@ stage_ghcs() {
         use_ghc "$version"
         ghc --version
         check_in build/lint tests/census.test tests/attach.test tests/snapshot.test \
-            tests/layout.test ||
+            tests/toolchains.test tests/layout.test ||
             failed_versions="$failed_versions $version"
     done
     [ -z "$failed_versions" ] || die "tests failed with GHC$failed_versions"

@@ -16,34 +16,6 @@ enum {
 /* After 9.12 this comes before entries and strings, which can then be stripped. */
 #define BLOCK_MAGIC UINT64_C(0x4950450049504500)
 
-const struct provenance_format provenance_formats[] = {
-    {"9.2", FORM_RECORDS, 64, {8, 16, 24, 32, 40, NO_SUCH_FIELD, 48}},
-    {"9.6", FORM_INLINE, 40, {8, 12, 16, 20, 24, 28, 32}},
-    {"9.8", FORM_SPLIT, 32, {0, 4, 8, 12, 16, 20, 24}},
-    {"9.10 and 9.12", FORM_SPLIT, 24, {0, 4, 8, 12, NO_SUCH_FIELD, 16, 20}},
-};
-
-const size_t provenance_format_count = COUNT_OF(provenance_formats);
-
-/* What follows the link of a module's record. */
-struct inline_node {
-    uint64_t strings;
-    uint64_t count;
-    uint64_t first_info;
-};
-
-struct split_node {
-    uint64_t is_compressed;
-    uint64_t count;
-    uint64_t infos;
-    uint64_t entries;
-    uint64_t entry_bytes;
-    uint64_t strings;
-    uint64_t string_bytes;
-    uint32_t unit;
-    uint32_t module;
-};
-
 _Static_assert(sizeof(struct split_node) <= LOOKAHEAD_WORDS * sizeof(uint64_t), "it is read whole");
 
 struct scanner {
@@ -198,7 +170,7 @@ static void scan(void *context, struct extent extent)
         const struct span spans[] = {{at, bytes, words}, {end, reach, words + bytes / WORD_BYTES}};
         target_gather(scanner->target, spans, COUNT_OF(spans));
         for (const uint64_t *word = words; at < end; at += WORD_BYTES, word++) {
-            for (size_t i = 0; i < COUNT_OF(provenance_formats); i++) {
+            for (size_t i = 0; i < provenance_format_count; i++) {
                 const struct provenance_format *format = &provenance_formats[i];
                 if (format->form == FORM_RECORDS)
                     try_record(scanner, format, at, word);
