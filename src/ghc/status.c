@@ -38,7 +38,8 @@ const char *heap_status_message(enum heap_status status)
                "heaptop start the program if kernel.yama.ptrace_scope is 1, and give a container "
                "the SYS_PTRACE capability";
     case HEAP_NOT_ON_THIS_SYSTEM:
-        return "a census from outside needs Linux on x86-64; use the runtime's own, +RTS -hT";
+        return "this system lacks the call process_vm_readv, or is not Linux on x86-64 or aarch64; "
+               "use the runtime's own census, +RTS -hT, or open a core file from gcore";
     case HEAP_MARK_SWEEP:
         return "the heap of the mark-and-sweep collector cannot be counted; run the program "
                "without +RTS -w";

@@ -14,7 +14,13 @@
 /* A profile is opened early, so it has a low descriptor; a server may have thousands more. */
 enum { DESCRIPTORS_SEARCHED = 64 };
 /* Of /proc/PID/stat, counted from the state, which follows the name. */
-enum { STAT_USER_TIME = 11, STAT_SYSTEM_TIME = 12, STAT_THREADS = 17, STAT_START = 19 };
+enum {
+    STAT_PARENT = 1,
+    STAT_USER_TIME = 11,
+    STAT_SYSTEM_TIME = 12,
+    STAT_THREADS = 17,
+    STAT_START = 19
+};
 
 static struct label proc_path(pid_t pid, const char *entry)
 {
@@ -32,10 +38,15 @@ static char *read_link(const char *path)
     return str_copy(name);
 }
 
+struct stat_line {
+    struct str name;
+    int64_t fields[STAT_START + 1];
+};
+
 /* False for one that has ended, even if nobody has collected it yet. */
-static bool read_stat(struct process *process, struct buffer *text)
+static bool read_stat_line(pid_t pid, struct buffer *text, struct stat_line *line)
 {
-    if (!read_file(proc_path(process->pid, "stat").text, (size_t)4 * KIB, text))
+    if (!read_file(proc_path(pid, "stat").text, (size_t)4 * KIB, text))
         return false;
     const char *open = memchr(buffer_text(text), '(', text->length);
     const char *close = str_find_last(buffer_str(text), ')');
@@ -43,18 +54,24 @@ static bool read_stat(struct process *process, struct buffer *text)
         return false;
     struct str rest = str_between(close + 1, str_end(buffer_str(text)));
     const struct str state = str_word(&rest);
-    int64_t fields[STAT_START + 1] = {0};
-    for (size_t i = 1; i < COUNT_OF(fields); i++)
-        parse_count(str_word(&rest), &fields[i]);
-    if ((str_is(state, "Z") || str_is(state, "X")) && fields[STAT_THREADS] <= 1)
-        return false;
+    *line = (struct stat_line){str_between(open + 1, close)};
+    for (size_t i = 1; i < COUNT_OF(line->fields); i++)
+        parse_count(str_word(&rest), &line->fields[i]);
+    return !(str_is(state, "Z") || str_is(state, "X")) || line->fields[STAT_THREADS] > 1;
+}
 
+static bool read_stat(struct process *process, struct buffer *text)
+{
+    struct stat_line line;
+    if (!read_stat_line(process->pid, text, &line))
+        return false;
+    const int64_t *fields = line.fields;
     process->birth = (uint64_t)fields[STAT_START];
     process->cpu_seconds =
         (double)(fields[STAT_USER_TIME] + fields[STAT_SYSTEM_TIME]) / (double)sysconf(_SC_CLK_TCK);
     process->program = read_link(proc_path(process->pid, "exe").text);
     if (!process->program)
-        process->program = str_copy(str_between(open + 1, close));
+        process->program = str_copy(line.name);
     return true;
 }
 
@@ -83,12 +100,21 @@ struct process *process_tree_find(const struct process_tree *tree, pid_t pid)
     return NULL;
 }
 
+struct kinship {
+    pid_t child;
+    pid_t parent;
+};
+
 /* One scan, which builds a new list from the old one. */
 struct scan {
     const struct process_tree *old;
     struct process_tree next;
     struct buffer text;
     double now;
+    bool lists_children;      /* the kernel has CONFIG_PROC_CHILDREN */
+    struct kinship *kinships; /* of all processes, if it has not */
+    size_t kinship_count;
+    size_t kinship_capacity;
 };
 
 /* With `must_be_known`, a new process that has an old one's pid stays out. */
@@ -116,10 +142,31 @@ static void add_process(struct scan *scan, pid_t pid, bool must_be_known)
     scan->next.items[scan->next.count++] = process;
 }
 
+static void ask_every_process(struct scan *scan)
+{
+    DIR *all = opendir("/proc");
+    for (const struct dirent *entry; all && (entry = readdir(all));) {
+        int64_t pid;
+        struct stat_line line;
+        if (parse_count(str_of(entry->d_name), &pid) != NUMBER_OK ||
+            !read_stat_line((pid_t)pid, &scan->text, &line))
+            continue;
+        RESERVE(scan->kinships, scan->kinship_capacity, scan->kinship_count + 1);
+        scan->kinships[scan->kinship_count++] =
+            (struct kinship){(pid_t)pid, (pid_t)line.fields[STAT_PARENT]};
+    }
+    if (all)
+        closedir(all);
+}
+
 /* Each thread lists the children that it started. */
 static void add_children(struct scan *scan, pid_t parent)
 {
-    DIR *threads = opendir(proc_path(parent, "task").text);
+    for (size_t i = 0; i < scan->kinship_count; i++) {
+        if (scan->kinships[i].parent == parent)
+            add_process(scan, scan->kinships[i].child, false);
+    }
+    DIR *threads = scan->lists_children ? opendir(proc_path(parent, "task").text) : NULL;
     if (!threads)
         return;
     struct buffer children = {0};
@@ -143,7 +190,10 @@ void process_tree_scan(struct process_tree *tree)
         .old = tree,
         .next = {.root = tree->root, .has_root = tree->has_root, .was_scanned = true},
         .now = clock_now(),
+        .lists_children = access("/proc/thread-self/children", F_OK) == 0,
     };
+    if (!scan.lists_children)
+        ask_every_process(&scan);
     if (!tree->has_root)
         add_children(&scan, tree->root);
     else if (!tree->was_scanned)
@@ -155,6 +205,7 @@ void process_tree_scan(struct process_tree *tree)
         if (scan.next.items[i].pid != getpid())
             add_children(&scan, scan.next.items[i].pid);
     }
+    free(scan.kinships);
     buffer_free(&scan.text);
     process_tree_free(tree);
     *tree = scan.next;
