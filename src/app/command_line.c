@@ -94,8 +94,7 @@ static bool looks_like_input(struct str word)
         if (str_ends(word, endings[i]))
             return true;
     }
-    return str_starts(word, "/") || str_starts(word, "./") || str_starts(word, "../") ||
-           is_core_file(word.at);
+    return str_starts(word, "/") || str_starts(word, "./") || str_starts(word, "../");
 }
 
 /* A later word such as "src" is a band, even where a directory has that name. */
@@ -115,6 +114,13 @@ static bool implies_merge(const struct arguments *arguments)
     return false;
 }
 
+/* After a profile, "core" is a band, even where a crash has left a file of that name. */
+static bool is_another_core(const struct settings *settings, const char *word)
+{
+    return settings->inputs.count > 0 && is_core_file(settings->inputs.items[0]) &&
+           is_core_file(word);
+}
+
 static bool apply(struct settings *settings, const struct arguments *arguments,
                   struct buffer *error)
 {
@@ -129,6 +135,7 @@ static bool apply(struct settings *settings, const struct arguments *arguments,
         const struct str text = str_of(arguments->items[i].text);
         if (!spec) {
             const bool is_input = settings->merges || looks_like_input(text) ||
+                                  is_another_core(settings, text.at) ||
                                   (!has_operand && !str_all_digits(text));
             has_operand = true;
             if (is_input) {

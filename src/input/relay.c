@@ -78,7 +78,7 @@ static void spool_chunk(struct relay *relay)
 
 static void forward(struct relay *relay, struct str bytes)
 {
-    if (!relay->has_read && starts_core(bytes))
+    if (relay->setup.refuses_core && !relay->has_read && starts_core(bytes))
         relay->is_core = push(relay, RELAY_CORE, 0, STR(""));
     relay->has_read = true;
     if (relay->is_core)

@@ -23,6 +23,7 @@ struct relay_setup {
     int record;            /* or -1 */
     const char *fifo_path; /* absolute; set to outlive the writers of a named FIFO */
     struct fifo_lock lock;
+    bool refuses_core;
     bool drains; /* false: the input is closed when the viewer leaves */
 };
 

@@ -19,6 +19,7 @@ struct source {
     enum source_kind kind;
     char *path;
     struct source_options options;
+    bool is_named; /* by the user, unlike a program's output */
     bool made_fifo;
     bool has_stale;
     struct stat stale; /* what only_fresh found at the start */
@@ -49,6 +50,7 @@ static struct source *source_new(struct source_options options)
 static void start_relay(struct source *source, enum source_kind kind, struct relay_setup setup)
 {
     setup.record = source->options.record;
+    setup.refuses_core = source->is_named;
     setup.drains = kind != SOURCE_SOCKET;
     source->kind = kind;
     source->lock = setup.lock.fd;
@@ -174,6 +176,7 @@ struct source *source_open(const char *path, struct source_options options, stru
 {
     struct source *source = source_new(options);
     bool opened;
+    source->is_named = true;
     if (strcmp(path, "-") == 0) {
         opened = start_descriptor(source, take_standard_input(), error);
     } else {

@@ -222,7 +222,7 @@ bool revisit_thread(struct thread_reader *reader, const struct sighting *thread)
         return false;
     reader->has_read_companions = reader->has_read_companions || takes_companions;
     /* Frames that a running thread has left behind can look whole. This cell has no other use. */
-    if (!is_true && stack + 2 < capture->graph.cell_count)
+    if (!is_true && !registers && stack + 2 < capture->graph.cell_count)
         capture->graph.cells[stack + 2] = UNREAD;
     number_map_set(&reader->stacks, copy->stack_object.address, stack);
     capture_add_thread(capture, &copy->tso_object, cell);

@@ -48,12 +48,16 @@ bool core_reading_is_over(const struct core_reading *reading)
 
 static bool record_result(const struct core_result *result, struct profile *profile, int record)
 {
+    const struct snapshot *snapshot = &result->taken->snapshot;
     struct recorder *recorder = recorder_new(profile, buffer_str(&result->subject));
     recorder_keep_in(recorder, record >= 0 ? fcntl(record, F_DUPFD_CLOEXEC, 0) : -1);
     recorder_add_census_columns(recorder);
     recorder_set_subject(recorder, 0, buffer_text(&result->subject));
-    recorder_add_resident(recorder, 0, result->taken->snapshot.account[ACCOUNT_RSS]);
+    recorder_add_resident(recorder, 0, snapshot->account[ACCOUNT_RSS]);
     recorder_add_snapshot(recorder, 0, result->taken);
+    /* A core is one moment, so no peak can have come and gone unseen. */
+    if (snapshot->unread == 0)
+        recorder_add_bound(recorder, 0, (uint64_t)snapshot->account[ACCOUNT_LIVE]);
     for (size_t i = 0; i < result->warnings.count; i++)
         recorder_warn(recorder, result->warnings.items[i]);
     recorder_end(recorder, false);
