@@ -222,6 +222,7 @@ unit_tests = \
 	tests/unit/test_census \
 	tests/unit/test_charts \
 	tests/unit/test_containers \
+	tests/unit/test_core \
 	tests/unit/test_corpus \
 	tests/unit/test_cuts \
 	tests/unit/test_damage \
@@ -232,6 +233,7 @@ unit_tests = \
 	tests/unit/test_formats \
 	tests/unit/test_gauge \
 	tests/unit/test_graph \
+	tests/unit/test_kernels \
 	tests/unit/test_leak \
 	tests/unit/test_leak_benchmark \
 	tests/unit/test_owners \
@@ -263,6 +265,7 @@ damage_support = \
 	tests/unit/stand_ins.c tests/unit/stand_ins.h
 stand_in_flags = -Wl,--wrap=clock_now,--wrap=sleep_seconds,--wrap=pages_grow,--wrap=pages_free
 
+tests_unit_test_kernels_LDFLAGS = -Wl,--wrap=access,--wrap=read_file,--wrap=process_vm_readv
 tests_unit_test_snapshot_SOURCES = tests/unit/test_snapshot.c $(damage_support)
 tests_unit_test_snapshot_LDFLAGS = $(stand_in_flags)
 
@@ -361,7 +364,9 @@ bench_snapshot_LDADD = $(product_libs)
 
 test_data = \
 	tests/browser.test \
+	tests/arm.test \
 	tests/cases \
+	tests/cores \
 	tests/expected-skips \
 	tests/faults \
 	tests/fuzz/findings \
@@ -399,6 +404,7 @@ development_files = \
 	debian/source/format \
 	dev \
 	docs/make-pictures \
+	scripts/arm.sh \
 	scripts/bench.sh \
 	scripts/build.sh \
 	scripts/check.sh \

@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154 # lib.sh sets the variables
 # For tests that read the heap of a GHC program which they have started. Sourced after lib.sh or
 # terminal.sh.
-[ "$(uname -sm)" = "Linux x86_64" ] || skip "reading a heap needs Linux on x86-64"
+[ "$(uname -sm)" = "Linux x86_64" ] || skip "these tests are for Linux on x86-64; see arm.test"
 [ "$(id -u)" -eq 0 ] || ! grep -qs '[1-9]' /proc/sys/kernel/yama/ptrace_scope ||
     skip "kernel.yama.ptrace_scope does not let one child read another"
 need ghc jq

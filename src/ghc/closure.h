@@ -81,6 +81,10 @@ enum {
     TYPE_TEXT_FIELD = 32, /* only if profiled */
     CONSTRUCTOR_FIELD = 24,
     PROFILED_CONSTRUCTOR_FIELD = 40,
+
+    /* On Arm, up to GHC 9.2, a table's `srt` is only this flag, and the offset is a field before
+       it. */
+    HAS_SRT_FIELD = 1,
 };
 
 /* An object's first word, its info pointer, points just past this. */
@@ -155,13 +159,6 @@ static inline bool is_variable(enum closure_type type)
 {
     return type == MUT_VAR_CLEAN || type == MUT_VAR_DIRTY || type == MVAR_CLEAN ||
            type == MVAR_DIRTY || type == TVAR;
-}
-
-/* The address of the static objects that some code uses, or 0. */
-static inline uint64_t static_references(uint64_t info, struct info_table table)
-{
-    const bool is_code = is_function(table.type) || is_thunk(table.type) || is_frame(table.type);
-    return is_code && table.srt != 0 ? info + (uint64_t)table.srt : 0;
 }
 
 static inline uint64_t untagged(uint64_t pointer)

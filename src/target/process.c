@@ -14,7 +14,7 @@
 #include "target/page_map.h"
 #include "target/symbols.h"
 
-#if defined(__linux__) && defined(__x86_64__) && !defined(__ILP32__)
+#if defined(__linux__) && (defined(__x86_64__) || defined(__AARCH64EL__)) && !defined(__ILP32__)
 #define CAN_READ_PROCESSES 1
 #include <sys/uio.h>
 #else

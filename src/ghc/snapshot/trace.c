@@ -53,6 +53,23 @@ static void reach_static(struct tracer *tracer, uint64_t pointer)
     tracer->waiting[tracer->waiting_count++] = address;
 }
 
+/* The static objects that some code uses. A function has its arity between the table and the field.
+ */
+static void reach_references(struct tracer *tracer, uint64_t info, struct info_table table)
+{
+    if (table.srt == 0 ||
+        !(is_function(table.type) || is_thunk(table.type) || is_frame(table.type)))
+        return;
+    uint64_t field =
+        tracer->capture->heap->runtime.profiled ? PROFILED_CONSTRUCTOR_FIELD : CONSTRUCTOR_FIELD;
+    if (is_function(table.type))
+        field += WORD_BYTES;
+    int32_t offset = table.srt;
+    if (offset != HAS_SRT_FIELD ||
+        target_read(&tracer->statics, info - field, &offset, sizeof offset))
+        reach_static(tracer, info + (uint64_t)offset);
+}
+
 static void reach_caf(struct tracer *tracer, struct captured_caf *caf)
 {
     if (!caf->is_root)
@@ -92,7 +109,7 @@ static void follow_static(struct tracer *tracer, uint64_t address)
         return;
     if (table.type == IND_STATIC)
         reach_unseen_caf(tracer, address);
-    reach_static(tracer, static_references(info, table));
+    reach_references(tracer, info, table);
     if (table.type != FUN_STATIC && (!is_constructor(table.type) || table.type == CONSTR_NOCAF))
         return;
     address += (uint64_t)runtime_header_words(&capture->heap->runtime) * WORD_BYTES;
@@ -120,12 +137,11 @@ static void follow_new_reach(struct tracer *tracer)
     for (size_t i = 0; i < graph->type_count; i++) {
         const struct kind *kind = capture->types[i].kind;
         if (is_new(&graph->types[i].is_reached))
-            reach_static(tracer, static_references(kind->code, kind->table));
+            reach_references(tracer, kind->code, kind->table);
     }
     for (size_t i = 1; i <= frames->count; i++) {
         if (is_new(&graph->labels[i]))
-            reach_static(tracer,
-                         static_references(frames->items[i]->code, frames->items[i]->table));
+            reach_references(tracer, frames->items[i]->code, frames->items[i]->table);
     }
     for (size_t i = 1; i < capture->static_count; i++) {
         if (is_new(&graph->notes[i]))
