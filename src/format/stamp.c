@@ -28,7 +28,6 @@ static void take_stream(struct str *line)
 
 static bool take_time(struct stamps *stamps, struct str *line)
 {
-    /* Most lines are spared the parsing of dates. */
     if (!memchr(line->at, ':', MIN(line->length, strlen("[Wed, 13 Mar 2024 10:"))))
         return false;
     const size_t length = instant_length(*line, &stamps->dates);
@@ -52,6 +51,10 @@ static bool take_job_and_time(struct stamps *stamps, struct str *line)
 
 struct str stamps_remove(struct stamps *stamps, struct str line)
 {
+    /* Most lines are spared the parsing of dates. */
+    if (line.length == 0 || is_blank(line.at[0]) ||
+        (line.at[0] != '#' && !memchr(line.at, ':', line.length)))
+        return line;
     if (!take_time(stamps, &line) && !take_build_step(&line) && !take_job_and_time(stamps, &line))
         return line;
     size_t blanks = 0;

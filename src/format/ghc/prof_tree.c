@@ -1,5 +1,6 @@
 #include "format/ghc/prof_tree.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #define UNREAD_FRAME "(not read)"
@@ -166,6 +167,23 @@ static struct prof_level *enter_row(struct prof_tree *tree, struct parser *parse
     return level;
 }
 
+/* The runtime counts its stacks, so a number beyond this is none of its own. */
+enum { LARGEST_NUMBER = 1 << 27 };
+
+static void mark_number(struct prof_tree *tree, int64_t number)
+{
+    if (number > LARGEST_NUMBER)
+        return;
+    RESERVE(tree->numbers, tree->number_capacity, (size_t)number / CHAR_BIT + 1);
+    tree->numbers[number / CHAR_BIT] |= (uint8_t)(1U << number % CHAR_BIT);
+}
+
+static bool has_number(const struct prof_tree *tree, int64_t number)
+{
+    return (size_t)number / CHAR_BIT < tree->number_capacity &&
+           tree->numbers[number / CHAR_BIT] & 1U << number % CHAR_BIT;
+}
+
 static void take_row(struct prof_tree *tree, struct parser *parser, struct prof_row *row)
 {
     leave_levels(tree, parser, row->depth);
@@ -196,7 +214,7 @@ static void take_row(struct prof_tree *tree, struct parser *parser, struct prof_
         add_shares(tree, parser, row->inherited);
     else
         charge_root(tree, parser, row);
-    number_map_set(&tree->numbers, (uint64_t)row->number + 1, 1);
+    mark_number(tree, row->number);
     tree->has_rows = true;
     tree->is_ragged = tree->is_ragged || !row->is_aligned;
 }
@@ -214,8 +232,7 @@ static bool is_surplus(const struct prof_tree *tree, const struct prof_row *row)
 {
     if (tree->depth == 0)
         return false;
-    if (row->depth == 0 || (!row->is_aligned && !tree->is_ragged) ||
-        number_map_get(&tree->numbers, (uint64_t)row->number + 1))
+    if (row->depth == 0 || (!row->is_aligned && !tree->is_ragged) || has_number(tree, row->number))
         return true;
     return tree->layout.is_exact ? row->exact[PROF_TIME] > 0 || row->exact[PROF_ALLOC] > 0
                                  : !has_room(&tree->levels[MIN(row->depth, tree->depth) - 1], row);
@@ -299,6 +316,6 @@ void prof_tree_end(struct prof_tree *tree, struct parser *parser)
 void prof_tree_free(struct prof_tree *tree)
 {
     centre_places_free(&tree->places);
-    number_map_free(&tree->numbers);
+    free(tree->numbers);
     free(tree->levels);
 }

@@ -2,7 +2,6 @@
 #ifndef HEAPTOP_FORMAT_GHC_PROF_TREE_H
 #define HEAPTOP_FORMAT_GHC_PROF_TREE_H
 
-#include "base/number_map.h"
 #include "format/ghc/prof_line.h"
 
 /* Set the first block and zero the rest. */
@@ -14,8 +13,9 @@ struct prof_tree {
     struct prof_level *levels;
     size_t depth;
     size_t capacity;
-    struct number_map numbers; /* of the stacks so far, plus one */
-    size_t row_length;         /* of the last one */
+    uint8_t *numbers; /* a bit for each stack so far */
+    size_t number_capacity;
+    size_t row_length; /* of the last one */
     bool has_rows;
     bool is_ragged;  /* some row is not aligned */
     bool lacks_rows; /* and that has been said */
