@@ -14,6 +14,9 @@
 /* After Ctrl-C, what a program has left running gets this long to write the end of its profile. */
 static const double interrupted_seconds = 1;
 
+/* So that there are outputs, and a budget that is exceeded from the start is told of, soon. */
+static const double first_round_seconds = 5;
+
 /* Past this many, a later input waits for its turn in the relay's spool. */
 enum { MOST_HELD_RUNS = 100 };
 
@@ -29,6 +32,8 @@ struct batch {
     struct earlier_run *earlier_runs; /* of later inputs, kept until their turn */
     size_t earlier_count;
     size_t earlier_capacity;
+    struct alerts alerts;
+    double next_round; /* of --every, or infinity */
     double deadline;     /* at which reading stops after SIGINT; infinity until then */
     bool is_interrupted; /* by SIGINT, so reading stops when the program has ended */
     int signal;          /* that cut the run short, or zero */
@@ -97,7 +102,7 @@ static bool turn_to_next_input(struct batch *batch)
 static bool needs_journal(const struct settings *settings)
 {
     const struct view *view = &settings->view;
-    bool needs = settings->check || settings->replay_speed > 0 || view->window > 0 ||
+    bool needs = settings->check || clock_range_is_set(&view->clock_range) || settings->replay_speed > 0 || view->window > 0 ||
                  !isinf(view->range.from) || !isinf(view->range.to) || view->group != GROUP_NONE ||
                  view->kind == VIEW_GRAPH || view->kind == VIEW_FLAME;
     for (size_t i = 0; i < settings->output_count; i++)
@@ -162,6 +167,25 @@ static void take_signals(struct batch *batch)
     batch->deadline = MIN(batch->deadline, clock_now() + (lingers ? interrupted_seconds : 0.05));
 }
 
+/* However long a round takes, the watching gets as much time. */
+static void attend_to_rounds(struct batch *batch)
+{
+    const double start = clock_now();
+    if (start >= batch->next_round && !batch->session.was_stopped) {
+        writing_round(&batch->writing, present_input(batch));
+        batch->next_round = MAX(start + batch->settings->every, 2 * clock_now() - start);
+    }
+    hooks_attend(&batch->alerts.hooks);
+}
+
+static double longest_wait(const struct batch *batch, bool is_replaying)
+{
+    return !isinf(batch->deadline) || is_replaying ? 0.01
+           : batch->alerts.hooks.count > 0         ? 0.1
+           : batch->session.was_stopped            ? INFINITY
+                                                   : batch->next_round - clock_now();
+}
+
 /* The other open inputs are read meanwhile. */
 static void read_present_input(struct batch *batch)
 {
@@ -172,11 +196,12 @@ static void read_present_input(struct batch *batch)
         const bool is_replaying = !isinf(status.tab.horizon);
         if (!status.is_active && !is_replaying && (!batch->settings->load || session->was_stopped))
             break;
-        session_wait(session, -1, isinf(batch->deadline) && !is_replaying ? INFINITY : 0.01);
+        session_wait(session, -1, longest_wait(batch, is_replaying));
         /* First, since a signal to the whole group may have ended the program too. */
         take_signals(batch);
         session_pump(session);
         session_tell_of_wait(session);
+        attend_to_rounds(batch);
         show_progress(input);
     }
     if (!input->producer->is_process && input_describe(input).is_active)
@@ -240,7 +265,9 @@ int batch_run(struct settings *settings, int colours)
                     &batch.session,
                     colours,
                     xcalloc(settings->output_count, sizeof(struct outfile *)),
-                    {.settings = settings}},
+                    {settings, settings->every > 0 ? &batch.alerts : NULL}},
+        .alerts = {settings, {settings->on_finding}},
+        .next_round = settings->every > 0 ? clock_now() + MIN(settings->every, first_round_seconds) : INFINITY,
         .deadline = INFINITY,
     };
     const struct profile_options options = {
@@ -273,6 +300,7 @@ int batch_run(struct settings *settings, int colours)
             batch.writing.status = check_conclude(&batch.writing.check, batch.writing.status);
     }
     progress_clear();
+    alerts_free(&batch.alerts);
 
     for (size_t i = 0; i < batch.earlier_count; i++)
         run_release(batch.earlier_runs[i].run);

@@ -1,20 +1,47 @@
 #include "app/check.h"
 
-#include <unistd.h>
-
 #include "app/report.h"
 #include "base/progress.h"
 #include "base/system.h"
 #include "base/utf8.h"
 
-/* Standard output stays fit for a parser if an output goes there. */
-static int descriptor_for_lines(const struct settings *settings)
+/* What is exceeded is said once, when it is first seen. */
+static bool is_news(void *alerts, const struct budget_line *line)
 {
-    for (size_t i = 0; i < settings->output_count; i++) {
-        if (!settings->outputs[i].path)
-            return STDERR_FILENO;
-    }
-    return STDOUT_FILENO;
+    return line->result == BUDGET_EXCEEDED && alerts_tell_of_budget(alerts, line);
+}
+
+static bool is_no_repeat(void *alerts, const struct budget_line *line)
+{
+    return line->result != BUDGET_EXCEEDED || is_news(alerts, line);
+}
+
+static struct budget_context context_of(const struct check *check, const struct query *query)
+{
+    return (struct budget_context){
+        .run = query->run,
+        .default_column = query->columns[0],
+        .chose_column = check->settings->view.columns.count > 0 ||
+                        query->columns[0] != run_default_column(query->run),
+        .scope = query->scope,
+        .baseline = query->subject.baseline,
+        .wants_line = check->alerts ? is_no_repeat : NULL,
+        .listener = check->alerts,
+    };
+}
+
+void check_so_far(struct check *check, const struct query *query)
+{
+    const struct settings *settings = check->settings;
+    struct budget_context context = context_of(check, query);
+    struct buffer lines = {0};
+    context.is_live = true;
+    context.wants_line = is_news;
+    for (size_t i = 0; i < settings->budget_count; i++)
+        budget_check(&settings->budgets[i], &context, &lines, &lines);
+    progress_clear();
+    write_all(settings_descriptor_for_lines(settings), buffer_str(&lines));
+    buffer_free(&lines);
 }
 
 void check_run(struct check *check, const struct query *query, const struct input *input,
@@ -22,15 +49,8 @@ void check_run(struct check *check, const struct query *query, const struct inpu
 {
     const struct settings *settings = check->settings;
     const char *loss = report_loss(input, query->run);
-    const struct budget_context context = {
-        .run = query->run,
-        .default_column = query->columns[0],
-        .chose_column =
-            settings->view.columns.count > 0 || query->columns[0] != run_default_column(query->run),
-        .scope = query->scope,
-        .baseline = query->subject.baseline,
-        .is_partial = loss || check->signal,
-    };
+    struct budget_context context = context_of(check, query);
+    context.is_partial = loss || check->signal;
     struct buffer lines = {0};
     struct buffer errors = {0};
     if (one_of_several) {
@@ -46,7 +66,7 @@ void check_run(struct check *check, const struct query *query, const struct inpu
     }
 
     progress_clear();
-    if (!write_all(descriptor_for_lines(settings), buffer_str(&lines)))
+    if (!write_all(settings_descriptor_for_lines(settings), buffer_str(&lines)))
         check->has_failed = true;
     for (struct str rest = buffer_str(&errors); rest.length > 0;) {
         const struct str line = str_cut(&rest, '\n');

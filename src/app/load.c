@@ -18,20 +18,14 @@ static void start(struct load *load, const char *command, struct input *input)
         feeds_add(&input->feeds, feed_new(source_from_descriptor(ends[0], -1), input->profile,
                                           FEED_OUTPUT, (struct reader_options){0}));
     }
-    struct words arguments = {0};
-    words_add(&arguments, STR("sh"));
-    words_add(&arguments, STR("-c"));
-    words_add(&arguments, str_of(command));
-    struct child_setup setup = {"/bin/sh", arguments.items, open("/dev/null", O_RDONLY | O_CLOEXEC),
-                                ends[1],   ends[1],         .detached = input->has_screen};
+    struct child_setup setup = {.input = open("/dev/null", O_RDONLY | O_CLOEXEC), ends[1], ends[1], input->has_screen};
     struct buffer error = {0};
-    if (!child_start(&load->child, &setup, &error))
+    if (!child_start_shell(&load->child, command, setup, &error))
         fatal("--load: /bin/sh: %s", buffer_text(&error));
     load->has_started = true;
     close_fd(&setup.input);
     if (input->has_screen)
         close(ends[1]);
-    words_free(&arguments);
 }
 
 bool load_attend(struct load *load, const char *command, struct input *input)

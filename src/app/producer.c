@@ -43,9 +43,7 @@ struct input_status input_describe(struct input *input)
                                           .format = input->settings->format,
                                           .awaits = ""}};
     input->producer->describe(input, &status);
-    status.tab.pid = status.running > 0 ? status.running
-                     : status.is_active ? input->settings->pid
-                                        : 0;
+    status.tab.pid = status.running > 0 ? status.running : status.tab.pid;
     status.tab.has_crashed =
         !status.is_active && status.exit_status != 0 && !input->was_stopped_as_asked;
     return status;

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/progress.h"
 #include "base/utf8.h"
@@ -94,6 +95,15 @@ bool settings_name_census(const struct settings *settings)
 {
     return names_column(settings, "census") || names_column(settings, "threads") ||
            settings->may_pause;
+}
+
+int settings_descriptor_for_lines(const struct settings *settings)
+{
+    for (size_t i = 0; i < settings->output_count; i++) {
+        if (!settings->outputs[i].path)
+            return STDERR_FILENO;
+    }
+    return STDOUT_FILENO;
 }
 
 struct style settings_style(const struct settings *settings, int colours)

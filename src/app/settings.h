@@ -14,6 +14,8 @@
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_OVER_BUDGET };
 
+enum { BY_NAME = -1 };
+
 /* For --format. A core file is not read as a stream, so it has no parser. */
 #define CORE_FORMAT "core"
 
@@ -30,7 +32,8 @@ struct settings {
 
     struct words inputs;
     char *const *command; /* or NULL */
-    pid_t pid;            /* or zero */
+    pid_t pid;            /* zero for none, or BY_NAME */
+    const char *pid_name; /* what -p was given */
     const char *process;  /* which GHC process of the tree, or NULL */
     enum census_choice census;
     bool tracks_malloc;
@@ -39,6 +42,8 @@ struct settings {
     double interval;  /* between snapshots or censuses, or zero */
     double duration;  /* or zero */
     const char *load; /* or NULL */
+    double every;     /* or zero */
+    const char *on_finding; /* or NULL */
     const char *format;
     const char *executable; /* of a core file, or NULL */
     const char *root;       /* where a core file's libraries are, or NULL */
@@ -78,6 +83,8 @@ struct reader_options settings_reader_options(const struct settings *settings);
 struct watcher_wishes settings_watcher_wishes(const struct settings *settings);
 /* Whether the options ask for a heap to be read from outside. */
 bool settings_name_census(const struct settings *settings);
+/* For verdicts and alerts. Standard output stays fit for a parser if an output goes there. */
+int settings_descriptor_for_lines(const struct settings *settings);
 /* `colours` is what the terminal has, or zero for a file. */
 struct style settings_style(const struct settings *settings, int colours);
 

@@ -26,7 +26,7 @@ static struct size text_size(const struct writing *writing, const struct destina
     return writing->settings->size;
 }
 
-static void write_output(struct writing *writing, size_t index, struct query *query)
+static void write_output(struct writing *writing, size_t index, struct query *query, uint64_t run_number)
 {
     const struct destination *output = &writing->settings->outputs[index];
     const struct style style =
@@ -36,7 +36,7 @@ static void write_output(struct writing *writing, size_t index, struct query *qu
     struct export_job job = {.query = query,
                              .style = &style,
                              .size = text_size(writing, output),
-                             .run_number = writing->runs_written,
+                             .run_number = run_number,
                              .is_first = !writing->files[index]};
     if (job.is_first)
         writing->files[index] = outfile_open(output->path);
@@ -92,6 +92,67 @@ static bool lacks_range(const struct query *query)
     return query->run->has_lost_data && (!isinf(range.from) || !isinf(range.to));
 }
 
+/* The range may be in clock times, which each run has for itself. */
+static void begin_query(struct writing *writing, struct query *query, struct subject subject)
+{
+    view_resolve_range(&writing->session->settings->view, subject.run);
+    *query = (struct query){&writing->settings->view};
+    query_update(query, subject);
+}
+
+/* A pipe or a terminal cannot be written anew, and gets its output at the end. */
+static bool can_be_rewritten(const struct destination *output, struct query *query)
+{
+    struct buffer error = {0};
+    const bool can = output->path && outfile_is_replaceable(output->path) &&
+                     exporter_accepts(output->kind, query, &error);
+    buffer_free(&error);
+    return can;
+}
+
+static void rewrite_files(struct writing *writing, struct query *query)
+{
+    const struct settings *settings = writing->settings;
+    struct buffer error = {0};
+    bool has_failed = false;
+    for (size_t i = 0; i < settings->output_count; i++) {
+        if (!can_be_rewritten(&settings->outputs[i], query))
+            continue;
+        struct outfile *of_earlier_runs = writing->files[i];
+        writing->files[i] = NULL;
+        write_output(writing, i, query, writing->runs_written + 1);
+        if (!outfile_close(writing->files[i], &error) && !writing->has_failed_round)
+            complain("%s", buffer_text(&error));
+        has_failed = has_failed || error.length > 0;
+        writing->files[i] = of_earlier_runs;
+    }
+    writing->has_failed_round = has_failed;
+    buffer_free(&error);
+}
+
+void writing_round(struct writing *writing, struct input *input)
+{
+    const struct subject subject = {
+        .run = profile_run(input->profile),
+        .name = input->name,
+        .is_live = true,
+        .horizon = INFINITY,
+        .waits = true,
+        .baseline = &writing->session->baseline,
+    };
+    struct query query;
+    begin_query(writing, &query, subject);
+    if (query_has_data(&query) && query.column_error.length == 0 && !subject.run->has_lost_data) {
+        query_turn_to_main_process(&query);
+        rewrite_files(writing, &query);
+        alerts_tell_of_findings(writing->check.alerts, &query);
+        query_update(&query, subject);
+        if (writing->settings->check)
+            check_so_far(&writing->check, &query);
+    }
+    query_free(&query);
+}
+
 void writing_add_run(struct writing *writing, struct run *run, struct input *input, bool is_last)
 {
     const struct settings *settings = writing->settings;
@@ -107,8 +168,8 @@ void writing_add_run(struct writing *writing, struct run *run, struct input *inp
         .waits = true,
         .baseline = is_last || settings->check ? &writing->session->baseline : NULL,
     };
-    struct query *query = &(struct query){&settings->view};
-    query_update(query, subject);
+    struct query *query = &(struct query){0};
+    begin_query(writing, query, subject);
     writing->runs_written++;
 
     const bool is_usable =
@@ -119,10 +180,12 @@ void writing_add_run(struct writing *writing, struct run *run, struct input *inp
         for (size_t i = 0; i < settings->output_count; i++) {
             const struct exporter *kind = settings->outputs[i].kind;
             if (is_last || kind->writes_every_run)
-                write_output(writing, i, query);
+                write_output(writing, i, query, writing->runs_written);
         }
         if (is_last)
             warn_of_view(query, input);
+        if (writing->check.alerts)
+            alerts_tell_of_findings(writing->check.alerts, query);
         query_update(query, subject);
         if (settings->check && (is_last || run_has_data(run) || run->is_damaged)) {
             char *name = name_of_run(input, run, is_last);

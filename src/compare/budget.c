@@ -46,6 +46,7 @@ struct outcome {
     enum budget_result result;
     double excess;
     bool is_beside_the_point; /* if another process could be judged */
+    struct str process;
     struct buffer text;       /* whole lines, already safe */
 };
 
@@ -75,7 +76,7 @@ static struct outcome test_limit(struct test test, const struct budget_context *
         buffer_add(&line, STR("; small frames within each other may count twice"));
     add_range(asked, &line);
 
-    struct outcome outcome = {result, test.measured - test.allowed, test.matches_nothing};
+    struct outcome outcome = {result, test.measured - test.allowed, test.matches_nothing, test.context->life.name};
     utf8_add_safe(&outcome.text, buffer_str(&line));
     buffer_add_char(&outcome.text, '\n');
     buffer_add(&outcome.text, buffer_str(&test.offenders));
@@ -91,8 +92,8 @@ static struct outcome test_life(const struct budget *budget, enum limit_kind kin
     struct budget_context context = *asked;
     context.run = life.lane;
     context.life = life;
-    context.scope.range = range_overlap(asked->scope.range, life.range);
-    context.scope.asked = range_overlap(asked->scope.asked, life.range);
+    context.scope = life_scope(&life, asked->scope);
+    context.scope.spacing = limit_is_on_growth(kind) ? context.scope.spacing : 0;
     const struct column_spec *spec = &asked->run->columns[asked->default_column]->spec;
     context.default_column = !spec->is_measured    ? run_column_named(life.lane, "live")
                              : asked->chose_column ? run_column_named(life.lane, spec->name)
@@ -164,7 +165,7 @@ enum budget_result budget_check(const struct budget *budget, const struct budget
     struct budget_context context = *given;
     context.scope = scope_for_budget(budget, given);
     context.whole = given->run;
-    context.life = life_at(given->run, INFINITY);
+    context.life = (struct life){given->run, {-INFINITY, INFINITY}, 0, STR("")};
     enum budget_result worst = BUDGET_MET;
     for (enum limit_kind kind = 0; kind < LIMIT_KINDS; kind++) {
         if (!budget->limits[kind].text)
@@ -174,7 +175,10 @@ enum budget_result budget_check(const struct budget *budget, const struct budget
         sort_array(outcomes, count, sizeof *outcomes, worst_first);
         for (size_t i = 0; i < count; i++) {
             struct outcome *outcome = &outcomes[i];
-            if (i == 0 || (outcome->result != BUDGET_MET && !outcome->is_beside_the_point))
+            const struct budget_line line = {budget, kind, outcome->result, outcome->process,
+                                             buffer_str(&outcome->text)};
+            if ((i == 0 || (outcome->result != BUDGET_MET && !outcome->is_beside_the_point)) &&
+                (!given->wants_line || given->wants_line(given->listener, &line)))
                 buffer_add(outcome->result == BUDGET_UNJUDGED ? errors : lines,
                            buffer_str(&outcome->text));
             buffer_free(&outcome->text);

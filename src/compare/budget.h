@@ -36,6 +36,15 @@ struct budget {
 /* In the order of their weight. */
 enum budget_result { BUDGET_MET, BUDGET_UNPROVEN, BUDGET_EXCEEDED, BUDGET_UNJUDGED };
 
+/* What is about to be said of one limit. */
+struct budget_line {
+    const struct budget *budget;
+    enum limit_kind kind;
+    enum budget_result result;
+    struct str process; /* empty unless the limit holds for each */
+    struct str text;
+};
+
 struct budget_context {
     struct run *run;
     size_t default_column;
@@ -43,6 +52,9 @@ struct budget_context {
     struct scope scope;
     struct baseline *baseline;
     bool is_partial; /* data is missing, so a budget can be exceeded but not met */
+    bool is_live;    /* more is to come */
+    bool (*wants_line)(void *listener, const struct budget_line *line); /* NULL wants all */
+    void *listener;
 
     /* budget_check sets these, and makes `run` the lane of the process that is being tested. */
     struct run *whole;

@@ -35,7 +35,7 @@ static void tally_begin(struct tally *tally, const struct leak_question *questio
     if (question->run->columns[evidence_column(question->run, question->column)]
             ->spec.is_of_snapshots)
         tally->scope.group = GROUP_NONE;
-    tally->evidence = evidence_gather(question->run, question->column, false,
+    tally->evidence = evidence_gather(question->run, question->column, question->is_live,
                                       (struct series_source){fetch_series, tally});
     tally->verdict = leak_judge(&tally->evidence);
     const struct series *series = tally->evidence.series;

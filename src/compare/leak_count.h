@@ -10,6 +10,7 @@ struct leak_question {
     struct scope scope;
     const char *band; /* only those that match it count; may be NULL */
     bool may_match_nothing;
+    bool is_live;
     bool *matches_nothing; /* is set if that is why there is no answer */
 };
 

@@ -64,6 +64,11 @@ bool outfile_check(const char *path, struct buffer *error)
     return is_writable || fail(error, "%s: cannot write: %s", path, strerror(cause));
 }
 
+bool outfile_is_replaceable(const char *path)
+{
+    return standard_descriptor(path) < 0 && (is_regular_file(path) || access(path, F_OK) != 0);
+}
+
 /* The new file gets the old one's permissions, and a symbolic link stays one. */
 static void open_temporary(struct outfile *file, const char *path, const struct stat *old)
 {

@@ -24,6 +24,8 @@ struct outfile {
 
 /* Whether opening is likely to work, without touching anything. */
 bool outfile_check(const char *path, struct buffer *error);
+/* Whether it is a regular file or will be one, so that writing it again replaces it. */
+bool outfile_is_replaceable(const char *path);
 /* NULL or "-" is standard output. A failure shows when the file is closed. */
 struct outfile *outfile_open(const char *path);
 void outfile_flush_if_full(struct outfile *file);

@@ -89,6 +89,8 @@ struct run_spec {
     const char *idle_frame;     /* stands for doing nothing, and is left out of trees; or NULL */
     struct label date;          /* as the producer wrote it; may be empty */
     struct calendar calendar;   /* if its rows are dated */
+    double started;             /* in seconds since 1970, if heaptop watched it; otherwise 0 */
+    double thinned_spacing;     /* the seconds of which only two samples are left, or 0 */
     bool is_in_mutator_time;
     bool marks_end;         /* a whole run always has an end mark */
     bool has_command_title; /* its title is a command line, whose arguments may be secret */
@@ -181,6 +183,8 @@ struct sink_ops {
     /* A line for the output view. */
     void (*add_output)(struct sink *sink, struct str line);
     void (*add_note)(struct sink *sink, enum note_kind kind, const char *text);
+    /* Adds a hint in the place of those that have the same start. */
+    void (*replace_hint)(struct sink *sink, const char *start, const char *text);
     /* A phrase for the title line, replacing the one before. */
     void (*set_remark)(struct sink *sink, const char *text);
 };

@@ -8,6 +8,9 @@
 /* Recordings count whole milliseconds, and a birth is later than all that came before it. */
 static const double before_birth = 0.0005;
 
+/* A shorter stretch needs every sample that it has. */
+enum { FEWEST_SPACINGS = 100 };
+
 static struct life life_numbered(struct run *lane, size_t number)
 {
     const struct marker *births = lane->births;
@@ -60,6 +63,18 @@ double life_length(const struct life *life)
         walk_end(&walk);
     }
     return end - life->birth;
+}
+
+struct scope life_scope(const struct life *life, struct scope scope)
+{
+    const struct run *lane = life->lane;
+    scope.range = range_overlap(scope.range, life->range);
+    scope.asked = range_overlap(scope.asked, life->range);
+    const double spacing = lane->spec.thinned_spacing / 2;
+    const double length = MIN(scope.range.to, lane->columns[0]->series ? lane->columns[0]->series->end : 0) -
+                          MAX(scope.range.from, life->birth);
+    scope.spacing = length > FEWEST_SPACINGS * spacing ? spacing : 0;
+    return scope;
 }
 
 static int64_t heap_peak(const struct run *lane)

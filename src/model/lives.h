@@ -46,6 +46,11 @@ struct lives lives_within(struct run *run, struct time_range range);
 struct life life_at(struct run *lane, double time);
 /* In seconds, from its birth to the last that is known of its heap. */
 double life_length(const struct life *life);
+/*
+ * The scope in which to judge a measured column: within one life, and with the recent samples no
+ * denser than those of a thinned past, which they would otherwise outweigh.
+ */
+struct scope life_scope(const struct life *life, struct scope scope);
 /* The number of the first lane, unless another's heap has been much larger. */
 size_t run_largest_lane(struct run *run);
 

@@ -422,6 +422,14 @@ static void add_note(struct sink *sink, enum note_kind kind, const char *text)
         run_add_note(run_lane(run, i), kind, text);
 }
 
+static void replace_hint(struct sink *sink, const char *start, const char *text)
+{
+    struct run *run = changed_run(sink);
+    for (size_t i = 0; i < run_lane_count(run); i++)
+        run_drop_hints(run_lane(run, i), start);
+    add_note(sink, NOTE_HINT, text);
+}
+
 struct profile *profile_new(const struct profile_options *options)
 {
     static const struct sink_ops ops = {
@@ -453,6 +461,7 @@ struct profile *profile_new(const struct profile_options *options)
         .add_detail = add_detail,
         .add_output = add_output,
         .add_note = add_note,
+        .replace_hint = replace_hint,
         .set_remark = set_remark,
     };
     struct profile *profile = xcalloc(1, sizeof *profile);
@@ -473,6 +482,16 @@ void profile_free(struct profile *profile)
     free_lanes(profile);
     clear_output(&profile->output);
     free(profile);
+}
+
+void profile_reopen_source(struct profile *profile, enum source_role source)
+{
+    struct sink *sink = profile_sink(profile, source);
+    struct run_source *reopened = &profile_run(profile)->sources[source];
+    for (size_t i = 0; i < reopened->column_count; i++)
+        clear_column(sink, i);
+    forget_subjects(sink);
+    reopened->spec.format = NULL;
 }
 
 void profile_add_note(struct profile *profile, enum note_kind kind, const char *text)

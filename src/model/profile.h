@@ -59,6 +59,8 @@ void profile_set_journal_budget(struct profile *profile, uint64_t bytes);
 void profile_next_run(struct profile *profile);
 /* Forgets the runs from that number on, to read them again. */
 void profile_forget_runs(struct profile *profile, uint64_t first_number);
+/* Takes back all that a source has measured, so that it can begin again within the same run. */
+void profile_reopen_source(struct profile *profile, enum source_role source);
 void profile_add_note(struct profile *profile, enum note_kind kind, const char *text);
 void profile_add_output(struct profile *profile, struct str line);
 void profile_set_open_line(struct profile *profile, struct str line);

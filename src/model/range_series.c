@@ -36,6 +36,10 @@ static bool read_journal(void *work)
             break;
         if (sample.time < range.from && journal_peek(&pass->cursor) < range.from)
             continue;
+        const bool is_crowded = pass->exact->samples > 0 && sample.time <= range.to &&
+                                sample.time - pass->exact->end < pass->scope.spacing;
+        if (is_crowded)
+            continue;
 
         sample = run_bands_of(pass->run, pass->column, &sample);
         sample = grouper_apply(&pass->grouper, &sample);
@@ -117,7 +121,7 @@ const struct series *range_series(struct range_query *query, struct run *run, si
     const bool lacks_pinned = has_journal && pins > source->oldest_pins_revision;
     const bool is_whole =
         scope.range.from <= source->first_step_time && scope.range.to >= source->step_time;
-    if (is_whole && !lacks_pinned &&
+    if (is_whole && !lacks_pinned && scope.spacing == 0 &&
         !grouping_merges_bands(&(struct grouping){.by = scope.group})) {
         range_query_free(query);
         return source;

@@ -14,6 +14,7 @@ struct scope {
     enum group_by group;
     bool counts_idle;  /* the frame that stands for doing nothing is not left out */
     bool hides_future; /* during a replay: nothing after the range may show */
+    double spacing;    /* samples that follow another within this time are passed over */
     bool waits;        /* for exact results, however long they take */
 
     /* What the user asked for. A replay or a window moves `range` while these stay. */

@@ -19,9 +19,21 @@ struct str caption_given_title(const struct query *query)
                                                   : caption_title(query);
 }
 
+bool caption_shows_clock(const struct query *query)
+{
+    const double long_seconds = 3600;
+    const struct view *view = query->view;
+    return query->run->spec.started > 0 &&
+           (view->clock == CLOCK_IF_LONG
+                ? query->extent.to > long_seconds || clock_range_is_set(&view->clock_range)
+                : view->clock == CLOCK_SHOWN);
+}
+
 static struct calendar calendar_of(const struct query *query)
 {
     const struct run_spec *spec = &query->run->spec;
+    if (caption_shows_clock(query))
+        return run_calendar(query->run);
     return spec->calendar.kind != CALENDAR_NONE || spec->time_unit != UNIT_SECONDS ||
                    query_is_tree(query)
                ? spec->calendar

@@ -15,6 +15,8 @@ struct figure {
 };
 
 struct str caption_title(const struct query *query);
+/* Whether the times of a run that heaptop watched are shown as a clock showed them. */
+bool caption_shows_clock(const struct query *query);
 /* For a conversion to another profile format, which keeps the arguments that a file came with. */
 struct str caption_given_title(const struct query *query);
 size_t caption_figures(struct query *query, struct figure figures[MAX_FIGURES]);

@@ -93,6 +93,10 @@ static void choose_columns(struct query *query)
     if (query->column_count == 0)
         choose_column(query, baseline_default_column(query->subject.baseline, query->run));
 
+    if (query->column_error.length == 0 && clock_range_is_set(&query->view->clock_range) &&
+        run_has_data(query->run) && run_calendar(query->run).kind == CALENDAR_NONE)
+        buffer_add(&query->column_error,
+                   STR("--range: this input has no clock times; give times such as 2m:10m"));
     if (query->column_error.length == 0)
         check_scale(query);
 }

@@ -123,7 +123,7 @@ static const struct series *fetch_series(void *context, size_t column)
 {
     const struct judged_scope *judged = context;
     struct query *query = judged->query;
-    if (!judged->is_ungrouped && query->run->birth_count < 2)
+    if (!judged->is_ungrouped && query->run->birth_count < 2 && judged->scope.spacing == 0)
         return query_series(query, column);
     struct cached_range *cached = &query->cache->judged[2 * column + judged->is_ungrouped];
     if (cached->used_at != query->cache->updates)
@@ -136,10 +136,9 @@ static const struct series *fetch_series(void *context, size_t column)
 static struct evidence gather(struct query *query, size_t column, bool is_ungrouped)
 {
     struct judged_scope judged = {query, query->scope, is_ungrouped};
-    if (query->run->columns[column]->spec.is_measured) {
-        judged.scope.range = range_overlap(judged.scope.range, query_life(query).range);
-        judged.scope.asked = range_overlap(judged.scope.asked, query_life(query).range);
-    }
+    const struct life life = query_life(query);
+    if (query->run->columns[column]->spec.is_measured)
+        judged.scope = life_scope(&life, judged.scope);
     judged.scope.group = is_ungrouped ? GROUP_NONE : judged.scope.group;
     RESERVE(query->cache->judged, query->cache->judged_capacity, 2 * query->run->column_count);
     return evidence_gather(query->run, column, query->subject.is_live,

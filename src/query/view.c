@@ -33,6 +33,13 @@ void view_reset_scale(struct view *view)
     view->bottom = view->bottom == BOTTOM_GIVEN ? BOTTOM_ZERO : view->bottom;
 }
 
+void view_resolve_range(struct view *view, const struct run *run)
+{
+    if (clock_range_is_set(&view->clock_range) && view->resolved_for != run->id &&
+        clock_range_resolve(&view->clock_range, run, &view->range))
+        view->resolved_for = run->id;
+}
+
 void view_choose_column(struct view *view, const char *name)
 {
     words_free(&view->columns);

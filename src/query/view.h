@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "model/rank.h"
 #include "model/scope.h"
+#include "query/clock_range.h"
 
 enum view_kind {
     VIEW_DEFAULT,
@@ -38,6 +39,9 @@ struct view {
     bool chose_group; /* otherwise frames are shown in detail */
 
     struct time_range range;
+    struct clock_range clock_range; /* see view_resolve_range */
+    uint64_t resolved_for;          /* the id of a run, or zero */
+    enum { CLOCK_IF_LONG, CLOCK_SHOWN, CLOCK_HIDDEN } clock; /* for a run that heaptop watched */
     double window; /* zero, or how much of the end to show */
     double slice;  /* zero, or the least width of a column of the graph */
     bool has_cursor;
@@ -70,6 +74,9 @@ void view_free(struct view *view);
 
 /* Forgets both ends of the vertical scale, as when its unit changes. */
 void view_reset_scale(struct view *view);
+
+/* Puts those ends of the range that were given as clock times into the run's own time, once. */
+void view_resolve_range(struct view *view, const struct run *run);
 
 void view_choose_column(struct view *view, const char *name);
 /* Draws the selected bands by themselves, and lifts any filter that could hide them. */

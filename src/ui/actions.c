@@ -109,6 +109,7 @@ const struct action actions[ACTION_COUNT] = {
         command_zoom, -1, .needs_data = true, .hint = "zoom", .hints_with_next = true},
     [ACTION_ZOOM_OUT] = {"zoom-out", "-", command_zoom, 1, .needs_data = true},
     [ACTION_ZOOM_ALL] = {"zoom-all", "0", command_zoom_all},
+    [ACTION_CLOCK] = {"clock", "T", command_clock, .needs_data = true},
     [ACTION_SCALE_HALVE] = {"scale-halve", "y", command_for_pane, -1, .needs_data = true},
     [ACTION_SCALE_DOUBLE] = {"scale-double", "Y", command_for_pane, 1, .needs_data = true},
     [ACTION_SCALE_AUTO] = {"scale-auto", "a", command_scale_auto},

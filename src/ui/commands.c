@@ -104,6 +104,15 @@ void command_toggle(struct viewer *viewer, struct command command)
         view_reset_scale(view);
 }
 
+void command_clock(struct viewer *viewer, struct command command)
+{
+    (void)command;
+    if (viewer->query.run->spec.started > 0)
+        viewer->view->clock = caption_shows_clock(&viewer->query) ? CLOCK_HIDDEN : CLOCK_SHOWN;
+    else
+        message_say(&viewer->message, ROLE_FAINT, "This input has only one kind of time.");
+}
+
 /* The groupings of frames come in this order: detail, plain names, class. */
 static enum group_by group_after(enum group_by group, bool has_detail)
 {

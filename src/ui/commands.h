@@ -17,6 +17,7 @@ void command_switch_run(struct viewer *viewer, struct command command);
 void command_next_column(struct viewer *viewer, struct command command);
 void command_scale_auto(struct viewer *viewer, struct command command);
 void command_toggle(struct viewer *viewer, struct command command);
+void command_clock(struct viewer *viewer, struct command command);
 void command_group(struct viewer *viewer, struct command command);
 void command_baseline(struct viewer *viewer, struct command command);
 void command_for_pane(struct viewer *viewer, struct command command);

@@ -70,6 +70,7 @@ static const struct help_row {
     {"move the cursor", GRAPH, ACTION_LEFT, 2},
     {"start; live; peak", GRAPH, ACTION_START, 3},
     {"zoom in; out; all", GRAPH | BANDS | SNAPSHOT, ACTION_ZOOM_IN, 3},
+    {"clock or elapsed time", GRAPH, ACTION_CLOCK, 1},
 
     {"Scale", GRAPH},
     {"halve; double; auto", GRAPH, ACTION_SCALE_HALVE, 3},

@@ -82,6 +82,7 @@ void viewer_update(struct viewer *viewer, bool waits)
         viewer->message.role != ROLE_ALARM)
         buffer_truncate(&viewer->message.text, 0);
     viewer->place = place_of(viewer, run);
+    view_resolve_range(viewer->view, run);
     viewer->query.view = viewer->view;
     query_update(&viewer->query,
                  (struct subject){

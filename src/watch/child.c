@@ -152,6 +152,20 @@ bool child_start(struct child *child, const struct child_setup *setup, struct bu
     return fail(error, "cannot run it: %s", strerror(cause));
 }
 
+bool child_start_shell(struct child *child, const char *command, struct child_setup setup,
+                       struct buffer *error)
+{
+    struct words arguments = {0};
+    words_add(&arguments, STR("sh"));
+    words_add(&arguments, STR("-c"));
+    words_add(&arguments, str_of(command));
+    setup.path = "/bin/sh";
+    setup.arguments = arguments.items;
+    const bool has_started = child_start(child, &setup, error);
+    words_free(&arguments);
+    return has_started;
+}
+
 int child_descriptor(const struct child *child)
 {
     return child->keeper > 0 ? child->news : -1;

@@ -36,6 +36,9 @@ struct child {
 /* Searches PATH as a shell would. The caller frees the result; NULL if there is no such program. */
 char *child_find(const char *program, struct buffer *error);
 bool child_start(struct child *child, const struct child_setup *setup, struct buffer *error);
+/* The same for a command of the user's, in /bin/sh. The setup needs no path or arguments. */
+bool child_start_shell(struct child *child, const char *command, struct child_setup setup,
+                       struct buffer *error);
 /* Readable when child_update has something to learn; -1 when nothing is left. */
 int child_descriptor(const struct child *child);
 /* Notices what has ended, and waits up to that long for everything to. */

@@ -26,6 +26,7 @@ struct recording {
     bool may_have_snapshots;
     struct snapshot_records snapshots;
 
+    struct run_spec spec;
     struct buffer title;
     struct parser *lanes[MAX_LANES]; /* for the processes beside the first, from 1 */
     size_t lane_end;
@@ -60,7 +61,7 @@ static const struct column_spec columns[COLUMNS] = {
                 .judged_by = "census", .meter = "major GCs"},
 };
 
-static const char *const block_uses[BLOCK_USES] = {
+const char *const block_use_names[BLOCK_USES] = {
     "small objects", "large objects", "pinned",       "compact regions",
     "nursery",       "free",          "block tables",
 };
@@ -127,16 +128,15 @@ static void release(struct parser *parser)
     buffer_free(&recording->title);
 }
 
-static void begin(struct parser *parser, bool may_have_snapshots, struct str title)
+static void begin(struct parser *parser, struct run_spec spec, struct str title)
 {
     *(struct recording *)parser->state = (struct recording){
-        .may_have_snapshots = may_have_snapshots,
+        .may_have_snapshots = true,
+        .spec = spec,
         .snapshots.first_column = COLUMNS,
         .lane_end = 1,
         .last_majors = -1,
     };
-    struct run_spec spec = run;
-    spec.has_command_title = !may_have_snapshots;
     parser_begin_run(parser, &spec, columns, 1);
     TELL(parser, set_title, title);
 }
@@ -153,7 +153,10 @@ static bool read_header(struct parser *parser, struct str line)
     }
     abandon_open(parser, "a new run starts");
     release(parser);
-    begin(parser, version > 1, line);
+    struct run_spec spec = run;
+    spec.has_command_title = version < 2;
+    begin(parser, spec, line);
+    ((struct recording *)parser->state)->may_have_snapshots = version >= 2;
     buffer_set(&((struct recording *)parser->state)->title, line);
     return true;
 }
@@ -316,7 +319,7 @@ static bool read_end(struct parser *parser, struct str line)
     }
     for (size_t i = 0; i < BLOCK_USES; i++) {
         const name_id use =
-            recording->blocks[i] > 0 ? parser_band(parser, str_of(block_uses[i])) : NO_NAME;
+            recording->blocks[i] > 0 ? parser_band(parser, str_of(block_use_names[i])) : NO_NAME;
         if (use != NO_NAME)
             sample_builder_add(&parser->sample, use, recording->blocks[i]);
     }
@@ -345,6 +348,38 @@ static bool read_gap(struct parser *parser, struct str line)
     return true;
 }
 
+/* These two come before any lane. */
+static bool read_clock(struct parser *parser, struct str line)
+{
+    struct run_spec *spec = &((struct recording *)parser->state)->spec;
+    const bool is_valid = parse_real(line, &spec->started) &&
+                          calendar_of_epoch(spec->started).kind != CALENDAR_NONE;
+    spec->started = is_valid ? spec->started : 0;
+    TELL(parser, describe_run, spec);
+    return true;
+}
+
+static bool read_thinned(struct parser *parser, struct str line)
+{
+    struct run_spec *spec = &((struct recording *)parser->state)->spec;
+    if (!parse_real(line, &spec->thinned_spacing))
+        return false;
+    TELL(parser, describe_run, spec);
+    char *text = xformat("The past is thinned to the highest and the lowest measurement in each %s.",
+                         format_time(spec->thinned_spacing, UNIT_SECONDS).text);
+    TELL(parser, replace_hint, "The past is thinned", text);
+    free(text);
+    return true;
+}
+
+static bool read_ended(struct parser *parser, struct str line)
+{
+    char *text = xformat("How it ended: %.*s", STR_ARG(line));
+    TELL(parser, replace_hint, "How it ended: ", text);
+    free(text);
+    return true;
+}
+
 static bool read_stopped(struct parser *parser, struct str line)
 {
     parser->sink->ops->stop_run(parser->sink);
@@ -370,7 +405,7 @@ static const struct record_kind tree_records[] = {
     {"company", read_other_processes},
     {"gap", read_gap},
     {"stopped", read_stopped},
-    {"done", read_done},
+    {"done", read_done}, {"clock", read_clock}, {"thinned", read_thinned}, {"ended", read_ended},
 };
 
 static const struct record_kind heap_records[] = {
@@ -405,7 +440,7 @@ static bool read_in_lane(struct parser *parser, struct str line)
         struct parser *lane = recording->lanes[recording->lane_end++] = xcalloc(1, sizeof *lane);
         lane->state = xcalloc(1, sizeof *recording);
         lane->sink = TELL(parser, lane, (size_t)number);
-        begin(lane, true, buffer_str(&recording->title));
+        begin(lane, recording->spec, buffer_str(&recording->title));
         read_columns(lane, STR(""));
         read_other_processes(lane, STR(""));
     }

@@ -15,8 +15,9 @@
 enum { RECORDING_VERSION = 2 };
 /* Of owner paths. It also limits their texts. */
 enum { MAX_RECORDED_STEPS = 1 << 20 };
-/* Small objects, large objects, pinned, compact regions, nursery, free, block tables. */
+/* In the order of a census's first line. */
 enum { BLOCK_USES = 7 };
+extern const char *const block_use_names[BLOCK_USES];
 
 static inline struct label recorded_seconds(double time)
 {

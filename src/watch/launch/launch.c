@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/system.h"
@@ -257,7 +258,11 @@ void launch_attend(struct launch *launch)
         mode->attend(launch, has_scanned);
     rename_census(launch);
     if (!monitor->is_over && !is_running(launch)) {
-        end_monitor(launch, launch->child.signal == 0);
+        const struct child *child = &launch->child;
+        if (child->status != 0)
+            monitor_tell_fate(monitor, path_base_name(launch->path).at,
+                              child->signal ? child->signal : W_EXITCODE(child->status, 0));
+        end_monitor(launch, child->signal == 0);
         launch->end_time = launch->child.keeper > 0 ? launch->end_time : clock_now();
     }
     if (monitor->is_over && !is_ending && (!mode->collect || mode->collect(launch)) &&

@@ -128,8 +128,7 @@ static struct lane *free_lane(struct lanes *lanes)
     if (lanes->count == (wants_one_snapshot(lanes) ? 1 : MAX_LANES))
         return NULL;
     struct lane *lane = &lanes->items[lanes->count];
-    *lane = (struct lane){lanes->count == 0 ? lanes->recorder
-                                            : recorder_new_lane(lanes->recorder, lanes->count)};
+    *lane = (struct lane){recorder_lane(lanes->recorder, lanes->count)};
     lanes->count++;
     return lane;
 }
@@ -229,11 +228,8 @@ void lanes_end(struct lanes *lanes)
 
 void lanes_free(struct lanes *lanes)
 {
-    for (size_t i = 0; i < lanes->count; i++) {
+    for (size_t i = 0; i < lanes->count; i++)
         watcher_free(lanes->items[i].watcher);
-        if (i > 0)
-            recorder_free(lanes->items[i].recorder);
-    }
     lanes->count = 0;
     free(lanes->first_name);
     lanes->first_name = NULL;

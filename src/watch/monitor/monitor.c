@@ -1,10 +1,12 @@
 #include "watch/monitor/monitor.h"
 
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/system.h"
 #include "ghc/probe.h"
+#include "watch/monitor/thinning.h"
 
 /* Once the other processes have grown by this much, rss is no longer the subject's alone. */
 enum { NOTABLE_GROWTH_OF_OTHERS = 4 * MIB };
@@ -19,6 +21,14 @@ static const double close_scan_seconds = 0.02;
 static const double close_scan_share = 0.1;
 /* In a longer time between two scans, a whole program may have run. */
 static const double longest_gap = 1;
+
+/* In seconds since 1970. */
+static double wall_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
 
 static double age(const struct monitor *monitor)
 {
@@ -110,7 +120,8 @@ static void measure_resident(struct monitor *monitor)
 
 static void note_gap(struct monitor *monitor)
 {
-    if (monitor->setup.takes_census && clock_now() - monitor->last_scan > longest_gap)
+    if (monitor->setup.takes_census && !monitor->setup.is_attached &&
+        clock_now() - monitor->last_scan > longest_gap)
         lanes_note_gap(&monitor->lanes);
     monitor->last_scan = clock_now();
 }
@@ -119,7 +130,7 @@ static void scan(struct monitor *monitor)
 {
     const struct watcher_wishes *wishes = &monitor->setup.wishes;
     const bool is_close = wishes->whole_limit > 0 || wishes->part_limit > 0;
-    const bool are_new = !monitor->setup.is_attached || monitor->tree.was_scanned;
+    const bool are_new = !monitor->setup.is_attached || monitor->tree.was_scanned || monitor->has_followed;
     const double before = thread_time();
     note_gap(monitor);
     process_tree_scan(&monitor->tree);
@@ -127,6 +138,7 @@ static void scan(struct monitor *monitor)
     if (monitor->setup.takes_census)
         follow_processes(monitor, are_new);
     measure_resident(monitor);
+    kill_count_update(&monitor->kills);
     /* Closely at first, so that a short run has samples too. */
     double usual = CLAMP(age(monitor) / 4, 0.01, 0.1);
     /* Each scan is drawn, and a census needs most of heaptop's tenth of a core. */
@@ -144,6 +156,7 @@ struct monitor *monitor_new(struct monitor_setup setup, struct profile *profile,
     struct monitor *monitor = xcalloc(1, sizeof *monitor);
     *monitor = (struct monitor){
         .setup = setup,
+        .profile = profile,
         .recorder = recorder_new(profile, title),
         .tree = {setup.root, setup.is_attached},
         .start_time = clock_now(),
@@ -151,6 +164,7 @@ struct monitor *monitor_new(struct monitor_setup setup, struct profile *profile,
     monitor->last_scan = monitor->start_time;
     monitor->lanes =
         (struct lanes){monitor->recorder, setup.wishes, setup.wanted, monitor->start_time};
+    recorder_set_clock(monitor->recorder, wall_clock());
     if (setup.expects_census)
         recorder_add_census_columns(monitor->recorder);
     scan(monitor);
@@ -170,6 +184,8 @@ void monitor_free(struct monitor *monitor)
 bool monitor_attend(struct monitor *monitor)
 {
     lanes_take_reports(&monitor->lanes);
+    if (!monitor->is_over && thin_if_due(monitor->recorder, RECORDING_LIMIT))
+        monitor->last_scan = clock_now();
     const bool is_due = !monitor->is_over && clock_now() >= monitor->next_scan;
     if (is_due)
         scan(monitor);
@@ -212,6 +228,29 @@ void monitor_end(struct monitor *monitor, int64_t peak, bool has_program_finishe
     }
     recorder_end(monitor->recorder, has_program_finished);
     monitor->is_over = true;
+}
+
+void monitor_tell_fate(struct monitor *monitor, const char *program, int wait_status)
+{
+    const double now = wall_clock();
+    char *text = xformat("%s %s, on %s.", program, fate_describe(wait_status, &monitor->kills).text,
+                         calendar_moment(calendar_of_epoch(now), now).text);
+    recorder_tell_fate(monitor->recorder, text);
+    free(text);
+}
+
+/* The lanes name each GHC process. Any other program's lives are named here. */
+void monitor_follow(struct monitor *monitor, pid_t root, const char *old_name, const char *name)
+{
+    if (!monitor->lanes.first_name && old_name) {
+        if (profile_run(monitor->profile)->birth_count == 0)
+            recorder_set_subject(monitor->recorder, 0, old_name);
+        recorder_set_subject(monitor->recorder, age(monitor) - 0.001, name);
+    }
+    process_tree_free(&monitor->tree);
+    monitor->tree = (struct process_tree){root, true};
+    monitor->has_followed = true;
+    scan(monitor);
 }
 
 size_t monitor_ghc_count(const struct monitor *monitor)

@@ -2,6 +2,7 @@
 #ifndef HEAPTOP_WATCH_MONITOR_MONITOR_H
 #define HEAPTOP_WATCH_MONITOR_MONITOR_H
 
+#include "watch/fate.h"
 #include "watch/monitor/lanes.h"
 
 struct monitor_setup {
@@ -16,12 +17,15 @@ struct monitor_setup {
 
 struct monitor {
     struct monitor_setup setup;
+    struct profile *profile;
     struct recorder *recorder;
     struct process_tree tree;
     double start_time;
     double last_scan;
     double next_scan;
     bool is_over;
+    bool has_followed; /* a restart */
+    struct kill_count kills;
     int64_t resident_peak;
     bool has_warned_of_refusal; /* that a process may not be read */
 
@@ -43,6 +47,12 @@ void monitor_add_waits(const struct monitor *monitor, struct waits *waits);
  * was killed, or still runs, has not finished.
  */
 void monitor_end(struct monitor *monitor, int64_t peak, bool has_program_finished);
+
+/* Records how the program ended, with a status as fate_describe takes it. */
+void monitor_tell_fate(struct monitor *monitor, const char *program, int wait_status);
+/* Goes on with the tree of another process. The names are such as "svc (pid 41)"; the old one
+ * is NULL if there has been none. */
+void monitor_follow(struct monitor *monitor, pid_t root, const char *old_name, const char *name);
 
 /* Of those alive at the last look. */
 size_t monitor_ghc_count(const struct monitor *monitor);
