@@ -102,6 +102,12 @@ have_shared() {
     [ -d "$corpus" ] || skip_topic "HEAPTOP_SHARED does not name the corpus"
 }
 
+# Whether heaptop may read a process that it did not start.
+may_attach() {
+    [ "$(id -u)" -eq 0 ] || [ "$(cat /proc/sys/kernel/yama/ptrace_scope 2>/dev/null)" = 0 ] ||
+        [ ! -e /proc/sys/kernel/yama ]
+}
+
 need() {
     for tool; do
         have "$tool" || exit 77

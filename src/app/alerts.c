@@ -14,7 +14,8 @@
 static bool remember(struct alerts *alerts, char *key)
 {
     const size_t known = alerts->told.count;
-    const bool is_new = !names_full(&alerts->told) && names_intern(&alerts->told, str_of(key)) == known;
+    const bool is_new =
+        !names_full(&alerts->told) && names_intern(&alerts->told, str_of(key)) == known;
     free(key);
     return is_new;
 }

@@ -33,7 +33,7 @@ struct batch {
     size_t earlier_count;
     size_t earlier_capacity;
     struct alerts alerts;
-    double next_round; /* of --every, or infinity */
+    double next_round;   /* of --every, or infinity */
     double deadline;     /* at which reading stops after SIGINT; infinity until then */
     bool is_interrupted; /* by SIGINT, so reading stops when the program has ended */
     int signal;          /* that cut the run short, or zero */
@@ -102,9 +102,10 @@ static bool turn_to_next_input(struct batch *batch)
 static bool needs_journal(const struct settings *settings)
 {
     const struct view *view = &settings->view;
-    bool needs = settings->check || clock_range_is_set(&view->clock_range) || settings->replay_speed > 0 || view->window > 0 ||
-                 !isinf(view->range.from) || !isinf(view->range.to) || view->group != GROUP_NONE ||
-                 view->kind == VIEW_GRAPH || view->kind == VIEW_FLAME;
+    bool needs = settings->check || clock_range_is_set(&view->clock_range) ||
+                 settings->replay_speed > 0 || view->window > 0 || !isinf(view->range.from) ||
+                 !isinf(view->range.to) || view->group != GROUP_NONE || view->kind == VIEW_GRAPH ||
+                 view->kind == VIEW_FLAME;
     for (size_t i = 0; i < settings->output_count; i++)
         needs = needs || settings->outputs[i].kind->needs_journal;
     return needs;
@@ -267,7 +268,8 @@ int batch_run(struct settings *settings, int colours)
                     xcalloc(settings->output_count, sizeof(struct outfile *)),
                     {settings, settings->every > 0 ? &batch.alerts : NULL}},
         .alerts = {settings, {settings->on_finding}},
-        .next_round = settings->every > 0 ? clock_now() + MIN(settings->every, first_round_seconds) : INFINITY,
+        .next_round = settings->every > 0 ? clock_now() + MIN(settings->every, first_round_seconds)
+                                          : INFINITY,
         .deadline = INFINITY,
     };
     const struct profile_options options = {

@@ -9,7 +9,7 @@
 struct check {
     const struct settings *settings;
     struct alerts *alerts; /* NULL unless budgets are tested while watching */
-    int signal; /* that cut reading short where nobody had asked for a stop, or zero */
+    int signal;            /* that cut reading short where nobody had asked for a stop, or zero */
     bool is_exceeded;
     bool is_unproven;
     bool has_failed; /* a budget could not be judged, or a line not printed */

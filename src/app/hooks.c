@@ -21,7 +21,8 @@ static void start(const struct hooks *hooks, struct hook *hook)
     struct buffer error = {0};
     lseek(hook->input, 0, SEEK_SET);
     if (!child_start_shell(&hook->child, hooks->command,
-                           (struct child_setup){.input = hook->input, STDERR_FILENO, -1, true}, &error))
+                           (struct child_setup){.input = hook->input, STDERR_FILENO, -1, true},
+                           &error))
         complain("--on-finding: %s", buffer_text(&error));
     buffer_free(&error);
     close_fd(&hook->input);

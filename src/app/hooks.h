@@ -1,4 +1,6 @@
 /* --on-finding: runs the user's command beside the watch, which never waits for it. */
+#ifndef HEAPTOP_APP_HOOKS_H
+#define HEAPTOP_APP_HOOKS_H
 #include "base/waits.h"
 #include "watch/child.h"
 
@@ -22,3 +24,5 @@ void hooks_add(struct hooks *hooks, int input);
 void hooks_attend(struct hooks *hooks);
 /* Gives those that are left a little longer, and frees them. */
 void hooks_finish(struct hooks *hooks);
+
+#endif

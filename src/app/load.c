@@ -18,7 +18,8 @@ static void start(struct load *load, const char *command, struct input *input)
         feeds_add(&input->feeds, feed_new(source_from_descriptor(ends[0], -1), input->profile,
                                           FEED_OUTPUT, (struct reader_options){0}));
     }
-    struct child_setup setup = {.input = open("/dev/null", O_RDONLY | O_CLOEXEC), ends[1], ends[1], input->has_screen};
+    struct child_setup setup = {
+        .input = open("/dev/null", O_RDONLY | O_CLOEXEC), ends[1], ends[1], input->has_screen};
     struct buffer error = {0};
     if (!child_start_shell(&load->child, command, setup, &error))
         fatal("--load: /bin/sh: %s", buffer_text(&error));

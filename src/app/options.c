@@ -194,6 +194,7 @@ static bool set_max(struct settings *settings, const char *text, struct buffer *
 static bool set_window(struct settings *settings, const char *text, struct buffer *error)
 {
     settings->view.range = view_new().range;
+    settings->view.clock_range = (struct clock_range){0};
     return read_length(text, &settings->view.window, error);
 }
 
@@ -202,18 +203,56 @@ static bool set_slice(struct settings *settings, const char *text, struct buffer
     return read_length(text, &settings->view.slice, error);
 }
 
+/* With a colon in it, an end is a time on a clock. So is a date. */
+static bool read_range_end(struct view *view, size_t end, struct str text, struct buffer *error)
+{
+    double *time = end == 0 ? &view->range.from : &view->range.to;
+    text = str_trim(text);
+    if (text.length == 0 || clock_range_read_end(&view->clock_range, end, text))
+        return true;
+    return str_has(text, ":")
+               ? fail(error, "\"%.*s\" is not a time such as 14:05 or 2026-03-01T14:05",
+                      STR_ARG(text))
+               : read_time(text, time, error);
+}
+
 static bool set_range(struct settings *settings, const char *text, struct buffer *error)
 {
-    struct str to = str_of(text);
-    const struct str from = str_cut(&to, ':');
-    struct time_range *range = &settings->view.range;
-    *range = view_new().range;
-    settings->view.window = 0;
-    if (!strchr(text, ':'))
-        return fail(error, "\"%s\" is not a range such as 2:10, 500ms: or :2m", text);
-    return (from.length == 0 || read_time(from, &range->from, error)) &&
-           (to.length == 0 || read_time(to, &range->to, error)) &&
-           (range->from <= range->to || fail(error, "\"%s\" ends before it starts", text));
+    struct view *view = &settings->view;
+    const char *dots = strstr(text, "..");
+    const char *colon = strchr(text, ':');
+    view->range = view_new().range;
+    view->clock_range = (struct clock_range){0};
+    view->window = 0;
+    if (!dots && (!colon || strchr(colon + 1, ':')))
+        return fail(error, "\"%s\" is not a range such as 2:10, 500ms:, :2m or 14:05..14:30", text);
+    return read_range_end(view, 0, str_between(text, dots ? dots : colon), error) &&
+           read_range_end(view, 1, str_of(dots ? dots + 2 : colon + 1), error) &&
+           (view->range.from <= view->range.to ||
+            fail(error, "\"%s\" ends before it starts", text));
+}
+
+static bool set_clock(struct settings *settings, const char *text, struct buffer *error)
+{
+    bool is_shown = false;
+    const bool is_valid = read_switch(text, &is_shown, error);
+    settings->view.clock = is_shown ? CLOCK_SHOWN : CLOCK_HIDDEN;
+    return is_valid;
+}
+
+static bool set_every(struct settings *settings, const char *text, struct buffer *error)
+{
+    settings->is_headless = true;
+    return read_length(text, &settings->every, error);
+}
+
+static bool set_on_finding(struct settings *settings, const char *text, struct buffer *error)
+{
+    const double usual_seconds = 5;
+    settings->is_headless = true;
+    settings->on_finding = text;
+    settings->every = settings->every > 0 ? settings->every : usual_seconds;
+    return *text || fail(error, "the command is empty");
 }
 
 static bool set_size(struct settings *settings, const char *text, struct buffer *error)
@@ -258,9 +297,11 @@ static bool set_replay(struct settings *settings, const char *text, struct buffe
 static bool set_pid(struct settings *settings, const char *text, struct buffer *error)
 {
     int64_t pid;
-    if (parse_count(str_of(text), &pid) != NUMBER_OK || pid < 1 || pid > INT32_MAX)
-        return fail(error, "\"%s\" is not a process id; pgrep finds one by name", text);
-    settings->pid = (pid_t)pid;
+    const bool is_name = *text && *text != '-' && !str_all_digits(str_of(text));
+    if (!is_name && (parse_count(str_of(text), &pid) != NUMBER_OK || pid < 1 || pid > INT32_MAX))
+        return fail(error, "\"%s\" is neither a process id nor a program's name", text);
+    settings->pid = is_name ? BY_NAME : (pid_t)pid;
+    settings->pid_name = text;
     return true;
 }
 
@@ -299,7 +340,7 @@ static bool add_output(struct settings *settings, const char *text, struct buffe
 }
 
 const struct option_spec option_specs[] = {
-    {"pid", 'p', "PID", "watch a running process and its descendants", set_pid,
+    {"pid", 'p', "PID", "watch a running process, by pid or name, and its children", set_pid,
      .heading = "Watching a program"},
     {"snapshot", 0, NULL, "with -p: say who holds the heap now, and end", set_snapshot},
     {"pause", 0, NULL, "allow the program to be stopped during each snapshot", set_pause},
@@ -309,10 +350,12 @@ const struct option_spec option_specs[] = {
     {"interval", 'i', "T", "time between snapshots, and between censuses", set_interval},
     {"for", 0, "T", "stop after T, and end a launched program", set_duration},
     {"load", 0, "COMMAND", "run a shell command, and stop when it ends", set_load},
+    {"every", 0, "T", "rewrite the -o files and test the budgets every T", set_every},
+    {"on-finding", 0, "CMD", "run it for each new finding, with JSON on its input", set_on_finding},
 
     {"format", 'f', "NAME", "override detection; see heaptop-formats(7)", set_format,
      .heading = "Reading a profile"},
-    {"follow", 'F', NULL, "wait for the input, and keep reading a file", set_follow},
+    {"follow", 'F', NULL, "keep reading a file; with -p, go on after restarts", set_follow},
     {"mkfifo", 0, NULL, "create the input as a FIFO, and remove it afterwards", set_mkfifo},
     {"record", 0, "FILE", "keep a byte-exact copy of what is read", set_record},
     {"replay", 0, "[SPEED]", "play a finished profile at its recorded pace", set_replay},
@@ -333,7 +376,7 @@ const struct option_spec option_specs[] = {
     {"sort", 0, "ORDER", "size, peak, last, growth, stddev or name", set_sort, true},
     {"group", 0, "BY", "owner, name, type, module, package, class, detail, none", set_group, true},
     {"window", 0, "T", "scroll over the last T, such as 2m", set_window, true},
-    {"range", 0, "A:B", "look only at the time from A to B", set_range, true},
+    {"range", 0, "A:B", "look only from A to B, or as in 14:05..14:30", set_range, true},
     {"slice", 0, "T", "width of a time slice", set_slice, true},
     {"inverted", 0, NULL, "flame graph from the callees outwards; owners by kind", set_inverted,
      true},
@@ -346,6 +389,7 @@ const struct option_spec option_specs[] = {
     {"log", 0, NULL, "logarithmic scale", set_log, true},
     {"percent", 0, NULL, "each band's share of the total", set_percent, true},
     {"lines", 0, NULL, "lines instead of stacked areas", set_lines, true},
+    {"clock", 0, NULL, "clock times on the axis of a watched program", set_clock, true},
     {"whole-names", 0, NULL, "do not shorten the names of bands", set_whole_names, true},
     {"size", 0, "WxH", "cells for text, pixels for pictures", set_size, true},
     {"ascii", 0, NULL, "draw with ASCII only", set_ascii, true},

@@ -39,10 +39,10 @@ struct settings {
     bool tracks_malloc;
     bool wants_snapshot; /* only one */
     bool may_pause;
-    double interval;  /* between snapshots or censuses, or zero */
-    double duration;  /* or zero */
-    const char *load; /* or NULL */
-    double every;     /* or zero */
+    double interval;        /* between snapshots or censuses, or zero */
+    double duration;        /* or zero */
+    const char *load;       /* or NULL */
+    double every;           /* or zero */
     const char *on_finding; /* or NULL */
     const char *format;
     const char *executable; /* of a core file, or NULL */
@@ -53,7 +53,7 @@ struct settings {
     bool makes_fifo;
     bool is_strict;
     const char *record;
-    bool is_headless;    /* the recording was asked for as an output */
+    bool is_headless;    /* an option other than an output rules the screen out */
     double replay_speed; /* zero for none */
 
     const char *config;

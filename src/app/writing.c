@@ -26,7 +26,8 @@ static struct size text_size(const struct writing *writing, const struct destina
     return writing->settings->size;
 }
 
-static void write_output(struct writing *writing, size_t index, struct query *query, uint64_t run_number)
+static void write_output(struct writing *writing, size_t index, struct query *query,
+                         uint64_t run_number)
 {
     const struct destination *output = &writing->settings->outputs[index];
     const struct style style =

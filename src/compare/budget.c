@@ -47,7 +47,7 @@ struct outcome {
     double excess;
     bool is_beside_the_point; /* if another process could be judged */
     struct str process;
-    struct buffer text;       /* whole lines, already safe */
+    struct buffer text; /* whole lines, already safe */
 };
 
 /* `asked` has the range that the user chose. `process` is empty unless there are several. */
@@ -76,7 +76,8 @@ static struct outcome test_limit(struct test test, const struct budget_context *
         buffer_add(&line, STR("; small frames within each other may count twice"));
     add_range(asked, &line);
 
-    struct outcome outcome = {result, test.measured - test.allowed, test.matches_nothing, test.context->life.name};
+    struct outcome outcome = {result, test.measured - test.allowed, test.matches_nothing,
+                              test.context->life.name};
     utf8_add_safe(&outcome.text, buffer_str(&line));
     buffer_add_char(&outcome.text, '\n');
     buffer_add(&outcome.text, buffer_str(&test.offenders));

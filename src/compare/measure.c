@@ -104,7 +104,8 @@ static struct leak_question question_of(struct test *test)
 {
     return (struct leak_question){test->context->run,        test->column,
                                   test->context->scope,      test->budget->band,
-                                  test->budget->is_optional, test->context->is_live, &test->matches_nothing};
+                                  test->budget->is_optional, test->context->is_live,
+                                  &test->matches_nothing};
 }
 
 static bool count_leaks(struct test *test)

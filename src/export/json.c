@@ -3,42 +3,15 @@
 #include <stdlib.h>
 
 #include "export/export.h"
+#include "export/json_finding.h"
 #include "export/json_snapshot.h"
-#include "leaks/explain.h"
-#include "leaks/explain_trail.h"
-#include "leaks/findings.h"
-#include "leaks/place.h"
 #include "present/band_notes.h"
 #include "present/caption.h"
-#include "present/finding_text.h"
 #include "present/remarks.h"
-
-/* Fits and estimates carry rounding noise in their last digits. */
-static struct label rounded(double number, int digits)
-{
-    return format_real(strtod(label_printf("%.*g", digits, number).text, NULL));
-}
 
 static struct label exact(const struct series *series, int64_t digits)
 {
     return format_decimal((struct decimal){digits, series->places});
-}
-
-static void add_text_if_known(struct json_writer *json, const char *key, struct str text)
-{
-    if (text.length > 0)
-        json_text(json, key, text);
-}
-
-static void add_place(struct json_writer *json, const struct source_place *place)
-{
-    json_begin_object(json, "where");
-    add_text_if_known(json, "module", place->module);
-    add_text_if_known(json, "function", place->function);
-    add_text_if_known(json, "file", place->file);
-    if (place->line > 0)
-        json_count(json, "line", place->line);
-    json_end_object(json);
 }
 
 /* What is known only of a heap that is read from outside. */
@@ -49,7 +22,7 @@ static void add_census_facts(struct json_writer *json, struct query *query, name
     band_objects(query, band, &count);
     json_count(json, "objects", (uint64_t)count);
     if (facts && (facts->place.module.length > 0 || facts->place.line > 0))
-        add_place(json, &facts->place);
+        json_add_place(json, &facts->place);
     /* Only a path can say who holds something, but no key of the summary is ever removed. */
     json_begin_array(json, "holders");
     json_end_array(json);
@@ -67,8 +40,8 @@ static void add_bands(struct json_writer *json, struct query *query, const struc
         json_number(json, "peak", exact(series, series_band_peak(series, bands[i])));
         json_number(json, "last", exact(series, series_band_last(series, bands[i])));
         json_number(json, "area", format_real(series_band_area(series, bands[i])));
-        json_number(json, "slope", rounded(trend.slope, 12));
-        json_number(json, "r2", rounded(round(trend.r2 * 1e12) / 1e12, 12));
+        json_number(json, "slope", json_rounded(trend.slope, 12));
+        json_number(json, "r2", json_rounded(round(trend.r2 * 1e12) / 1e12, 12));
         if (query_spec(query)->counts_in)
             add_census_facts(json, query, series->bands[bands[i]].name);
         json_end_object(json);
@@ -93,15 +66,6 @@ static void add_markers(struct json_writer *json, const struct query *query)
     json_end_array(json);
 }
 
-static void add_clock(struct json_writer *json, const char *key, const struct run *run,
-                      struct shown_rate rate)
-{
-    if (run->spec.time_unit == UNIT_SECONDS)
-        json_text(json, key, rate.is_in_mutator_time ? STR("mutator") : STR("elapsed"));
-    else
-        json_null(json, key);
-}
-
 static void add_suspects(struct json_writer *json, struct query *query)
 {
     const struct verdict *verdict = query_verdict(query);
@@ -113,119 +77,19 @@ static void add_suspects(struct json_writer *json, struct query *query)
     for (size_t i = 0; i < verdict->count; i++) {
         json_begin_object(json, NULL);
         json_text(json, "name", names_text(&query->run->names, verdict->suspects[i].name));
-        json_number(json, "rate", rounded(verdict->suspects[i].rate, 6));
+        json_number(json, "rate", json_rounded(verdict->suspects[i].rate, 6));
         json_number(json, "since", format_real(verdict->suspects[i].since));
-        add_clock(json, "rate_clock", query->run, run_own_rate(query->run, query->columns[0], 0));
+        json_add_clock(json, "rate_clock", query->run,
+                       run_own_rate(query->run, query->columns[0], 0));
         json_end_object(json);
     }
     json_end_array(json);
 }
 
-static void add_names(struct json_writer *json, const char *key, const struct run *run,
-                      const name_id *names, size_t count)
-{
-    json_begin_array(json, key);
-    for (size_t i = 0; i < count; i++)
-        json_text(json, NULL, names_text(&run->names, names[i]));
-    json_end_array(json);
-}
-
-static void add_trail(struct json_writer *json, const struct run *run,
-                      const struct finding *finding)
-{
-    const struct owner_paths *paths = &run->snapshots.paths;
-    const struct trail *trail = &finding->trail;
-    uint32_t chain[MAX_PATH_STEPS];
-    const size_t length = owner_paths_chain(paths, trail->path, chain);
-    json_begin_array(json, "held_by");
-    for (size_t i = 0; i < length; i++)
-        json_text(json, NULL, owner_paths_text(paths, paths->steps[chain[i]].name));
-    json_end_array(json);
-    if (!finding_has_trail(finding))
-        return;
-    struct buffer owner = {0};
-    describe_owner(run, finding, &owner);
-    json_text(json, "owner", buffer_str(&owner));
-    buffer_free(&owner);
-    json_text(json, "sort", str_of(leak_sort_name(trail->sort)));
-    json_count(json, "retained", (uint64_t)trail->retained);
-    json_add_path(json, "path", paths, trail->path);
-    json_begin_array(json, "also");
-    for (size_t i = 0; i < trail->also_count; i++)
-        json_add_path(json, NULL, paths, trail->also[i]);
-    json_end_array(json);
-}
-
-static void add_finding(struct json_writer *json, const struct query *query,
-                        const struct finding *finding)
-{
-    const struct run *run = query->run;
-    const struct growth *growth = &finding->growth;
-    const struct column *column = run->columns[finding->column];
-    json_begin_object(json, NULL);
-    json_text(json, "kind", str_of(finding_kind_names[finding->kind]));
-    json_text(json, "confidence", finding_is_confident(finding) ? STR("high") : STR("low"));
-    if (column->spec.is_measured)
-        add_text_if_known(json, "process", query_life(query).name);
-    const size_t offered = column->spec.hidden ? run_default_column(run) : finding->column;
-    json_text(json, "column", str_of(run->columns[offered]->spec.name));
-    add_names(json, "bands", run, finding->bands, finding->band_count);
-    json_number(json, "gained",
-                format_real(column->series->places == 0 ? round(growth->gained) : growth->gained));
-    const struct shown_rate rate =
-        run_shown_rate(run, finding->column, growth->rate, growth->since, growth->until);
-    json_number(json, "rate", rounded(rate.rate, 6));
-    add_clock(json, "rate_clock", run, rate);
-    json_number(json, "since", format_real(growth->since));
-    if (finding->kind == FINDING_BUILDUP)
-        json_number(json, "until", format_real(growth->until));
-    else
-        json_null(json, "until");
-    if (place_is_known(&finding->place))
-        add_place(json, &finding->place);
-    else
-        json_null(json, "where");
-    add_trail(json, run, finding);
-
-    struct buffer explanation = {0};
-    explain_doubt(finding, &explanation);
-    explain_cause(run, finding, &explanation);
-    explain_next_step(run, finding, &explanation);
-    json_text(json, "explanation", buffer_str(&explanation));
-    buffer_free(&explanation);
-    json_end_object(json);
-}
-
-struct finding_list {
-    struct json_writer *json;
-    bool has_begun;
-};
-
-static void add_findings_of_life(struct query *query, void *context)
-{
-    struct finding_list *list = context;
-    const struct findings *findings = query_findings(query);
-    if (!findings->why_not && !list->has_begun)
-        json_begin_array(list->json, "findings");
-    list->has_begun = list->has_begun || !findings->why_not;
-    for (size_t i = 0; i < findings->count && !findings->why_not; i++)
-        add_finding(list->json, query, &findings->items[i]);
-}
-
-static void add_findings(struct json_writer *json, struct query *query)
-{
-    struct finding_list list = {json};
-    query_visit_lives(query, add_findings_of_life, &list);
-    if (list.has_begun)
-        json_end_array(json);
-    else
-        json_null(json, "findings");
-}
-
 static void add_series(struct json_writer *json, struct query *query)
 {
     const struct series *series = query_main_series(query);
-    add_clock(json, "clock", query->run, run_own_rate(query->run, query->columns[0], 0));
+    json_add_clock(json, "clock", query->run, run_own_rate(query->run, query->columns[0], 0));
     json_count(json, "samples", series->samples);
     json_number(json, "start", format_real(series->start));
     json_number(json, "end", format_real(series->end));
@@ -267,7 +131,7 @@ static void add_tree(struct json_writer *json, struct query *query)
         if (query->scope.group == GROUP_DETAIL && tree->has_calls)
             json_count(json, "calls", frames->items[i].calls);
         if (tree_place(tree, frames->items[i].name))
-            add_place(json, tree_place(tree, frames->items[i].name));
+            json_add_place(json, tree_place(tree, frames->items[i].name));
         const struct band_facts *facts = run_band_facts(tree->run, frames->items[i].name);
         if (facts && facts->peak_resident > 0)
             json_count(json, "peak_rss", (uint64_t)facts->peak_resident);
@@ -338,7 +202,7 @@ static void add_notes(struct json_writer *json, struct query *query)
     struct buffer unmatched = {0};
     json_begin_array(json, "notes");
     remarks_describe_unmatched(query, &unmatched);
-    add_text_if_known(json, NULL, buffer_str(&unmatched));
+    json_text_if_known(json, NULL, buffer_str(&unmatched));
     buffer_free(&unmatched);
     for (size_t i = 0; i < run->note_count; i++) {
         if (run->notes[i].kind <= NOTE_OMISSION)
@@ -357,7 +221,9 @@ static void write_json(const struct export_job *job)
     json_text(&json, "format", str_of(run->spec.format));
     json_text(&json, "title", caption_title(query));
     if (query_spec(query)->is_measured)
-        add_text_if_known(&json, "process", query_life(query).name);
+        json_text_if_known(&json, "process", query_life(query).name);
+    if (run->spec.started > 0)
+        json_number(&json, "started", format_real(run->spec.started));
     json_bool(&json, "complete", !run->is_damaged);
     json_count(&json, "skipped", run->skipped);
     json_count(&json, "runs", run->number);
@@ -373,7 +239,7 @@ static void write_json(const struct export_job *job)
               str_of(unit_name(query_is_tree(query) ? UNIT_MICROSECONDS : run->spec.time_unit)));
     (query_is_tree(query) ? add_tree : add_series)(&json, query);
     json_add_snapshot(&json, query);
-    add_findings(&json, query);
+    json_add_findings(&json, query);
 
     const struct comparison *comparison = query_comparison(query, NULL);
     if (comparison)

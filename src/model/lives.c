@@ -71,8 +71,9 @@ struct scope life_scope(const struct life *life, struct scope scope)
     scope.range = range_overlap(scope.range, life->range);
     scope.asked = range_overlap(scope.asked, life->range);
     const double spacing = lane->spec.thinned_spacing / 2;
-    const double length = MIN(scope.range.to, lane->columns[0]->series ? lane->columns[0]->series->end : 0) -
-                          MAX(scope.range.from, life->birth);
+    const double length =
+        MIN(scope.range.to, lane->columns[0]->series ? lane->columns[0]->series->end : 0) -
+        MAX(scope.range.from, life->birth);
     scope.spacing = length > FEWEST_SPACINGS * spacing ? spacing : 0;
     return scope;
 }

@@ -3,8 +3,9 @@
 struct job_key range_query_key(uint64_t subject, struct scope scope)
 {
     return (struct job_key){
-        .request = JOB_HASH(subject, scope.group, job_bits(scope.asked.from),
-                            job_bits(scope.asked.to), job_bits(scope.window), job_bits(scope.spacing)),
+        .request =
+            JOB_HASH(subject, scope.group, job_bits(scope.asked.from), job_bits(scope.asked.to),
+                     job_bits(scope.window), job_bits(scope.spacing)),
         .version = JOB_HASH(job_bits(scope.range.from), job_bits(scope.range.to)),
     };
 }

@@ -1,4 +1,6 @@
 /* A range whose ends are times on a clock, as in 14:05..14:30. */
+#ifndef HEAPTOP_QUERY_CLOCK_RANGE_H
+#define HEAPTOP_QUERY_CLOCK_RANGE_H
 #include "format/table/instant.h"
 #include "model/run.h"
 
@@ -24,3 +26,5 @@ struct calendar run_calendar(const struct run *run);
  */
 bool clock_range_resolve(const struct clock_range *clock, const struct run *run,
                          struct time_range *range);
+
+#endif

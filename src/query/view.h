@@ -39,8 +39,8 @@ struct view {
     bool chose_group; /* otherwise frames are shown in detail */
 
     struct time_range range;
-    struct clock_range clock_range; /* see view_resolve_range */
-    uint64_t resolved_for;          /* the id of a run, or zero */
+    struct clock_range clock_range;                          /* see view_resolve_range */
+    uint64_t resolved_for;                                   /* the id of a run, or zero */
     enum { CLOCK_IF_LONG, CLOCK_SHOWN, CLOCK_HIDDEN } clock; /* for a run that heaptop watched */
     double window; /* zero, or how much of the end to show */
     double slice;  /* zero, or the least width of a column of the graph */

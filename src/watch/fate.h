@@ -1,4 +1,6 @@
 /* How a process ended, as far as that can be known. */
+#ifndef HEAPTOP_WATCH_FATE_H
+#define HEAPTOP_WATCH_FATE_H
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -22,3 +24,5 @@ int fate_open(pid_t pid);
 int fate_wait_status(int handle);
 /* What follows the process's name, such as "was killed for lack of memory". */
 struct label fate_describe(int wait_status, const struct kill_count *kills);
+
+#endif

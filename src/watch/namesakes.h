@@ -1,4 +1,6 @@
 /* Finds running processes by the name of their program. */
+#ifndef HEAPTOP_WATCH_NAMESAKES_H
+#define HEAPTOP_WATCH_NAMESAKES_H
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -21,3 +23,5 @@ struct namesakes {
 struct namesakes namesakes_find(const char *name, uid_t user);
 /* ANY_USER if it has gone. */
 uid_t process_user(pid_t pid);
+
+#endif

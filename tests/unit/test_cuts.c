@@ -57,7 +57,7 @@ static void no_cut_passes_for_the_whole(void **state)
         {"samples/hits.census", "done"},
         {"samples/tickets.census.gz", "done"},
         {"samples/hits-leaky.hp", "END_SAMPLE"},
-        {"samples/leak.stat", "bytes allocated in the heap"},
+        {"samples/leak.stat", "0.000  0.000\n\n"},
         {"samples/leak.eventlog", NULL},
         {"samples/leaky.heaptrack.gz", "# strings:"},
         {"samples/clang.json", "}"},

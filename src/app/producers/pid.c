@@ -40,8 +40,8 @@ static bool take_up(struct attached *attached, pid_t pid)
     if (exists) {
         if (attached->pid != 0)
             close_fd(&attached->handle);
-        attached->program = attached->program ? attached->program
-                                              : str_copy(path_base_name(tree.items[0].program));
+        attached->program =
+            attached->program ? attached->program : str_copy(path_base_name(tree.items[0].program));
         attached->user = process_user(pid);
         attached->pid = pid;
         attached->handle = fate_open(pid);
@@ -152,7 +152,8 @@ static void seek_successor(struct attached *attached)
     attached->next_search = clock_now() + MAX(search_seconds, 50 * (thread_time() - before));
     char *old_name = attached->pid != 0 ? name_of(attached) : NULL;
     for (size_t i = 0; i < found.count; i++) {
-        if (found.items[i].birth <= attached->latest_birth || !take_up(attached, found.items[i].pid))
+        if (found.items[i].birth <= attached->latest_birth ||
+            !take_up(attached, found.items[i].pid))
             continue;
         char *name = name_of(attached);
         monitor_follow(attached->monitor, attached->pid, old_name, name);

@@ -28,6 +28,7 @@ struct hp {
 
 static const struct run_spec run = {
     .format = "hp",
+    .has_command_title = true,
     .time_unit = UNIT_SECONDS,
     .time_label = "mutator time",
     .is_in_mutator_time = true,

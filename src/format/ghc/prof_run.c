@@ -4,6 +4,7 @@
 
 static const struct run_spec run = {
     .format = "prof",
+    .has_command_title = true,
     .time_unit = UNIT_SECONDS,
     .lacks_call_counts = true,
     .class_label = "module",

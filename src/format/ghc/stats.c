@@ -29,6 +29,8 @@ struct stats {
 
 static const struct run_spec run = {
     .format = "stats",
+    .marks_end = true,
+    .has_command_title = true,
     .time_unit = UNIT_SECONDS,
     .time_label = "elapsed time",
     .default_column = "live",
@@ -263,7 +265,8 @@ static bool read_runtime_line(struct parser *parser, struct str line)
     } else if (str_has(line, " +RTS ") &&
                (!parser->names || stats->in_summary || line.at[0] == '\'')) {
         buffer_set(&stats->title, line);
-    } else if (parser->names && !stats->in_summary && stats_is_exit_line(line)) {
+    } else if (parser->names && !stats->in_summary && !parser->line_is_cut &&
+               stats_is_exit_line(line)) {
         begin_summary(parser);
     } else if (parser->names && str_ends(trimmed, " bytes allocated in the heap")) {
         if (!stats->in_summary)

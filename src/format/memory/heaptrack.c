@@ -49,6 +49,7 @@ struct heaptrack {
 
 static const struct run_spec run = {
     .format = "heaptrack",
+    .has_command_title = true,
     .time_unit = UNIT_SECONDS,
     .time_label = "elapsed time",
     .empty_hint = "No sample is complete yet. heaptrack writes its data 4 KiB at a time.",

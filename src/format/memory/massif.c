@@ -51,6 +51,7 @@ static void begin_run(struct parser *parser)
     struct massif *massif = parser->state;
     massif->run = (struct run_spec){
         .format = "massif",
+        .has_command_title = true,
         .time_unit = UNIT_INSTRUCTIONS,
         .time_label = "instructions",
     };

@@ -352,8 +352,8 @@ static bool read_gap(struct parser *parser, struct str line)
 static bool read_clock(struct parser *parser, struct str line)
 {
     struct run_spec *spec = &((struct recording *)parser->state)->spec;
-    const bool is_valid = parse_real(line, &spec->started) &&
-                          calendar_of_epoch(spec->started).kind != CALENDAR_NONE;
+    const bool is_valid =
+        parse_real(line, &spec->started) && calendar_of_epoch(spec->started).kind != CALENDAR_NONE;
     spec->started = is_valid ? spec->started : 0;
     TELL(parser, describe_run, spec);
     return true;
@@ -365,8 +365,9 @@ static bool read_thinned(struct parser *parser, struct str line)
     if (!parse_real(line, &spec->thinned_spacing))
         return false;
     TELL(parser, describe_run, spec);
-    char *text = xformat("The past is thinned to the highest and the lowest measurement in each %s.",
-                         format_time(spec->thinned_spacing, UNIT_SECONDS).text);
+    char *text =
+        xformat("The past is thinned to the highest and the lowest measurement in each %s.",
+                format_time(spec->thinned_spacing, UNIT_SECONDS).text);
     TELL(parser, replace_hint, "The past is thinned", text);
     free(text);
     return true;
@@ -405,7 +406,10 @@ static const struct record_kind tree_records[] = {
     {"company", read_other_processes},
     {"gap", read_gap},
     {"stopped", read_stopped},
-    {"done", read_done}, {"clock", read_clock}, {"thinned", read_thinned}, {"ended", read_ended},
+    {"done", read_done},
+    {"clock", read_clock},
+    {"thinned", read_thinned},
+    {"ended", read_ended},
 };
 
 static const struct record_kind heap_records[] = {

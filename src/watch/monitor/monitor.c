@@ -130,7 +130,8 @@ static void scan(struct monitor *monitor)
 {
     const struct watcher_wishes *wishes = &monitor->setup.wishes;
     const bool is_close = wishes->whole_limit > 0 || wishes->part_limit > 0;
-    const bool are_new = !monitor->setup.is_attached || monitor->tree.was_scanned || monitor->has_followed;
+    const bool are_new =
+        !monitor->setup.is_attached || monitor->tree.was_scanned || monitor->has_followed;
     const double before = thread_time();
     note_gap(monitor);
     process_tree_scan(&monitor->tree);

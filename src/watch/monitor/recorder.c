@@ -225,8 +225,8 @@ void recorder_set_clock(struct recorder *recorder, double started)
 
 void recorder_add_resident(struct recorder *recorder, double time, int64_t bytes)
 {
-    buffer_printf(begin_lines(recorder), "rss\t%s\t%" PRId64 "\n",
-                  recorded_seconds(time).text, bytes);
+    buffer_printf(begin_lines(recorder), "rss\t%s\t%" PRId64 "\n", recorded_seconds(time).text,
+                  bytes);
     send_lines(recorder);
 }
 

@@ -1,4 +1,6 @@
 /* The bytes of a recording: heaptop's own copy, and the file that the user gets. */
+#ifndef HEAPTOP_WATCH_MONITOR_RECORDING_FILE_H
+#define HEAPTOP_WATCH_MONITOR_RECORDING_FILE_H
 #include "base/buffer.h"
 #include "base/spill.h"
 
@@ -20,3 +22,5 @@ bool recording_file_read(const struct recording_file *file, void (*take)(void *,
 /* For when there is no room for temporary files, without which it cannot be kept small. */
 void recording_file_give_up(struct recording_file *file);
 void recording_file_free(struct recording_file *file);
+
+#endif

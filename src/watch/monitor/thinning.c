@@ -39,7 +39,8 @@ static void note_band_peaks(const struct series *series, const struct sample *sa
 {
     for (size_t i = 0; i < sample->count; i++) {
         struct extreme *peak = &peaks[series_band_of(series, sample->keys[i])];
-        *peak = sample->values[i] > peak->value ? (struct extreme){index, sample->values[i]} : *peak;
+        *peak =
+            sample->values[i] > peak->value ? (struct extreme){index, sample->values[i]} : *peak;
     }
 }
 
@@ -83,11 +84,13 @@ static void write_birth(struct thinner *thinner, double time)
 {
     const struct run *lane = thinner->lane;
     const size_t before = thinner->next_birth;
-    while (thinner->next_birth < lane->birth_count && lane->births[thinner->next_birth].time <= time)
+    while (thinner->next_birth < lane->birth_count &&
+           lane->births[thinner->next_birth].time <= time)
         thinner->next_birth++;
     if (thinner->next_birth > before) {
         const struct marker birth = lane->births[thinner->next_birth - 1];
-        recorder_set_subject(thinner->recorder, birth.time, names_text(&lane->labels, birth.text).at);
+        recorder_set_subject(thinner->recorder, birth.time,
+                             names_text(&lane->labels, birth.text).at);
     }
 }
 
@@ -156,7 +159,8 @@ static void write_census(struct thinner *thinner, const struct sample *samples)
     struct census census = {
         .bands = xcalloc(samples->count, sizeof *census.bands),
         .band_count = samples->count,
-        .blocks = {uses[0], uses[1], uses[2], uses[3], uses[4], uses[5], (uint64_t)samples[2].total},
+        .blocks = {uses[0], uses[1], uses[2], uses[3], uses[4], uses[5],
+                   (uint64_t)samples[2].total},
         .major_collections = (uint32_t)samples[3].total,
     };
     for (size_t i = 0; i < samples->count; i++) {

@@ -1,4 +1,6 @@
 /* Keeps a recording small however long the run, and with it all that heaptop keeps of the run. */
+#ifndef HEAPTOP_WATCH_MONITOR_THINNING_H
+#define HEAPTOP_WATCH_MONITOR_THINNING_H
 #include "watch/monitor/recorder.h"
 
 /* No recording is larger than this, in bytes. */
@@ -10,3 +12,5 @@ enum { RECORDING_LIMIT = 32 << 20 };
  * keep their peaks. Returns whether it did.
  */
 bool thin_if_due(struct recorder *recorder, uint64_t limit);
+
+#endif
