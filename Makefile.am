@@ -147,6 +147,7 @@ documents = \
 	NEWS \
 	README \
 	docs/architecture.md \
+	docs/budgets.md \
 	docs/census.md \
 	docs/contributing.md \
 	docs/exported.png \
@@ -155,7 +156,8 @@ documents = \
 	docs/performance.md \
 	docs/screen.png \
 	docs/slow-builds.md \
-	docs/snapshots.md
+	docs/snapshots.md \
+	docs/unattended.md
 
 samples = \
 	samples/Demo.hs \
@@ -248,6 +250,7 @@ unit_tests = \
 	tests/unit/test_snapshot \
 	tests/unit/test_snapshot_views \
 	tests/unit/test_splits \
+	tests/unit/test_thinning \
 	tests/unit/test_timeline \
 	tests/unit/test_watcher
 
@@ -277,6 +280,7 @@ system_tests = \
 	tests/toolchains.test \
 	tests/verdicts.test \
 	tests/endings.test \
+	tests/unattended.test \
 	tests/slow-builds.test \
 	tests/any-key.test \
 	tests/attach.test \

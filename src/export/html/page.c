@@ -8,18 +8,20 @@
 
 enum { TITLE_CELLS = 140, NOTE_BYTES = 20 * KIB, FINDING_BYTES = 60 * KIB };
 
-static void write_finding(struct html *html, const struct finding *finding)
+static void write_finding(struct html *html, struct query *query, const struct finding *finding)
 {
     static const char *const classes[FINDING_PARTS] = {
         [PART_DOUBT] = "faint", [PART_PATH] = "path",      [PART_PLACE] = "place",
         [PART_QUOTE] = "quote", [PART_NEXT_STEP] = "next",
     };
-    struct finding_text text = finding_text_new(html->query, finding, false);
+    struct finding_text text = finding_text_new(query, finding, false);
     html_write(html, "<article class=\"finding %s\" data-bands=\"",
                html_role_class(finding_role(finding)));
-    for (size_t i = 0; i < finding->band_count; i++)
+    for (size_t i = 0; i < finding->band_count && query->run == html->query->run; i++)
         html_write(html, "%s%zu", i > 0 ? " " : "", (size_t)finding->bands[i]);
     html_write(html, "\"><h3>%.*s</h3>\n", STR_ARG(buffer_str(&text.parts[PART_HEADLINE])));
+    if (query_has_several_lives(query) && query_is_of_one_process(query))
+        html_write(html, "<p class=\"faint\">In %.*s</p>\n", STR_ARG(query_life(query).name));
     for (enum finding_part part = PART_HEADLINE + 1; part < FINDING_PARTS; part++)
         html_paragraph(html, classes[part] ? classes[part] : "plain",
                        buffer_str(&text.parts[part]));
@@ -27,22 +29,38 @@ static void write_finding(struct html *html, const struct finding *finding)
     finding_text_free(&text);
 }
 
+struct finding_list {
+    struct html *html;
+    size_t listed;
+    size_t count;
+};
+
+static void write_findings_of_life(struct query *query, void *context)
+{
+    struct finding_list *list = context;
+    const struct findings *findings = query_findings(query);
+    if (list->count == 0 && findings->count > 0)
+        html_write(list->html, "<div class=\"cards wide\">\n");
+    list->count += findings->count;
+    for (size_t i = 0; i < findings->count && html_has_room(list->html); i++, list->listed++)
+        write_finding(list->html, query, &findings->items[i]);
+}
+
 static void write_findings(struct html *html)
 {
-    const struct findings *findings = query_findings(html->query);
-    if (findings->count == 0) {
-        struct buffer text = {0};
-        findings_absence(html->query, findings, &text);
-        html_paragraph(html, findings->why_not ? "finding" : "finding good", buffer_str(&text));
-        buffer_free(&text);
+    struct finding_list list = {html};
+    html_allow(html, FINDING_BYTES);
+    query_visit_lives(html->query, write_findings_of_life, &list);
+    if (list.count > 0) {
+        html_write(html, "</div>\n");
+        html_tell_if_cut(html, list.listed, list.count, "finding");
         return;
     }
-    size_t listed = 0;
-    html_write(html, "<div class=\"cards wide\">\n");
-    for (html_allow(html, FINDING_BYTES); listed < findings->count && html_has_room(html); listed++)
-        write_finding(html, &findings->items[listed]);
-    html_write(html, "</div>\n");
-    html_tell_if_cut(html, listed, findings->count, "finding");
+    const struct findings *findings = query_findings(html->query);
+    struct buffer text = {0};
+    findings_absence(html->query, findings, &text);
+    html_paragraph(html, findings->why_not ? "finding" : "finding good", buffer_str(&text));
+    buffer_free(&text);
 }
 
 /* What changes how the figures are read goes above them, and the hints go last. */
