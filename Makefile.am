@@ -399,6 +399,7 @@ development_files = \
 	bench/Hold.hs \
 	bench/Measure.hs \
 	bench/Shapes.hs \
+	bench/open.js \
 	bench/run \
 	biome.jsonc \
 	debian/changelog \

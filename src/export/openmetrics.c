@@ -46,6 +46,16 @@ static void add_label(struct buffer *labels, const char *name, struct str value)
     buffer_add_char(labels, '"');
 }
 
+/* The same threads can be a crowd in one snapshot and not in the next, so both have one name. */
+static void add_owner_label(struct buffer *labels, const char *name, struct str owner)
+{
+    struct buffer steady = {0};
+    buffer_add(&steady, str_take(&owner, "threads ") ? STR("thread ") : STR(""));
+    buffer_add(&steady, owner);
+    add_label(labels, name, buffer_str(&steady));
+    buffer_free(&steady);
+}
+
 static void begin_gauge(struct metrics *metrics, const char *name, const char *help)
 {
     metrics->gauge = label_printf("heaptop_%s", name);
@@ -124,7 +134,7 @@ static void add_owners(struct metrics *metrics, const struct snapshot *snapshot)
     for (size_t i = 0; i < count; i++) {
         const struct str name = owner_paths_text(paths, owners[i].name);
         struct buffer labels = {0};
-        add_label(&labels, "owner", name);
+        add_owner_label(&labels, "owner", name);
         tally_add(&tally, &labels, (double)owners[i].retained,
                   leads_a_finding(metrics->query, name));
     }
@@ -238,7 +248,8 @@ static void add_gains(struct metrics *metrics, const struct findings *findings)
         else if (finding->band_count > 0)
             buffer_add(&name, band_name_without_id(names_text(&run->names, finding->bands[0])));
         add_kind(&labels, finding->kind, finding_is_confident(finding));
-        add_label(&labels, "name", buffer_str(&name));
+        (finding_has_trail(finding) ? add_owner_label : add_label)(&labels, "name",
+                                                                   buffer_str(&name));
         add_label(&labels, "unit", str_of(unit_name(spec->unit)));
         tally_add(&tally, &labels, finding->growth.gained, true);
         buffer_free(&name);

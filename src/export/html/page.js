@@ -58,7 +58,7 @@ function searchTree(tree, matches) {
 
 /** @param {Flame[]} flames */
 function addSearch(flames) {
-    const input = Object.assign(make("input"), { type: "search", placeholder: "Search names" });
+    const input = Object.assign(make("input"), { type: "search", placeholder: "Search" });
     input.setAttribute("aria-label", "Search names");
     input.addEventListener("input", () => {
         const word = input.value.trim().toLowerCase();

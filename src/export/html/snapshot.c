@@ -66,7 +66,10 @@ static void write_owner_name(struct html *html, const struct owner_tree *tree,
     buffer_free(&steps);
 
     const double bytes = (double)row->retained.bytes;
-    if (is_much_shared(row->shared, row->retained.bytes))
+    /* Of a chain of rows that share the same data, only the innermost says so. */
+    const bool is_told_below =
+        row->first_child && tree->rows[row->first_child].shared >= row->shared / 10 * 9;
+    if (!is_told_below && is_much_shared(row->shared, row->retained.bytes))
         html_write(html, " <em title=\"Other paths reach this too\">%s shared</em>",
                    format_share((double)row->shared, bytes).text);
     if ((double)row->retained.slack > notable_share * (double)tree->rows[TOP_ROW].retained.bytes)
