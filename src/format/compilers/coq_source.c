@@ -7,8 +7,8 @@
 
 enum { LARGEST_SOURCE = 64 * MIB };
 
-static const char *const modifiers[] = {"Local",       "Global",      "Program",
-                                        "Polymorphic", "Monomorphic", NULL};
+static const char *const modifiers[] = {"Local",       "Global", "Program", "Polymorphic",
+                                        "Monomorphic", "Time",   NULL};
 static const char *const statements[] = {"Theorem",   "Lemma",       "Fact",     "Remark",
                                          "Corollary", "Proposition", "Property", NULL};
 /* These start a proof only if they have no body. */

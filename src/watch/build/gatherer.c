@@ -137,14 +137,17 @@ static void note_failure(const struct gatherer *gatherer, struct run *run, int s
     buffer_free(&text);
 }
 
-void gatherer_finish(struct gatherer *gatherer, int status)
+void gatherer_finish(struct gatherer *gatherer, int status, bool was_stopped)
 {
     struct run *run = profile_run(gatherer->merge.profile);
     merge_finish(&gatherer->merge);
     if (gatherer->unprofiled > MOST_WARNINGS)
         run_format_note(run, NOTE_WARNING, "no profile is taken of %s",
                         format_plural(gatherer->unprofiled - MOST_WARNINGS, "more file").text);
-    if (status != 0)
+    if (status != 0 && was_stopped)
+        run_add_note(run, NOTE_DAMAGE,
+                     "the build was stopped; the profile lacks what it did not reach");
+    else if (status != 0)
         note_failure(gatherer, run, status);
 }
 

@@ -27,7 +27,7 @@ void gatherer_pump(struct gatherer *gatherer, double deadline);
 /* Whether any compiler has started. */
 bool gatherer_has_begun(const struct gatherer *gatherer);
 /* `status` is the build's exit status. */
-void gatherer_finish(struct gatherer *gatherer, int status);
+void gatherer_finish(struct gatherer *gatherer, int status, bool was_stopped);
 void gatherer_free(struct gatherer *gatherer);
 
 #endif

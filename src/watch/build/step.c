@@ -113,6 +113,13 @@ static _Noreturn void run_step(struct step *step)
     stand_in_leave(end);
 }
 
+/* A closed one would be handed out again as the journal, and then be written to. */
+static bool has_standard_descriptors(void)
+{
+    return fcntl(STDIN_FILENO, F_GETFD) >= 0 && fcntl(STDOUT_FILENO, F_GETFD) >= 0 &&
+           fcntl(STDERR_FILENO, F_GETFD) >= 0;
+}
+
 void build_step_main(char **words)
 {
     char *directory = xformat("%.*s.", (int)(path_base_name(*words).at - *words), *words);
@@ -122,7 +129,8 @@ void build_step_main(char **words)
     const char *path = words[1];
     struct step step = {directory, words + 2};
     step.plan = compiler_plan(path, step.command, directory);
-    step.journal = step.plan.source ? build_journal_open(directory) : -1;
+    step.journal =
+        step.plan.source && has_standard_descriptors() ? build_journal_open(directory) : -1;
     if (step.journal < 0)
         stand_in_become(path, step.command);
     set_process_name(BUILD_STEP_NAME);

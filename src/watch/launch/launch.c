@@ -13,7 +13,8 @@
 #include "watch/pty.h"
 
 /* In the order in which they are asked. The last accepts any program. */
-static const struct launch_mode *const modes[] = {&malloc_mode, &compiler_mode, &program_mode};
+static const struct launch_mode *const modes[] = {&malloc_mode, &compiler_mode, &build_mode,
+                                                  &program_mode};
 
 /* The time for a daemon to show that it is a GHC program, or for a child to close its pipes. */
 static const double stray_seconds = 0.5;
@@ -279,6 +280,8 @@ void launch_add_waits(const struct launch *launch, struct waits *waits)
         return;
     waits_add(waits, child_descriptor(&launch->child));
     monitor_add_waits(launch->monitor, waits);
+    if (launch->mode->is_busy && launch->mode->is_busy(launch))
+        waits_limit(waits, 0);
     if (launch->monitor->is_over)
         waits_limit(waits, 0.01);
 }

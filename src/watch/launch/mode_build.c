@@ -1,6 +1,7 @@
 /* A build tool gets the library of preload/, through which each of its compilers is profiled. */
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -184,7 +185,8 @@ static void end(struct launch *launch)
     struct build *build = launch->state;
     struct run *run = profile_run(launch->options.profile);
     if (is_gathering(build) && gatherer_has_begun(&build->gatherer))
-        gatherer_finish(&build->gatherer, launch->child.status);
+        gatherer_finish(&build->gatherer, launch->child.status,
+                        launch->ending.steps > 0 || launch->child.signal == SIGINT);
     else if (is_gathering(build) && launch->child.status == 0 && !launch->monitor->lanes.has_looked)
         run_format_note(run, NOTE_OMISSION,
                         "No compiler that heaptop knows was run. If all was up to date, run `%s` "

@@ -152,7 +152,7 @@ static void end(struct launch *launch)
     if (plan->format && !has_succeeded && launch->options.has_screen)
         profile_add_note(profile, NOTE_WARNING,
                          "the compiler did not finish; its messages are in the output view");
-    if (plan->format && !has_succeeded && !profile_run(profile)->was_stopped) {
+    if (plan->format && !has_succeeded && launch->ending.steps == 0) {
         buffer_separate(&profile_run(profile)->remark, "; ");
         buffer_printf(&profile_run(profile)->remark, "the compiler failed with exit status %d",
                       launch->child.status);
