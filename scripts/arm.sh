@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Builds for aarch64 on another machine, from Debian's arm64 packages, in build/arm.
+# Builds for aarch64 on another machine, from Debian 12's arm64 packages, in build/arm.
 
 arm=$PWD/build/arm
 arm_root=$arm/root
@@ -12,8 +12,7 @@ unpack_arm_packages() {
     mkdir -p "$arm"
     packages=ghc,libncurses-dev,libyaml-dev,libyajl-dev,zlib1g-dev,libxxhash-dev,libdw-dev
     mmdebstrap --quiet --variant=extract --arch=arm64 \
-        --include="$packages,busybox-static,linux-image-cloud-arm64" \
-        "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" "$arm_root" /etc/apt/sources.list.d/debian.sources
+        --include="$packages,busybox-static,linux-image-cloud-arm64" bookworm "$arm_root"
     find "$arm_root/usr/lib" -lname '/*' | while read -r link; do
         ln -sfn "$arm_root$(readlink "$link")" "$link"
     done
@@ -34,8 +33,8 @@ arm_haskell() {
     binary=$1
     program=$2
     shift 2
-    on_arm "$arm_root/usr/lib/ghc/bin/ghc" -B"$arm_root/usr/lib/ghc" -v0 -w -pgmlo opt -pgmlc llc \
-        -optc--sysroot="$arm_root" -optl--sysroot="$arm_root" \
+    on_arm "$arm_root/usr/lib/ghc/bin/ghc" -B"$arm_root/usr/lib/ghc" -v0 -w \
+        -pgmlo opt-14 -pgmlc llc-14 -optc--sysroot="$arm_root" -optl--sysroot="$arm_root" \
         -L"$arm_root/usr/lib/aarch64-linux-gnu" -outputdir "$arm/$program" -O -rtsopts "$@" \
         "tests/programs/$program.hs" -o "$arm/guest/work/$binary"
 }
