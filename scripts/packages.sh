@@ -18,6 +18,9 @@ packages_for() {
     llvm) echo llvm ;;
     fuzz) echo libclang-rt-dev llvm ;;
     tools) echo curl ocaml-nox coq cargo ;;
+    arm)
+        echo mmdebstrap qemu-user-static qemu-system-arm gcc-aarch64-linux-gnu llvm-14 cpio strace
+        ;;
     npm) echo npm ;;
     lint) echo git binutils clang-format clang-tidy shellcheck mandoc node-typescript ;;
     browser) echo chromium ;;

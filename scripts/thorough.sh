@@ -5,8 +5,9 @@ export CI="${CI:-true}"
 . scripts/common.sh
 . scripts/check.sh
 . scripts/conda.sh
+. scripts/arm.sh
 
-stages="analyser distcheck clang minimal tools browser snapshots ghcs fuzz"
+stages="analyser distcheck clang minimal tools browser snapshots ghcs arm fuzz"
 ghc_versions="8.10.7 9.2.8 9.6.7 9.8.4 9.10.2 $newest_ghc"
 
 stage_analyser() {
@@ -105,6 +106,15 @@ stage_ghcs() {
             failed_versions="$failed_versions $version"
     done
     [ -z "$failed_versions" ] || die "tests failed with GHC$failed_versions"
+}
+
+# heaptop and real programs for aarch64, under an arm64 kernel in QEMU.
+stage_arm() {
+    need build test ghc arm
+    build_arm_guest
+    configure_strict
+    export ARM_BUILD="$arm"
+    check_in build/lint tests/arm.test
 }
 
 stage_fuzz() {

@@ -44,8 +44,8 @@ static void reach_static(struct tracer *tracer, uint64_t pointer)
             return;
         page = (uint32_t)tracer->page_numbers.count + 1;
         number_map_set(&tracer->page_numbers, address / BLOCK_BYTES, page);
-        RESERVE(tracer->seen, tracer->seen_capacity, page + 1);
     }
+    RESERVE(tracer->seen, tracer->seen_capacity, (size_t)page + 1);
     if (tracer->seen[page][word / 64] >> word % 64 & 1)
         return;
     tracer->seen[page][word / 64] |= UINT64_C(1) << word % 64;
@@ -53,8 +53,7 @@ static void reach_static(struct tracer *tracer, uint64_t pointer)
     tracer->waiting[tracer->waiting_count++] = address;
 }
 
-/* The static objects that some code uses. A function has its arity between the table and the field.
- */
+/* What some code uses. The field is where a constructor's is, or before a function's arity. */
 static void reach_references(struct tracer *tracer, uint64_t info, struct info_table table)
 {
     if (table.srt == 0 ||
