@@ -66,7 +66,7 @@ void gauge_update(struct gauge *gauge, const struct heap_counters *counters, uin
         gauge->old_live = MIN(peak, counters->old);
         peak = MIN(peak, resident_peak);
         if (majors == 1 && last->old_limit > 0)
-            peak = MIN(peak, MAX(last->old, last->old_limit) + 2 * young);
+            peak = MIN(peak, MAX(MAX(last->old, counters->old), last->old_limit) + 2 * young);
     }
     const bool has_collected = counters->collections != last->collections;
     gauge->newborn = MIN((has_collected ? 0 : gauge->newborn) + allocated, counters->nursery);

@@ -7,13 +7,13 @@
 /* A long input is cut at every line or byte near its two ends, and at some of those between. */
 enum { CUTS_AT_EACH_END = 150, CUTS_BETWEEN = 60 };
 
-/* Whether a check would take it for a whole run that has something to judge. */
+/* Whether a check would take it for a whole run. A few bytes of any format may be a whole table. */
 static bool passes_for_whole(struct str bytes)
 {
     struct reading *reading = reading_of(bytes);
     const struct input input = {.profile = reading->profile};
     const struct run *run = reading_run(reading);
-    const bool passes = run_has_data(run) && !run->has_failed && !report_loss(&input, run);
+    const bool passes = run_has_data(run) && strcmp(run->spec.format, "columns") != 0 && !run->has_failed && !report_loss(&input, run);
     reading_free(reading);
     return passes;
 }

@@ -49,6 +49,7 @@ struct heaptrack {
 
 static const struct run_spec run = {
     .format = "heaptrack",
+    .marks_end = true,
     .has_command_title = true,
     .time_unit = UNIT_SECONDS,
     .time_label = "elapsed time",
