@@ -14,10 +14,10 @@ packages_for() {
             heaptrack patch util-linux lz4 gdb
         ;;
     ghc) echo ghc ghc-prof ;;
-    clang) echo clang ;;
+    clang) echo clang ninja-build ;;
     llvm) echo llvm ;;
     fuzz) echo libclang-rt-dev llvm ;;
-    tools) echo curl ocaml-nox coq cargo ;;
+    tools) echo curl ocaml-nox ocaml-dune coq cargo ;;
     arm)
         echo mmdebstrap qemu-user-static qemu-system-arm gcc-aarch64-linux-gnu llvm-14 cpio strace
         ;;

@@ -66,7 +66,8 @@ stage_tools() {
     export SPEEDSCOPE="$PWD/build/tools/speedscope/node_modules/speedscope"
     circumstances=${circumstances#quick}
     configure_strict
-    check_in build/lint tests/compilers.test tests/consumers.test tests/malloc.test tests/metrics.test
+    check_in build/lint tests/compilers.test tests/builds.test tests/consumers.test tests/malloc.test \
+        tests/metrics.test
 }
 
 stage_browser() {
