@@ -7,6 +7,7 @@ void side_query_begin(struct side_query *side, const struct query *main, size_t 
     *side = (struct side_query){view_new(), {&side->view}};
     side->view.range = main->view->range;
     side->view.window = main->view->window;
+    side->view.clock = main->view->clock;
     view_choose_column(&side->view, main->run->columns[column]->spec.name);
     query_update(&side->query, subject);
 }
