@@ -75,6 +75,7 @@ void counters_find(struct counter_places *places)
 {
     if (ghc_heap_survey(places->heap) == HEAP_OK)
         places->nursery = places->heap->survey.blocks[OLD].nursery;
+    places->has_slots = places->has_slots || survey_is_nonmoving(&places->heap->survey);
     if (places->heap->runtime_found)
         find_capabilities(places);
 }
@@ -91,7 +92,7 @@ bool counters_read(const struct counter_places *places, struct heap_counters *co
     const struct ghc_heap *heap = places->heap;
     const struct runtime *runtime = &heap->runtime;
     const bool has_young = runtime->generation_count > 1;
-    *counters = (struct heap_counters){.nursery = UINT64_MAX};
+    *counters = (struct heap_counters){.nursery = UINT64_MAX, .has_slots = places->has_slots};
     for (size_t number = 0; number < runtime->generation_count; number++) {
         struct generation generation;
         if (!runtime_read_generation(runtime, heap->target, number, &generation))

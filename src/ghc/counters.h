@@ -14,13 +14,15 @@ struct heap_counters {
     uint64_t nursery;   /* its size, or UINT64_MAX if that is not known */
     uint32_t collections;
     uint32_t majors; /* those that can free old objects */
+    bool has_slots;  /* the non-moving collector fills free slots, so `old` says nothing */
     bool is_emptied; /* the old generation has no small objects, as while it is being collected */
 };
 
 /* Where the counters are. Set the heap and zero the rest. */
 struct counter_places {
     struct ghc_heap *heap;
-    uint64_t nursery;        /* its size in bytes, or 0 until it is known */
+    uint64_t nursery; /* its size in bytes, or 0 until it is known */
+    bool has_slots;
     size_t allocated_offset; /* in a capability; 0 until it is known */
     struct {
         uint64_t address;

@@ -20,8 +20,8 @@ static void set_now(struct gauge *gauge)
 static bool is_collecting(struct gauge *gauge, const struct heap_counters *counters)
 {
     const bool has_run_on = gauge->is_waiting && counters->allocated > gauge->allocated_by_then;
-    gauge->is_waiting =
-        counters->is_emptied && !gauge->last.is_emptied && gauge->last.old > 0 && !has_run_on;
+    gauge->is_waiting = counters->is_emptied && !counters->has_slots && !gauge->last.is_emptied &&
+                        gauge->last.old > 0 && !has_run_on;
     gauge->allocated_by_then = counters->allocated;
     return gauge->is_waiting;
 }
@@ -43,7 +43,7 @@ static uint64_t young_peak(const struct gauge *gauge, const struct heap_counters
 
 bool gauge_needs_resident_peak(const struct gauge *gauge, const struct heap_counters *counters)
 {
-    return counters->majors != gauge->last.majors;
+    return counters->majors != gauge->last.majors || counters->has_slots;
 }
 
 void gauge_update(struct gauge *gauge, const struct heap_counters *counters, uint64_t resident_peak)
@@ -56,7 +56,10 @@ void gauge_update(struct gauge *gauge, const struct heap_counters *counters, uin
     const uint64_t young = young_peak(gauge, counters, allocated);
     const uint32_t majors = counters->majors - last->majors;
     uint64_t peak = gauge->now + allocated;
-    if (majors == 0) {
+    if (counters->has_slots) {
+        gauge->promoted += last->young + gauge->newborn + allocated;
+        gauge->old_live = peak = MIN(peak, resident_peak);
+    } else if (majors == 0) {
         const uint64_t promoted = above(counters->old, last->old);
         gauge->promoted += promoted;
         gauge->old_live = MIN(gauge->old_live + promoted, counters->old);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/bounds.h"
 #include "base/system.h"
 #include "ghc/snapshot/holdings.h"
 #include "ghc/snapshot/pinned.h"
@@ -14,7 +15,7 @@
 #include "graph/owners.h"
 #include "graph/prune.h"
 
-enum { PAUSE_ATTEMPTS = 256, LOOKS_FOR_A_RUNNER = 5 };
+enum { PAUSE_ATTEMPTS = 256, CONFIRMATIONS = 3, LOOKS_FOR_A_RUNNER = 5 };
 /* In seconds: how long the program runs between two attempts to stop it at a good moment. */
 #define PAUSE_INTERVAL 0.0002
 
@@ -162,7 +163,7 @@ static void analyse(struct snapshot_taker *taker, struct capture *capture,
     namer_free(&namer);
 }
 
-enum heap_status snapshot_take(struct snapshot_taker *taker, struct taken_snapshot **taken)
+static enum heap_status take_once(struct snapshot_taker *taker, struct taken_snapshot **taken)
 {
     struct taken_snapshot draft = {0};
     enum heap_status status;
@@ -183,6 +184,57 @@ enum heap_status snapshot_take(struct snapshot_taker *taker, struct taken_snapsh
     snapshot_free(&draft.snapshot);
     owner_paths_free(&draft.paths);
     return status;
+}
+
+/* The limit of the old generation is twice what its last collection left, unless -F changes that.
+ */
+static int64_t expected_live(const struct snapshot_taker *taker)
+{
+    const struct ghc_heap *heap = taker->heap;
+    const struct generation *oldest =
+        &heap->survey.generations[heap->runtime.generation_count - 1].before;
+    return taker->last_live > 0
+               ? taker->last_live
+               : (int64_t)(MIN(oldest->max_blocks / 2, oldest->n_blocks) * BLOCK_BYTES);
+}
+
+/*
+ * Threads are read one after another, so data that they pass around can be missed by all. That
+ * takes a program with several threads that has run meanwhile.
+ */
+static bool may_have_lost_data(const struct snapshot_taker *taker, const struct snapshot *snapshot)
+{
+    const struct ghc_heap *heap = taker->heap;
+    const int64_t missing = expected_live(taker) - snapshot->account[ACCOUNT_LIVE] -
+                            (taker->last_live > 0 ? 0 : snapshot->account[ACCOUNT_PINNED_SLACK]);
+    const bool is_alone = snapshot->thread_count == 1 && snapshot->threads->count == 1 &&
+                          snapshot->threads->state == THREAD_RUNNING;
+    uint32_t collections;
+    return snapshot->paused == 0 && !is_alone && missing > MAX(expected_live(taker) / 4, MIB) &&
+           runtime_count_collections(&heap->runtime, heap->target, 0, &collections) &&
+           collections != heap->survey.generations[0].before.collections;
+}
+
+/* A sudden fall is believed only if further snapshots show it too, and none has unread objects. */
+enum heap_status snapshot_take(struct snapshot_taker *taker, struct taken_snapshot **taken)
+{
+    const enum heap_status status = take_once(taker, taken);
+    if (status != HEAP_OK)
+        return status;
+    int64_t unread = 0;
+    for (int again = 0; may_have_lost_data(taker, &(*taken)->snapshot); again++) {
+        struct taken_snapshot *other;
+        unread = MAX(unread, (*taken)->snapshot.unread);
+        if (again == CONFIRMATIONS || take_once(taker, &other) != HEAP_OK) {
+            (*taken)->snapshot.unread = unread;
+            break;
+        }
+        taken_snapshot_free(*taken);
+        *taken = other;
+    }
+    if ((*taken)->snapshot.unread == 0)
+        taker->last_live = (*taken)->snapshot.account[ACCOUNT_LIVE];
+    return HEAP_OK;
 }
 
 void taken_snapshot_free(struct taken_snapshot *taken)

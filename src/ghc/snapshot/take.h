@@ -21,6 +21,7 @@ struct snapshot_taker {
     bool may_pause;
 
     uint64_t stable_variable;
+    int64_t last_live; /* in bytes; 0 before the first snapshot */
 };
 
 /*
