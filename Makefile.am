@@ -149,6 +149,7 @@ documents = \
 	docs/architecture.md \
 	docs/budgets.md \
 	docs/census.md \
+	docs/compilers.md \
 	docs/contributing.md \
 	docs/exported.png \
 	docs/finding-a-leak.md \

@@ -111,7 +111,10 @@ static void add_census_flags(struct run_plan *plan, const struct rts_abilities *
         words_add(added, STR("-L100"));
     if (abilities->takes_all_flags && !flag_value(given, "-i"))
         words_add(added, str_of(label_printf("-i%s", format_real(interval).text).text));
-    if (!abilities->is_profiled && adds_census)
+    if (is_nonmoving(given))
+        plan->hint = "Under the non-moving collector the runtime can count large objects many "
+                     "times over; --census outside does not.";
+    else if (!abilities->is_profiled && adds_census)
         plan->hint = "These are closure types; build with -prof -fprof-auto to see cost centres.";
 }
 

@@ -476,9 +476,22 @@ static void any_text_leaves_earlier_declarations_whole(void **state)
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+static void packages_are_known_by_their_build_files(void **state)
+{
+    (void)state;
+    write_source("api/shop-api.cabal", "name: shop-api\n");
+    write_source("core/package.yaml", "flags:\r\n  name: debug\r\nname: \"shop-core\"\r\n");
+    write_source("dist-newstyle/src/warp/warp.cabal", "name: warp\n");
+    assert_true(declarations_has_package(declarations, STR("shop-api")));
+    assert_true(declarations_has_package(declarations, STR("shop-core")));
+    assert_false(declarations_has_package(declarations, STR("debug")));
+    assert_false(declarations_has_package(declarations, STR("warp")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(packages_are_known_by_their_build_files),
         TEST(small_strict_fields_leave_the_pointers),
         TEST(unpacked_fields_take_several_words),
         TEST(types_are_followed_through_imports),

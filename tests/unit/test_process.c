@@ -11,7 +11,7 @@
 static void no_flag_is_added_that_would_harm_or_cancel(void **state)
 {
     (void)state;
-    enum build { DEFAULT, RTSOPTS, PROFILED };
+    enum build { DEFAULT, RTSOPTS, RECENT, PROFILED };
     static const struct {
         enum build build;
         const char *linked;
@@ -28,6 +28,10 @@ static void no_flag_is_added_that_would_harm_or_cancel(void **state)
         {RTSOPTS, "--nonmoving-gc", "p", "p +RTS -Sp.stat -RTS"},
         {RTSOPTS, "", "p +RTS -xn -t", "p +RTS -xn -t"},
         {RTSOPTS, "", "p +RTS -w", "p +RTS -w -Sp.stat"},
+        {RTSOPTS, "-xn", "p +RTS --copying-gc", "p +RTS -hT -i0.05 -RTS +RTS --copying-gc"},
+        {RTSOPTS, "--copying-gc", "p +RTS -xn", "p +RTS -xn -Sp.stat"},
+        {RECENT, "--nonmoving-gc", "p", "p +RTS -hT -i0.05 -RTS"},
+        {RECENT, "--no-automatic-heap-samples", "p", "p +RTS -Sp.stat -RTS"},
         {PROFILED, "", "p +RTS -hy -i1", "p +RTS -L100 -RTS +RTS -hy -i1"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -35,6 +39,7 @@ static void no_flag_is_added_that_would_harm_or_cancel(void **state)
                                           rows[i].build != DEFAULT};
         struct words command = {0};
         struct buffer planned = {0};
+        abilities.can_count_segments = rows[i].build == RECENT;
         buffer_set(&abilities.linked_flags, str_of(rows[i].linked));
         for (struct str rest = str_of(rows[i].given); rest.length > 0;)
             words_add(&command, str_word(&rest));

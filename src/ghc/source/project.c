@@ -36,7 +36,8 @@ static struct str hpack_name(struct str text)
         struct str line = str_cut(&text, '\n');
         if (!str_take(&line, "name:"))
             continue;
-        const struct str name = str_trim(str_word(&line));
+        str_take_end(&line, "\r");
+        const struct str name = str_word(&line);
         const bool is_quoted = str_starts(name, "\"") || str_starts(name, "'");
         return is_quoted ? str_from(str_head(name, name.length - 1), 1) : name;
     }

@@ -328,6 +328,7 @@ static void *watch(void *argument)
                               {heap, declarations_new(source ? source : "."),
                                &watcher->process.abandoned, watcher->wishes.may_pause},
                               .time_used = thread_time()};
+        ghc_heap_set_source(heap, looks.taker.declarations);
         status = keep_looking(watcher, &looks);
         declarations_free(looks.taker.declarations);
         walker_free(looks.walker);
