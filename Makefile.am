@@ -286,6 +286,7 @@ system_tests = \
 	tests/any-key.test \
 	tests/attach.test \
 	tests/budgets.test \
+	tests/builds.test \
 	tests/cases.test \
 	tests/compilers.test \
 	tests/config.test \
