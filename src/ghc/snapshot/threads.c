@@ -240,12 +240,30 @@ static struct root_label sort_thread(struct sorter *sorter, const struct capture
     return (struct root_label){root, number + 1};
 }
 
-/* One thread is known by what it was started for, and a crowd by where it waits. */
+/* By group: the number of its crowd, which is all groups of its function and label. */
+static name_id *find_crowds(const struct snapshot *snapshot, const struct owner_paths *paths)
+{
+    struct names keys = {0};
+    name_id *crowds = xcalloc(snapshot->thread_count, sizeof *crowds);
+    for (size_t i = 0; i < snapshot->thread_count; i++) {
+        const struct thread_group *group = &snapshot->threads[i];
+        const uint32_t key[] = {paths->steps[group->function].name, group->label};
+        crowds[i] = names_intern(&keys, (struct str){(const char *)key, sizeof key});
+    }
+    names_free(&keys);
+    return crowds;
+}
+
+/* One thread is known by what it was started for, and a crowd by where it is, in whatever state. */
 static void name_crowds(struct snapshot *snapshot, struct owner_paths *paths)
 {
+    name_id *crowds = find_crowds(snapshot, paths);
+    int64_t *sizes = xcalloc(snapshot->thread_count, sizeof *sizes);
+    for (size_t i = 0; i < snapshot->thread_count; i++)
+        sizes[crowds[i]] += snapshot->threads[i].count;
     for (size_t i = 0; i < snapshot->thread_count; i++) {
         struct thread_group *group = &snapshot->threads[i];
-        if (group->count <= FEW_RECORDS)
+        if (sizes[crowds[i]] <= FEW_RECORDS)
             continue;
         group->root =
             group->label != NO_TEXT
@@ -253,6 +271,8 @@ static void name_crowds(struct snapshot *snapshot, struct owner_paths *paths)
                 : add_root_step(paths, paths->steps[group->function],
                                 STEP_IN_FUNCTION | STEP_MANY_THREADS);
     }
+    free(sizes);
+    free(crowds);
 }
 
 /* The first of those that are bound to a thread of the system; or NULL. */
@@ -293,7 +313,8 @@ void threads_add_roots(struct roots *roots)
         if (labels[i].group_after == 0 || &capture->threads[i] == main)
             continue;
         const struct thread_group *group = &roots->snapshot->threads[labels[i].group_after - 1];
-        labels[i].step = group->count > FEW_RECORDS ? group->root : labels[i].step;
+        if (roots->namer->paths->steps[group->root].flags & STEP_MANY_THREADS)
+            labels[i].step = group->root;
         add_root(roots, labels[i], capture->threads[i].node);
     }
     free(labels);
