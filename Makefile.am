@@ -314,6 +314,7 @@ system_tests = \
 	tests/outputs.test \
 	tests/prof.test \
 	tests/promises.test \
+	tests/reported.test \
 	tests/saved-files.test \
 	tests/tables.test \
 	tests/traces.test \
