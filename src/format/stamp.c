@@ -42,8 +42,9 @@ static bool take_time(struct stamps *stamps, struct str *line)
 static bool take_job_and_time(struct stamps *stamps, struct str *line)
 {
     struct str rest = *line;
-    if (str_cut(&rest, '\t').length == 0 || str_cut(&rest, '\t').length == 0 ||
-        !take_time(stamps, &rest))
+    const struct str job = str_cut(&rest, '\t');
+    const struct str step = str_cut(&rest, '\t');
+    if (job.length == 0 || step.length == 0 || !take_time(stamps, &rest))
         return false;
     *line = rest;
     return true;

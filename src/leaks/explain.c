@@ -146,7 +146,7 @@ static const char *next_step(const struct run *run, const struct finding *findin
         return "For fewer and larger bands: heaptop --group module";
     if (spec->samples_major_collections || (spec->judged_by && !spec_has_bands(spec)))
         return "For what grows, and what holds it: heaptop -p PID";
-    if (spec->key == KEYED_BY_STACK && str_has(place->function, "::"))
+    if (spec->key == KEYED_BY_STACK && place->function.length > 0 && str_has(place->function, "::"))
         return "For the line, build with -g, or with debug = true in Cargo's profile.";
     if (spec->key == KEYED_BY_STACK || (place->is_own && place->function.length > 0))
         return "For the line, build with -g.";
