@@ -340,7 +340,7 @@ static bool add_output(struct settings *settings, const char *text, struct buffe
 }
 
 const struct option_spec option_specs[] = {
-    {"pid", 'p', "PID", "watch a running process, by pid or name, and its children", set_pid,
+    {"pid", 'p', "PID", "watch a running process tree; a name will do too", set_pid,
      .heading = "Watching a program"},
     {"snapshot", 0, NULL, "with -p: say who holds the heap now, and end", set_snapshot},
     {"pause", 0, NULL, "allow the program to be stopped during each snapshot", set_pause},

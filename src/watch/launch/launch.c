@@ -221,6 +221,7 @@ static void redact_record(struct launch *launch)
 {
     const struct run *run = profile_run(launch->options.profile);
     if (launch->record < 0 || !launch->profile_has_record || run->command.length == 0 ||
+        str_equal(buffer_str(&run->command), buffer_str(&run->title)) ||
         launch->redacted_run == run->id)
         return;
     redact_command(launch->record, buffer_str(&run->command), buffer_str(&run->title));
