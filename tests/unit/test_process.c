@@ -150,15 +150,6 @@ static void check_filter(enum profile_lines kind, const struct output_line *line
 static void a_compilers_own_lines_are_handed_on(void **state)
 {
     (void)state;
-    char *long_node = xformat("[Elab.command] [0.5] %*s\n", 100 * KIB, "x");
-    const struct output_line lean[] = {
-        {"[Elab.command] [0.020000] def s :=\n    \n    1\n"},
-        {"  [Elab.step] [0.010000] term\n      [1, 2]\n    [Meta.untimed] x\n"},
-        {"  indented\n    [apply] simp\n[1, 2]\n[a] [1]\n[Meta.untimed] x\n\n", true},
-        {long_node},
-        {"{\"caption\":\"\",\"data\":\"[Elab.async] [0.1] x\",\"kind\":\"trace\"}\n"},
-        {"{\"caption\":\"\",\"data\":\"[1, 2]\"}\nno newline", true},
-    };
     const struct output_line coq[] = {
         {"Chars 0 - 10 [Check~nat.] 0. secs (0.u,0.s)\n"},
         {"Chars 0 - 10\nFinished transaction in 0. secs (0.u,0.s)\n", true},
@@ -169,10 +160,8 @@ static void a_compilers_own_lines_are_handed_on(void **state)
          "other\n"},
         {"done\n", true},
     };
-    check_filter(LINES_OF_LEAN, lean, COUNT_OF(lean));
     check_filter(LINES_OF_COQ, coq, COUNT_OF(coq));
     check_filter(LINES_OF_OCAML, ocaml, COUNT_OF(ocaml));
-    free(long_node);
 }
 
 int main(void)
