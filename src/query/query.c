@@ -241,6 +241,11 @@ bool query_has_snapshots(const struct query *query)
     return query->run->snapshots.count > 0 && query->column_count > 0 && !query_is_tree(query);
 }
 
+struct life query_life(const struct query *query)
+{
+    return life_at(query->run, query->scope.range.to);
+}
+
 name_id query_hidden_frame(const struct query *query)
 {
     return query->scope.counts_idle ? NO_NAME : run_idle_frame(query->run);

@@ -68,6 +68,8 @@ bool query_has_bands(const struct query *query);
 bool query_has_stacks(const struct query *query);
 /* Whether the run has snapshots, and they can be shown beside the main column. */
 bool query_has_snapshots(const struct query *query);
+/* The process at the end of the range. Findings and suspects are of that one alone. */
+struct life query_life(const struct query *query);
 /* The idle frame, if trees and activities leave it out; or NO_NAME. */
 name_id query_hidden_frame(const struct query *query);
 /* For a column of a timed tree, its activity; NULL for one of an untimed tree. */
@@ -117,8 +119,6 @@ const struct quote *query_quote(struct query *query, const struct source_place *
 bool query_is_of_one_process(const struct query *query);
 /* Whether the run has more than one GHC process. */
 bool query_has_several_lives(const struct query *query);
-/* The process at the end of the range. Findings and suspects are of that one alone. */
-struct life query_life(const struct query *query);
 
 typedef void life_visitor(struct query *query, void *context);
 /* Visits the query itself, and then one like it for each other process in the range. */

@@ -13,11 +13,6 @@ bool query_is_of_one_process(const struct query *query)
              !run->is_compilation));
 }
 
-struct life query_life(const struct query *query)
-{
-    return life_at(query->run, query->scope.range.to);
-}
-
 void query_visit_lives(struct query *query, life_visitor *visit, void *context)
 {
     struct run *whole = query->subject.whole ? query->subject.whole : query->run;
