@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "leaks/climb.h"
 #include "leaks/growth.h"
 #include "leaks/leak.h"
 #include "leaks/place.h"
@@ -131,6 +132,10 @@ static struct finding finding_of(struct drawing *drawing, enum finding_kind kind
         evidence->stage == STAGE_EXITED && kind != FINDING_BUILDUP && may_be_needed(&finding.trail);
     if (kind == FINDING_LEAK && finding.trail.sort == SORT_OF_THREADS)
         finding.kind = FINDING_THREADS;
+    /* Threads are no cache. They pile up at the pace of the load, which may well fall. */
+    if (finding.kind == FINDING_THREADS && finding.growth.doubt == DOUBT_SLOWING &&
+        !climb_has_levelled_off(&finding.growth.floor, finding.growth.since))
+        finding.growth.doubt = DOUBT_NONE;
     if (finding.has_ended_growing && finding_is_confident(&finding) &&
         (!finding.trail.has_own_code || finding.trail.seconds < BRIEF_LIVE_SECONDS))
         finding.growth.doubt = DOUBT_MAY_BE_NEEDED;
