@@ -4,6 +4,7 @@
 #include "ghc/census/walker.h"
 #include "ghc/haskell_name.h"
 #include "heap_image.h"
+#include "leaks/glossary.h"
 #include "support.h"
 
 static struct image image;
@@ -179,6 +180,37 @@ static void other_heaps_are_refused(void **state)
     assert_int_equal(take(), HEAP_UNKNOWN_LAYOUT);
     image.mapped_end = image_heap(&image);
     assert_int_equal(take(), HEAP_NOT_GHC);
+}
+
+/* The kernel merges the heap with a mapping just below it, such as a large block of malloc's. */
+static void a_heap_is_found_within_a_larger_mapping(void **state)
+{
+    (void)state;
+    const uint64_t start = image_heap(&image);
+    const uint64_t end = image.base + IMAGE_BYTES;
+    const uint64_t reserved = end + (UINT64_C(1) << 39);
+    const uint64_t neighbours[] = {BLOCK_BYTES, UINT64_C(700) * MEGABLOCK_BYTES};
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+        struct maps maps = {0};
+        buffer_printf(&maps.text, "%jx-%jx rw-p 0 00:00 0\n%jx-%jx ---p 0 00:00 0\n",
+                      (uintmax_t)(start - neighbours[i]), (uintmax_t)end, (uintmax_t)end,
+                      (uintmax_t)(reserved + BLOCK_BYTES));
+        maps_parse(&maps);
+        const struct extent found = blocks_find_heap(&image.target, &maps);
+        assert_int_equal(found.start, start);
+        assert_int_equal(found.end, end);
+        assert_int_equal(blocks_reserved_end(&maps, found), reserved);
+        maps_free(&maps);
+    }
+}
+
+static void what_moved_to_ghc_internal_is_still_explained(void **state)
+{
+    (void)state;
+    assert_string_equal(glossary_find(STR("ghc-internal:GHC.Internal.ForeignPtr.PlainPtr"))->noun,
+                        "foreign pointers");
+    assert_ptr_equal(glossary_find(STR("ghc-internal:GHC.Internal.Types.:")),
+                     glossary_find(STR("ghc-prim:GHC.Types.:")));
 }
 
 static void stale_descriptors_mislead_nothing(void **state)
@@ -386,6 +418,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_kinds_of_build_give_the_same_bands),
         cmocka_unit_test_setup(every_block_is_in_one_part, set_up),
+        cmocka_unit_test_setup(a_heap_is_found_within_a_larger_mapping, set_up),
+        cmocka_unit_test(what_moved_to_ghc_internal_is_still_explained),
         cmocka_unit_test_setup(objects_give_their_own_sizes, set_up),
         cmocka_unit_test_setup(slop_is_skipped_and_other_strays_are_refused, set_up),
         cmocka_unit_test_setup(other_heaps_are_refused, set_up),
