@@ -85,17 +85,24 @@ static bool name_constructor(struct kinds *kinds, struct kind *kind)
     return true;
 }
 
+/* Without symbols, only provenance can name a function that a library's thunk holds. */
+static bool may_hold_own_code(const struct kinds *kinds, const struct origin *origin)
+{
+    if (!origin->place.module)
+        return kinds->origins.provenance.tables.count > 0;
+    return !origin->place.own || origin->is_inlined;
+}
+
 static void name_code(struct kinds *kinds, struct kind *kind, const struct mapping *code)
 {
     const enum closure_type type = kind->shape.type;
     if (is_thunk(type) || is_function(type))
         kind->origin = origin_find(&kinds->origins, code, kind->code);
 
-    const struct code_place *place = &kind->origin.place;
     if ((kind->origin.generic && kind->shape.least.pointers > 0) || type == PAP || type == AP) {
         kind->origin.generic = true;
         kind->naming.function_fields = 1;
-    } else if (is_thunk(type) && place->module && (!place->own || kind->origin.is_inlined)) {
+    } else if (is_thunk(type) && may_hold_own_code(kinds, &kind->origin)) {
         kind->naming.probes_left = PROBES;
     }
 }

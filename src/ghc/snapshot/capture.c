@@ -91,6 +91,12 @@ void capture_revisit_words(struct capture *capture, uint64_t address, uint32_t c
     capture->loose_count = 0;
 }
 
+void capture_add_weak(struct capture *capture, uint32_t cell)
+{
+    CAPTURE_APPEND(capture, capture->weak_pointers, capture->weak_count, capture->weak_capacity,
+                   cell);
+}
+
 void capture_add_pinned(struct capture *capture, const struct descriptor *group, uint32_t first,
                         uint32_t count)
 {

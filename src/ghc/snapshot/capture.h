@@ -164,6 +164,7 @@ bool capture_has_bytes(const struct capture *capture, uint64_t address, uint64_t
 void capture_revisit(struct capture *capture, struct revisit revisit);
 /* Turns each loose end into a revisit of its word. `cell` is that of the word at `address`. */
 void capture_revisit_words(struct capture *capture, uint64_t address, uint32_t cell);
+void capture_add_weak(struct capture *capture, uint32_t cell);
 /* Notes that the cells are of a group, if that is pinned or has one large object. */
 void capture_add_pinned(struct capture *capture, const struct descriptor *group, uint32_t first,
                         uint32_t count);

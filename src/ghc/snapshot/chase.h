@@ -78,6 +78,11 @@ uint32_t chase_object(struct chase *chase, const struct sighting *sighting);
 /* Sets the cell to an edge for the pointer. */
 void chase_pointer(struct chase *chase, uint64_t pointer, uint32_t cell, uint32_t known_at);
 
+static inline bool chase_read_word(struct chase *chase, uint64_t address, uint64_t *word)
+{
+    return glimpses_read(&chase->glimpses, &(struct span){address, sizeof *word, word}, 1);
+}
+
 /* A time for something that is known to have been there since before this epoch. */
 static inline uint32_t chase_long_known(const struct chase *chase)
 {

@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "ghc/snapshot/revisit_thread.h"
 #include "ghc/snapshot/settled.h"
+#include "ghc/snapshot/weak_lists.h"
 
 enum {
     ATTEMPTS = 64,
@@ -16,10 +17,6 @@ enum {
     NEWEST_THREADS = 256,
     /* In bytes from the end of a generation's record: its threads while it is being collected. */
     OLD_THREADS_FROM_END = 16,
-    /* A capability's list of new weak pointers starts somewhere in these words, by version. */
-    WEAK_LIST_OFFSET = 944,
-    WEAK_LIST_WORDS = 56,
-    WEAK_LINK = 4,
     MVAR_VALUE = 2,
     MOST_TAKEN_MVARS = 64,
     MVAR_ROUNDS = 24,
@@ -56,12 +53,6 @@ static bool revisit_word(struct chase *chase, struct revisit revisit)
     return chase_end(chase);
 }
 
-static void add_weak(struct capture *capture, uint32_t cell)
-{
-    CAPTURE_APPEND(capture, capture->weak_pointers, capture->weak_count, capture->weak_capacity,
-                   cell);
-}
-
 static bool revisit_object(struct revisitor *revisitor, uint64_t address)
 {
     struct chase *chase = &revisitor->chase;
@@ -84,7 +75,7 @@ static bool revisit_object(struct revisitor *revisitor, uint64_t address)
         return true;
     }
     if (cell != 0 && type == WEAK)
-        add_weak(capture, cell);
+        capture_add_weak(capture, cell);
     const bool is_whole = chase_object(chase, &sighting) != 0;
     if (!is_whole) /* the next attempt needs a newer look */
         glimpses_get(&chase->glimpses, address, chase->glimpses.reads);
@@ -190,11 +181,6 @@ static void find_lists(const struct runtime *runtime, size_t number, uint64_t st
                     : 0;
 }
 
-static bool read_word(struct chase *chase, uint64_t address, uint64_t *word)
-{
-    return glimpses_read(&chase->glimpses, &(struct span){address, sizeof *word, word}, 1);
-}
-
 /* Adds the threads that are not known yet. False if a collection has changed the list. */
 static bool walk_threads(struct revisitor *revisitor, uint64_t start, bool is_young)
 {
@@ -203,7 +189,7 @@ static bool walk_threads(struct revisitor *revisitor, uint64_t start, bool is_yo
     const struct runtime *runtime = &capture->heap->runtime;
     const uint64_t header = runtime_header_words(runtime);
     uint64_t address;
-    if (!read_word(chase, start, &address))
+    if (!chase_read_word(chase, start, &address))
         return false;
     const uint32_t epoch = chase->glimpses.epoch;
     const uint32_t known_at = chase->glimpses.reads;
@@ -251,7 +237,7 @@ static bool walk_young_threads(struct revisitor *revisitor)
         return walk_threads(revisitor, starts[0], true) &&
                (starts[1] == 0 || walk_threads(revisitor, starts[1], true));
     return walk_threads(revisitor, starts[0], true) &&
-           (starts[1] == 0 || (read_word(&revisitor->chase, starts[1], &collected) &&
+           (starts[1] == 0 || (chase_read_word(&revisitor->chase, starts[1], &collected) &&
                                !extent_has(capture->reserved, collected)));
 }
 
@@ -281,62 +267,9 @@ static void find_new_threads(struct revisitor *revisitor)
     }
 }
 
-static void walk_weak_pointers(struct chase *chase, uint64_t address, uint32_t known_at)
-{
-    struct capture *capture = chase->capture;
-    struct sighting weak;
-    struct number_map seen = {0};
-    while (extent_has(capture->reserved, address) && number_map_get(&seen, address) == 0 &&
-           chase_sight(chase, address, known_at, &weak) && !weak.is_settled &&
-           weak.object.kind->shape.type == WEAK) {
-        const uint64_t link = weak.object.kind->shape.header_words + WEAK_LINK;
-        uint64_t next = 0;
-        if (link < weak.object.copied)
-            next = weak.object.words[link];
-        else
-            read_word(chase, weak.object.address + link * WORD_BYTES, &next);
-        const uint32_t cell = chase_find(chase, weak.object.address);
-        add_weak(capture, cell != 0 ? cell : chase_object(chase, &weak));
-        number_map_set(&seen, address, 1);
-        address = next;
-    }
-    number_map_free(&seen);
-}
-
-/* One attempt. Those that it found are left in the list, even if it fails. */
-static bool walk_young_weak_pointers(struct revisitor *revisitor)
-{
-    struct chase *chase = &revisitor->chase;
-    struct capture *capture = revisitor->capture;
-    const struct number_map *capabilities = &capture->capabilities;
-    uint64_t words[WEAK_LIST_WORDS];
-    chase_begin(chase);
-    if (read_word(chase,
-                  capture->heap->runtime.generations[0] +
-                      offsetof(struct generation, weak_ptr_list),
-                  words))
-        walk_weak_pointers(chase, words[0], chase->glimpses.reads);
-    for (size_t i = 0; capabilities->entries && i <= capabilities->mask; i++) {
-        const uint64_t capability = capabilities->entries[i].key;
-        const struct span span = {capability + WEAK_LIST_OFFSET, sizeof words, words};
-        if (capability == 0 || !glimpses_read(&chase->glimpses, &span, 1))
-            continue;
-        const uint32_t known_at = chase->glimpses.reads;
-        for (size_t at = 0; at < WEAK_LIST_WORDS; at++)
-            walk_weak_pointers(chase, words[at], known_at);
-    }
-    return chase_end(chase);
-}
-
 static void find_young_weak_pointers(struct revisitor *revisitor)
 {
-    struct capture *capture = revisitor->capture;
-    const size_t old_count = capture->weak_count;
-    for (int attempt = 1; attempt <= LATE_ATTEMPTS && !walk_young_weak_pointers(revisitor);
-         attempt++) {
-        capture->graph.unread += attempt == LATE_ATTEMPTS ? capture->weak_count - old_count : 0;
-        capture->weak_count = old_count;
-    }
+    weak_lists_add_young(&revisitor->chase);
 }
 
 /* NULL unless the object is an MVar that holds nothing of the heap. */
