@@ -15,11 +15,13 @@ static void add_place(struct json_writer *json, const struct owner_paths *paths,
         json_count(json, "line", place.line);
 }
 
-/* `next` is the step after it, which knows the field; or NULL. */
-static void add_step(struct json_writer *json, const struct owner_paths *paths,
-                     const struct path_step *step, const struct path_step *next)
+/* `next_number` is the step after it, which knows the field; or TOP_STEP. */
+static void add_step(struct json_writer *json, const struct owner_paths *paths, uint32_t number,
+                     uint32_t next_number)
 {
-    const bool has_field = next && next->field != NO_FIELD;
+    const struct path_step *step = &paths->steps[number];
+    const struct path_step *next = &paths->steps[next_number];
+    const bool has_field = next_number != TOP_STEP && next->field != NO_FIELD;
     json_begin_object(json, NULL);
     json_text(json, "kind", str_of(step_kind_names[step->kind]));
     json_text(json, "name", owner_paths_text(paths, step->name));
@@ -42,8 +44,7 @@ void json_add_path(struct json_writer *json, const char *key, const struct owner
     const size_t length = owner_paths_chain(paths, step, chain);
     json_begin_array(json, key);
     for (size_t i = 0; i < length; i++)
-        add_step(json, paths, &paths->steps[chain[i]],
-                 i + 1 < length ? &paths->steps[chain[i + 1]] : NULL);
+        add_step(json, paths, chain[i], i + 1 < length ? chain[i + 1] : TOP_STEP);
     json_end_array(json);
 }
 

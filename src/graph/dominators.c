@@ -131,7 +131,7 @@ bool dominators_find(struct dominators *dominators, size_t node_count, const str
     size_t capacity = 0;
     *dominators = (struct dominators){0};
     if (arc_count >= UINT32_MAX || !PAGES_RESERVE(dominators->of, dominators->capacity, 2 * n) ||
-        !PAGES_RESERVE(room, capacity, 5 * n + 1 + arc_count)) {
+        !PAGES_RESERVE(room, capacity, 5 * n + 1 + arc_count) || !room) {
         dominators_free(dominators);
         return false;
     }

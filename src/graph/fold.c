@@ -377,11 +377,12 @@ static void prefetch_regions(const struct folder *folder, const struct queue *qu
 {
     const struct object_graph *graph = folder->graph;
     const uint32_t *next = queue->regions + queue->taken;
-    if (queue->count - queue->taken <= 3 * REGIONS_AHEAD)
+    const size_t ahead = REGIONS_AHEAD;
+    if (queue->count - queue->taken <= 3 * ahead)
         return;
-    __builtin_prefetch(&folder->junctions[next[3 * REGIONS_AHEAD]]);
-    __builtin_prefetch(&graph->cells[folder->junctions[next[2 * REGIONS_AHEAD]].node]);
-    graph_prefetch_edges(graph->cells, folder->junctions[next[REGIONS_AHEAD]].node,
+    __builtin_prefetch(&folder->junctions[next[3 * ahead]]);
+    __builtin_prefetch(&graph->cells[folder->junctions[next[2 * ahead]].node]);
+    graph_prefetch_edges(graph->cells, folder->junctions[next[ahead]].node,
                          (uint32_t)graph->cell_count);
 }
 

@@ -12,7 +12,8 @@ enum {
     MOST_STEPS = 1 << 18,
 };
 
-_Static_assert(2 * MOST_STEPS + MAX_NODE_TYPES < 1 << 22 && MAX_NODE_TYPES <= 1 << TYPE_BITS,
+_Static_assert(2 * (size_t)MOST_STEPS + MAX_NODE_TYPES < 1 << 22 &&
+                   MAX_NODE_TYPES <= 1 << TYPE_BITS,
                "see step_key");
 
 static uint64_t step_key(uint32_t from, uint32_t label, uint32_t type)
@@ -56,13 +57,13 @@ static uint32_t elide(struct steps *steps, uint32_t from, uint32_t type)
     while (items[from].depth > 1 && (steps->count >= MOST_STEPS ||
                                      (from >= FREE_STEPS && items[from].objects < MANY_OBJECTS)))
         from = items[from].parent;
-    return find_or_make(steps, steps->count < 2 * MOST_STEPS ? from : 0, LABEL_ELIDED, type,
+    return find_or_make(steps, steps->count < 2 * (size_t)MOST_STEPS ? from : 0, LABEL_ELIDED, type,
                         appeal);
 }
 
 uint32_t steps_root(struct steps *steps, struct root root, uint32_t type)
 {
-    if (steps->count >= 2 * MOST_STEPS)
+    if (steps->count >= 2 * (size_t)MOST_STEPS)
         return elide(steps, 0, type);
     return find_or_make(steps, 0, root.label, type, root.appeal);
 }

@@ -99,7 +99,7 @@ static name_id step_outwards(struct routes *routes, const struct owner_paths *pa
     size_t best = 0;
     for (size_t i = 1; i < by_function.count; i++)
         best = by_function.values[i] > by_function.values[best] ? i : best;
-    const name_id function = by_function.keys[best];
+    const name_id function = by_function.count > 0 ? by_function.keys[best] : NO_TEXT;
     sample_builder_free(&by_function);
     return function;
 }

@@ -191,7 +191,7 @@ static void find_also(const struct trail_map *map, const struct way *way, struct
 {
     const struct snapshot *after = &map->after;
     const uint32_t gathering = way->holdings[way->gathering];
-    name_id owners[MAX_ALSO];
+    name_id owners[MAX_ALSO] = {0};
     for (size_t i = 0; i < after->other_count && trail->also_count < MAX_ALSO; i++) {
         const struct other_path other = after->others[i];
         const name_id owner = owner_at(after, other.other);
@@ -214,8 +214,10 @@ bool trail_follow(const struct trail_map *map, name_id owner, bool follows_slack
     const uint32_t start = find_start(map, owner, follows_slack);
     if (start == 0)
         return false;
-    struct way way;
+    struct way way = {0};
     find_way(map, start, follows_slack, &way);
+    if (way.length == 0)
+        return false;
     way.gathering = find_gathering(map, &way);
     const size_t anchor = follows_slack ? way.start : find_anchor(map, &way);
     /* A thread may hold much else besides. */

@@ -43,7 +43,7 @@ bool clock_range_resolve(const struct clock_range *clock, const struct run *run,
     if (clock->has_end[0])
         range->from = time_of(clock, 0, run, calendar, 0);
     /* A start that does not come within the run is the one just before it. */
-    if (clock->has_end[0] && !clock->ends[0].has_date && range->from > MAX(length, DAY / 2))
+    if (clock->has_end[0] && !clock->ends[0].has_date && range->from > MAX(length, DAY / 2.0))
         range->from -= DAY;
     if (clock->has_end[1])
         range->to = time_of(clock, 1, run, calendar, isinf(range->from) ? 0 : range->from);

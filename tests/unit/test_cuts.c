@@ -13,7 +13,8 @@ static bool passes_for_whole(struct str bytes)
     struct reading *reading = reading_of(bytes);
     const struct input input = {.profile = reading->profile};
     const struct run *run = reading_run(reading);
-    const bool passes = run_has_data(run) && strcmp(run->spec.format, "columns") != 0 && !run->has_failed && !report_loss(&input, run);
+    const bool passes = run_has_data(run) && strcmp(run->spec.format, "columns") != 0 &&
+                        !run->has_failed && !report_loss(&input, run);
     reading_free(reading);
     return passes;
 }

@@ -110,9 +110,10 @@ static void counters_that_a_major_collection_has_zeroed_are_waited_out(void **st
 {
     (void)state;
     struct gauge gauge = {0};
-    struct heap_counters counters = {.allocated = 90 * MIB, .old = 80 * MIB, .nursery = NURSERY};
+    struct heap_counters counters = {
+        .allocated = 90 * (uint64_t)MIB, .old = 80 * (uint64_t)MIB, .nursery = NURSERY};
     gauge_update(&gauge, &counters, UINT64_MAX);
-    counters = (struct heap_counters){.allocated = 91 * MIB, .is_emptied = true};
+    counters = (struct heap_counters){.allocated = 91 * (uint64_t)MIB, .is_emptied = true};
     for (int reading = 0; reading < 3; reading++) {
         gauge_update(&gauge, &counters, UINT64_MAX);
         assert_true(gauge.now >= 80 * (uint64_t)MIB);

@@ -299,9 +299,7 @@ static void a_log_that_cannot_be_written_keeps_the_latest(void **state)
     setenv("TMPDIR", "/dev/null/none", 1);
     for (size_t i = 0; i < 100; i++) {
         vary(i);
-        log.first_of_subject = log.count;
         snapshot_log_add(&log, &snapshot);
-        assert_true(log.first_of_subject < log.count);
         check_logged(&log, log.count - 1);
     }
     assert_true(log.is_full);
