@@ -4,6 +4,8 @@
 
 #include "ghc/thread_layout.h"
 
+enum { LEAST_THREAD_SLOT = 15, MOST_THREAD_SLOT = 32, MOST_SLOTS_TRIED = 1 << 14 };
+
 struct ghc_heap *ghc_heap_new(const struct target *target)
 {
     struct ghc_heap *heap = xcalloc(1, sizeof *heap);
@@ -68,10 +70,48 @@ static bool has_first_thread(const struct ghc_heap *heap)
     return false;
 }
 
+static uint64_t seek_in_segment(const struct survey *survey, const struct descriptor *group,
+                                unsigned *tries)
+{
+    struct segment segment;
+    if (!is_segment(survey->runtime, group) ||
+        !segment_read(&segment, survey->target, &survey->slots, group) ||
+        segment.slot_words < LEAST_THREAD_SLOT || segment.slot_words > MOST_THREAD_SLOT)
+        return 0;
+    for (uint32_t slot = 0; slot < segment.end; slot++, ++*tries) {
+        const uint64_t address = group->start + (uint64_t)slot_word(&segment, slot) * WORD_BYTES;
+        if (slot_is_taken(&segment, slot) &&
+            thread_layout_at(survey->target, survey->runtime, address))
+            return address;
+    }
+    return 0;
+}
+
+/*
+ * The address of some thread in a segment, or 0. While the non-moving collector marks, it takes the
+ * old threads off their generation's list.
+ */
+static uint64_t seek_old_thread(const struct survey *survey)
+{
+    struct megablock megablock;
+    unsigned tries = 0;
+    uint64_t thread = 0;
+    for (uint64_t at = survey->heap.start;
+         at < survey->heap.end && thread == 0 && tries < MOST_SLOTS_TRIED; at += MEGABLOCK_BYTES) {
+        if (block_set_is_empty(survey_blocks(survey, at, OLD)) ||
+            megablock_read(&megablock, survey->target, at) != MEGABLOCK_READ)
+            continue;
+        for (uint64_t block = FIRST_BLOCK; block < MEGABLOCK_BLOCKS && thread == 0;
+             block = group_end(&megablock, block))
+            thread = seek_in_segment(survey, &megablock.descriptors[block], &tries);
+    }
+    return thread;
+}
+
 static void learn_from_old_thread(struct ghc_heap *heap)
 {
     struct runtime *runtime = &heap->runtime;
-    const uint64_t thread = thread_seek_in_segments(&heap->survey);
+    const uint64_t thread = seek_old_thread(&heap->survey);
     const struct version_layout *layout = thread_layout_at(heap->target, runtime, thread);
     if (!layout)
         return;

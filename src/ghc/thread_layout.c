@@ -2,8 +2,6 @@
 
 #include "ghc/closure.h"
 
-enum { LEAST_THREAD_SLOT = 15, MOST_THREAD_SLOT = 32, MOST_SLOTS_TRIED = 1 << 14 };
-
 uint32_t closure_type_at(const struct target *target, uint64_t address, uint64_t *info)
 {
     struct info_table table;
@@ -39,38 +37,4 @@ const struct version_layout *thread_layout_at(const struct target *target,
             return layout;
     }
     return NULL;
-}
-
-static uint64_t seek_in_segment(const struct survey *survey, const struct descriptor *group,
-                                unsigned *tries)
-{
-    struct segment segment;
-    if (!is_segment(survey->runtime, group) ||
-        !segment_read(&segment, survey->target, &survey->slots, group) ||
-        segment.slot_words < LEAST_THREAD_SLOT || segment.slot_words > MOST_THREAD_SLOT)
-        return 0;
-    for (uint32_t slot = 0; slot < segment.end; slot++, ++*tries) {
-        const uint64_t address = group->start + (uint64_t)slot_word(&segment, slot) * WORD_BYTES;
-        if (slot_is_taken(&segment, slot) &&
-            thread_layout_at(survey->target, survey->runtime, address))
-            return address;
-    }
-    return 0;
-}
-
-uint64_t thread_seek_in_segments(const struct survey *survey)
-{
-    struct megablock megablock;
-    unsigned tries = 0;
-    uint64_t thread = 0;
-    for (uint64_t at = survey->heap.start;
-         at < survey->heap.end && thread == 0 && tries < MOST_SLOTS_TRIED; at += MEGABLOCK_BYTES) {
-        if (block_set_is_empty(survey_blocks(survey, at, OLD)) ||
-            megablock_read(&megablock, survey->target, at) != MEGABLOCK_READ)
-            continue;
-        for (uint64_t block = FIRST_BLOCK; block < MEGABLOCK_BLOCKS && thread == 0;
-             block = group_end(&megablock, block))
-            thread = seek_in_segment(survey, &megablock.descriptors[block], &tries);
-    }
-    return thread;
 }
