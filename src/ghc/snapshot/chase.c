@@ -315,6 +315,15 @@ static bool is_shared_box(const struct object *object)
            (str_ends(name, ".Types.I#") || str_ends(name, ".Types.C#"));
 }
 
+/* A settled object will still be there after the epoch, so it can wait. */
+static uint32_t put_off(struct chase *chase, uint64_t address, uint32_t cell)
+{
+    const uint32_t known = chase_find(chase, address);
+    if (known == 0)
+        capture_revisit(chase->capture, (struct revisit){address, cell, REVISIT_EDGE});
+    return known != 0 ? known : UNREAD;
+}
+
 /* What is to stand in the lead's cell. */
 static uint32_t follow_lead(struct chase *chase, struct lead lead)
 {
@@ -323,6 +332,10 @@ static uint32_t follow_lead(struct chase *chase, struct lead lead)
     struct sighting sighting;
     if (cell != 0)
         return cell;
+    /* A busy program's young objects point all over the blocks that were promoted last. */
+    if (capture->graph.cells[lead.cell] == UNREAD &&
+        glimpses_show_settled(&chase->glimpses, lead.address))
+        return put_off(chase, lead.address, lead.cell);
     /* A glimpse from before a collection lacks what that has moved, so a newer one is tried. */
     if (!chase_sight(chase, lead.address, lead.known_at, &sighting) &&
         (lead.known_at == BEFORE_EPOCH || !chase_is_sound(chase) ||
@@ -338,10 +351,8 @@ static uint32_t follow_lead(struct chase *chase, struct lead lead)
     if (object->kind->shape.type == TSO && !sighting.is_settled &&
         object->copied >= object->layout.words && thread_is_alive(thread_fields(object)))
         return 0;
-    if (sighting.is_settled) {
-        capture_revisit(capture, (struct revisit){object->address, lead.cell, REVISIT_EDGE});
-        return UNREAD;
-    }
+    if (sighting.is_settled)
+        return put_off(chase, object->address, lead.cell);
     if (is_shared_box(object))
         return EMPTY_NOTE;
     /* What is not torn is kept: a stack says by itself that part of it is unread. */

@@ -14,6 +14,8 @@ void glimpses_begin(struct glimpses *glimpses, struct capture *capture)
 void glimpses_free(struct glimpses *glimpses)
 {
     PAGES_FREE(glimpses->items, glimpses->capacity);
+    number_map_free(&glimpses->megablock_reads);
+    number_map_free(&glimpses->settled_blocks);
 }
 
 bool glimpses_read(struct glimpses *glimpses, const struct span *spans, size_t count)
@@ -80,4 +82,27 @@ const struct glimpse *glimpses_get(struct glimpses *glimpses, uint64_t address, 
     known->word_count = (uint32_t)(bytes / WORD_BYTES);
     known->read_at = glimpses->reads;
     return known;
+}
+
+bool glimpses_show_settled(struct glimpses *glimpses, uint64_t address)
+{
+    const struct capture *capture = glimpses->capture;
+    const uint64_t block = address - address % BLOCK_BYTES;
+    const uint64_t start = address - address % MEGABLOCK_BYTES;
+    if (number_map_get(&glimpses->settled_blocks, block) != 0)
+        return true;
+    struct descriptor groups[MEGABLOCK_BLOCKS];
+    if (!extent_has(capture->reserved, address) ||
+        number_map_get(&glimpses->megablock_reads, start) > glimpses->epoch_start ||
+        !glimpses_read(glimpses, &(struct span){start, sizeof groups, groups}, 1))
+        return false;
+    number_map_set(&glimpses->megablock_reads, start, glimpses->reads);
+    for (uint64_t at = FIRST_BLOCK; at < MEGABLOCK_BLOCKS; at++) {
+        const struct descriptor *group = &groups[at];
+        if (group->start == start + at * BLOCK_BYTES && group->blocks == 1 &&
+            block_use(&capture->heap->runtime, group) == USE_SMALL &&
+            group_is_settled(&capture->heap->runtime, group))
+            number_map_set(&glimpses->settled_blocks, group->start, 1);
+    }
+    return number_map_get(&glimpses->settled_blocks, block) != 0;
 }

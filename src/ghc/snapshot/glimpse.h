@@ -33,6 +33,9 @@ struct glimpses {
     uint32_t epoch;         /* the number of collections so far */
     uint32_t epoch_start;   /* the last read before it */
     bool may_be_collecting; /* the collection that ends it may have begun */
+
+    struct number_map megablock_reads; /* when each one's descriptors were last read */
+    struct number_map settled_blocks;  /* a set: those of small objects that they showed */
 };
 
 void glimpses_begin(struct glimpses *glimpses, struct capture *capture);
@@ -49,6 +52,11 @@ bool glimpses_read(struct glimpses *glimpses, const struct span *spans, size_t c
  * It is valid until the next call. NULL as for glimpses_read.
  */
 const struct glimpse *glimpses_get(struct glimpses *glimpses, uint64_t address, uint32_t after);
+/*
+ * True if the address is among small objects that have settled. It reads only descriptors, once
+ * per megablock and epoch, so false means that a glimpse has to decide.
+ */
+bool glimpses_show_settled(struct glimpses *glimpses, uint64_t address);
 
 static inline const uint64_t *glimpse_words(const struct glimpse *glimpse, uint64_t address)
 {
