@@ -2,6 +2,7 @@
 
 enum {
     MAX_FORWARDINGS = 2,
+    LONG_CHASE = 256, /* in leads */
     /* The collector replaces such an Int or Char by a static one. */
     LEAST_SHARED_INT = -16,
     MOST_SHARED_VALUE = 255,
@@ -16,6 +17,7 @@ void chase_init(struct chase *chase, struct capture *capture)
 {
     *chase = (struct chase){capture};
     glimpses_begin(&chase->glimpses, capture);
+    chase->overview.glimpses = &chase->glimpses;
     chase->epoch = chase->glimpses.epoch;
 }
 
@@ -30,6 +32,7 @@ void chase_free(struct chase *chase)
 {
     forget_young(chase);
     number_map_free(&chase->settled_objects);
+    overview_free(&chase->overview);
     glimpses_free(&chase->glimpses);
     PAGES_FREE(chase->leads, chase->lead_capacity);
     PAGES_FREE(chase->outer_edges.items, chase->outer_edges.capacity);
@@ -334,7 +337,7 @@ static uint32_t follow_lead(struct chase *chase, struct lead lead)
         return cell;
     /* A busy program's young objects point all over the blocks that were promoted last. */
     if (capture->graph.cells[lead.cell] == UNREAD &&
-        glimpses_show_settled(&chase->glimpses, lead.address))
+        overview_shows_settled(&chase->overview, lead.address))
         return put_off(chase, lead.address, lead.cell);
     /* A glimpse from before a collection lacks what that has moved, so a newer one is tried. */
     if (!chase_sight(chase, lead.address, lead.known_at, &sighting) &&
@@ -363,11 +366,17 @@ static uint32_t follow_lead(struct chase *chase, struct lead lead)
 
 bool chase_end(struct chase *chase)
 {
+    size_t followed = 0;
     while (chase->lead_count > 0 && chase_is_sound(chase)) {
         const struct lead lead = pop_lead(chase);
         const uint32_t edge = follow_lead(chase, lead);
         chase->capture->graph.cells[lead.cell] = edge;
+        if (++followed == LONG_CHASE && chase->reads_ahead && chase_is_sound(chase))
+            overview_glimpse_young(&chase->overview);
     }
+    /* Reading ahead can itself take longer than an epoch, so both ways are tried in turn. */
+    if (followed >= LONG_CHASE && !chase_is_sound(chase))
+        chase->reads_ahead = !chase->reads_ahead;
     const bool is_whole = chase_is_sound(chase);
     if (!is_whole)
         undo(chase);

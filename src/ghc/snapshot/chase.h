@@ -5,7 +5,7 @@
  */
 #ifndef HEAPTOP_GHC_SNAPSHOT_CHASE_H
 #define HEAPTOP_GHC_SNAPSHOT_CHASE_H
-#include "ghc/snapshot/glimpse.h"
+#include "ghc/snapshot/overview.h"
 #include "ghc/snapshot/translate.h"
 
 /* A pointer that has yet to be followed. */
@@ -28,8 +28,10 @@ struct cell_list {
 struct chase {
     struct capture *capture;
     struct glimpses glimpses;
+    struct overview overview;
     uint32_t epoch; /* that the young cells are of */
     bool is_spoilt;
+    bool reads_ahead; /* a long chase takes glimpses of all young objects at once */
 
     struct lead *leads; /* a binary heap with the highest address first, which reads in order */
     size_t lead_count;

@@ -13,11 +13,11 @@ enum {
     GLIMPSE_BYTES = GLIMPSE_BLOCKS * BLOCK_BYTES,
     /* In a segment, a small object can lie across the end of a glimpse. A thread's record fits. */
     GLIMPSE_MARGIN = 24,
+    MOST_GLIMPSES = 1024, /* that are kept at one time */
 };
 
 /* Reads are numbered from 1, and their numbers serve as times. */
 struct glimpse {
-    uint64_t address;
     uint32_t read_at;
     uint32_t same_since; /* the first read that gave what it holds now */
     struct descriptor descriptors[GLIMPSE_BLOCKS];
@@ -29,13 +29,11 @@ struct glimpses {
     struct capture *capture;
     struct glimpse *items;
     size_t capacity;
+    struct number_map numbers; /* of this epoch's items, by address; item 0 is to read into */
     uint32_t reads;
     uint32_t epoch;         /* the number of collections so far */
     uint32_t epoch_start;   /* the last read before it */
     bool may_be_collecting; /* the collection that ends it may have begun */
-
-    struct number_map megablock_reads; /* when each one's descriptors were last read */
-    struct number_map settled_blocks;  /* a set: those of small objects that they showed */
 };
 
 void glimpses_begin(struct glimpses *glimpses, struct capture *capture);
@@ -52,11 +50,6 @@ bool glimpses_read(struct glimpses *glimpses, const struct span *spans, size_t c
  * It is valid until the next call. NULL as for glimpses_read.
  */
 const struct glimpse *glimpses_get(struct glimpses *glimpses, uint64_t address, uint32_t after);
-/*
- * True if the address is among small objects that have settled. It reads only descriptors, once
- * per megablock and epoch, so false means that a glimpse has to decide.
- */
-bool glimpses_show_settled(struct glimpses *glimpses, uint64_t address);
 
 static inline const uint64_t *glimpse_words(const struct glimpse *glimpse, uint64_t address)
 {
