@@ -1,11 +1,11 @@
 #include "ghc/snapshot/glimpse.h"
 
-enum { MAX_GIVEN_SPANS = 8 };
+enum { FIRST_GLIMPSES = 128, MAX_GIVEN_SPANS = 8 };
 
 void glimpses_begin(struct glimpses *glimpses, struct capture *capture)
 {
     *glimpses = (struct glimpses){capture};
-    if (!PAGES_RESERVE(glimpses->items, glimpses->capacity, MOST_GLIMPSES + 1))
+    if (!PAGES_RESERVE(glimpses->items, glimpses->capacity, FIRST_GLIMPSES))
         capture_fail(capture, HEAP_NO_ROOM);
     glimpses_read(glimpses, NULL, 0);
 }
@@ -53,6 +53,16 @@ bool glimpses_read(struct glimpses *glimpses, const struct span *spans, size_t c
     return false;
 }
 
+/* When there is no room for another, all are forgotten. 0 if there is room for none. */
+static uint32_t free_item(struct glimpses *glimpses)
+{
+    const size_t next = glimpses->numbers.count + 1;
+    if (next < MOST_GLIMPSES && PAGES_RESERVE(glimpses->items, glimpses->capacity, next + 1))
+        return (uint32_t)next;
+    number_map_free(&glimpses->numbers);
+    return glimpses->capacity > 1;
+}
+
 const struct glimpse *glimpses_get(struct glimpses *glimpses, uint64_t address, uint32_t after)
 {
     const uint64_t start = address - address % GLIMPSE_BYTES;
@@ -61,9 +71,8 @@ const struct glimpse *glimpses_get(struct glimpses *glimpses, uint64_t address, 
     if (is_known && glimpses->items[number].read_at > after)
         return &glimpses->items[number];
 
-    if (!is_known && glimpses->numbers.count == MOST_GLIMPSES)
-        number_map_free(&glimpses->numbers);
-    number = is_known ? number : (uint32_t)glimpses->numbers.count + 1;
+    if (!is_known && (number = free_item(glimpses)) == 0)
+        return NULL;
     struct glimpse *known = &glimpses->items[number];
     struct glimpse *fresh = is_known ? &glimpses->items[0] : known;
     const bool has_margin =
