@@ -56,6 +56,19 @@ static void the_pace_waits_only_for_frequent_major_collections(void **state)
     assert_near(next.latest, 16, 1e-9);
 }
 
+/* Otherwise an attempt starts midway between two collections, and the next one spoils it too. */
+static void failures_among_frequent_collections_wait_for_the_next(void **state)
+{
+    (void)state;
+    struct pace pace = {.share = 0.06};
+    pace_next(&pace, (struct attempt){10, 10.05, 0.05, .major_collections = 5});
+    struct appointment next =
+        pace_next(&pace, (struct attempt){10.1, 10.15, 0.05, .major_collections = 6});
+    assert_near(next.latest, next.earliest, 1e-9);
+    next = pace_next(&pace, (struct attempt){10.2, 10.25, 0.05, .major_collections = 7});
+    assert_near(next.latest - next.earliest, 0.25, 1e-9);
+}
+
 /* A process that obeys one-letter orders, and exits when they end. */
 struct child {
     pid_t pid;
@@ -245,6 +258,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pace_keeps_within_a_tenth_of_a_core),
         cmocka_unit_test(the_pace_waits_only_for_frequent_major_collections),
+        cmocka_unit_test(failures_among_frequent_collections_wait_for_the_next),
         cmocka_unit_test(a_process_is_followed_until_it_exits),
         cmocka_unit_test(an_exec_is_noticed_between_censuses),
         cmocka_unit_test(an_unsupported_heap_ends_the_watch),

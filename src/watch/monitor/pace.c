@@ -34,13 +34,18 @@ static double affordable_from(const struct pace *pace)
 }
 
 /* What a major collection has spoilt has the best chance just after the next one. */
-static struct appointment after_failure(struct pace *pace, double now)
+static struct appointment after_failure(struct pace *pace, struct attempt attempt)
 {
-    pace->failures++;
-    const double retry = now + MIN(pace->failures * RETRY_STEP, LEAST_INTERVAL);
+    if (pace->failures++ == 0)
+        pace->first_failure = attempt;
+    const double retry = attempt.end + MIN(pace->failures * RETRY_STEP, LEAST_INTERVAL);
     const double time = MAX(retry, affordable_from(pace));
-    const bool waits = time > retry && pace->failures > 1;
-    return (struct appointment){time, time + (waits ? LONGEST_WAIT_FOR_MAJOR : 0)};
+    if (time > retry && pace->failures > 1)
+        return (struct appointment){time, time + LONGEST_WAIT_FOR_MAJOR};
+    /* The wait is no longer than the failures have lasted, in case the collections have ceased. */
+    const bool are_frequent = attempt.major_collections > pace->first_failure.major_collections + 1;
+    const double patience = MIN(attempt.end - pace->first_failure.start, LONGEST_WAIT_FOR_MAJOR);
+    return (struct appointment){time, time + (are_frequent ? patience : 0)};
 }
 
 struct appointment pace_next(struct pace *pace, struct attempt attempt)
@@ -52,7 +57,7 @@ struct appointment pace_next(struct pace *pace, struct attempt attempt)
     if (pace->interval > 0)
         pace->paid_until = MIN(pace->paid_until, start + pace->interval / 2);
     if (!attempt.has_succeeded)
-        return after_failure(pace, attempt.end);
+        return after_failure(pace, attempt);
 
     note_success(pace, attempt);
     const double least =

@@ -7,6 +7,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* What came of one attempt. */
+struct attempt {
+    double start;
+    double end;
+    double cost; /* in processor time */
+    bool has_succeeded;
+    bool has_seen_objects;
+    uint32_t major_collections; /* since the program started */
+};
+
 /* Set the first three members and zero the rest. */
 struct pace {
     double share;    /* of a core */
@@ -16,6 +26,7 @@ struct pace {
     double paid_until; /* when the processor time used so far will be within its share */
     double total_cost;
     unsigned failures; /* since the last look */
+    struct attempt first_failure;
 
     bool has_looked;
     bool has_seen_objects; /* a census before the first collection sees none */
@@ -23,16 +34,6 @@ struct pace {
     double last_time;
     uint32_t major_collections;
     double major_period; /* the mean between the last two looks; 0 if there was none */
-};
-
-/* What came of one attempt. */
-struct attempt {
-    double start;
-    double end;
-    double cost; /* in processor time */
-    bool has_succeeded;
-    bool has_seen_objects;
-    uint32_t major_collections; /* since the program started */
 };
 
 struct appointment {
