@@ -33,7 +33,8 @@ static struct cost run_watched(char *const *command)
     struct pty pty = attach(program);
     pty_read_until_closed(&pty, alive);
     const struct cost cost = await_cost(program, command[0], start);
-    pty_await(&pty, "by owner");
+    /* This shows that the heap was found. Major collections may have spoilt every snapshot. */
+    pty_await(&pty, "heap size");
     pty_close(&pty);
     return cost;
 }
