@@ -19,10 +19,10 @@ static void set_now(struct gauge *gauge)
 /* A major collection zeroes the old generation's counters until it ends, and nothing allocates. */
 static bool is_collecting(struct gauge *gauge, const struct heap_counters *counters)
 {
-    const bool has_run_on = gauge->is_waiting && counters->allocated > gauge->allocated_by_then;
+    const bool has_run_on = gauge->is_waiting && counters->allocated > gauge->waiting.allocated;
     gauge->is_waiting = counters->is_emptied && !counters->has_slots && !gauge->last.is_emptied &&
                         gauge->last.old > 0 && !has_run_on;
-    gauge->allocated_by_then = counters->allocated;
+    gauge->waiting = *counters;
     return gauge->is_waiting;
 }
 
@@ -46,12 +46,13 @@ bool gauge_needs_resident_peak(const struct gauge *gauge, const struct heap_coun
     return counters->majors != gauge->last.majors || counters->has_slots;
 }
 
-void gauge_update(struct gauge *gauge, const struct heap_counters *counters, uint64_t resident_peak)
+bool gauge_update(struct gauge *gauge, const struct heap_counters *counters, uint64_t resident_peak)
 {
     const struct heap_counters *last = &gauge->last;
-    if (counters->allocated < last->allocated || counters->collections < last->collections ||
-        is_collecting(gauge, counters))
-        return;
+    if (counters->allocated < last->allocated || counters->collections < last->collections)
+        return false;
+    if (is_collecting(gauge, counters))
+        return true;
     const uint64_t allocated = counters->allocated - last->allocated;
     const uint64_t young = young_peak(gauge, counters, allocated);
     const uint32_t majors = counters->majors - last->majors;
@@ -76,6 +77,18 @@ void gauge_update(struct gauge *gauge, const struct heap_counters *counters, uin
     gauge->last = *counters;
     set_now(gauge);
     gauge->peak = MAX(gauge->peak, MAX(peak, gauge->now));
+    return true;
+}
+
+void gauge_end(struct gauge *gauge)
+{
+    if (!gauge->is_waiting)
+        return;
+    struct heap_counters ended = gauge->waiting;
+    ended.collections++;
+    ended.majors++;
+    ended.is_emptied = false;
+    gauge_update(gauge, &ended, UINT64_MAX);
 }
 
 void gauge_tighten(struct gauge *gauge, struct gauge_mark start, uint64_t live)

@@ -16,8 +16,8 @@ struct gauge_mark {
 /* A zeroed one is at a program's start. All sizes are upper bounds in bytes. */
 struct gauge {
     struct heap_counters last;
-    bool is_waiting;            /* for what may be a major collection to end */
-    uint64_t allocated_by_then; /* when it began to wait */
+    bool is_waiting;              /* for what may be a major collection to end */
+    struct heap_counters waiting; /* as they were read meanwhile */
 
     uint64_t promoted; /* ever */
     uint64_t old_live;
@@ -29,9 +29,14 @@ struct gauge {
     uint64_t peak; /* the owner resets it */
 };
 
-/* `resident_peak` is the most that the process has ever had resident. */
-void gauge_update(struct gauge *gauge, const struct heap_counters *counters,
+/*
+ * `resident_peak` is the most that the process has ever had resident. Returns false for counters
+ * that have gone backwards, which tell nothing.
+ */
+bool gauge_update(struct gauge *gauge, const struct heap_counters *counters,
                   uint64_t resident_peak);
+/* After the last update, which may have come during a collection whose end is never seen. */
+void gauge_end(struct gauge *gauge);
 /* Whether the next update would look at its `resident_peak`. */
 bool gauge_needs_resident_peak(const struct gauge *gauge, const struct heap_counters *counters);
 

@@ -120,12 +120,30 @@ static void counters_that_a_major_collection_has_zeroed_are_waited_out(void **st
     }
 }
 
+static void a_last_reading_during_a_collection_covers_what_came_before(void **state)
+{
+    (void)state;
+    struct gauge gauge = {0};
+    struct heap_counters counters = {.allocated = MIB, .old = MIB, .nursery = NURSERY};
+    gauge_update(&gauge, &counters, UINT64_MAX);
+    counters = (struct heap_counters){.allocated = 41 * (uint64_t)MIB,
+                                      .collections = 40,
+                                      .majors = 5,
+                                      .nursery = NURSERY,
+                                      .is_emptied = true};
+    assert_true(gauge_update(&gauge, &counters, UINT64_MAX));
+    gauge_end(&gauge);
+    assert_true(gauge.peak >= 41 * (uint64_t)MIB);
+    assert_false(gauge_update(&gauge, &(struct heap_counters){0}, UINT64_MAX));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bound_is_never_below_what_was_live),
         cmocka_unit_test(the_bound_is_close_if_the_readings_are),
         cmocka_unit_test(counters_that_a_major_collection_has_zeroed_are_waited_out),
+        cmocka_unit_test(a_last_reading_during_a_collection_covers_what_came_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

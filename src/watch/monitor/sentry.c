@@ -9,8 +9,8 @@
 #include "target/process.h"
 #include "watch/tree.h"
 
-/* In seconds. What a program did in a longer time before it ended is not known. */
-#define LONGEST_LAST_GAP 0.25
+/* In seconds. If a program ends while a reading is later than this, it may have hidden a peak. */
+#define LONGEST_LAST_DELAY 0.03
 /* Capabilities and the nursery seldom change, so looking for them gets this share of a core. */
 #define SEARCH_SHARE 0.002
 
@@ -45,10 +45,11 @@ static bool take_reading(struct sentry *sentry, const struct counter_places *pla
         return false;
     pthread_mutex_lock(&sentry->lock);
     const bool needs_peak = gauge_needs_resident_peak(&sentry->gauge, &counters);
-    gauge_update(&sentry->gauge, &counters, needs_peak ? resident_peak(sentry->process.pid) : 0);
-    sentry->has_reading = true;
+    const bool has_read = gauge_update(&sentry->gauge, &counters,
+                                       needs_peak ? resident_peak(sentry->process.pid) : 0);
+    sentry->has_reading = sentry->has_reading || has_read;
     pthread_mutex_unlock(&sentry->lock);
-    return true;
+    return has_read;
 }
 
 static void *keep_reading(void *argument)
@@ -70,18 +71,22 @@ static void *keep_reading(void *argument)
             counters_find(places);
             next_search = now + (thread_time() - before) / SEARCH_SHARE;
         }
+        const double reading_time = clock_now();
         const bool has_read = is_there && take_reading(sentry, places);
         pthread_mutex_lock(&sentry->lock);
-        if (!has_read && clock_now() - last_reading > LONGEST_LAST_GAP)
+        if (!has_read && clock_now() - last_reading > sentry->period + LONGEST_LAST_DELAY)
             sentry->is_unbounded = true;
         sentry->has_tried = true;
         pthread_cond_signal(&sentry->tried);
         pthread_mutex_unlock(&sentry->lock);
-        last_reading = has_read ? now : HUGE_VAL;
+        last_reading = has_read ? reading_time : HUGE_VAL;
         is_last = is_last || !is_there;
         if (!is_last)
             poll(&stop, 1, (int)ceil(1000 * sentry->period));
     }
+    pthread_mutex_lock(&sentry->lock);
+    gauge_end(&sentry->gauge);
+    pthread_mutex_unlock(&sentry->lock);
     ghc_heap_free(places->heap);
     free(places);
     process_free(&sentry->process);
