@@ -87,7 +87,7 @@ struct snapshot {
     double time;
     double paused; /* seconds for which the program was stopped */
     int64_t account[ACCOUNT_PARTS];
-    int64_t unread; /* objects that moved too fast to be read; what only they keep is missing */
+    int64_t unread; /* objects that moved too fast to be read, which makes the counts inexact */
 
     struct holding *holdings; /* by step, so each comes after its parent; the first is the top */
     size_t holding_count;

@@ -62,7 +62,8 @@ bool snapshot_describe_flaws(const struct snapshot *snapshot, struct buffer *tex
 {
     const bool is_one = snapshot->unread == 1;
     if (snapshot->unread > 0)
-        buffer_printf(text, "%s moved too fast to be read, and what only %s is not counted.",
+        buffer_printf(text,
+                      "%s moved too fast to be read, so what %s may be missing or counted twice.",
                       format_plural((uint64_t)snapshot->unread, "object").text,
                       is_one ? "it keeps" : "they keep");
     if (snapshot->paused > 0)

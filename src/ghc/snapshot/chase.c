@@ -367,17 +367,19 @@ static uint32_t follow_lead(struct chase *chase, struct lead lead)
 bool chase_end(struct chase *chase)
 {
     size_t followed = 0;
+    const bool reads_ahead = chase->reads_ahead && chase->lead_count > 0 && chase_is_sound(chase);
+    if (reads_ahead)
+        overview_glimpse_young(&chase->overview);
     while (chase->lead_count > 0 && chase_is_sound(chase)) {
         const struct lead lead = pop_lead(chase);
         const uint32_t edge = follow_lead(chase, lead);
         chase->capture->graph.cells[lead.cell] = edge;
-        if (++followed == LONG_CHASE && chase->reads_ahead && chase_is_sound(chase))
-            overview_glimpse_young(&chase->overview);
+        followed++;
     }
-    /* Reading ahead can itself take longer than an epoch, so both ways are tried in turn. */
-    if (followed >= LONG_CHASE && !chase_is_sound(chase))
-        chase->reads_ahead = !chase->reads_ahead;
     const bool is_whole = chase_is_sound(chase);
+    /* Reading ahead can itself take longer than an epoch, so both ways are tried in turn. */
+    if (reads_ahead || (followed >= LONG_CHASE && !is_whole))
+        chase->reads_ahead = !reads_ahead;
     if (!is_whole)
         undo(chase);
     return is_whole;

@@ -31,7 +31,7 @@ struct chase {
     struct overview overview;
     uint32_t epoch; /* that the young cells are of */
     bool is_spoilt;
-    bool reads_ahead; /* a long chase takes glimpses of all young objects at once */
+    bool reads_ahead; /* the next chase starts with glimpses of all young objects */
 
     struct lead *leads; /* a binary heap with the highest address first, which reads in order */
     size_t lead_count;

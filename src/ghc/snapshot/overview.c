@@ -64,13 +64,48 @@ bool overview_shows_settled(struct overview *overview, uint64_t address)
     return known && block_set_has(&known->settled, address % MEGABLOCK_BYTES / BLOCK_BYTES);
 }
 
+/* The first descriptors of some megablocks in a row. */
+struct firsts {
+    struct extent extent;
+    struct descriptor items[MAX_SPANS];
+};
+
+/* After a major collection most megablocks can be free, so many are asked about in one read. */
+static bool is_unused(const struct overview *overview, struct firsts *firsts, uint64_t start)
+{
+    const struct ghc_heap *heap = overview->glimpses->capture->heap;
+    if (!extent_has(heap->survey.heap, start))
+        return false;
+    if (!extent_has(firsts->extent, start)) {
+        struct span spans[MAX_SPANS];
+        size_t count = 0;
+        uint64_t at = start;
+        for (size_t i = 0; i < MAX_SPANS && at < heap->survey.heap.end;
+             i++, at += MEGABLOCK_BYTES) {
+            if (!find(overview, at))
+                spans[count++] =
+                    (struct span){descriptor_address(at + (uint64_t)FIRST_BLOCK * BLOCK_BYTES),
+                                  sizeof *firsts->items, &firsts->items[i]};
+        }
+        firsts->extent = (struct extent){start, at};
+        target_gather(heap->target, spans, count);
+    }
+    const struct descriptor *first =
+        &firsts->items[(start - firsts->extent.start) / MEGABLOCK_BYTES];
+    return first->blocks == 0 ||
+           (first->free == FREE_GROUP && first->blocks >= MEGABLOCK_BLOCKS - FIRST_BLOCK);
+}
+
 /* Returns where the heap ends now. */
 static uint64_t read_all_megablocks(struct overview *overview)
 {
     const struct capture *capture = overview->glimpses->capture;
+    struct firsts firsts = {0};
     uint64_t at = capture->reserved.start;
     while (at < capture->reserved.end && capture->status == HEAP_OK) {
-        const uint64_t count = find(overview, at) ? 1 : read_megablock(overview, at);
+        const uint64_t count = find(overview, at) || is_unused(overview, &firsts, at)
+                                   ? 1
+                                   : read_megablock(overview, at);
         if (count == 0 && at >= capture->heap->survey.heap.end)
             break;
         at += MAX(count, 1) * MEGABLOCK_BYTES;
