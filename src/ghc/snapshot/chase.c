@@ -74,14 +74,21 @@ static void undo(struct chase *chase)
     forget_young(chase);
 }
 
+/* What has yet to be read must be read before the next collection, and is read in order. */
+static bool comes_before(struct lead a, struct lead b)
+{
+    return a.can_wait != b.can_wait ? b.can_wait : a.address > b.address;
+}
+
 static void push_lead(struct chase *chase, struct lead lead)
 {
     if (!PAGES_RESERVE(chase->leads, chase->lead_capacity, chase->lead_count + 1)) {
         capture_fail(chase->capture, HEAP_NO_ROOM);
         return;
     }
+    lead.can_wait = chase->reads_ahead && overview_shows_aged(&chase->overview, lead.address);
     size_t at = chase->lead_count++;
-    for (; at > 0 && chase->leads[(at - 1) / 2].address < lead.address; at = (at - 1) / 2)
+    for (; at > 0 && comes_before(lead, chase->leads[(at - 1) / 2]); at = (at - 1) / 2)
         chase->leads[at] = chase->leads[(at - 1) / 2];
     chase->leads[at] = lead;
 }
@@ -93,8 +100,8 @@ static struct lead pop_lead(struct chase *chase)
     const struct lead last = leads[--chase->lead_count];
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < chase->lead_count; at = child) {
-        child += child + 1 < chase->lead_count && leads[child + 1].address > leads[child].address;
-        if (leads[child].address <= last.address)
+        child += child + 1 < chase->lead_count && comes_before(leads[child + 1], leads[child]);
+        if (!comes_before(leads[child], last))
             break;
         leads[at] = leads[child];
     }
@@ -369,7 +376,7 @@ bool chase_end(struct chase *chase)
     size_t followed = 0;
     const bool reads_ahead = chase->reads_ahead && chase->lead_count > 0 && chase_is_sound(chase);
     if (reads_ahead)
-        overview_glimpse_young(&chase->overview);
+        overview_glimpse_aged(&chase->overview);
     while (chase->lead_count > 0 && chase_is_sound(chase)) {
         const struct lead lead = pop_lead(chase);
         const uint32_t edge = follow_lead(chase, lead);

@@ -13,6 +13,7 @@ struct lead {
     uint64_t address;
     uint32_t cell;
     uint32_t known_at; /* its target existed by the end of this read; or BEFORE_EPOCH */
+    bool can_wait;     /* its target has been copied already */
 };
 
 /* The pointer was read during the collection that began the epoch, perhaps before it was updated.
@@ -31,9 +32,9 @@ struct chase {
     struct overview overview;
     uint32_t epoch; /* that the young cells are of */
     bool is_spoilt;
-    bool reads_ahead; /* the next chase starts with glimpses of all young objects */
+    bool reads_ahead; /* the next chase starts with glimpses of all aged objects */
 
-    struct lead *leads; /* a binary heap with the highest address first, which reads in order */
+    struct lead *leads; /* a binary heap */
     size_t lead_count;
     size_t lead_capacity;
 

@@ -31,8 +31,6 @@ static struct megablock_overview sort_blocks(const struct runtime *runtime,
         sorted.is_closed = sorted.is_closed && is_settled;
         if (group->blocks == 1 && use == USE_SMALL)
             block_set_add(is_settled ? &sorted.settled : &sorted.aged, at, at + 1);
-        if (group->blocks == 1 && use == USE_NURSERY)
-            block_set_add(&sorted.nursery, at, at + 1);
     }
     return sorted;
 }
@@ -62,6 +60,12 @@ bool overview_shows_settled(struct overview *overview, uint64_t address)
         read_megablock(overview, address - address % MEGABLOCK_BYTES);
     const struct megablock_overview *known = find(overview, address);
     return known && block_set_has(&known->settled, address % MEGABLOCK_BYTES / BLOCK_BYTES);
+}
+
+bool overview_shows_aged(const struct overview *overview, uint64_t address)
+{
+    const struct megablock_overview *known = find(overview, address);
+    return known && block_set_has(&known->aged, address % MEGABLOCK_BYTES / BLOCK_BYTES);
 }
 
 /* The first descriptors of some megablocks in a row. */
@@ -124,23 +128,19 @@ static bool glimpse_blocks(struct glimpses *glimpses, uint64_t start, const stru
     return true;
 }
 
-/* A thunk is read before the value that it may get, which is mostly in the nursery. */
-void overview_glimpse_young(struct overview *overview)
+void overview_glimpse_aged(struct overview *overview)
 {
     struct glimpses *glimpses = overview->glimpses;
     const struct capture *capture = glimpses->capture;
-    const struct census_blocks *blocks = capture->heap->survey.blocks;
-    if (blocks[OLD].nursery + blocks[YOUNG].small > (uint64_t)MOST_GLIMPSES * GLIMPSE_BYTES)
+    if (capture->heap->survey.blocks[YOUNG].small > (uint64_t)MOST_GLIMPSES * GLIMPSE_BYTES / 2)
         return;
     const uint32_t epoch = glimpses->epoch;
     const uint32_t now = glimpses->reads;
     const uint64_t end = read_all_megablocks(overview);
-    for (int pass = 0; pass < 2 && glimpses->epoch == epoch; pass++) {
-        for (uint64_t at = capture->reserved.start; at < end; at += MEGABLOCK_BYTES) {
-            const struct megablock_overview *known = find(overview, at);
-            if (known &&
-                !glimpse_blocks(glimpses, at, pass == 0 ? &known->aged : &known->nursery, now))
-                return;
-        }
+    for (uint64_t at = capture->reserved.start; at < end && glimpses->epoch == epoch;
+         at += MEGABLOCK_BYTES) {
+        const struct megablock_overview *known = find(overview, at);
+        if (known && !glimpse_blocks(glimpses, at, &known->aged, now))
+            return;
     }
 }

@@ -12,7 +12,6 @@ struct megablock_overview {
     bool is_closed; /* all of it has settled, so it cannot change during a capture */
     struct block_set settled;
     struct block_set aged; /* young objects that have survived a collection */
-    struct block_set nursery;
 };
 
 /* It starts zeroed but for the glimpses. */
@@ -25,10 +24,12 @@ struct overview {
 void overview_free(struct overview *overview);
 /* False means that only a glimpse can tell. */
 bool overview_shows_settled(struct overview *overview, uint64_t address);
+/* The same, from what has been read already. */
+bool overview_shows_aged(const struct overview *overview, uint64_t address);
 /*
- * Takes glimpses of all small young objects, if there is room for that many. The rest of a chase
- * then seldom has to read anything, and so can go on after the epoch has ended.
+ * Takes glimpses of all small aged objects, if there is room for that many. Once a chase has left
+ * the nursery, it then seldom has to read anything, and so can go on after the epoch has ended.
  */
-void overview_glimpse_young(struct overview *overview);
+void overview_glimpse_aged(struct overview *overview);
 
 #endif
