@@ -331,9 +331,7 @@ void revisit_all(struct capture *capture)
         await_taken_mvars(&revisitor);
     revisit_waiting(&revisitor, find_young_weak_pointers);
     /* The count may then have two versions of the same data, so it must not pass for exact. */
-    capture->graph.unread += revisitor.threads.companion_count > 0 &&
-                             revisitor.threads.companion_attempts > 0 &&
-                             !revisitor.threads.has_read_companions;
+    capture->graph.unread += revisitor.threads.has_parted_companions;
     thread_reader_free(&revisitor.threads);
     chase_free(&revisitor.chase);
 }

@@ -221,6 +221,8 @@ bool revisit_thread(struct thread_reader *reader, const struct sighting *thread)
     if (!is_whole)
         return false;
     reader->has_read_companions = reader->has_read_companions || takes_companions;
+    if (copy->is_active && !reader->has_read_companions && reader->companion_count > 0)
+        reader->has_parted_companions = true;
     /* Frames that a running thread has left behind can look whole. This cell has no other use. */
     if (!is_true && !registers && stack + 2 < capture->graph.cell_count)
         capture->graph.cells[stack + 2] = UNREAD;

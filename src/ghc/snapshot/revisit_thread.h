@@ -32,7 +32,8 @@ struct thread_reader {
     size_t companion_count;
     unsigned companion_attempts;
     bool has_read_companions;
-    struct number_map stacks; /* the cells of the chunks that have been read, by address */
+    bool has_parted_companions; /* the attempts ran out, and the thread was read without them */
+    struct number_map stacks;   /* the cells of the chunks that have been read, by address */
 };
 
 /* One attempt. False if it failed, and another could succeed. */
