@@ -3,16 +3,10 @@
 
 #include "format/lines.h"
 #include "format/memory/heaptrack.h"
+#include "format/memory/heaptrack_sampler.h"
 #include "format/memory/heaptrack_stacks.h"
-#include "format/memory/ledger.h"
 
-enum { MALLOC, ALLOCATIONS, TEMPORARY, RESIDENT, COLUMNS };
 enum { NEWEST_VERSION = 3, FIRST_WITH_LENGTHS = 3, LONGEST_NUMBER = 16 };
-
-/* A sample costs as much as there are live stacks, so many of them get fewer samples. */
-enum { STACKS_A_MILLISECOND = 20, SAMPLES_SO_FAR = 50, LONGEST_PERIOD_MS = 1000 };
-/* A high between two samples gets one of its own if it is a record, or stands out by this part. */
-enum { SPIKE_DIVISOR = 16 };
 
 #define NO_KIND SIZE_MAX
 
@@ -36,15 +30,8 @@ struct heaptrack {
     size_t kind_count;
     size_t kind_capacity;
 
-    struct ledger ledger;
     size_t latest_kind; /* of the last event, if that was an allocation */
-    bool has_events;    /* since the clock last moved */
-    int64_t clock;      /* these three are milliseconds */
-    int64_t high_clock;
-    int64_t sample_clock;
-    int64_t dated_high; /* the one that high_clock is of */
-    int64_t sample_total;
-    int64_t peak;
+    struct heaptrack_sampler sampler;
 };
 
 static const struct run_spec run = {
@@ -56,11 +43,14 @@ static const struct run_spec run = {
     .empty_hint = "No sample is complete yet. heaptrack writes its data 4 KiB at a time.",
 };
 
-static const struct column_spec columns[COLUMNS] = {
-    [MALLOC] = {.name = "malloc", .unit = UNIT_BYTES, .key = KEYED_BY_STACK},
-    [ALLOCATIONS] = {.name = "allocations", .kind = COLUMN_FLOW, .key = KEYED_BY_STACK},
-    [TEMPORARY] = {.name = "temporary", .kind = COLUMN_FLOW, .key = KEYED_BY_STACK},
-    [RESIDENT] = {.name = "rss", .unit = UNIT_BYTES, .is_resident_memory = true, .meter = "rss"},
+static const struct column_spec columns[HEAPTRACK_COLUMNS] = {
+    [HEAPTRACK_MALLOC] = {.name = "malloc", .unit = UNIT_BYTES, .key = KEYED_BY_STACK},
+    [HEAPTRACK_ALLOCATIONS] = {.name = "allocations", .kind = COLUMN_FLOW, .key = KEYED_BY_STACK},
+    [HEAPTRACK_TEMPORARY] = {.name = "temporary", .kind = COLUMN_FLOW, .key = KEYED_BY_STACK},
+    [HEAPTRACK_RESIDENT] = {.name = "rss",
+                            .unit = UNIT_BYTES,
+                            .is_resident_memory = true,
+                            .meter = "rss"},
 };
 
 /* A digit's value plus one, so that every other byte is zero. */
@@ -108,66 +98,7 @@ static bool claims_line(struct str line)
            str_has(line, "/libheaptrack_");
 }
 
-/* ---- Samples ---- */
-
-static void send_figure(struct parser *parser, size_t column, enum ledger_figure figure,
-                        double milliseconds)
-{
-    const struct heaptrack *track = parser->state;
-    ledger_collect(&track->ledger, figure, &parser->sample);
-    struct sample sample = sample_built(&parser->sample, milliseconds / 1000);
-    sample.has_callers = column != TEMPORARY;
-    TELL(parser, add_sample, column, &sample);
-    sample_builder_clear(&parser->sample);
-}
-
-static void send_samples(struct parser *parser)
-{
-    struct heaptrack *track = parser->state;
-    struct ledger *ledger = &track->ledger;
-    const int64_t ends = MAX(track->sample_total, ledger->total);
-    /* All that is known of its time is that it came after one reading of the clock. */
-    if (ledger->high > ends &&
-        (ledger->high > track->peak || ledger->high - ends > ends / SPIKE_DIVISOR))
-        send_figure(parser, MALLOC, LEDGER_AT_HIGH, (double)track->high_clock + 0.5);
-    send_figure(parser, MALLOC, LEDGER_LIVE, (double)track->clock);
-    send_figure(parser, ALLOCATIONS, LEDGER_ALLOCATIONS, (double)track->clock);
-    send_figure(parser, TEMPORARY, LEDGER_TEMPORARY, (double)track->clock);
-
-    track->peak = MAX(track->peak, ledger->high);
-    track->dated_high = track->sample_total = ledger->total;
-    track->sample_clock = track->clock;
-    ledger_next_period(ledger);
-}
-
-static void move_clock(struct heaptrack *track, int64_t clock)
-{
-    if (track->ledger.high > track->dated_high) {
-        track->dated_high = track->ledger.high;
-        track->high_clock = track->clock;
-    }
-    track->clock = clock;
-    track->has_events = false;
-}
-
-static bool is_sample_due(const struct parser *parser)
-{
-    const struct heaptrack *track = parser->state;
-    const int64_t waited = track->clock - track->sample_clock;
-    if (parser->slice > 0)
-        return (double)waited / 1000 >= parser->slice;
-    return waited >= (int64_t)(track->ledger.listed_count / STACKS_A_MILLISECOND) ||
-           waited >= MIN(track->clock / SAMPLES_SO_FAR, LONGEST_PERIOD_MS);
-}
-
-static void send_last_samples(struct parser *parser)
-{
-    struct heaptrack *track = parser->state;
-    if (track->has_events)
-        move_clock(track, track->clock + 1);
-    if (track->clock > track->sample_clock)
-        send_samples(parser);
-}
+/* ---- The clock and resident memory ---- */
 
 static bool read_clock(struct parser *parser, struct str text)
 {
@@ -176,13 +107,10 @@ static bool read_clock(struct parser *parser, struct str text)
     if (!is_number(text, &clock) || clock > INT64_MAX / NANOSECONDS_PER_SECOND)
         return false;
     clock += (uint64_t)track->own_start;
-    if ((int64_t)clock < track->clock)
+    if ((int64_t)clock < track->sampler.clock)
         return false;
-    if ((int64_t)clock > track->clock) {
-        move_clock(track, (int64_t)clock);
-        if (is_sample_due(parser))
-            send_samples(parser);
-    }
+    if ((int64_t)clock > track->sampler.clock)
+        heaptrack_sampler_advance(&track->sampler, parser, (int64_t)clock);
     return true;
 }
 
@@ -195,7 +123,7 @@ static bool read_resident(struct parser *parser, struct str text)
         __builtin_mul_overflow(pages, track->page_bytes, &bytes))
         return false;
     if (!parser->is_monitored)
-        parser_send_value(parser, RESIDENT, (double)track->clock / 1000,
+        parser_send_value(parser, HEAPTRACK_RESIDENT, (double)track->sampler.clock / 1000,
                           (struct decimal){bytes, 0});
     return true;
 }
@@ -291,7 +219,7 @@ static void add_kind(struct parser *parser, int64_t size, size_t trace)
         return;
     RESERVE(track->kinds, track->kind_capacity, track->kind_count + 1);
     track->kinds[track->kind_count++] =
-        (struct kind){.size = size, .account = ledger_account_of(&track->ledger, key)};
+        (struct kind){.size = size, .account = ledger_account_of(&track->sampler.ledger, key)};
 }
 
 static bool read_kind(struct parser *parser, struct str text)
@@ -312,17 +240,18 @@ static bool read_kind(struct parser *parser, struct str text)
 static inline bool count_event(struct heaptrack *track, bool is_release, size_t number)
 {
     struct kind *kind = &track->kinds[number];
-    if (is_release ? kind->live == 0 : kind->size > INT64_MAX - track->ledger.total)
+    if (is_release ? kind->live == 0 : kind->size > INT64_MAX - track->sampler.ledger.total)
         return false;
     if (is_release) {
         kind->live--;
-        ledger_release(&track->ledger, kind->account, kind->size, track->latest_kind == number);
+        ledger_release(&track->sampler.ledger, kind->account, kind->size,
+                       track->latest_kind == number);
     } else {
         kind->live++;
-        ledger_allocate(&track->ledger, kind->account, kind->size);
+        ledger_allocate(&track->sampler.ledger, kind->account, kind->size);
     }
     track->latest_kind = is_release ? NO_KIND : number;
-    track->has_events = true;
+    track->sampler.has_events = true;
     return true;
 }
 
@@ -375,16 +304,16 @@ static void release(struct parser *parser)
 {
     struct heaptrack *track = parser->state;
     heaptrack_stacks_free(&track->stacks);
-    ledger_free(&track->ledger);
+    ledger_free(&track->sampler.ledger);
     free(track->kinds);
 }
 
 static void finish(struct parser *parser)
 {
-    const struct heaptrack *track = parser->state;
+    struct heaptrack *track = parser->state;
     if (!parser->names || parser->failed)
         return;
-    send_last_samples(parser);
+    heaptrack_sampler_finish(&track->sampler, parser);
     if (track->has_end_mark)
         parser_end_run(parser);
     else if (!track->is_lost)
@@ -401,15 +330,14 @@ static void go_on_with_next(struct parser *parser, uint64_t version)
         parser_note(parser, NOTE_HINT,
                     "Several programs follow one another, and findings are drawn from all of them "
                     "together. To judge one, run it alone or give its --range.");
-    send_last_samples(parser);
+    heaptrack_sampler_finish(&track->sampler, parser);
     release(parser);
-    const int64_t start = track->clock + 1;
-    *track = (struct heaptrack){.version = version,
-                                .latest_kind = NO_KIND,
-                                .own_start = start,
-                                .clock = start,
-                                .sample_clock = start,
-                                .peak = track->peak};
+    const int64_t start = track->sampler.clock + 1;
+    *track = (struct heaptrack){
+        .version = version,
+        .latest_kind = NO_KIND,
+        .own_start = start,
+        .sampler = {.clock = start, .sample_clock = start, .peak = track->sampler.peak}};
 }
 
 static void begin_run(struct parser *parser, uint64_t version)
@@ -421,7 +349,8 @@ static void begin_run(struct parser *parser, uint64_t version)
         finish(parser);
         release(parser);
         *track = (struct heaptrack){.version = version, .latest_kind = NO_KIND};
-        parser_begin_run(parser, &run, columns, parser->is_monitored ? RESIDENT : COLUMNS);
+        parser_begin_run(parser, &run, columns,
+                         parser->is_monitored ? HEAPTRACK_RESIDENT : HEAPTRACK_COLUMNS);
     }
     if (version == 0 || version > NEWEST_VERSION)
         parser_note(parser, NOTE_FAILURE,
