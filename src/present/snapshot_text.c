@@ -60,12 +60,9 @@ void account_advise(const struct snapshot *snapshot, struct buffer *text)
 
 bool snapshot_describe_flaws(const struct snapshot *snapshot, struct buffer *text)
 {
-    const bool is_one = snapshot->unread == 1;
     if (snapshot->unread > 0)
-        buffer_printf(text,
-                      "%s moved too fast to be read, so what %s may be missing or counted twice.",
-                      format_plural((uint64_t)snapshot->unread, "object").text,
-                      is_one ? "it keeps" : "they keep");
+        buffer_printf(text, "%s moved too fast to be read, so these figures may be far off.",
+                      format_plural((uint64_t)snapshot->unread, "object").text);
     if (snapshot->paused > 0)
         buffer_printf(text, "%sThe program was paused for %s.", snapshot->unread > 0 ? " " : "",
                       format_time(snapshot->paused, UNIT_SECONDS).text);

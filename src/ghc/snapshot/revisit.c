@@ -6,7 +6,6 @@
 #include "ghc/snapshot/weak_lists.h"
 
 enum {
-    ATTEMPTS = 64,
     LATE_ATTEMPTS = 3,
     LIST_ATTEMPTS = 12,
     /* Promoted objects are translated block by block, unless no more than this many wait. */
@@ -90,7 +89,7 @@ static void revisit_one(struct revisitor *revisitor, struct revisit revisit)
         if (revisit.kind == REVISIT_VARIABLE && threads->companions[i] == revisit.address)
             return;
     }
-    for (int attempt = 0; attempt < ATTEMPTS && capture->status == HEAP_OK; attempt++) {
+    for (int attempt = 0; attempt < REVISIT_ATTEMPTS && capture->status == HEAP_OK; attempt++) {
         if (attempt > 0 && capture->is_still)
             return;
         if (attempt >= LATE_ATTEMPTS && clock_now() > revisitor->threads.deadline)

@@ -8,7 +8,7 @@
 #define POLL_INTERVAL 0.00005
 #define LONGEST_WAIT 0.4
 
-enum { MAX_WRONG_GUESSES = 16, COMPANION_ATTEMPTS = 56, MAX_CHUNK_WORDS = 1 << 27 };
+enum { MAX_WRONG_GUESSES = 16, MAX_CHUNK_WORDS = 1 << 27 };
 
 enum whereabouts {
     THREAD_RUNS,

@@ -8,6 +8,9 @@
 
 enum { MAX_TSO_WORDS = 1 + PROFILING_WORDS + MAX_TSO_FIELDS + 1, MAX_COMPANIONS = 32 };
 
+/* The last few attempts at a thread go without its companions. */
+enum { REVISIT_ATTEMPTS = 64, COMPANION_ATTEMPTS = REVISIT_ATTEMPTS - 8 };
+
 struct thread_copy {
     uint64_t tso[MAX_TSO_WORDS];
     uint64_t *stack; /* its top chunk */
